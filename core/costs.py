@@ -1,0 +1,177 @@
+"""The ingredient that changes: what one point is charged, and how hard it pulls.
+
+A point has a label y (−1 or +1), a score s = w·x and a margin m = y·s. Each cost gives its
+penalty and its error term r = −k · d(penalty)/ds. To add one, write a class like these and list
+it in `COSTS`.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from .arrays import Floats
+from .language import Message
+
+
+def softplus(z: Floats) -> Floats:
+    """ln(1 + e^z), written so that no z overflows."""
+    return np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
+
+
+def sigmoid(z: Floats) -> Floats:
+    """σ(z) = 1 / (1 + e^(−z)), written so that no z overflows."""
+    return 0.5 + 0.5 * np.tanh(0.5 * z)
+
+
+class CostFunction(ABC):
+    """All that `SGD` needs of a cost. `y_pred` holds the scores, X·w."""
+
+    @abstractmethod
+    def get_cost(self, y: Floats, y_pred: Floats) -> float:
+        """The cost of a set of points."""
+
+    @abstractmethod
+    def get_gradient(self, X: Floats, y: Floats, y_pred: Floats) -> Floats:
+        """Xᵀr, which despite the name points downhill."""
+
+
+class PointwiseCost(CostFunction):
+    """A cost defined one point at a time."""
+
+    name: str  # in files and flags
+    title: Message
+    rule: Message  # the error term, as written on the board
+    summary: Message
+    k = 1.0
+    margin_band = False  # whether the lines m = ±1 mean something for this cost
+    log_odds = 0.0  # P(+1) = σ(log_odds · s), or 0 where scores are not probabilities
+
+    @abstractmethod
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        """What each point is charged."""
+
+    @abstractmethod
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        """How hard each point pulls: r in w ← w + η Σ r·x."""
+
+    def get_cost(self, y: Floats, y_pred: Floats) -> float:
+        return float(np.mean(self.penalty(y, y_pred)))
+
+    def get_gradient(self, X: Floats, y: Floats, y_pred: Floats) -> Floats:
+        downhill: Floats = self.error_term(y, y_pred).dot(X)
+        return downhill
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+class WidrowHoff(PointwiseCost):
+    """Penalty (1 − m)², error term y − s."""
+
+    name = "widrow-hoff"
+    title = Message("Widrow-Hoff")
+    rule = Message("y − s")
+    summary = Message("Every point pulls its score towards its label, even one that is too right.")
+    k = 0.5
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return (y - score) ** 2
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return y - score
+
+
+class SmoothedSurrogate(PointwiseCost):
+    """Penalty max(0, −m), error term y − sign(s). At s = 0 that is y, so a zero start moves."""
+
+    name = "perceptron"
+    title = Message("Perceptron")
+    rule = Message("y − sign(s)")
+    summary = Message("Only the mistakes pull on the line.")
+    k = 2.0
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return np.maximum(0.0, -y * score)
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return y - np.sign(score)
+
+
+class HingeLoss(PointwiseCost):
+    """Penalty max(0, 1 − m), error term y where m < 1 and 0 elsewhere."""
+
+    name = "hinge"
+    title = Message("Hinge")
+    rule = Message("y if m < 1, else 0")
+    summary = Message("Only points that fall short of the margin pull on the line.")
+    margin_band = True
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return np.maximum(0.0, 1.0 - y * score)
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return y * (y * score < 1.0)
+
+
+class LogLikelihood(PointwiseCost):
+    """Penalty ln(1 + e^(−2m)), error term y − tanh(s)."""
+
+    name = "logistic"
+    title = Message("Logistic")
+    rule = Message("y − tanh(s)")
+    summary = Message("Every point pulls, and the surer it is, the less.")
+    log_odds = 2.0
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return softplus(-2.0 * y * score)
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return y - np.tanh(score)
+
+
+class SigmoidMismatch(PointwiseCost):
+    """A classic bug, kept on purpose. Penalty ln(1 + e^s) − y·s, error term y − σ(s)."""
+
+    name = "sigmoid-mismatch"
+    title = Message("Sigmoid bug")
+    rule = Message("y − σ(s)")
+    summary = Message("Wrong on purpose: σ never reaches −1, so negatives never stop pulling.")
+    log_odds = 1.0
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return softplus(score) - y * score
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return y - sigmoid(score)
+
+
+class SigmoidZeroOne(PointwiseCost):
+    """Penalty ln(1 + e^(−m)), error term (y + 1)/2 − σ(s)."""
+
+    name = "sigmoid-01"
+    title = Message("Sigmoid 0/1")
+    rule = Message("(y + 1)/2 − σ(s)")
+    summary = Message("The labels become 0 and 1, which σ can approach.")
+    log_odds = 1.0
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return softplus(-y * score)
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return (y + 1.0) / 2.0 - sigmoid(score)
+
+
+LogLikehood = LogLikelihood  # the course's spelling
+
+COSTS: dict[str, PointwiseCost] = {
+    cost.name: cost
+    for cost in (
+        WidrowHoff(),
+        SmoothedSurrogate(),
+        HingeLoss(),
+        LogLikelihood(),
+        SigmoidMismatch(),
+        SigmoidZeroOne(),
+    )
+}
+FOUR_COSTS = (WidrowHoff.name, SmoothedSurrogate.name, HingeLoss.name, LogLikelihood.name)
