@@ -1,0 +1,48 @@
+"""Linear classifiers as one training recipe with the cost function swapped.
+
+The names in `__all__` are the public surface, and keep working in later releases. The modules
+behind them serve the app and may change.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from .algorithms import SGD, DivergenceWarning, PseudoInverse, TrainingAlgorithm, include_bias
+from .costs import (
+    CostFunction,
+    HingeLoss,
+    LogLikehood,
+    LogLikelihood,
+    SigmoidMismatch,
+    SigmoidZeroOne,
+    SmoothedSurrogate,
+    WidrowHoff,
+)
+
+if TYPE_CHECKING:
+    from .estimator import NeuralNetwork
+
+__all__ = [
+    "SGD",
+    "CostFunction",
+    "DivergenceWarning",
+    "HingeLoss",
+    "LogLikehood",
+    "LogLikelihood",
+    "NeuralNetwork",
+    "PseudoInverse",
+    "SigmoidMismatch",
+    "SigmoidZeroOne",
+    "SmoothedSurrogate",
+    "TrainingAlgorithm",
+    "WidrowHoff",
+    "include_bias",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Importing scikit-learn would double the window's start-up time.
+    if name == "NeuralNetwork":
+        from .estimator import NeuralNetwork
+
+        return NeuralNetwork
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -41,6 +41,7 @@ class PointwiseCost(CostFunction):
     name: str  # in files and flags
     title: Message
     rule: Message  # the error term, as written on the board
+    code: str  # the error term in NumPy, for an exported script
     summary: Message
     k = 1.0
     margin_band = False  # whether the lines m = ±1 mean something for this cost
@@ -71,6 +72,7 @@ class WidrowHoff(PointwiseCost):
     name = "widrow-hoff"
     title = Message("Widrow-Hoff")
     rule = Message("y − s")
+    code = "y - s"
     summary = Message("Every point pulls its score towards its label, even one that is too right.")
     k = 0.5
 
@@ -87,6 +89,7 @@ class SmoothedSurrogate(PointwiseCost):
     name = "perceptron"
     title = Message("Perceptron")
     rule = Message("y − sign(s)")
+    code = "y - np.sign(s)"
     summary = Message("Only the mistakes pull on the line.")
     k = 2.0
 
@@ -103,6 +106,7 @@ class HingeLoss(PointwiseCost):
     name = "hinge"
     title = Message("Hinge")
     rule = Message("y if m < 1, else 0")
+    code = "np.where(y * s < 1, y, 0)"
     summary = Message("Only points that fall short of the margin pull on the line.")
     margin_band = True
 
@@ -119,6 +123,7 @@ class LogLikelihood(PointwiseCost):
     name = "logistic"
     title = Message("Logistic")
     rule = Message("y − tanh(s)")
+    code = "y - np.tanh(s)"
     summary = Message("Every point pulls, and the surer it is, the less.")
     log_odds = 2.0
 
@@ -135,6 +140,7 @@ class SigmoidMismatch(PointwiseCost):
     name = "sigmoid-mismatch"
     title = Message("Sigmoid bug")
     rule = Message("y − σ(s)")
+    code = "y - sigmoid(s)"
     summary = Message("Wrong on purpose: σ never reaches −1, so negatives never stop pulling.")
     log_odds = 1.0
 
@@ -151,6 +157,7 @@ class SigmoidZeroOne(PointwiseCost):
     name = "sigmoid-01"
     title = Message("Sigmoid 0/1")
     rule = Message("(y + 1)/2 − σ(s)")
+    code = "(y + 1) / 2 - sigmoid(s)"
     summary = Message("The labels become 0 and 1, which σ can approach.")
     log_odds = 1.0
 

@@ -25,6 +25,7 @@ _ZERO, _ONE = np.float64(0.0), np.float64(1.0)
 class Function:
     """f(a), and its derivative from a and f."""
 
+    code: str  # for an exported script
     value: Callable[[Values], Values]
     slope: Callable[[Values, Values], Values]
 
@@ -33,6 +34,7 @@ class Function:
 class Operator:
     """f(a, b), and its two partial derivatives from a, b and f."""
 
+    code: str
     value: Callable[[Values, Values], Values]
     by_left: Callable[[Values, Values, Values], Values]
     by_right: Callable[[Values, Values, Values], Values]
@@ -56,34 +58,42 @@ def _switched_product(switch: Values, b: Values) -> Values:
     return np.where((switch == 0) & np.isinf(b), 0.0, switch * b)
 
 
-NEGATE = Function(np.negative, lambda a, f: -_ONE)
-EXP = Function(np.exp, lambda a, f: f)
-LOG = Function(np.log, lambda a, f: 1.0 / a)
-LOG1P = Function(np.log1p, lambda a, f: 1.0 / (1.0 + a))
-LOG2 = Function(np.log2, lambda a, f: 1.0 / (a * math.log(2)))
-LOG10 = Function(np.log10, lambda a, f: 1.0 / (a * math.log(10)))
-SQRT = Function(np.sqrt, lambda a, f: 0.5 / f)
-ABS = Function(np.abs, lambda a, f: np.sign(a))
-TANH = Function(np.tanh, lambda a, f: np.cosh(a) ** -2.0)
-COSH = Function(np.cosh, lambda a, f: np.sinh(a))
-SINH = Function(np.sinh, lambda a, f: np.cosh(a))
-ATAN = Function(np.arctan, lambda a, f: 1.0 / (1.0 + a * a))
-SIGMOID = Function(_sigmoid, lambda a, f: f * _sigmoid(-a))
-SOFTPLUS = Function(softplus, lambda a, f: _sigmoid(a))
-RELU = Function(lambda a: np.maximum(a, 0.0), lambda a, f: np.heaviside(a, 0.5))
+NEGATE = Function("(-{})", np.negative, lambda a, f: -_ONE)
+EXP = Function("np.exp({})", np.exp, lambda a, f: f)
+LOG = Function("np.log({})", np.log, lambda a, f: 1.0 / a)
+LOG1P = Function("np.log1p({})", np.log1p, lambda a, f: 1.0 / (1.0 + a))
+LOG2 = Function("np.log2({})", np.log2, lambda a, f: 1.0 / (a * math.log(2)))
+LOG10 = Function("np.log10({})", np.log10, lambda a, f: 1.0 / (a * math.log(10)))
+SQRT = Function("np.sqrt({})", np.sqrt, lambda a, f: 0.5 / f)
+ABS = Function("np.abs({})", np.abs, lambda a, f: np.sign(a))
+TANH = Function("np.tanh({})", np.tanh, lambda a, f: np.cosh(a) ** -2.0)
+COSH = Function("np.cosh({})", np.cosh, lambda a, f: np.sinh(a))
+SINH = Function("np.sinh({})", np.sinh, lambda a, f: np.cosh(a))
+ATAN = Function("np.arctan({})", np.arctan, lambda a, f: 1.0 / (1.0 + a * a))
+SIGMOID = Function("(1 / (1 + np.exp(-{})))", _sigmoid, lambda a, f: f * _sigmoid(-a))
+SOFTPLUS = Function("np.logaddexp(0, {})", softplus, lambda a, f: _sigmoid(a))
+RELU = Function(
+    "np.maximum(0, {})", lambda a: np.maximum(a, 0.0), lambda a, f: np.heaviside(a, 0.5)
+)
 
-ADD = Operator(np.add, lambda a, b, f: _ONE, lambda a, b, f: _ONE)
-SUBTRACT = Operator(np.subtract, lambda a, b, f: _ONE, lambda a, b, f: -_ONE)
-MULTIPLY = Operator(np.multiply, lambda a, b, f: b, lambda a, b, f: a)
-DIVIDE = Operator(np.divide, lambda a, b, f: 1.0 / b, lambda a, b, f: -f / b)
+ADD = Operator("({} + {})", np.add, lambda a, b, f: _ONE, lambda a, b, f: _ONE)
+SUBTRACT = Operator("({} - {})", np.subtract, lambda a, b, f: _ONE, lambda a, b, f: -_ONE)
+MULTIPLY = Operator("({} * {})", np.multiply, lambda a, b, f: b, lambda a, b, f: a)
+DIVIDE = Operator("({} / {})", np.divide, lambda a, b, f: 1.0 / b, lambda a, b, f: -f / b)
 POWER = Operator(
+    "({} ** {})",
     np.power,
     lambda a, b, f: b * a ** (b - (b != 0)),  # a⁰ is flat, even at a = 0 where a⁻¹ is infinite
     lambda a, b, f: f * np.log(a + (a == 0)),  # so is 0ᵇ, although ln 0 is infinite
 )
-MAX = Operator(np.maximum, lambda a, b, f: _share_of_max(a, b), lambda a, b, f: _share_of_max(b, a))
-MIN = Operator(np.minimum, MAX.by_right, MAX.by_left)
-_SWITCH = Operator(_switched_product, MULTIPLY.by_left, MULTIPLY.by_right)
+MAX = Operator(
+    "np.maximum({}, {})",
+    np.maximum,
+    lambda a, b, f: _share_of_max(a, b),
+    lambda a, b, f: _share_of_max(b, a),
+)
+MIN = Operator("np.minimum({}, {})", np.minimum, MAX.by_right, MAX.by_left)
+_SWITCH = Operator("({} * {})", _switched_product, MULTIPLY.by_left, MULTIPLY.by_right)
 
 
 class Expression(ABC):
@@ -96,6 +106,10 @@ class Expression(ABC):
     @abstractmethod
     def value_and_slope(self, y: Floats, score: Floats, times: Multiply) -> tuple[Values, Values]:
         """The value and its d/ds. `times` is the product in the chain rule."""
+
+    @abstractmethod
+    def as_numpy(self) -> str:
+        """Python in y and s, made from our own templates and never from the typed text."""
 
     def slope(self, y: Floats, score: Floats) -> Values:
         """d/ds, or NaN where the value itself is undefined or overflows."""
@@ -120,6 +134,9 @@ class Constant(Expression):
     def value_and_slope(self, y: Floats, score: Floats, times: Multiply) -> tuple[Values, Values]:
         return self.number, _ZERO
 
+    def as_numpy(self) -> str:
+        return f"({float(self.number)!r})"
+
 
 class Label(Expression):
     uses_score = False
@@ -129,6 +146,9 @@ class Label(Expression):
 
     def value_and_slope(self, y: Floats, score: Floats, times: Multiply) -> tuple[Values, Values]:
         return y, _ZERO
+
+    def as_numpy(self) -> str:
+        return "y"
 
 
 class Score(Expression):
@@ -140,6 +160,9 @@ class Score(Expression):
     def value_and_slope(self, y: Floats, score: Floats, times: Multiply) -> tuple[Values, Values]:
         return score, _ONE
 
+    def as_numpy(self) -> str:
+        return "s"
+
 
 class Margin(Expression):
     uses_score = True
@@ -149,6 +172,9 @@ class Margin(Expression):
 
     def value_and_slope(self, y: Floats, score: Floats, times: Multiply) -> tuple[Values, Values]:
         return y * score, y
+
+    def as_numpy(self) -> str:
+        return "(y * s)"
 
 
 class _Call(Expression):
@@ -163,6 +189,9 @@ class _Call(Expression):
         a, slope = self.argument.value_and_slope(y, score, times)
         f = self.function.value(a)
         return f, times(self.function.slope(a, f), slope) if self.uses_score else _ZERO
+
+    def as_numpy(self) -> str:
+        return self.function.code.format(self.argument.as_numpy())
 
 
 class _Operation(Expression):
@@ -185,6 +214,9 @@ class _Operation(Expression):
             from_right = times(self.operator.by_right(a, b, f), right_slope)
             slope = slope + from_right if self.left.uses_score else from_right
         return f, slope
+
+    def as_numpy(self) -> str:
+        return self.operator.code.format(self.left.as_numpy(), self.right.as_numpy())
 
 
 def call(function: Function, argument: Expression) -> Expression:

@@ -93,6 +93,7 @@ class FormulaCost(PointwiseCost):
     name = "formula"
     title = Message("Formula")
     rule = Message("−d(penalty)/ds")
+    code = "(penalty(y, s - 1e-6) - penalty(y, s + 1e-6)) / 2e-6"
     summary = Message("Each point pulls as hard as your penalty slopes at its score.")
 
     def __init__(self, text: str) -> None:
@@ -109,6 +110,9 @@ class FormulaCost(PointwiseCost):
         y, score = np.asarray(y, dtype=float), np.asarray(score, dtype=float)
         # Subtracting, unlike negating, never gives −0.
         return _one_per_point(0.0 - self._expression.slope(y, score), y, score)
+
+    def penalty_code(self) -> str:
+        return self._expression.as_numpy()
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.text,)

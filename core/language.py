@@ -5,6 +5,7 @@ catalogues under `locale/`, so a message made in one language can be shown later
 """
 
 import math
+import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -23,6 +24,15 @@ def set_language(language: str) -> None:
 
 def current_language() -> str:
     return _language
+
+
+def best_language(locale_name: str) -> str:
+    return "pt_BR" if locale_name.lower().startswith("pt") else "en"
+
+
+def language_of_environment() -> str:
+    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    return best_language(next(filter(None, names), ""))
 
 
 @cache
@@ -130,7 +140,9 @@ def vector(parts: Iterable[str]) -> str:
 def parse_number(text: str) -> float:
     """Read a typed number, with a decimal comma or point."""
     plain = text.strip().replace("−", "-").replace(",", ".")
-    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain) and math.isfinite(float(plain)):
+    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain) and math.isfinite(
+        float(plain)
+    ):
         return float(plain)
     raise InputError(Message("“{text}” is not a number.", text=text.strip()[:40]))
 

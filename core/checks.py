@@ -1,0 +1,64 @@
+"""Checks on what a program passes to the training algorithms, with errors for its programmer."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats
+from .costs import CostFunction
+
+
+def training_set(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    points, labels = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
+    if points.ndim != 2 or points.size == 0 or labels.shape != (len(points),):
+        raise ValueError(
+            f"X must be n × d and y must hold n labels, not {points.shape} and {labels.shape}."
+        )
+    if not np.isfinite(points).all():
+        raise ValueError("X must hold finite numbers only.")
+    if not (np.abs(labels) == 1).all():
+        raise ValueError("Labels must be -1 or +1. NeuralNetwork accepts any two labels.")
+    return points, labels
+
+
+def at_least(name: str, value: Any, least: int, whole: bool = False) -> None:
+    if not (isinstance(value, Integral if whole else Real) and least <= float(value) < math.inf):
+        kind = "a whole number" if whole else "a finite number"
+        raise ValueError(f"{name} must be {kind} of at least {least}, not {value!r}.")
+
+
+def descent(learning_rate: float, max_iter: int, batch_size: int | None, l2: float) -> None:
+    at_least("learning_rate", learning_rate, 0)
+    if learning_rate == 0:
+        raise ValueError("learning_rate must be above 0.")
+    at_least("max_iter", max_iter, 0, whole=True)
+    at_least("l2", l2, 0)
+    if batch_size is not None:
+        at_least("batch_size", batch_size, 1, whole=True)
+
+
+def start(initial_weights: ArrayLike | None, count: int) -> Floats:
+    w = np.zeros(count) if initial_weights is None else np.array(initial_weights, dtype=float)
+    if w.shape != (count,) or not np.isfinite(w).all():
+        raise ValueError(f"initial_weights must be {count} finite numbers, bias first.")
+    return w
+
+
+def seed(random_state: int | np.random.RandomState | None) -> int:
+    if random_state is None:
+        random_state = np.random.RandomState()
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31 - 1))
+    at_least("random_state", random_state, 0, whole=True)
+    return random_state
+
+
+def cost(cost_function: Any) -> CostFunction:
+    """Accept a class as well as an instance, since the course's costs have static methods."""
+    instance: CostFunction = cost_function() if isinstance(cost_function, type) else cost_function
+    if not hasattr(instance, "get_gradient"):
+        raise TypeError(f"cost_function must have get_gradient(X, y, y_pred): {cost_function!r}")
+    return instance

@@ -1,0 +1,1 @@
+"""What LossLab writes to disk, and reads back."""

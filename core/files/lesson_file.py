@@ -1,0 +1,187 @@
+"""Reading and writing `.losslab` files. Importing this module imports pydantic, which is slow."""
+
+import codecs
+import json
+from dataclasses import asdict, fields
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from ..catalogue import BUILT_IN, GENERATED, check_sample
+from ..data import Dataset, Sample
+from ..experiment import Experiment, check_names
+from ..language import InputError, Message
+from ..lesson import Document, Resume
+from ..run import Cursor
+from ..scene import Caption, Scene, View, Window
+from . import schema
+from .atomic import reason, write_bytes
+
+MAX_MEGABYTES = 50
+MAX_BYTES = MAX_MEGABYTES * 1_000_000
+
+
+def built_in_lesson() -> Document:
+    return parse((files(__package__) / "lesson.losslab").read_bytes(), "lesson")
+
+
+def read(path: Path) -> Document:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            Message("Could not open {name}: {reason}.", name=path.name, reason=reason(error))
+        ) from error
+    return parse(content, path.name)
+
+
+def write(path: Path, document: Document) -> None:
+    content = dump(document).encode("utf-8", errors="replace")
+    parse(content, path.name)  # never write what could not be opened again
+    write_bytes(path, content)
+
+
+def parse(content: bytes, name: str) -> Document:
+    if len(content) > MAX_BYTES:
+        raise InputError(
+            Message(
+                "{name} is over the limit of {limit} MB for a lesson.",
+                name=name,
+                limit=MAX_MEGABYTES,
+            )
+        )
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content = content.decode("utf-16", errors="replace").encode()
+    content = content.removeprefix(codecs.BOM_UTF8)
+    try:
+        version = schema.Header.model_validate_json(content).version
+        if version <= schema.VERSION:
+            return _document(schema.FileRecord.model_validate_json(content))
+    except ValidationError as error:
+        raise InputError(_damage(name, error)) from error
+    except InputError as error:
+        raise InputError(
+            Message("{name} is damaged. {cause}", name=name, cause=error.message)
+        ) from error
+    raise InputError(
+        Message(
+            "{name} was saved by a newer LossLab, in format {version}; update LossLab to open it.",
+            name=name,
+            version=str(version)[:20],
+        )
+    )
+
+
+def _damage(name: str, error: ValidationError) -> Message:
+    first = error.errors(include_url=False, include_input=False)[0]
+    field = ".".join(map(str, first["loc"]))[:80]
+    if first["type"] == "json_invalid":
+        return Message("{name} is damaged: it is cut short, or is not JSON.", name=name)
+    if field in ("", "format"):
+        return Message("{name} is not a LossLab file.", name=name)
+    if first["type"] == "missing":
+        return Message("{name} is damaged: {field} is missing.", name=name, field=field)
+    if first["type"] in ("too_long", "string_too_long"):
+        return Message("{name} is too large: {field} is over its limit.", name=name, field=field)
+    return Message("{name} is damaged: the value of {field} is not valid.", name=name, field=field)
+
+
+def _document(record: schema.FileRecord) -> Document:
+    data = [_dataset(entry) for entry in record.data]
+    scenes = tuple(_scene(entry, data) for entry in record.scenes)
+    if record.resume is None:
+        if not scenes:
+            raise InputError(Message("It has no scenes."))
+        return Document(scenes)
+    index = min(record.resume.index, max(0, len(scenes) - 1))
+    return Document(scenes, Resume(_scene(record.resume.scene, data), index, record.resume.path))
+
+
+def _dataset(record: schema.DataRecord) -> Dataset:
+    sample = record.sample and Sample(**dict(record.sample))
+    if record.built_in:
+        check_names((record.name,), tuple(BUILT_IN))
+    if sample:
+        check_names((record.name,), GENERATED)
+        check_sample(sample)
+    table = np.array(record.points, dtype=float).reshape(-1, 3)
+    return Dataset(**dict(vars(record), points=table[:, :2], labels=table[:, 2], sample=sample))
+
+
+def _scene(record: schema.SceneRecord, data: list[Dataset]) -> Scene:
+    if record.experiment.data >= len(data):
+        raise InputError(Message("A scene refers to data that is not in the file."))
+    experiment = Experiment(**dict(vars(record.experiment), data=data[record.experiment.data]))
+    view = dict(record.view)
+    for box in ("window", "weight_window"):
+        view[box] = view[box] and Window(*view[box])
+    cursor, mark = Cursor(*record.cursor), Cursor(*record.mark)
+    if (
+        max(cursor, mark) > (experiment.epochs, 0)
+        or max(cursor[1], mark[1]) >= experiment.updates_per_epoch
+    ):
+        raise InputError(Message("A scene’s cursor lies outside its run."))
+    captions = {code: Caption(**dict(caption)) for code, caption in record.captions.items()}
+    return Scene(experiment, View(**view), cursor, mark, captions)
+
+
+def dump(document: Document) -> str:
+    data: dict[Dataset, int] = {}  # scenes that share their points store them once
+
+    def plain(scene: Scene) -> dict[str, Any]:
+        experiment = {
+            field.name: getattr(scene.experiment, field.name) for field in fields(Experiment)
+        }
+        experiment["data"] = data.setdefault(scene.experiment.data, len(data))
+        return {
+            "captions": {code: asdict(caption) for code, caption in scene.captions.items()},
+            "experiment": experiment,
+            "view": asdict(scene.view),
+            "cursor": scene.cursor,
+            "mark": scene.mark,
+        }
+
+    content: dict[str, Any] = {"format": "losslab", "version": schema.VERSION}
+    content["scenes"] = [plain(scene) for scene in document.scenes]
+    if resume := document.resume:
+        content["resume"] = {
+            "scene": plain(resume.scene),
+            "index": resume.index_in_lesson,
+            "path": resume.path,
+        }
+    content["data"] = [
+        {
+            "name": dataset.name,
+            "axis_names": dataset.axis_names,
+            "class_names": dataset.class_names,
+            "built_in": dataset.built_in,
+            "edited": dataset.edited,
+            "sample": dataset.sample and asdict(dataset.sample),
+            "points": [
+                (*point, int(label))
+                for point, label in zip(
+                    dataset.points.tolist(), dataset.labels.tolist(), strict=True
+                )
+            ],
+        }
+        for dataset in data
+    ]
+    return _laid_out(content, "") + "\n"
+
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _laid_out(value: Any, indent: str) -> str:
+    """JSON with a line for each field and each point; tuples stay on one line."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = [f"{inner}{_encode(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
+    return _encode(value)

@@ -1,0 +1,109 @@
+"""Version 1 of the `.losslab` format. docs/file-format.md describes it.
+
+These models are the format, so they name every field themselves rather than follow the classes
+in memory, which are free to change.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..data import MAX_POINTS
+
+VERSION = 1
+MAX_SCENES = 500
+MAX_TEXT = 2000
+
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
+Count = Annotated[int, Field(ge=0, lt=2**32)]
+Names = Annotated[tuple[Text, ...], Field(max_length=50, fail_fast=True)]
+Box = tuple[float, float, float, float]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class SampleRecord(Record):
+    size: Count
+    noise: float
+    seed: Count
+
+
+class DataRecord(Record):
+    name: Text
+    axis_names: tuple[Text, Text]
+    class_names: tuple[Text, Text]
+    built_in: bool = False
+    edited: bool = False
+    sample: SampleRecord | None = None
+    points: Annotated[
+        list[tuple[float, float, float]], Field(max_length=MAX_POINTS, fail_fast=True)
+    ]
+
+
+class ExperimentRecord(Record):
+    data: Count
+    algorithm: Text
+    cost: Text
+    formula: Text
+    rate: float
+    epochs: Count
+    batch_size: Count
+    l2: float
+    start: Annotated[tuple[float, ...], Field(max_length=50, fail_fast=True)]
+    shuffle: bool
+    seed: Count
+    standardise: bool
+    extras: Names
+
+
+class ViewRecord(Record):
+    window: Box
+    compared: Names = ()
+    overlaid: bool = False
+    error_terms: bool = False
+    side: Literal["learning", "weights", "arithmetic", "scores"] = "learning"
+    measure: Literal["cost", "mistakes", "norm"] = "cost"
+    pulls: bool = False
+    probability: bool = False
+    skip_idle: bool = False
+    selected: Count | None = None
+    pinned: Annotated[float, Field(ge=-10, le=10)] | None = None
+    weight_window: Box | None = None
+
+
+class CaptionRecord(Record):
+    title: Text = ""
+    question: Text = ""
+    answer: Text = ""
+
+
+class SceneRecord(Record):
+    captions: Annotated[dict[Text, CaptionRecord], Field(max_length=50)] = {}
+    experiment: ExperimentRecord
+    view: ViewRecord
+    cursor: tuple[Count, Count] = (0, 0)
+    mark: tuple[Count, Count] = (0, 0)
+
+
+class ResumeRecord(Record):
+    scene: SceneRecord
+    index: Count
+    path: Text | None
+
+
+class FileRecord(Record):
+    format: Literal["losslab"]
+    version: Literal[1]
+    scenes: Annotated[list[SceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
+    resume: ResumeRecord | None = None
+    data: Annotated[list[DataRecord], Field(max_length=MAX_SCENES + 1, fail_fast=True)]
+
+
+class Header(BaseModel):
+    """What every version has in common."""
+
+    model_config = ConfigDict(strict=True)
+    format: Literal["losslab"]
+    version: int

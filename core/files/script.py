@@ -1,0 +1,98 @@
+"""An experiment as a script that a student could have written, needing only NumPy.
+
+Users' text reaches the script only through `repr`, inside a comment, so it cannot become code.
+"""
+
+import ast
+
+from ..experiment import Experiment
+from ..features import EXTRA_FACTORS, constant_columns
+from ..formula import FormulaCost
+from ..language import tr
+from ..run import Run
+
+
+def script_for(run: Run) -> str:
+    experiment = run.experiment
+    training = _jump(experiment) if experiment.jumps else [*_error_term(experiment), *_loop(run)]
+    lines = [
+        "# " + tr("Made by LossLab. Prints the final weights, bias first."),
+        "import numpy as np",
+        "",
+        *_data(experiment),
+        *training,
+        "",
+        "print(w.tolist())",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _data(experiment: Experiment) -> list[str]:
+    data = experiment.data
+    rows = zip(data.points.tolist(), data.labels.tolist(), strict=True)
+    lines = [
+        f"# {data.axis_names!r}; -1 = {data.class_names[0]!r}, +1 = {data.class_names[1]!r}",
+        "data = np.array([",
+        *(f"    [{x1!r}, {x2!r}, {label:.0f}]," for (x1, x2), label in rows),
+        "])",
+        "x1, x2, y = data.T",
+    ]
+    if experiment.standardise:
+        for name, constant in zip(("x1", "x2"), constant_columns(data.points), strict=True):
+            scaled = f"0 * {name}" if constant else f"({name} - {name}.mean()) / {name}.std()"
+            lines.append(f"{name} = {scaled}")
+    extras = [" * ".join(f"x{i}" for i in EXTRA_FACTORS[name]) for name in experiment.extras]
+    return [*lines, f"X = np.column_stack([{', '.join(['np.ones(len(y))', 'x1', 'x2', *extras])}])"]
+
+
+def _jump(experiment: Experiment) -> list[str]:
+    if not experiment.l2:
+        return ["", "w = np.linalg.pinv(X) @ y"]
+    return [
+        *_l2(experiment),
+        "",
+        "w = np.linalg.solve(X.T @ X + len(y) * l2 * np.diag(not_bias), X.T @ y)",
+    ]
+
+
+def _l2(experiment: Experiment) -> list[str]:
+    mask = [0] + [1] * (len(experiment.start) - 1)
+    return [f"l2 = {experiment.l2!r}", f"not_bias = np.array({mask})"]
+
+
+def _error_term(experiment: Experiment) -> list[str]:
+    cost, functions = experiment.cost_function, []
+    if isinstance(cost, FormulaCost):
+        tidy = ast.unparse(ast.parse(cost.penalty_code()))  # drops the needless brackets
+        functions.append(("penalty(y, s)", tidy))
+    elif "sigmoid" in cost.code:
+        functions.append(("sigmoid(s)", "0.5 + 0.5 * np.tanh(s / 2)  # 1 / (1 + exp(-s))"))
+    functions.append(("error_term(y, s)", cost.code))
+    return [f"\n\ndef {head}:\n    return {body}" for head, body in functions] + ["", ""]
+
+
+def _loop(run: Run) -> list[str]:
+    experiment = run.experiment
+    stopped = "  # " + tr("training diverges after this epoch") if run.stopped_early else ""
+    lines = [
+        f"rate = {experiment.rate!r}",
+        f"epochs = {run.epochs}{stopped}",
+        *(_l2(experiment) if experiment.l2 else []),
+        f"w = np.array({list(map(float, experiment.start))})",
+        "",
+        "for epoch in range(epochs):",
+    ]
+    if experiment.updates_per_epoch == 1:
+        step = "r @ X - len(y) * l2 * not_bias * w" if experiment.l2 else "r @ X"
+        return [*lines, "    r = error_term(y, X @ w)", f"    w = w + rate * ({step})"]
+    shuffled = f"np.random.RandomState([{experiment.seed}, epoch]).permutation(len(y))"
+    size = experiment.sgd.batch_size
+    step = "r @ X[batch] - len(batch) * l2 * not_bias * w" if experiment.l2 else "r @ X[batch]"
+    return [
+        *lines,
+        f"    order = {shuffled if experiment.shuffle else 'np.arange(len(y))'}",
+        f"    for first in range(0, len(y), {size}):",
+        f"        batch = order[first : first + {size}]",
+        "        r = error_term(y[batch], X[batch] @ w)",
+        f"        w = w + rate * ({step})",
+    ]
