@@ -1,0 +1,122 @@
+"""What one cell holds: a number, a word or nothing."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from math import isnan, nan
+
+# A workbook stores real numbers, which need no guess about their decimal mark.
+Cell = str | float
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_PLAIN_MARKS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
+_CURRENCY = re.compile(r"^([+-]?)(?:R\$|US\$|[$€£¥]) ?| ?[$€£¥]$")
+_WHOLE = re.compile(r"[+-]?\d+")
+# Anything with three decimals is left to the full rules, since its point may group thousands.
+_PLAIN_DECIMAL = re.compile(r"[+-]?\d+\.(?!\d{3}$)\d+")
+_LONGEST_NUMBER = 100
+_LONGEST_QUOTE = 40
+_LONGEST_LIST = 10
+
+_NO_VALUE = frozenset({"", "nan", "n/a", "n/d", "n.a.", "n.d.", "<na>", "?", "#n/a", "#n/d"})
+_SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]|err:\d{3}")
+# These stand for a gap among numbers, but among labels they can be a class.
+PLACEHOLDERS = frozenset({"na", "null", "-", "--", "–", "—", ".", "..."})
+
+
+def _notation(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?P<gap>[{thousands} '])\d{{3}}(?:(?P=gap)\d{{3}})*(?![eE])"
+    return re.compile(
+        rf"(?P<whole>[+-]?(?:{grouped}|\d+|(?=[{decimal}]\d)))"
+        rf"(?:{re.escape(decimal)}(?P<fraction>\d+)|(?P<bare>\.))?"
+        r"(?:[eE](?P<exponent>[+-]?\d{1,4})|(?P<percent> ?%))?"
+    )
+
+
+_WITH_POINT = _notation(decimal=".", thousands=",")
+_WITH_COMMA = _notation(decimal=",", thousands=".")
+
+
+def readings(cell: Cell) -> tuple[float, float]:
+    """The cell's value with a decimal point and with a decimal comma; NaN where it has none.
+
+    >>> readings("1,234"), readings("1.234,5")
+    ((1234.0, 1.234), (nan, 1234.5))
+    """
+    if not isinstance(cell, str):
+        return cell, cell
+    text = cell.strip()
+    if len(text) > _LONGEST_NUMBER:
+        return nan, nan
+    if _PLAIN_DECIMAL.fullmatch(text):
+        return float(text), nan
+    if _WHOLE.fullmatch(text):
+        return float(text), float(text)
+    if not text.isascii():
+        text = _INVISIBLE.sub("", text).translate(_PLAIN_MARKS)
+    # A leading apostrophe is how spreadsheets mark a number that is kept as text.
+    text = _CURRENCY.sub(r"\1", text.removeprefix("'"))
+    return _value(_WITH_POINT.fullmatch(text)), _value(_WITH_COMMA.fullmatch(text))
+
+
+def _value(match: re.Match[str] | None) -> float:
+    if match is None:
+        return nan
+    whole = match["whole"].replace(match["gap"], "") if match["gap"] else match["whole"]
+    exponent = "-2" if match["percent"] else match["exponent"] or "0"
+    return float(f"{whole}.{match['fraction'] or 0}e{exponent}")
+
+
+def is_number(cell: Cell) -> bool:
+    return not all(map(isnan, readings(cell)))
+
+
+def is_blank(cell: Cell) -> bool:
+    return isinstance(cell, str) and not cell.strip()
+
+
+def is_missing(cell: Cell) -> bool:
+    """Whether the cell is one of the usual ways to write that a number is absent."""
+    folded = fold(shown(cell))
+    return means_no_value(folded) or folded in PLACEHOLDERS or folded == "none"
+
+
+def means_no_value(folded: str) -> bool:
+    return folded in _NO_VALUE or _SPREADSHEET_ERROR.fullmatch(folded) is not None
+
+
+def is_word(cell: Cell) -> bool:
+    return not is_number(cell) and not is_missing(cell)
+
+
+def shown(cell: Cell) -> str:
+    """The cell as one line of text, without stray spaces."""
+    if not isinstance(cell, str):
+        return repr(cell).removesuffix(".0")
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return " ".join(cell.split())
+
+
+def fold(text: str) -> str:
+    """The same for texts that differ only in letter case and spacing."""
+    return shown(text).casefold()
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def quoted(cell: Cell) -> str:
+    """The cell, cut short enough to stand in a message."""
+    text = shown(cell)
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+
+
+def listed(items: Sequence[str]) -> list[str]:
+    """The first few items, to stand in a message."""
+    first = [quoted(item) for item in items[:_LONGEST_LIST]]
+    return [*first, "…"] if len(items) > _LONGEST_LIST else first

@@ -1,0 +1,214 @@
+"""Which columns and classes of a table to use: guessed, or named by the user."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..language import InputError, Message
+from .cells import fold, is_number, listed, quoted, readings, unaccented
+from .roles import ranked_features, ranked_labels
+from .table import Table
+
+
+@dataclass(frozen=True)
+class Choice:
+    features: tuple[int, int]
+    label: int
+    classes: tuple[str, str]  # −1, then +1
+    decimal: str | None = None  # "." or ",", for numbers such as 1.234 that can be read both ways
+
+
+def guess_choice(table: Table) -> Choice:
+    """The likeliest choice, with the first two classes where there are more."""
+    label = _label_candidates(table, ())[0]
+    negative, positive = _at_least_two_classes(table, label)[:2]
+    return Choice(_guess_features(table, label), label, (negative, positive))
+
+
+def named_choice(
+    table: Table, columns: str | None, label: str | None, classes: str | None, decimal: str | None
+) -> Choice:
+    """The choice that the command line names, with guesses for whatever it leaves out."""
+    features = None if columns is None else _named_features(table, columns)
+    if label is not None:
+        label_index = _named_column(table, label)
+    else:
+        candidates = _label_candidates(table, features or ())
+        holding = (index for index in candidates if _holds_classes(table, index, classes))
+        label_index = next(holding, candidates[0])
+    features = features or _guess_features(table, label_index)
+    check_columns(table, features, label_index)
+
+    found = _at_least_two_classes(table, label_index)
+    if classes is not None:
+        negative, positive = _named_classes(table, label_index, classes)
+    elif len(found) == 2:
+        negative, positive = 0, 1
+    else:
+        raise InputError(
+            Message(
+                "Column “{column}” has more than two classes ({classes}): "
+                "say which two to use with --classes=NEG,POS.",
+                column=quoted(table.column_names[label_index]),
+                classes=listed(found),
+            )
+        )
+    return Choice(features, label_index, (found[negative], found[positive]), decimal)
+
+
+def check_columns(table: Table, features: tuple[int, int], label: int) -> None:
+    for index in (*features, label):
+        if not 0 <= index < len(table.columns):
+            raise _no_such_column(table, str(index + 1))
+    if len({*features, label}) < 3:
+        raise InputError(Message("The two features and the label must be three different columns."))
+    for index in features:
+        if not table.columns[index].is_numeric:
+            raise InputError(
+                Message(
+                    "Column “{column}” does not hold numbers, so it cannot be a feature.",
+                    column=quoted(table.column_names[index]),
+                )
+            )
+
+
+def find_class(table: Table, label: int, name: str) -> int:
+    classes = table.classes(label)
+    matches = _matches(classes, name)
+    if not matches and is_number(name):
+        value = _value(name)
+        matches = [index for index, text in enumerate(classes) if _value(text) == value]
+    if len(matches) != 1:
+        raise InputError(
+            Message(
+                "Column “{column}” has no class “{name}”: choose from {classes}.",
+                column=quoted(table.column_names[label]),
+                name=quoted(name),
+                classes=listed(classes),
+            )
+        )
+    return matches[0]
+
+
+def _value(text: str) -> float:
+    return readings(text.replace(",", "."))[0]
+
+
+def _label_candidates(table: Table, features: Sequence[int]) -> list[int]:
+    if len(table.columns) == 1:
+        raise InputError(
+            Message(
+                "Only one column was found: separate two features and a label "
+                "with commas, semicolons, tabs or spaces."
+            )
+        )
+    if len(table.numeric_columns) < 2:
+        raise _too_few_features(table)
+    if candidates := ranked_labels(table, features):
+        return candidates
+    raise InputError(Message("The table needs a column of labels besides its two features."))
+
+
+def _guess_features(table: Table, label: int) -> tuple[int, int]:
+    best = ranked_features(table, label)[:2]
+    if len(best) < 2:
+        raise _too_few_features(table)
+    return min(best), max(best)
+
+
+def _too_few_features(table: Table) -> InputError:
+    names = [table.column_names[index] for index in table.numeric_columns]
+    if not names:
+        return InputError(Message("Two columns of numbers are needed, and the table has none."))
+    return InputError(
+        Message(
+            "Two columns of numbers are needed besides the label, and only {names} can be read "
+            "as numbers.",
+            names=listed(names),
+        )
+    )
+
+
+def _at_least_two_classes(table: Table, label: int) -> tuple[str, ...]:
+    classes, column = table.classes(label), quoted(table.column_names[label])
+    if not classes:
+        raise InputError(
+            Message("Two classes are needed, but column “{column}” is empty.", column=column)
+        )
+    if len(classes) == 1:
+        raise InputError(
+            Message(
+                "Two classes are needed, but column “{column}” has only “{name}”.",
+                column=column,
+                name=quoted(classes[0]),
+            )
+        )
+    return classes
+
+
+def _matches(names: Sequence[str], wanted: str) -> list[int]:
+    """Where the name is, at the strictest spelling that finds it."""
+    if wanted in names:
+        return [index for index, name in enumerate(names) if name == wanted]
+    spellings: tuple[Callable[[str], str], ...] = (fold, lambda name: unaccented(fold(name)))
+    for spell in spellings:
+        target = spell(wanted)
+        if found := [index for index, name in enumerate(names) if spell(name) == target]:
+            return found
+    return []
+
+
+def _named_column(table: Table, name: str) -> int:
+    matches = _matches(table.column_names, name)
+    if len(matches) > 1:
+        raise InputError(
+            Message("Several columns are named “{name}”: give its number.", name=quoted(name))
+        )
+    numbers = [str(index + 1) for index in range(len(table.columns))]
+    if matches := matches or _matches(numbers, name):
+        return matches[0]
+    raise _no_such_column(table, name)
+
+
+def _no_such_column(table: Table, name: str) -> InputError:
+    return InputError(
+        Message(
+            "There is no column “{name}”: choose from {names}.",
+            name=quoted(name),
+            names=listed(table.column_names),
+        )
+    )
+
+
+def _named_features(table: Table, text: str) -> tuple[int, int]:
+    misuse = Message("Name two columns with a comma between them, as in --columns 1,2.")
+    return _pair(text, lambda name: _named_column(table, name), misuse)
+
+
+def _named_classes(table: Table, label: int, text: str) -> tuple[int, int]:
+    misuse = Message("Name two classes with a comma between them, as in --classes=no,yes.")
+    return _pair(text, lambda name: find_class(table, label, name), misuse)
+
+
+def _holds_classes(table: Table, label: int, text: str | None) -> bool:
+    if text is None:
+        return True
+    # Searching every column of measurements would be slow, and find only coincidences.
+    if len(table.classes(label)) > 1_000:
+        return False
+    try:
+        _named_classes(table, label, text)
+    except InputError:
+        return False
+    return True
+
+
+def _pair(text: str, find: Callable[[str], int], misuse: Message) -> tuple[int, int]:
+    """Find both halves of "A,B". Names may hold commas too, so each comma is tried."""
+    commas = [place for place, character in enumerate(text) if character == ","]
+    for place in commas:
+        try:
+            return find(text[:place]), find(text[place + 1 :])
+        except InputError:
+            if len(commas) == 1:
+                raise
+    raise InputError(misuse)

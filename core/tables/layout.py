@@ -1,0 +1,184 @@
+"""Finding the header and the data among titles, units and notes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..language import InputError, Message
+from .cells import Cell, fold, is_blank, is_number, is_word, readings, shown
+from .export import is_export_header
+from .grid import Grid, Row
+from .names import names_label, names_unit
+from .text import SPACES
+
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row  # blank where a column has no name
+    rows: list[Row]  # all as wide as the header
+    lines: list[int]
+    uneven: list[int]  # the rows whose cells cannot be matched to the columns
+    notes: list[int]  # the rows without a number, such as footnotes and repeated headers
+
+
+def find_layout(grid: Grid) -> Layout:
+    sample = _Sample(grid.rows[:_SAMPLE_ROWS])
+    header_index = 0 if is_export_header(grid.rows[0]) else sample.header_index()
+    start = sample.start(header_index)
+    rows, lines = grid.rows[start:], grid.lines[start:]
+    header = () if header_index is None else _aligned(grid.rows[header_index], sample)
+
+    spaced = grid.separator.startswith(SPACES)
+    if spaced and header:
+        rows = [_last_words_joined(row, len(header)) for row in rows]
+    if not grid.separator:
+        width = max(map(len, [header, *rows]))
+    elif spaced or not header:
+        width = max(len(header), sample.width) if not spaced else _usual_width(rows or [header])
+        header = header if len(header) == width else ()
+    else:
+        width = len(header)
+        _check_header_covers(width, rows, lines)
+
+    # With only spaces between cells, a short row does not say which of its cells is absent.
+    uneven = [i for i, row in enumerate(rows) if len(row) > width or (spaced and len(row) < width)]
+    rows = [_fitted(row, width) for row in rows]
+    numeric = [column for column in sample.numeric if column < width]
+    notes = [
+        index
+        for index, row in enumerate(rows if numeric else [])
+        if not any(is_number(row[column]) for column in numeric)
+    ]
+    return Layout(_fitted(header, width), rows, lines, uneven, notes)
+
+
+class _Sample:
+    """The first rows of a grid, and what a row of data looks like among them."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        numbers = [{i for i, cell in enumerate(row) if is_number(cell)} for row in rows]
+        least = min(2, max(map(len, numbers)))
+        likely = [index for index, found in enumerate(numbers) if len(found) >= least]
+        counts = Counter(column for index in likely for column in numbers[index])
+        self.numeric = sorted(column for column, n in counts.items() if 2 * n >= len(likely))
+        self.width = _usual_width([rows[index] for index in likely])
+        complete = [
+            index
+            for index in likely
+            if 2 * len(numbers[index].intersection(self.numeric)) > len(self.numeric)
+        ]
+        self.first = complete[0] if complete else min(1, len(rows) - 1)
+        self.data = [rows[index] for index in complete] or rows[1:]
+
+    def values(self, column: int, skip: int = 0) -> list[Cell]:
+        return [row[column] for row in self.data[skip:] if column < len(row)]
+
+    def header_index(self) -> int | None:
+        above = [index for index in range(self.first) if self._could_be_header(self.rows[index])]
+        if above:
+            return max(above, key=lambda index: (self._header_merit(self.rows[index]), index))
+        if not self.numeric or self._is_numbered_header(self.rows[self.first]):
+            return self.first if self.numeric else 0
+        return None
+
+    def start(self, header_index: int | None) -> int:
+        """Where the data begin, counting rows that have lost some of their values."""
+        if header_index is None:
+            damaged = (i for i in range(self.first) if self._resembles_data(self.rows[i]))
+            return next(damaged, self.first)
+        start = header_index + 1
+        while start < self.first and _holds_units(self.rows[start]):
+            start += 1
+        return start
+
+    def _could_be_header(self, row: Row) -> bool:
+        filled = sum(not is_blank(cell) for cell in row)
+        used = sum(not is_blank(cell) for cell in self.rows[self.first])
+        words = sum(map(is_word, row))
+        return words >= min(2, used) and 2 * filled >= used and not self._has_known_label(row)
+
+    def _header_merit(self, row: Row) -> tuple[bool, int, bool]:
+        """Titles and group names leave columns unnamed, or give several the same name."""
+        names = {shown(cell) for cell in row[: self.width] if not is_blank(cell)}
+        return len(row) <= self.width + 1, len(names), not _holds_units(row)
+
+    def _has_known_label(self, row: Row) -> bool:
+        """Whether the row repeats a word of the data, and is not a row of words alone."""
+        if all(column < len(row) and is_word(row[column]) for column in self.numeric):
+            return False
+        return any(
+            is_word(cell) and fold(shown(cell)) in {fold(shown(v)) for v in self.values(column)}
+            for column, cell in enumerate(row)
+            if column not in self.numeric
+        )
+
+    def _resembles_data(self, row: Row) -> bool:
+        cells = [row[column] for column in self.numeric if column < len(row)]
+        numbers_and_gaps = any(map(is_number, cells)) and not any(map(is_word, cells))
+        return numbers_and_gaps or self._has_known_label(row)
+
+    def _is_numbered_header(self, row: Row) -> bool:
+        """Names can be numbers: years, or the 0, 1, 2 of a table whose columns have none."""
+        strangers = []
+        for column, cell in enumerate(row):
+            below = [fold(shown(value)) for value in self.values(column, skip=1)]
+            if fold(shown(cell)) not in below and 2 <= len(set(below)) <= len(below) / 2:
+                strangers.append(cell)
+        if any(names_label(shown(cell)) and shown(cell).isalpha() for cell in strangers):
+            return True
+        numbers = [readings(cell)[0] for cell in row if is_number(cell)]
+        counting = all(shown(cell).isdigit() for cell in row if is_number(cell))
+        from_zero = numbers == list(range(len(numbers)))
+        years = all(1900 <= a < b <= 2100 for a, b in pairwise(numbers))
+        return bool(strangers) and len(numbers) >= 2 and counting and (from_zero or years)
+
+
+def _holds_units(row: Row) -> bool:
+    names = [shown(cell) for cell in row if not is_blank(cell)]
+    return not any(map(is_number, row)) and 2 * sum(map(names_unit, names)) > len(names)
+
+
+def _usual_width(rows: list[Row]) -> int:
+    """The commonest width, or a greater one that too many rows have for it to be a slip."""
+    counts = Counter(map(len, rows))
+    common = [width for width, count in counts.items() if count > max(1, len(rows) / 4)]
+    return max(common, default=max(counts, key=lambda width: (counts[width], width)))
+
+
+def _aligned(header: Row, sample: _Sample) -> Row:
+    first = shown(header[0])
+    # NumPy writes the header as a comment.
+    if first == "#" and len(header) > sample.width:
+        return header[1:]
+    if first.startswith("# "):
+        return (first[2:], *header[1:])
+    # R gives no name to its column of row numbers.
+    leading = [shown(cell) for cell in sample.values(0)]
+    row_numbers = leading == [str(number + 1) for number in range(len(leading))]
+    return ("", *header) if row_numbers and len(header) == sample.width - 1 else header
+
+
+def _last_words_joined(row: Row, width: int) -> Row:
+    """Mend a label such as "Iris setosa", which the spaces between cells have cut in two."""
+    if len(row) > width and is_word(row[width - 1]):
+        return (*row[: width - 1], " ".join(map(shown, row[width - 1 :])))
+    return row
+
+
+def _check_header_covers(width: int, rows: list[Row], lines: list[int]) -> None:
+    wider = [index for index, row in enumerate(rows) if len(row) > width]
+    if len(wider) > len(rows) / 2:
+        raise InputError(
+            Message(
+                "Line {line} has more cells than the header has names: name every column, "
+                "and if the numbers have decimal commas, separate the cells with semicolons.",
+                line=str(lines[wider[0]]),
+            )
+        )
+
+
+def _fitted(row: Row, width: int) -> Row:
+    return row if len(row) == width else (row + ("",) * width)[:width]

@@ -1,0 +1,172 @@
+"""From a table and a choice to a data set, with a notice for everything left out."""
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from ..data import MAX_COORDINATE, Dataset
+from ..language import InputError, Message
+from .cells import is_word, listed, quoted, shown
+from .choice import Choice, check_columns, find_class
+from .columns import NO_CLASS
+from .roles import is_identifier, looks_like_labels
+from .table import Table
+from .text import SPACES
+
+
+class AmbiguousNumbers(InputError):
+    """The choice needs a `decimal`: nothing in the table says what 1.234 or 1,234 means."""
+
+
+def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
+    check_columns(table, choice.features, choice.label)
+    negative, positive = (find_class(table, choice.label, name) for name in choice.classes)
+    if negative == positive:
+        raise InputError(Message("Choose two different classes."))
+
+    class_of_row = table.columns[choice.label].class_of_row()
+    chosen = (class_of_row == negative) | (class_of_row == positive)
+    others = ~chosen & (class_of_row != NO_CLASS)
+    points = np.column_stack([_numbers(table, i, choice.decimal, chosen) for i in choice.features])
+    used = chosen & ~np.isnan(points).any(axis=1)
+    _check_range(table, choice, points, used)
+
+    classes = table.classes(choice.label)
+    for index in (negative, positive):
+        if not (class_of_row[used] == index).any():
+            raise InputError(
+                Message(
+                    "Two classes are needed, but no row of class “{name}” has both features.",
+                    name=quoted(classes[index]),
+                )
+            )
+    first, second = (table.column_names[index] for index in choice.features)
+    data = Dataset(
+        table.name,
+        points[used],
+        np.where(class_of_row[used] == positive, 1.0, -1.0),
+        axis_names=(first, second),
+        class_names=(classes[negative], classes[positive]),
+    )
+    notices = _choice_notices(table, choice) + _skip_notices(table, choice, ~used & ~others)
+    if others.any():
+        notices.append(Message("Rows of other classes left out: {count}.", count=int(others.sum())))
+    return data, notices
+
+
+def _numbers(table: Table, index: int, decimal: str | None, wanted: Mask) -> Floats:
+    """Read by the column's own decimal mark, else the user's, else that of the rest of the file."""
+    column = table.columns[index]
+    ambiguous = np.flatnonzero(column.ambiguous_rows() & wanted).tolist()
+    if not ambiguous:
+        return column.numbers()
+    if len(column.decimal_marks) == 1:
+        return column.numbers(*column.decimal_marks)
+    if decimal is not None:
+        return column.numbers(decimal)
+    marks = {mark for other in table.numeric_columns for mark in table.columns[other].decimal_marks}
+    if len(marks) == 1:
+        return column.numbers(*marks)
+    # Programs that separate cells with commas or spaces write a decimal point.
+    if table.separator == "," or table.separator.startswith(SPACES):
+        ambiguous = [row for row in ambiguous if "," in str(column.cell(row))]
+        if not ambiguous:
+            return column.numbers(".")
+    raise AmbiguousNumbers(
+        Message(
+            "“{text}” on line {line} can be read in two ways: say whether the decimal mark is "
+            "a point or a comma (--decimal on the command line).",
+            text=quoted(column.cell(ambiguous[0])),
+            line=str(table.layout.lines[ambiguous[0]]),
+        )
+    )
+
+
+def _check_range(table: Table, choice: Choice, points: Floats, used: Mask) -> None:
+    beyond = np.argwhere((np.abs(points) > MAX_COORDINATE) & used[:, None])
+    if len(beyond):
+        row, axis = beyond[0].tolist()
+        raise InputError(
+            Message(
+                "“{text}” on line {line} is too large: coordinates must lie within ±{limit}.",
+                text=quoted(table.columns[choice.features[axis]].cell(row)),
+                line=str(table.layout.lines[row]),
+                limit=MAX_COORDINATE,
+            )
+        )
+
+
+def _choice_notices(table: Table, choice: Choice) -> list[Message]:
+    notices = []
+    if table.sheet:
+        notices.append(Message("The table comes from sheet “{name}”.", name=quoted(table.sheet)))
+    unused = set(range(len(table.columns))) - {*choice.features, choice.label}
+    if any(
+        not is_identifier(table, index)
+        if table.columns[index].is_numeric
+        else looks_like_labels(table, index)
+        for index in unused
+    ):
+        first, second = (quoted(table.column_names[index]) for index in choice.features)
+        notices.append(
+            Message(
+                "The features are “{first}” and “{second}”, and the label is “{label}”; "
+                "other columns could be chosen.",
+                first=first,
+                second=second,
+                label=quoted(table.column_names[choice.label]),
+            )
+        )
+    return notices
+
+
+def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
+    layout = table.layout
+    uneven = set(layout.uneven)
+    missing: list[str] = []
+    misshapen: list[str] = []
+    unreadable: list[str] = []
+    example = ""
+    # Each different cell is judged once, since a whole column may repeat one gap.
+    judged: dict[str | float, bool] = {}
+    for row in np.flatnonzero(skipped).tolist():
+        line = str(layout.lines[row])
+        cells = [layout.rows[row][index] for index in choice.features]
+        judged.update((cell, is_word(cell)) for cell in cells if cell not in judged)
+        words = [cell for cell in cells if judged[cell]]
+        if row in uneven:
+            misshapen.append(line)
+        elif words:
+            unreadable.append(line)
+            example = example or shown(words[0])
+        else:
+            missing.append(line)
+
+    notices = []
+    if missing:
+        notices.append(
+            Message("Lines skipped for a missing value: {lines}.", lines=_lines(missing))
+        )
+    if unreadable:
+        notices.append(
+            Message(
+                "Lines skipped for text such as “{text}” in place of a number: {lines}.",
+                text=quoted(example),
+                lines=_lines(unreadable),
+            )
+        )
+    if misshapen:
+        notices.append(
+            Message(
+                "Lines skipped for too many or too few cells: {lines}.", lines=_lines(misshapen)
+            )
+        )
+    return notices
+
+
+def _lines(lines: list[str]) -> list[str] | Message:
+    first = listed(lines)
+    return (
+        first
+        if first == lines
+        else Message("{first} ({count} in all)", first=first, count=len(lines))
+    )

@@ -1,0 +1,111 @@
+"""Guessing which columns are features and which holds the labels."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from .cells import fold, is_blank
+from .columns import NO_CLASS
+from .names import names_identifier, names_label
+from .table import Table
+
+_MOST_CLASSES = 50
+# Fewer different whole numbers than this are too easily a coincidence.
+_FEWEST_UNNAMED_IDS = 20
+
+
+def ranked_features(table: Table, label: int) -> list[int]:
+    """The numeric columns but the label, from left to right, with the unlikely ones last."""
+
+    def doubts(index: int) -> tuple[int, ...]:
+        column = table.columns[index]
+        row_numbers = _counts_rows(table, index)
+        return (
+            names_identifier(table.column_names[index]) or _is_unnamed_identifier(table, index),
+            row_numbers and index == 0,
+            len(column.classes) < 2,
+            2 * int(np.isnan(column.numbers()).sum()) > table.row_count,
+            names_label(table.column_names[index]) and looks_like_labels(table, index),
+            row_numbers,
+        )
+
+    return sorted((index for index in table.numeric_columns if index != label), key=doubts)
+
+
+def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
+    """The columns that leave two features, likeliest first, even if they hold just one class."""
+    last = len(table.columns) - 1
+    numeric = set(table.numeric_columns)
+
+    def merits(index: int) -> tuple[int, ...]:
+        name, count = table.column_names[index], len(table.classes(index))
+        likely, named, words = (
+            looks_like_labels(table, index),
+            names_label(name),
+            index not in numeric,
+        )
+        if not likely:
+            # A label column with one class is better reported than replaced by a measurement.
+            in_place_of_flag = named and count < 2 and not (words or len(numeric) > 3)
+            return 2 * in_place_of_flag, named, words and count > 0, count == 1, count > 0, index
+        filled = int((table.columns[index].class_of_row() != NO_CLASS).sum())
+        return (
+            1,
+            2 * filled > table.row_count,
+            named,
+            count == 2 and fold(name) == "y" and "x" not in map(fold, table.column_names),
+            count == 2 and index in (0, last),
+            words,
+            count == 2,
+            index == last,
+            index == 0,
+            index,
+        )
+
+    free = (index for index in range(last + 1) if index not in features)
+    possible = [index for index in free if len(numeric) - (index in numeric) >= 2]
+    return sorted(possible, key=merits, reverse=True)
+
+
+def looks_like_labels(table: Table, index: int) -> bool:
+    """Two values, or a few words or whole numbers that repeat."""
+    column = table.columns[index]
+    count = len(column.classes)
+    if count <= 2:
+        return count == 2
+    if count > min(_MOST_CLASSES, table.row_count - 1):
+        return False
+    if not column.is_numeric or names_label(table.column_names[index]):
+        return True
+    return count <= table.row_count / 2 and _whole_numbers(table, index)
+
+
+def is_identifier(table: Table, index: int) -> bool:
+    named = names_identifier(table.column_names[index])
+    return named or _is_unnamed_identifier(table, index) or _counts_rows(table, index)
+
+
+def _whole_numbers(table: Table, index: int) -> bool:
+    values = table.columns[index].numbers()
+    return bool(((values == np.floor(values)) | np.isnan(values)).all())
+
+
+def _counts_rows(table: Table, index: int) -> bool:
+    """Whether the column holds 1, 2, 3, … or 0, 1, 2, …, in any order, or counts up by one."""
+    column = table.columns[index]
+    values = column.numbers()
+    values = values[np.isfinite(values)]
+    if not 3 <= len(values) == len(column.classes) or not _whole_numbers(table, index):
+        return False
+    gapless = values.max() == values.min() + len(values) - 1
+    return bool(gapless and (values.min() in (0, 1) or (np.diff(values) == 1).all()))
+
+
+def _is_unnamed_identifier(table: Table, index: int) -> bool:
+    """A first column with no name and no repeats, as pandas writes after rows are filtered."""
+    header = table.layout.header
+    if index != 0 or not is_blank(header[0]) or not _whole_numbers(table, 0):
+        return False
+    others_are_named = not all(map(is_blank, header))
+    enough = others_are_named or table.row_count >= _FEWEST_UNNAMED_IDS
+    return enough and len(table.classes(0)) == table.row_count

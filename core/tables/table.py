@@ -1,0 +1,103 @@
+"""A table that has been read: named columns, ready for a choice to be made."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..data import MAX_POINTS
+from ..language import InputError, Message, tr
+from .cells import is_blank, shown
+from .columns import NO_CLASS, Column, read_column
+from .export import is_export_header, original_text
+from .grid import Grid, too_many_rows
+from .layout import Layout, find_layout
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    column_names: tuple[str, ...]
+    columns: tuple[Column, ...] = field(repr=False)
+    layout: Layout = field(repr=False)
+    separator: str = ""
+    credit: str = ""  # the data's source and authors
+    sheet: str = ""  # named only when the workbook has several
+
+    @property
+    def row_count(self) -> int:
+        return len(self.layout.rows)
+
+    @property
+    def numeric_columns(self) -> tuple[int, ...]:
+        return tuple(index for index, column in enumerate(self.columns) if column.is_numeric)
+
+    def preview(self, rows: int) -> list[list[str]]:
+        return [[shown(cell) for cell in row] for row in self.layout.rows[:rows]]
+
+    def classes(self, column: int) -> tuple[str, ...]:
+        """The column's different labels, in order. Of two, the first is −1."""
+        return self.columns[column].classes
+
+
+def build_table(grid: Grid, name: str) -> Table:
+    if not grid.rows:
+        raise empty_table()
+    layout = _without_empty_margin(find_layout(grid))
+    if not layout.rows:
+        raise InputError(Message("The table has no rows of data below its header."))
+    if len(layout.rows) > MAX_POINTS:
+        raise too_many_rows()
+
+    # What such rows hold must not count as classes or as evidence of a decimal mark.
+    usable = layout.rows.copy()
+    blank = ("",) * len(layout.header)
+    for index in layout.uneven + layout.notes:
+        usable[index] = blank
+    columns = tuple(read_column(row[index] for row in usable) for index in range(len(blank)))
+    names = tuple(
+        shown(cell) or tr("Column {number}", number=str(number))
+        for number, cell in enumerate(layout.header, start=1)
+    )
+    table = Table(name, names, columns, layout, grid.separator)
+    return _as_exported(table) if is_export_header(layout.header) else table
+
+
+def empty_table() -> InputError:
+    return InputError(Message("The table is empty."))
+
+
+def _without_empty_margin(layout: Layout) -> Layout:
+    rows = [layout.header, *layout.rows]
+    margin = 0
+    while margin < len(layout.header) - 1 and all(is_blank(row[margin]) for row in rows):
+        margin += 1
+    if margin == 0:
+        return layout
+    return replace(layout, header=rows[0][margin:], rows=[row[margin:] for row in rows[1:]])
+
+
+def _as_exported(table: Table) -> Table:
+    """Join the signs and class names of our own CSV into one column, unless they disagree."""
+    first, second, signs, titles = table.columns
+    class_of_row = signs.class_of_row()
+    if len(signs.classes) != 2 or np.nanmax(np.abs(np.nan_to_num(signs.numbers()))) != 1:
+        return table
+    spellings = [np.unique(titles.cell_of_row[class_of_row == index]) for index in (0, 1)]
+    if any(len(found) != 1 for found in spellings):
+        return table
+    cells = [titles.cells[int(found[0])] for found in spellings]
+    classes = tuple(original_text(cell) for cell in cells)
+    label = replace(
+        signs, is_numeric=False, classes=classes if len(set(classes)) == 2 else signs.classes
+    )
+    rows = [
+        (*row[:2], row[2] if index == NO_CLASS else label.classes[index])
+        for row, index in zip(table.layout.rows, class_of_row.tolist(), strict=True)
+    ]
+    header = table.layout.header[:3]
+    return replace(
+        table,
+        column_names=tuple(map(original_text, header)),
+        columns=(first, second, label),
+        layout=replace(table.layout, header=header, rows=rows),
+    )
