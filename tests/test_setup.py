@@ -1,0 +1,214 @@
+"""The launchers, run on a small project whose dependencies are local wheels."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from scripts import bootstrap
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="is about Linux")
+
+MAIN = """
+import json, os, sys
+import first
+print(json.dumps({"arguments": sys.argv[1:], "folder": os.getcwd()}))
+sys.exit(2 if "bad" in sys.argv else 0)
+"""
+ABSENT = bootstrap.SystemPackage("liblosslab-absent.so.1", "for-apt", "for-dnf", "for-pacman")
+
+
+class Project:
+    def __init__(self, folder: Path) -> None:
+        self.outside = folder
+        self.root = folder / "my lectures"
+        self.wheels = folder / "wheels"
+        self.wheels.mkdir()
+        shutil.copytree(bootstrap.ROOT / "scripts", self.root / "scripts")
+        shutil.copy(bootstrap.ROOT / "LossLab-Linux.sh", self.root)
+        (self.root / "main.py").write_text(MAIN)
+        self.require("first")
+        self.publish("first")
+
+    def require(self, *names: str) -> None:
+        text = f'[project]\nname = "losslab"\ndependencies = {json.dumps(names)}\n'
+        (self.root / "pyproject.toml").write_text(text)
+
+    def publish(self, name: str) -> None:
+        info = f"{name}-1.dist-info"
+        with zipfile.ZipFile(self.wheels / f"{name}-1-py3-none-any.whl", "w") as wheel:
+            wheel.writestr(f"{name}.py", "")
+            wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
+            wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+            wheel.writestr(f"{info}/RECORD", "")
+
+    def launch(self, launcher: str, *arguments: str, **variables: str) -> subprocess.Popen[str]:
+        offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": self.wheels.as_uri()}
+        return subprocess.Popen(
+            [self.root / launcher, *arguments],
+            cwd=self.outside,
+            env={**os.environ, **offline, **variables},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def train(self, *arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
+        launcher = "scripts/start.cmd" if sys.platform == "win32" else "scripts/start"
+        process = self.launch(launcher, "train", *arguments, **variables)
+        output, errors = process.communicate()
+        return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def programs(folder: Path, **scripts: str) -> str:
+    """A PATH with these shell scripts and the few tools that the launchers use."""
+    folder /= "bin"
+    folder.mkdir()
+    for tool in ("sh", "dirname", "readlink"):
+        (folder / tool).symlink_to(shutil.which(tool))
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    return str(folder)
+
+
+def test_the_set_up_is_done_once_and_follows_the_dependencies(project):
+    first = project.train("my data.csv")
+    assert "installing the dependencies" in first.stderr
+    seen = json.loads(first.stdout)
+    assert seen["arguments"] == ["train", "my data.csv"]
+    assert project.outside.samefile(seen["folder"])
+
+    second = project.train("bad")
+    assert (second.returncode, second.stderr) == (2, "")
+
+    project.require("first", "second")
+    offline = project.train()
+    assert (offline.returncode, offline.stdout) == (1, "")
+    assert "Check the network" in offline.stderr
+
+    project.require("first")
+    assert project.train().stderr == "", "a failed addition spoiled what was working"
+
+    project.require("first", "second")
+    project.publish("second")
+    assert "Successfully installed second-1" in project.train().stderr
+
+
+@posix_only
+def test_a_killed_set_up_is_redone_once_by_two_simultaneous_starts(project):
+    import psutil
+
+    killed = project.launch("scripts/start", "train")
+    assert any("installing the dependencies" in line for line in killed.stderr)
+    parent = psutil.Process(killed.pid)
+    while not (children := parent.children()):
+        time.sleep(0.01)
+    for process in (parent, *children):
+        process.kill()
+    killed.communicate()
+    (packages,) = project.root.glob(".venv/lib/python*/site-packages")
+    (packages / "first").mkdir()
+    (packages / "first" / "__init__.py").write_text("half a package")
+
+    starts = [project.launch("scripts/start", "train") for _ in range(2)]
+    progress = "".join(start.communicate()[1] for start in starts)
+    assert [start.returncode for start in starts] == [0, 0], progress
+    assert progress.count("creating a private") == 1
+
+
+@posix_only
+def test_an_old_python_is_named(project):
+    old = '[ "$1" = --version ] && echo Python 3.9.2'
+    result = project.train(PATH=programs(project.outside, python3=old))
+    assert result.returncode == 1
+    assert "3.11 or newer, and found Python 3.9.2" in result.stderr
+
+
+@linux_only
+def test_a_first_double_click_opens_a_terminal(project):
+    path = programs(project.outside, python3=f'exec "{sys.executable}" "$@"', xterm='echo "$@"')
+    output, _ = project.launch("LossLab-Linux.sh", "a.csv", PATH=path).communicate()
+    assert output == f"-e sh {project.root / 'LossLab-Linux.sh'} a.csv\n"
+
+
+def test_a_python_without_ensurepip_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ensurepip", None)
+    with pytest.raises(bootstrap.SetupError, match=r"apt-get install -y python3\.\d+-venv"):
+        bootstrap.Environment(tmp_path / ".venv").prepare()
+
+
+def test_an_extra_that_includes_another_never_asks_pip_for_losslab():
+    declared = bootstrap.declared_requirements()
+    assert declared[""] < declared["test"] < declared["dev"]
+    assert not [name for name in declared["dev"] if name.startswith("losslab")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "libraries"),
+    [
+        (["train", "iris"], {}, ()),
+        (["--lang", "pt_BR", "train", "iris"], {}, ()),
+        (["--help"], {}, ()),
+        (["export", "lesson"], {}, bootstrap.DRAWING_LIBRARIES),
+        ([], {"WAYLAND_DISPLAY": "wayland-0"}, bootstrap.DRAWING_LIBRARIES),
+        ([], {}, bootstrap.WINDOW_LIBRARIES),
+        (["train.csv"], {}, bootstrap.WINDOW_LIBRARIES),
+    ],
+)
+def test_a_command_asks_only_for_the_libraries_it_uses(
+    arguments, variables, libraries, monkeypatch
+):
+    for name in ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY"):
+        monkeypatch.setenv(name, variables.get(name, ""))
+    assert bootstrap.libraries_for(arguments) == libraries
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("manager", "command"),
+    [
+        ("apt-get", "sudo apt-get update && sudo apt-get install -y for-apt"),
+        ("dnf", "sudo dnf install -y for-dnf"),
+        ("pacman", "sudo pacman -S --needed --noconfirm for-pacman"),
+        ("other", "with your package manager, then try again."),
+    ],
+)
+def test_a_user_without_rights_gets_the_exact_command(manager, command, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", programs(tmp_path, **{manager: "exit 1"}))
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    with pytest.raises(bootstrap.SetupError, match=ABSENT.file) as raised:
+        bootstrap.ensure_system_packages([ABSENT])
+    assert str(raised.value).endswith(command)
+
+
+@linux_only
+def test_root_installs_only_what_is_missing(tmp_path, monkeypatch, capfd):
+    install = f'echo "$@" > "{tmp_path}/asked"; /bin/ln -s sh "{tmp_path}/bin/tool"'
+    monkeypatch.setenv("PATH", programs(tmp_path, dnf=install))
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    present = bootstrap.SystemPackage("sh", "dash", "bash", "bash")
+    bootstrap.ensure_system_packages([ABSENT._replace(file="tool"), present])
+    assert (tmp_path / "asked").read_text() == "install -y for-dnf\n"
+    assert "dnf install -y for-dnf" in capfd.readouterr().err
+
+
+def test_test_paths_are_read_from_the_callers_folder(tmp_path, monkeypatch):
+    (tmp_path / "core").mkdir()
+    (tmp_path / "test_a.py").touch()
+    monkeypatch.chdir(tmp_path)
+    anchored = bootstrap.anchor_test_paths(["-k", "core", "test_a.py::test_b"])
+    assert anchored == ["-k", "core", f"{tmp_path / 'test_a.py'}::test_b"]
