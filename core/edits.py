@@ -88,10 +88,10 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
         return Message("The pseudo-inverse exists for Widrow-Hoff only, so that is now the cost.")
     if old.jumps and not new.jumps and before.costs != after.costs:
         return Message(
-            "The pseudo-inverse exists for Widrow-Hoff only, so the algorithm is now SGD: full batch."
+            "The pseudo-inverse exists for Widrow-Hoff only, so the algorithm is now full batch."
         )
     if old.jumps and not new.jumps and old.start != new.start:
-        return Message("The pseudo-inverse has no start, so the algorithm is now SGD: full batch.")
+        return Message("The pseudo-inverse has no start, so the algorithm is now full batch.")
     return None
 
 

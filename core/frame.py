@@ -165,6 +165,22 @@ class Frame:
     def cursor(self) -> Cursor:
         return max((trace.cursor for trace in self.traces), default=Cursor())
 
+    @property
+    def at_end(self) -> bool:
+        return self.caught_up and all(trace.at_end for trace in self.traces)
+
+    @property
+    def complete(self) -> bool:
+        """Whether no further work could change the picture."""
+        side, chosen = self.scene.view.side, self.chosen
+        if not self.caught_up or chosen is None:
+            return self.caught_up
+        if side == "weights" and self.surface is None:
+            return False
+        if side == "arithmetic" and any(chosen.cursor) and chosen.update is None:
+            return False
+        return all(t.verdict or t.cursor.epoch < t.run.epochs for t in self.traces)
+
 
 def experiments_of(scene: Scene) -> list[Experiment]:
     if scene.experiment.data.lack:
@@ -205,19 +221,28 @@ def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:
     return Trace(run, Cursor(cursor.epoch), experiment.denoise(run.weights[cursor.epoch]))
 
 
-class Immediate:
-    """A `Fetch` that finishes each job on the spot and remembers the result."""
+def frames_of(
+    scenes: list[Scene], known: dict[Hashable, Any] | None = None
+) -> Iterator[list[Frame] | None]:
+    """A job that gives each scene's complete frame. `known` holds finished jobs' results."""
+    results, working = dict(known or {}), {}
 
-    def __init__(self) -> None:
-        self._results: dict[Hashable, Any] = {}
-
-    def __call__(self, job: Callable[..., Iterator[Result | None]], *arguments: Hashable) -> Result:
+    def fetch(job: Callable[..., Iterator[Any]], *arguments: Hashable) -> Any:
         key = (job, *arguments)
-        if key not in self._results:
-            self._results[key] = finish(job(*arguments))
-        result: Result = self._results[key]
-        return result
+        if key not in results:
+            results[key], working[key] = None, job(*arguments)
+        if key in working:
+            results[key] = next(working[key], results[key])
+        return results[key]
+
+    frames = []
+    for scene in scenes:
+        experiments = experiments_of(scene)
+        while not (frame := compose(scene, experiments, fetch)).complete:
+            yield None
+        frames.append(frame)
+    yield frames
 
 
-def frame_of(scene: Scene, fetch: Fetch | None = None) -> Frame:
-    return compose(scene, experiments_of(scene), fetch or Immediate())
+def frame_of(scene: Scene) -> Frame:
+    return finish(frames_of([scene]))[0]

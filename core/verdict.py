@@ -1,4 +1,4 @@
-"""How a finished run ended, why, and what would mend it. Only the run and the data are consulted."""
+"""How a finished run ended, why, and what would mend it, judged from the run and the data."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
