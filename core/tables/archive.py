@@ -8,6 +8,7 @@ handed on.
 import io
 import re
 import zipfile
+from abc import ABC, abstractmethod
 from xml.parsers import expat
 
 from ..language import InputError, Message
@@ -16,8 +17,12 @@ from .grid import MAX_BYTES, MAX_CELLS, MAX_MEGABYTES, check_size
 
 _MAX_PARTS = 5_000
 _CHUNK_BYTES = 65_536
+_DEEPEST = 200
+_LONGEST_TAG = 2**21
 _SHEET_ROWS, _SHEET_COLUMNS = 2**20, 2**14
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})(\d{1,7})")
+_READ_FIRST = re.compile("manifest|sharedstrings", re.IGNORECASE)
+_ODS_CONTENT = ("office:", "table:formula")
 _Attributes = dict[str, str]
 
 
@@ -35,8 +40,8 @@ def checked_archive(content: bytes) -> io.BytesIO:
         if "xl/workbook.xml" not in parts and "content.xml" not in parts:
             raise not_a_table()
         gauge = _OdsGauge() if "content.xml" in parts else _XlsxGauge()
-        # Shared strings go first, because sheets refer to them.
-        for name in sorted(parts, key=lambda name: "sharedstrings" not in name.lower()):
+        # The manifest says if the rest is encrypted, and sheets refer to the shared strings.
+        for name in sorted(parts, key=lambda name: not _READ_FIRST.search(name)):
             if name == "mimetype":
                 target.writestr(name, _unpack(source, parts[name]))
             elif name.lower().endswith((".xml", ".rels")) and gauge.needs(name):
@@ -74,31 +79,45 @@ def _unpack(source: zipfile.ZipFile, part: zipfile.ZipInfo) -> bytes:
         return stream.read(part.file_size)
 
 
-class _Gauge:
+class _Gauge(ABC):
     """Adds up the cells and the characters that a workbook would fill."""
 
     def __init__(self) -> None:
-        self.earlier_cells = self.characters = 0
+        self.earlier_cells = self.characters = self.depth = 0
         self.height = self.width = self.row = self.column = 0
 
+    @abstractmethod
     def needs(self, name: str) -> bool:
-        raise NotImplementedError
+        """Whether this part of the archive has a bearing on the cells."""
 
+    @abstractmethod
     def start(self, tag: str, attributes: _Attributes) -> None:
-        raise NotImplementedError
+        """Take note of an opening tag."""
 
+    @abstractmethod
     def text(self, characters: str) -> None:
-        raise NotImplementedError
+        """Take note of the text between tags."""
 
     def measure(self, xml: bytes) -> None:
         parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler = self.start
+        parser.StartElementHandler = self._open
+        parser.EndElementHandler = self._close
         parser.CharacterDataHandler = self.text
         parser.StartDoctypeDeclHandler = self._doctype
         for offset in range(0, len(xml), _CHUNK_BYTES):
             parser.Parse(xml[offset : offset + _CHUNK_BYTES], False)
+            # The parser keeps every open element, and reads an unfinished tag again and again.
+            if self.depth > _DEEPEST or offset - parser.CurrentByteIndex > _LONGEST_TAG:
+                raise ValueError("no spreadsheet writes such XML")
         parser.Parse(b"", True)
+
+    def _open(self, tag: str, attributes: _Attributes) -> None:
+        self.depth += 1
+        self.start(tag, attributes)
+
+    def _close(self, tag: str) -> None:
+        self.depth -= 1
 
     @staticmethod
     def _doctype(name: str, system: str | None, public: str | None, defines: bool) -> None:
@@ -182,6 +201,7 @@ class _OdsGauge(_Gauge):
     def __init__(self) -> None:
         super().__init__()
         self.row_repeats = self.cell_repeats = 1
+        self.cell_is_filled = False
 
     def needs(self, name: str) -> bool:
         return name in ("content.xml", "META-INF/manifest.xml")
@@ -192,13 +212,15 @@ class _OdsGauge(_Gauge):
             self.column += self.cell_repeats
             if self.column > 2 * _SHEET_COLUMNS:
                 raise _too_spread_out()
-            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
+            self.cell_is_filled = any(key.startswith(_ODS_CONTENT) for key in attributes)
+            if self.cell_is_filled:
                 self.fill()
                 self.text(attributes.get("office:string-value", ""))
                 self.text(attributes.get("table:formula", ""))
         elif tag == "table:table-row":
             self.row_repeats = _count(attributes.get("table:number-rows-repeated", "1"))
             self.row, self.column = self.row + self.row_repeats, 0
+            self.cell_is_filled = False
             if self.row > 16 * _SHEET_ROWS:
                 raise _too_spread_out()
         elif tag == "table:table":
@@ -209,7 +231,7 @@ class _OdsGauge(_Gauge):
             raise password_protected()
 
     def text(self, characters: str) -> None:
-        if not characters.isspace():
+        if self.cell_is_filled:
             self._add_repeated(len(characters))
 
     def _add_repeated(self, count: int) -> None:

@@ -8,9 +8,13 @@ from math import isnan, nan
 # A workbook stores real numbers, which need no guess about their decimal mark.
 Cell = str | float
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+# A terminal's colour codes, control characters, and marks of no width.
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+)
 _PLAIN_MARKS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _CURRENCY = re.compile(r"^([+-]?)(?:R\$|US\$|[$€£¥]) ?| ?[$€£¥]$")
+_ACCOUNTANTS_MINUS = re.compile(r"\(([^()]+)\)|([^-]+)-")
 _WHOLE = re.compile(r"[+-]?\d+")
 # Anything with three decimals is left to the full rules, since its point may group thousands.
 _PLAIN_DECIMAL = re.compile(r"[+-]?\d+\.(?!\d{3}$)\d+")
@@ -52,10 +56,14 @@ def readings(cell: Cell) -> tuple[float, float]:
         return float(text), nan
     if _WHOLE.fullmatch(text):
         return float(text), float(text)
-    if not text.isascii():
-        text = _INVISIBLE.sub("", text).translate(_PLAIN_MARKS)
     # A leading apostrophe is how spreadsheets mark a number that is kept as text.
-    text = _CURRENCY.sub(r"\1", text.removeprefix("'"))
+    text = _INVISIBLE.sub("", text).removeprefix("'")
+    if not text.isascii():
+        text = text.translate(_PLAIN_MARKS)
+    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = "-" + (negative[1] or negative[2])
+    if currency := _CURRENCY.search(text):
+        text = text.replace(currency[0], currency[1] or "", 1)
     return _value(_WITH_POINT.fullmatch(text)), _value(_WITH_COMMA.fullmatch(text))
 
 
@@ -77,7 +85,7 @@ def is_blank(cell: Cell) -> bool:
 
 def is_missing(cell: Cell) -> bool:
     """Whether the cell is one of the usual ways to write that a number is absent."""
-    folded = fold(shown(cell))
+    folded = fold(cell)
     return means_no_value(folded) or folded in PLACEHOLDERS or folded == "none"
 
 
@@ -93,14 +101,14 @@ def shown(cell: Cell) -> str:
     """The cell as one line of text, without stray spaces."""
     if not isinstance(cell, str):
         return repr(cell).removesuffix(".0")
-    if not cell.isascii():
+    if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
     return " ".join(cell.split())
 
 
-def fold(text: str) -> str:
-    """The same for texts that differ only in letter case and spacing."""
-    return shown(text).casefold()
+def fold(cell: Cell) -> str:
+    """The same for cells that differ only in spacing, or in the case or width of letters."""
+    return unicodedata.normalize("NFKC", shown(cell)).casefold()
 
 
 def unaccented(text: str) -> str:

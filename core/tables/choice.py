@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..language import InputError, Message
 from .cells import fold, is_number, listed, quoted, readings, unaccented
-from .roles import ranked_features, ranked_labels
+from .roles import MOST_CLASSES, looks_like_labels, ranked_features, ranked_labels
 from .table import Table
 
 
@@ -35,6 +35,10 @@ def named_choice(
         candidates = _label_candidates(table, features or ())
         holding = (index for index in candidates if _holds_classes(table, index, classes))
         label_index = next(holding, candidates[0])
+        if classes is None and _holds_measurements(table, label_index):
+            raise InputError(
+                Message("No column looks like labels: add one, or name it with --label.")
+            )
     features = features or _guess_features(table, label_index)
     check_columns(table, features, label_index)
 
@@ -189,11 +193,16 @@ def _named_classes(table: Table, label: int, text: str) -> tuple[int, int]:
     return _pair(text, lambda name: find_class(table, label, name), misuse)
 
 
+def _holds_measurements(table: Table, index: int) -> bool:
+    many_numbers = table.columns[index].is_numeric and len(table.classes(index)) > 2
+    return many_numbers and not looks_like_labels(table, index)
+
+
 def _holds_classes(table: Table, label: int, text: str | None) -> bool:
     if text is None:
         return True
     # Searching every column of measurements would be slow, and find only coincidences.
-    if len(table.classes(label)) > 1_000:
+    if len(table.classes(label)) > MOST_CLASSES and table.columns[label].is_numeric:
         return False
     try:
         _named_classes(table, label, text)

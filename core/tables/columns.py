@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
-from .cells import PLACEHOLDERS, Cell, is_missing, means_no_value, readings, shown, unaccented
+from .cells import PLACEHOLDERS, Cell, fold, is_missing, means_no_value, readings, shown, unaccented
 
 NO_CLASS = -1
 _ZERO_FRACTION = re.compile(r"(?<=\d)[.,](0{1,2}|0{4,})$")
@@ -87,9 +87,9 @@ def _classes(
 
     groups: dict[str, list[int]] = {}
     for index in texts:
-        folded = shown(cells[index]).casefold()
+        folded = fold(cells[index])
         if not means_no_value(folded):
-            groups.setdefault(folded, []).append(index)
+            groups.setdefault(folded.rstrip(".") or folded, []).append(index)
     if len(names) + len(groups.keys() - PLACEHOLDERS) >= 2:
         groups = {folded: group for folded, group in groups.items() if folded not in PLACEHOLDERS}
     if not groups:

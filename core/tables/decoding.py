@@ -16,8 +16,10 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 # What a Portuguese or English Excel writes as "CSV", "CSV (MS-DOS)" and "CSV (Macintosh)".
-_WESTERN_ENCODINGS = ("cp1252", "cp850", "mac_roman")
-_WESTERN_LETTERS = "áàâãçéêíóôõúüñèëîïìòùûäöåæø"
+_WINDOWS = "cp1252"
+_WESTERN_ENCODINGS = (_WINDOWS, "cp850", "mac_roman")
+_PORTUGUESE = "áàâãçéêíóôõú"
+_WESTERN_LETTERS = _PORTUGUESE + "üñèëîïìòùûäöåæø"
 _WESTERN = frozenset(_WESTERN_LETTERS + _WESTERN_LETTERS.upper() + "ßºª°²³µ±×·§€£½–—‘’“”…\u00a0")
 # Another alphabet, or another code page, gives itself away by accents in odd places.
 _ODD_ACCENTS = re.compile("[À-ÖØ-öø-ÿ]{4}|[a-z][À-ÖØ-Þ]|[a-z][µ€£½][a-z]")
@@ -67,17 +69,23 @@ def _legacy_encoding(content: bytes) -> str:
     sample = b"\n".join(line for line in lines if not line.isascii())
 
     # A table has too few words for statistics, which take "extensão" for Baltic or Chinese.
-    for encoding in _WESTERN_ENCODINGS:
-        text = sample.decode(encoding, errors="replace")
-        accented = [character for character in text if not character.isascii()]
-        western = sum(character in _WESTERN for character in accented)
-        if western >= 0.9 * len(accented) and not _ODD_ACCENTS.search(text):
-            return encoding
+    texts = {encoding: sample.decode(encoding, errors="replace") for encoding in _WESTERN_ENCODINGS}
+    western = [encoding for encoding, text in texts.items() if _looks_western(text)]
+    if _WINDOWS in western:
+        return _WINDOWS
+    if western:
+        return max(western, key=lambda encoding: sum(map(texts[encoding].count, _PORTUGUESE)))
 
     from charset_normalizer import from_bytes
 
     best = from_bytes(sample, preemptive_behaviour=False).best()
     # A wide encoding would also garble the digits, which were seen to be single bytes.
     if best is None or b"1,2\n".decode(best.encoding, errors="replace") != "1,2\n":
-        return _WESTERN_ENCODINGS[0]
+        return _WINDOWS
     return best.encoding
+
+
+def _looks_western(text: str) -> bool:
+    accented = [character for character in text if not character.isascii()]
+    western = sum(character in _WESTERN for character in accented)
+    return western >= 0.9 * len(accented) and not _ODD_ACCENTS.search(text)

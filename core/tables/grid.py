@@ -21,12 +21,13 @@ Row = tuple[Cell, ...]
 class Grid:
     rows: list[Row]  # none is blank, or ends in a blank cell
     lines: list[int]  # where each row starts in the file, from 1
+    widths: list[int]  # how many cells each row had, with the blank ones at its end
     separator: str = ""  # none in a workbook
 
 
 def collect(numbered_rows: Iterable[tuple[int, Sequence[Cell]]], separator: str = "") -> Grid:
     """Gather the rows that hold something, stopping as soon as a limit is passed."""
-    grid = Grid([], [], separator)
+    grid = Grid([], [], [], separator)
     widest = 0
     for line, cells in numbered_rows:
         if not any(cells) and 0.0 not in cells:
@@ -38,6 +39,7 @@ def collect(numbered_rows: Iterable[tuple[int, Sequence[Cell]]], separator: str 
             continue
         grid.rows.append(tuple(cells[:width]))
         grid.lines.append(line)
+        grid.widths.append(len(cells))
         widest = max(widest, width)
         check_size(len(grid.rows), widest)
     return grid

@@ -25,21 +25,27 @@ class Layout:
 
 def find_layout(grid: Grid) -> Layout:
     sample = _Sample(grid.rows[:_SAMPLE_ROWS])
-    header_index = 0 if is_export_header(grid.rows[0]) else sample.header_index()
+    exported = is_export_header(grid.rows[0])
+    header_index = 0 if exported else sample.header_index()
     start = sample.start(header_index)
     rows, lines = grid.rows[start:], grid.lines[start:]
-    header = () if header_index is None else _aligned(grid.rows[header_index], sample)
+    if not rows:
+        raise InputError(Message("The table has no rows of data below its header."))
+    header = () if header_index is None else grid.rows[header_index]
+    if header and not exported:
+        header = _aligned(header, sample)
 
     spaced = grid.separator.startswith(SPACES)
-    if spaced and header:
-        rows = [_last_words_joined(row, len(header)) for row in rows]
-    if not grid.separator:
-        width = max(map(len, [header, *rows]))
-    elif spaced or not header:
-        width = max(len(header), sample.width) if not spaced else _usual_width(rows or [header])
+    if spaced:
+        rows = [_last_words_joined(row, len(header)) for row in rows] if header else rows
+        width = _usual_width([len(row) for row in rows])
         header = header if len(header) == width else ()
     else:
-        width = len(header)
+        if header_index is None:
+            room = _usual_width(grid.widths[start:])
+        else:
+            room = max(grid.widths[header_index], len(header))
+        width = min(room, max(map(len, [header, *rows])))
         _check_header_covers(width, rows, lines)
 
     # With only spaces between cells, a short row does not say which of its cells is absent.
@@ -64,7 +70,7 @@ class _Sample:
         likely = [index for index, found in enumerate(numbers) if len(found) >= least]
         counts = Counter(column for index in likely for column in numbers[index])
         self.numeric = sorted(column for column, n in counts.items() if 2 * n >= len(likely))
-        self.width = _usual_width([rows[index] for index in likely])
+        self.width = _usual_width([len(rows[index]) for index in likely])
         complete = [
             index
             for index in likely
@@ -72,6 +78,12 @@ class _Sample:
         ]
         self.first = complete[0] if complete else min(1, len(rows) - 1)
         self.data = [rows[index] for index in complete] or rows[1:]
+        self.words = {
+            (column, fold(cell))
+            for row in self.data
+            for column, cell in enumerate(row)
+            if is_word(cell)
+        }
 
     def values(self, column: int, skip: int = 0) -> list[Cell]:
         return [row[column] for row in self.data[skip:] if column < len(row)]
@@ -98,22 +110,19 @@ class _Sample:
         filled = sum(not is_blank(cell) for cell in row)
         used = sum(not is_blank(cell) for cell in self.rows[self.first])
         words = sum(map(is_word, row))
-        return words >= min(2, used) and 2 * filled >= used and not self._has_known_label(row)
+        if words < min(2, used) or 2 * filled < used:
+            return False
+        # A column of "spam" and "ham" may well be named "spam".
+        all_named = all(column < len(row) and is_word(row[column]) for column in self.numeric)
+        return all_named or not self._has_known_label(row)
 
-    def _header_merit(self, row: Row) -> tuple[bool, int, bool]:
+    def _header_merit(self, row: Row) -> tuple[int, bool, bool]:
         """Titles and group names leave columns unnamed, or give several the same name."""
         names = {shown(cell) for cell in row[: self.width] if not is_blank(cell)}
-        return len(row) <= self.width + 1, len(names), not _holds_units(row)
+        return len(names), not self._has_known_label(row), not _holds_units(row)
 
     def _has_known_label(self, row: Row) -> bool:
-        """Whether the row repeats a word of the data, and is not a row of words alone."""
-        if all(column < len(row) and is_word(row[column]) for column in self.numeric):
-            return False
-        return any(
-            is_word(cell) and fold(shown(cell)) in {fold(shown(v)) for v in self.values(column)}
-            for column, cell in enumerate(row)
-            if column not in self.numeric
-        )
+        return any((column, fold(cell)) in self.words for column, cell in enumerate(row))
 
     def _resembles_data(self, row: Row) -> bool:
         cells = [row[column] for column in self.numeric if column < len(row)]
@@ -124,8 +133,8 @@ class _Sample:
         """Names can be numbers: years, or the 0, 1, 2 of a table whose columns have none."""
         strangers = []
         for column, cell in enumerate(row):
-            below = [fold(shown(value)) for value in self.values(column, skip=1)]
-            if fold(shown(cell)) not in below and 2 <= len(set(below)) <= len(below) / 2:
+            below = [fold(value) for value in self.values(column, skip=1)]
+            if fold(cell) not in below and 2 <= len(set(below)) <= len(below) / 2:
                 strangers.append(cell)
         if any(names_label(shown(cell)) and shown(cell).isalpha() for cell in strangers):
             return True
@@ -141,10 +150,10 @@ def _holds_units(row: Row) -> bool:
     return not any(map(is_number, row)) and 2 * sum(map(names_unit, names)) > len(names)
 
 
-def _usual_width(rows: list[Row]) -> int:
+def _usual_width(widths: list[int]) -> int:
     """The commonest width, or a greater one that too many rows have for it to be a slip."""
-    counts = Counter(map(len, rows))
-    common = [width for width, count in counts.items() if count > max(1, len(rows) / 4)]
+    counts = Counter(widths)
+    common = [width for width, count in counts.items() if count > max(1, len(widths) / 4)]
     return max(common, default=max(counts, key=lambda width: (counts[width], width)))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..language import InputError, Message
 from .cells import is_word
 from .decoding import decode, not_a_table
-from .grid import MAX_BYTES, Grid, too_many_bytes
+from .grid import MAX_BYTES, Grid, collect, too_many_bytes
 from .table import Table, build_table, empty_table
 from .text import split_text
 from .workbook import is_workbook, read_sheets
@@ -74,7 +74,7 @@ def _content(path: Path) -> bytes:
 
 def _first_usable_sheet(content: bytes, name: str) -> Table:
     """Pass over cover pages and notes. If no sheet will do, the longest one says why."""
-    longest = Grid([], [])
+    longest = collect([])
     for sheet, grid, has_others in read_sheets(content):
         longest = max(longest, grid, key=lambda candidate: len(candidate.rows))
         if not has_others:

@@ -9,7 +9,7 @@ from .columns import NO_CLASS
 from .names import names_identifier, names_label
 from .table import Table
 
-_MOST_CLASSES = 50
+MOST_CLASSES = 50
 # Fewer different whole numbers than this are too easily a coincidence.
 _FEWEST_UNNAMED_IDS = 20
 
@@ -54,7 +54,7 @@ def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
             2 * filled > table.row_count,
             named,
             count == 2 and fold(name) == "y" and "x" not in map(fold, table.column_names),
-            count == 2 and index in (0, last),
+            count == 2 and index in (0, last) and (words or _whole_numbers(table, index)),
             words,
             count == 2,
             index == last,
@@ -73,7 +73,7 @@ def looks_like_labels(table: Table, index: int) -> bool:
     count = len(column.classes)
     if count <= 2:
         return count == 2
-    if count > min(_MOST_CLASSES, table.row_count - 1):
+    if count > min(MOST_CLASSES, table.row_count - 1):
         return False
     if not column.is_numeric or names_label(table.column_names[index]):
         return True

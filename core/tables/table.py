@@ -43,8 +43,6 @@ def build_table(grid: Grid, name: str) -> Table:
     if not grid.rows:
         raise empty_table()
     layout = _without_empty_margin(find_layout(grid))
-    if not layout.rows:
-        raise InputError(Message("The table has no rows of data below its header."))
     if len(layout.rows) > MAX_POINTS:
         raise too_many_rows()
 
@@ -80,7 +78,7 @@ def _as_exported(table: Table) -> Table:
     """Join the signs and class names of our own CSV into one column, unless they disagree."""
     first, second, signs, titles = table.columns
     class_of_row = signs.class_of_row()
-    if len(signs.classes) != 2 or np.nanmax(np.abs(np.nan_to_num(signs.numbers()))) != 1:
+    if len(signs.classes) != 2:
         return table
     spellings = [np.unique(titles.cell_of_row[class_of_row == index]) for index in (0, 1)]
     if any(len(found) != 1 for found in spellings):

@@ -16,13 +16,14 @@ SPACES = " "
 _WIDE_GAPS = "  "  # columns lined up by eye, whose cells may hold single spaces
 _SEPARATORS = ("\t", ";", "|", ",", _WIDE_GAPS, SPACES)  # the first wins a tie
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _WIDE_GAP = re.compile(r"[ \t]{2,}")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 _END = "\x00"
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 100_000
 _LONGEST_LINE = 100 * MAX_COLUMNS
+# Bounded, because other threads wait for as long as one match takes.
+_LINE = re.compile(rf"(?!\Z)[^\r\n]{{0,{_LONGEST_LINE + 1}}}(?:\r\n|\r|\n)?")
 # A spreadsheet may write every one of its 1,048,576 rows, however empty.
 _MAX_LINES = 1_100_000
 
@@ -90,7 +91,9 @@ def _likeliest_separator(text: str) -> str:
     samples = {separator: _sample(lines, separator) for separator in _SEPARATORS}
     if samples[","] and is_export_header(samples[","][0]):
         return ","
-    return max(_SEPARATORS, key=lambda separator: _fit(samples[separator], separator))
+    fits = {separator: _fit(rows, separator) for separator, rows in samples.items()}
+    best = max(fits, key=fits.__getitem__)
+    return best if any(fits[best]) else ","
 
 
 def _sample(lines: list[str], separator: str) -> list[list[str]]:
@@ -113,7 +116,7 @@ def _fit(rows: list[list[str]], separator: str) -> tuple[float, int]:
     ]
     with_numbers = [index for index, count in enumerate(digits) if count]
     if not with_numbers:
-        return 0, 0 if separator.isspace() and separator != "\t" else sum(len(r) > 1 for r in rows)
+        return 0, 0 if separator.startswith(SPACES) else sum(len(row) > 1 for row in rows)
     widths = Counter(len(rows[index]) for index in with_numbers)
     width, agreeing = widths.most_common(1)[0]
     first = next(index for index in with_numbers if len(rows[index]) == width)

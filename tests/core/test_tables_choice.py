@@ -1,0 +1,179 @@
+"""Guessing and naming the columns and classes."""
+
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from sklearn.datasets import load_wine
+
+from core.language import InputError
+from core.tables import (
+    SKLEARN_TABLES,
+    Choice,
+    guess_choice,
+    named_choice,
+    parse_table,
+    read_table,
+    sklearn_table,
+    to_dataset,
+)
+
+FILES = Path(__file__).parents[1] / "data" / "tables"
+SURVEY = """Nº;nome;peso, kg;altura;idade;fumante;diagnóstico
+1;Ana;61,5;1,62;34;não;são
+2;Rui;88,0;1,80;51;sim;doente
+3;Eva;70,2;1,71;29;sim;são
+4;Ivo;95,4;1,75;62;não;doente
+"""
+
+
+def table_of(rows):
+    return parse_table(rows.replace(" / ", "\n"), "pasted")
+
+
+def test_what_the_preview_shows():
+    table = table_of(SURVEY)
+    assert (table.row_count, table.numeric_columns, table.credit) == (4, (0, 2, 3, 4), "")
+    assert table.preview(1) == [["1", "Ana", "61,5", "1,62", "34", "não", "são"]]
+    assert guess_choice(table) == Choice((2, 3), 6, ("doente", "são"))
+    _, notices = to_dataset(table, guess_choice(table))
+    assert "“peso, kg” and “altura”, and the label is “diagnóstico”" in str(notices[0])
+
+
+@pytest.mark.parametrize("file", ["collinear", "constant_column", "incomes", "vertical", "xor"])
+def test_three_columns_are_all_used(file):
+    table = read_table(FILES / f"{file}.csv")
+    choice = guess_choice(table)
+    data, notices = to_dataset(table, choice)
+    assert (choice.features, choice.label, len(data), notices) == ((0, 1), 2, table.row_count, [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "features", "label"),
+    [
+        ("0,2.5,3 / 1,1.5,4 / 1,3.5,8", (1, 2), 0),
+        ("label,a,b / 0,0,0 / 1,0,1 / 1,1,0 / 0,1,1", (1, 2), 0),
+        ("y,a,b / 0,0,0 / 1,0,1 / 1,1,0 / 0,1,1", (1, 2), 0),
+        ("year,a,b,c / 2024,5,1,u / 2024,3,7,v / 2024,9,2,v", (1, 2), 3),
+        ("a,b,c,note / 5,1,0,good / 3,7,1,late / 9,2,1,torn", (0, 1), 2),
+        ("a,b,class,seen / 5,1,u,0 / 3,7,v,1 / 9,2,w,1 / 4,4,w,1", (0, 1), 2),
+        (" / ".join(f"{n * n + 800},{'MB'[n % 2]},{n}.5,1.{n},7" for n in range(30)), (2, 3), 1),
+    ],
+)
+def test_guesses(rows, features, label):
+    choice = guess_choice(table_of(rows))
+    assert (choice.features, choice.label) == (features, label)
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["1.0", "+1", "-1", "1", "1"], ("-1", "1")),
+        (["10", "9,0", "10"], ("9", "10")),
+        (["Zebra", "ébano", "zebra ", "Zebra", "fern"], ("ébano", "fern", "Zebra")),
+        (["+", "-"], ("-", "+")),
+        (["NA", "EU"], ("EU", "NA")),
+        (["NA", "EU", "AS", "?"], ("AS", "EU")),
+        (["none", "mild", "severe"], ("mild", "none", "severe")),
+    ],
+)
+def test_classes_are_folded_and_sorted(labels, classes):
+    assert (
+        table_of("a;b;c / " + " / ".join(f"1;2;{label}" for label in labels)).classes(2) == classes
+    )
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        (FILES / "one_class.csv").read_text(),
+        "a,b,label / 1,2,1 / 3,4,1",
+        "a,b,c,d / 1.5,2.5,3.5,x / 2.5,3.5,1.5,x / 0.5,1.5,2.5,x",
+    ],
+)
+def test_one_class(rows):
+    with pytest.raises(InputError, match="Two classes are needed"):
+        guess_choice(table_of(rows))
+
+
+def test_three_classes():
+    table = read_table(FILES / "three_classes_no_header.data")
+    assert guess_choice(table).classes == ("fern", "moss")
+    with pytest.raises(InputError, match="fern, moss, vine"):
+        named_choice(table, None, None, None, None)
+    data, notices = to_dataset(table, named_choice(table, None, None, "MOSS, fern", None))
+    assert data.points[0].tolist() == [2.1, 6.4]
+    assert (data.labels.tolist(), data.class_names) == ([1] * 4 + [-1] * 4, ("moss", "fern"))
+    assert [str(notice) for notice in notices] == ["Rows of other classes left out: 2."]
+
+
+@pytest.mark.parametrize(
+    ("flags", "choice"),
+    [
+        (("5,3", "6", None), Choice((4, 2), 5, ("não", "sim"))),
+        (("Idade,peso, kg", "DIAGNOSTICO", None), Choice((4, 2), 6, ("doente", "são"))),
+        ((None, None, "sim,nao"), Choice((2, 3), 5, ("sim", "não"))),
+        ((None, "idade", "34.0,51"), Choice((2, 3), 4, ("34", "51"))),
+    ],
+)
+def test_named_choices(flags, choice):
+    assert named_choice(table_of(SURVEY), *flags, None) == choice
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (("3", None, None), "Name two columns"),
+        (("3,4,5", None, None), "Name two columns"),
+        (("3,8", None, None), "no column “8”"),
+        (("3,3", None, None), "different columns"),
+        (("3,4", "4", None), "different columns"),
+        (("nome,4", None, None), "“nome” does not hold numbers"),
+        ((None, "cor", None), "no column “cor”: choose from Nº, nome"),
+        ((None, None, "são"), "Name two classes"),
+        ((None, None, "são,salvo"), "no class “salvo”: choose from doente, são"),
+        ((None, None, "são,SÃO"), "two different classes"),
+    ],
+)
+def test_bad_flags(flags, cause):
+    table = table_of(SURVEY)
+    with pytest.raises(InputError, match=cause):
+        to_dataset(table, named_choice(table, *flags, None))
+
+
+def test_measurements_are_not_taken_for_labels():
+    table = table_of("a,b,c / 1.5,2.5,3.5 / 2.5,3.5,1.5 / 0.5,1.5,2.5")
+    with pytest.raises(InputError, match="No column looks like labels"):
+        named_choice(table, None, None, None, None)
+
+
+def test_a_class_with_no_whole_row():
+    table = table_of("a,b,c / 1,2,x / 2,3,x / 3,,y")
+    with pytest.raises(InputError, match="no row of class “y”"):
+        to_dataset(table, guess_choice(table))
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "author"),
+    [("iris", 150, "Fisher"), ("wine", 178, "Forina"), ("breast-cancer", 569, "Wolberg")],
+)
+def test_classic_tables(name, rows, author):
+    table = sklearn_table(name)
+    choice = guess_choice(table)
+    assert (table.name, table.row_count) == (str(SKLEARN_TABLES[name]), rows)
+    assert (choice.features, choice.label) == ((0, 1), len(table.column_names) - 1)
+    assert author in table.credit
+
+
+def test_classic_values_are_exact():
+    table, wine = sklearn_table("wine"), load_wine()
+    data, _ = to_dataset(table, replace(guess_choice(table), features=(9, 10)))
+    assert data.points.tolist() == wine.data[wine.target < 2][:, [9, 10]].tolist()
+
+
+def test_heavy_libraries_wait_until_needed():
+    heavy = "{'sklearn', 'charset_normalizer', 'python_calamine', 'PySide6'}"
+    script = f"import sys, core.tables; sys.exit(bool({heavy} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)

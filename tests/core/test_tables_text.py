@@ -1,0 +1,269 @@
+"""Text files, as people save them, give the same points as a clean one."""
+
+import codecs
+from pathlib import Path
+
+import pytest
+
+from core.data import MAX_POINTS
+from core.language import InputError
+from core.tables import (
+    AmbiguousNumbers,
+    guess_choice,
+    named_choice,
+    parse_table,
+    read_table,
+    to_dataset,
+)
+from core.tables.grid import MAX_BYTES
+
+FILES = Path(__file__).parents[1] / "data" / "tables"
+CLEAN = (FILES / "clean.csv").read_text()
+HEADER, BODY = CLEAN.split("\n", 1)
+ROWS = BODY.splitlines()
+POINTS = [[float(cell) for cell in row.split(",")[:2]] for row in ROWS]
+LABELS = [-1] * 4 + [1] * 4
+BRAZILIAN = "extensão;área;situação\r\n" + (
+    BODY.replace(",", ";").replace(".", ",").replace("fern", "não").replace("moss", "sim")
+)
+
+
+def load(table, columns=None, label=None, classes=None, decimal=None):
+    data, notices = to_dataset(table, named_choice(table, columns, label, classes, decimal))
+    return data, [str(notice) for notice in notices]
+
+
+def load_text(text, **flags):
+    return load(parse_table(text, "pasted"), **flags)
+
+
+def assert_clean(data):
+    assert data.points.tolist() == POINTS
+    assert data.labels.tolist() == LABELS
+
+
+def each_row(template, header):
+    return "\n".join(
+        [header, *(template.format(*r.split(","), n=n) for n, r in enumerate(ROWS, 1))]
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "axes", "classes"),
+    [
+        ("clean.csv", ("length", "width"), ("fern", "moss")),
+        ("brazilian_excel.csv", ("extensão", "largura"), ("fern", "moss")),
+        ("title_rows.csv", ("length", "width"), ("fern", "moss")),
+        ("labels_99_100.csv", ("length", "width"), ("99", "100")),
+    ],
+)
+def test_sample_files(file, axes, classes):
+    data, notices = load(read_table(FILES / file))
+    assert_clean(data)
+    assert (data.name, data.axis_names, data.class_names, notices) == (file, axes, classes, [])
+
+
+def test_missing_values_are_reported_by_line():
+    data, notices = load(read_table(FILES / "missing_cells.csv"))
+    assert_clean(data)
+    assert notices == ["Lines skipped for a missing value: 4, 5, 12."]
+
+
+SAME_AS_CLEAN = {
+    "tabs": CLEAN.replace(",", "\t"),
+    "tabs and decimal commas": CLEAN.replace(",", "\t").replace(".", ","),
+    "spaces": CLEAN.replace(",", " "),
+    "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
+    "lined up": each_row("  {}     {}   {}", "length width plant"),
+    "uneven tabs": each_row("{}\t\t{}\t{}", "length\twidth\tplant"),
+    "space after commas": CLEAN.replace(",", ", "),
+    "mac line ends": CLEAN.replace("\n", "\r"),
+    "declared separator": "sep=:\n" + CLEAN.replace(",", ":"),
+    "quoted decimal commas": each_row('"{}","{}",{}', HEADER).replace(".", ","),
+    "whole lines quoted": each_row('"{},{},{}"', f'"{HEADER}"'),
+    "markdown": each_row("| {} | {} | {} |", "| length | width | plant |\n|---|---|---|"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "numpy": each_row("{}e+00 {}e+00 {}", "# length width plant"),
+    "r": each_row('"{n}" {} {} "{}"', '"length" "width" "plant"'),
+    "pandas": each_row("{n}0,{},{},{}", "," + HEADER),
+    "named id": each_row("{n}7,{},{},{}", "PlantID," + HEADER),
+    "row numbers": each_row("{n},{},{},{}", "pot," + HEADER),
+    "label first": each_row("{2},{0},{1}", "plant,length,width"),
+    "margins": each_row(",,{},{},{},,", f",,{HEADER},,"),
+    "a note beside a row": each_row("{},{},{},,", HEADER + ",,") + "check this",
+    "export details": f"Exported,2024-05-01\nRows,8\nBy,Ana,lab 3\n\n{CLEAN}",
+    "group names": f"size,size,kind\n{CLEAN}",
+    "units": f"{HEADER}\n(cm),cm,-\n{BODY}",
+    "untidy labels": CLEAN.replace("5.9,fern", "5.9, FERN ").replace("2.6,moss", "2.6,ｍｏｓｓ."),
+    "colour codes": CLEAN.replace("5.9,fern", "5.9,\x1b[32mfern\x1b[0m"),
+    "both decimal marks": CLEAN.replace(",", ";").replace("2.8", "2,8"),
+}
+
+
+@pytest.mark.parametrize("kind", SAME_AS_CLEAN)
+def test_same_as_clean(kind):
+    data, notices = load_text(SAME_AS_CLEAN[kind])
+    assert_clean(data)
+    assert (data.axis_names, data.class_names) == (("length", "width"), ("fern", "moss"))
+    assert notices == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (BODY, ("Column 1", "Column 2", "Column 3")),
+        (f"Greenhouse survey\n\n{BODY}", ("Column 1", "Column 2", "Column 3")),
+        (f"length,width,\n{BODY}", ("length", "width", "Column 3")),
+        (f"2019,2020,plant\n{BODY}", ("2019", "2020", "plant")),
+        (f"0,1,2\n{BODY}", ("0", "1", "2")),
+        (f"length,width,moss\n{BODY}", ("length", "width", "moss")),
+        (each_row("{}  {}  {}", "leaf length  leaf width  x"), ("leaf length", "leaf width", "x")),
+        (each_row("{} {} wood {}", "a b c"), ("a", "b", "c")),
+    ],
+)
+def test_column_names(text, names):
+    table = parse_table(text, "pasted")
+    assert (table.column_names, table.row_count) == (names, 8)
+    assert_clean(load(table)[0])
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        *("utf-8", "utf-8-sig", "cp1252", "latin-1", "cp850", "mac_roman"),
+        *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    ],
+)
+def test_portuguese_encodings(tmp_path, encoding):
+    file = tmp_path / "dados.whatever"
+    file.write_bytes(("sep=;\r\n" + BRAZILIAN).encode(encoding))
+    data, _ = load(read_table(file))
+    assert_clean(data)
+    assert (data.axis_names, data.class_names) == (("extensão", "área"), ("não", "sim"))
+
+
+def test_another_alphabet(tmp_path):
+    names = ("длина листа растения в сантиметрах", "ширина листа растения в сантиметрах")
+    file = tmp_path / "table.csv"
+    file.write_bytes((",".join(names) + ",название растения\n" + BODY).encode("cp1251"))
+    assert load(read_table(file))[0].axis_names == names
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *((text, 1234.5) for text in ("1,234.5", "1.234,5", "1\u00a0234,5", "1'234.5", "1,2345E3")),
+        *((text, -0.5) for text in ("−0.5", "-,5", "(0.5)", "0,5-", "-50%", "-R$ 0,50", "'-.5")),
+        ("1.234.567", 1234567),
+        ("0,125", 0.125),
+        ("１２．５", 12.5),
+    ],
+)
+def test_number_spellings(text, value):
+    assert load_text(f"a;b;c\n{text};1;x\n7;2;y")[0].points[0, 0] == value
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal", "value"),
+    [
+        ("1.234,5,x\n2.345,6,y", None, 1.234),
+        ("1.234 5 x\n2.345 6 y", None, 1.234),
+        ("1.234;5;x\n2.34;6;y", None, 1.234),
+        ("1.234;5;x\n2.34;6;y", ",", 1.234),
+        ("1.234;5,5;x\n2.345;6;y", None, 1234),
+        ("1,234;5,5;x\n2,345;6;y", None, 1.234),
+        ('"1,234",5.5,x\n"2,345",6,y', None, 1234),
+        ("1.234;5;x;0,5\n2.345;6;y;0,5", None, 1234),
+        ("1.234;5;x\n2.345;6;y", ".", 1.234),
+        ("1.234;5;x\n2.345;6;y", ",", 1234),
+    ],
+)
+def test_decimal_mark_is_settled_by_evidence(text, decimal, value):
+    assert load_text(text, decimal=decimal)[0].points[0, 0] == value
+
+
+@pytest.mark.parametrize("rows", ["1.234;5;x\n2;6;y", "1,234\t5\tx\n2\t6\ty", '"1,234",5,x\n2,6,y'])
+def test_ambiguous_numbers_are_never_guessed(rows):
+    with pytest.raises(AmbiguousNumbers, match=r"“1[.,]234” on line 2"):
+        load_text("\n" + rows)
+
+
+@pytest.mark.parametrize(
+    ("row", "notice"),
+    [
+        ("?,NA,fern", "a missing value: 2."),
+        ("#DIV/0!,1,fern", "a missing value: 2."),
+        ("1,1,NA", "a missing value: 2."),
+        ("1,1", "a missing value: 2."),
+        ("about 2,1,fern", "text such as “about 2” in place of a number: 2."),
+        ("long,wide,fern", "text such as “long” in place of a number: 2."),
+        ("inf,1,fern", "text such as “inf” in place of a number: 2."),
+        ("1,5,2,fern", "too many or too few cells: 2."),
+    ],
+)
+def test_a_faulty_row_is_skipped_and_named(row, notice):
+    data, notices = load_text(f"{HEADER}\n{row}\n{BODY}")
+    assert_clean(data)
+    assert (data.axis_names, notices) == (("length", "width"), ["Lines skipped for " + notice])
+
+
+def test_a_repeated_header_is_no_class():
+    data, notices = load_text(CLEAN + CLEAN)
+    assert (len(data), data.class_names) == (16, ("fern", "moss"))
+    assert notices[0].endswith(": 10.")
+
+
+def test_lines_are_counted_as_an_editor_does():
+    _, notices = load_text(f'sep=,\n"leaf\nlength",width,plant\n\n1,,fern\n{BODY}')
+    assert notices == ["Lines skipped for a missing value: 5."]
+
+
+def test_a_long_list_of_lines_is_cut_short():
+    _, notices = load_text(CLEAN + "1,,fern\n" * 1500)
+    assert notices[0].endswith(": 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, … (1,500 in all).")
+
+
+REFUSED = {
+    "empty": (b" \n,,\n", "is empty"),
+    "only a mark": (codecs.BOM_UTF16_LE, "is empty"),
+    "header only": (HEADER.encode(), "no rows of data"),
+    "one column": (b"a\n1\n2\n", "Only one column"),
+    "no labels": (b"a,b\n1,2\n3,4\n", "column of labels"),
+    "no numbers": (b"a,b,c\nx,y,z\nu,v,w\n", "has none"),
+    "one feature": (b"a,b,c\n1,y,z\n2,v,w\n", "only a can be read"),
+    "junk": (bytes(range(256)) * 9, "not a table"),
+    "pdf": (b"%PDF-1.7\n1 0 obj\n2 0 obj\n", "not a table"),
+    "open quote": (CLEAN.replace("5.9,", '5.9,"').encode(), "Line 3 opens a quote"),
+    "commas for everything": (CLEAN.replace(".", ",").encode(), "Line 2 has more cells"),
+    "huge value": (CLEAN.replace("5.9", "1e16").encode(), "“1e16” on line 3 is too large"),
+    "overflow": (CLEAN.replace("5.9", "1e999").encode(), "on line 3 is too large"),
+    "too many points": (b"1,2,a\n" * (MAX_POINTS + 1), "100,000 points"),
+    "far too many points": (b"1,2,a\n" * (5 * MAX_POINTS), "100,000 points"),
+    "too many columns": (b"1," * 1001, "1,000 columns"),
+    "too many cells": (b"1," * 999 + b"1\n" + b"1,2\n" * 6000, "5,000,000 cells"),
+    "endless line": (b"," * 200_000, "Line 1 is too long"),
+}
+
+
+@pytest.mark.parametrize("kind", REFUSED)
+def test_refusals_name_the_cause(tmp_path, kind):
+    content, cause = REFUSED[kind]
+    file = tmp_path / "table.csv"
+    file.write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        table = read_table(file)
+        to_dataset(table, guess_choice(table))
+
+
+def test_paths_that_cannot_be_read(tmp_path):
+    large = tmp_path / "large.csv"
+    with large.open("wb") as stream:
+        stream.truncate(MAX_BYTES + 1)
+    for path, cause in ((tmp_path, "folder"), (tmp_path / "gone", "no file"), (large, "50 MB")):
+        with pytest.raises(InputError, match=cause):
+            read_table(path)
+
+
+def test_the_largest_table_is_read():
+    data, _ = load_text(HEADER + "\n" + "1,2,a\n3,4,b\n" * (MAX_POINTS // 2))
+    assert len(data) == MAX_POINTS
