@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .costs import LogLikelihood, SigmoidMismatch, SigmoidZeroOne, SmoothedSurrogate
+from .costs import HingeLoss, LogLikelihood, SigmoidMismatch, SigmoidZeroOne, SmoothedSurrogate
 from .experiment import FORMULA, MIN_RATE, Experiment, tidy_weights
 from .features import EXTRA_FACTORS, Design, needs_scaling
 from .language import Message, number
@@ -52,12 +52,12 @@ def verdict_of(run: Run) -> Verdict:
     if experiment.l2 == 0 and not pulls.any():
         return Verdict("settled", Message("Every error term is 0, so nothing pulls any more."))
     if falls_for_ever(experiment, w):
-        return _growing(experiment)
+        return _growing(run)
     if experiment.cost == SmoothedSurrogate.name:
         return _unsettled_perceptron(run)
     minimum = find_minimum(experiment, w)
     if minimum is None:
-        return _growing(experiment) if _stuck(experiment) else _without_minimum(run)
+        return _growing(run) if _stuck(experiment) else _without_minimum(run)
     excess = run.costs[-max(1, run.epochs // 10) :].mean() - minimum.cost
     scale = max(abs(minimum.cost), 1e-7)
     lowest = _Precise(round(minimum.cost, 9), 4)
@@ -79,8 +79,12 @@ def _keeps_falling(run: Run) -> bool:
         return True
     late = run.costs[run.epochs // 2 :]
     # Equal blocks of even length, so that a zigzag cannot pass for a slope.
-    means = late[-(len(late) // 8 * 8) :].reshape(4, -1).mean(axis=1)
-    return bool((np.diff(means) < -1e-12 * abs(means[0])).all())
+    blocks = late[-(len(late) // 8 * 8) :].reshape(4, -1)
+    blocks = blocks / (np.abs(blocks).max() or 1.0)
+    means = blocks.mean(axis=1)
+    # Pure noise puts four means in falling order once in 24 runs, so the fall must stand out.
+    chance = 4 * np.diff(blocks).std() / np.sqrt(blocks.shape[1])
+    return bool((np.diff(means) < -1e-12).all() and means[0] - means[-1] > chance)
 
 
 def _unscaled(experiment: Experiment) -> bool:
@@ -91,6 +95,8 @@ def _standardise(experiment: Experiment) -> Fix:
     """Standardise, from the same starting line and at a rate that suits the new scale."""
     scaled = replace(experiment, standardise=True)
     start = scaled.design.from_data_units(np.array(experiment.start))
+    # On incomes, a weight of 1 becomes 300,000, which no run would have the time to undo.
+    start /= max(1.0, np.abs(start).max())
     rate = scaled.safe_rate
     if rate / 10 <= experiment.rate <= rate:
         rate = experiment.rate
@@ -99,23 +105,44 @@ def _standardise(experiment: Experiment) -> Fix:
 
 def _slow_down(experiment: Experiment) -> Fix:
     rate = experiment.safe_rate
-    if rate > experiment.rate / 1.5:
-        rate = max(MIN_RATE, float(f"{experiment.rate / 10:.2g}"))
+    # The safe rate calms a smooth cost, but steps across a kink jitter in proportion to the rate.
+    if experiment.cost in (HingeLoss.name, FORMULA) or rate > experiment.rate / 1.5:
+        rate = max(MIN_RATE, float(f"{min(rate, experiment.rate) / 10:.2g}"))
     return Fix(Message("Use rate {rate}", rate=rate), replace(experiment, rate=rate))
 
 
+def _at_a_stable_rate(title: Message, experiment: Experiment) -> Fix:
+    """A rate that the old cost put up with can make the new one overshoot."""
+    rate = experiment.safe_rate
+    if experiment.rate <= 2 * rate:
+        return Fix(title, experiment)
+    return Fix(
+        Message("{fix} at rate {rate}", fix=title, rate=rate), replace(experiment, rate=rate)
+    )
+
+
 def _calming_fixes(experiment: Experiment) -> tuple[Fix, ...]:
-    return (*([_standardise(experiment)] if _unscaled(experiment) else []), _slow_down(experiment))
+    if not _unscaled(experiment):
+        return (_slow_down(experiment),)
+    if experiment.rate <= experiment.safe_rate:
+        return (_standardise(experiment),)
+    return _standardise(experiment), _slow_down(experiment)
+
+
+def _defined_at_start(experiment: Experiment) -> bool:
+    design, start = experiment.design, np.array(experiment.start)
+    pulls = experiment.cost_function.error_term(design.y, design.X @ start)
+    return bool(np.isfinite(experiment.cost_at(start)) and np.isfinite(pulls).all())
 
 
 def _diverged(run: Run) -> Verdict:
-    experiment, design = run.experiment, run.experiment.design
+    experiment = run.experiment
     rate, limit = experiment.rate, experiment.rate_limit
-    if experiment.cost == FORMULA and run.epochs == 0:
-        pulls = experiment.cost_function.error_term(design.y, design.X @ run.weights[0])
-        if not (np.isfinite(run.costs[0]) and np.isfinite(pulls).all()):
-            cause = Message("The formula is undefined or overflows on these points at the start.")
-            return Verdict("diverged", cause, fault=True)
+    if experiment.cost == FORMULA and not _defined_at_start(experiment):
+        cause = Message("The formula is undefined or overflows on these points at the start.")
+        fix = _standardise(experiment)
+        helps = _unscaled(experiment) and _defined_at_start(fix.experiment)
+        return Verdict("diverged", cause, (fix,) if helps else (), fault=True)
     if limit is not None and rate > limit:
         cause = Message(
             "Rate {rate} is above this data’s limit {limit}, so every step overshoots further.",
@@ -154,25 +181,34 @@ def _stuck(experiment: Experiment) -> bool:
     return bool((y * experiment.cost_function.error_term(y, y * 1e6) > 1e-3).any())
 
 
-def _growing(experiment: Experiment) -> Verdict:
+def _growing(run: Run) -> Verdict:
+    experiment = run.experiment
     if experiment.cost == SigmoidMismatch.name:
         cause = Message("σ can never reach the label −1, so the negatives pull for ever.")
         fixes = (
-            Fix(Message("Use tanh"), replace(experiment, cost=LogLikelihood.name)),
-            Fix(Message("Use labels 0 and 1"), replace(experiment, cost=SigmoidZeroOne.name)),
+            _at_a_stable_rate(Message("Use tanh"), replace(experiment, cost=LogLikelihood.name)),
+            _at_a_stable_rate(
+                Message("Use labels 0 and 1"), replace(experiment, cost=SigmoidZeroOne.name)
+            ),
         )
         return Verdict("growing", cause, fixes, fault=True)
     if _stuck(experiment):
         cause = Message("The error term never nears 0, so even correct points pull for ever.")
         return Verdict("growing", cause, fault=True)
+    if run.mistakes[-1]:
+        cause = Message("The cost has no minimum this way: larger weights keep lowering it.")
+        return Verdict("growing", cause)
     cause = Message("Harmless: the classes are separated, and larger weights only add confidence.")
-    return Verdict("growing", cause, (Fix(Message("Add L2"), replace(experiment, l2=0.01)),))
+    fix = _at_a_stable_rate(Message("Add L2"), replace(experiment, l2=0.01))
+    return Verdict("growing", cause, (fix,))
 
 
 def _descending(experiment: Experiment) -> Verdict:
     cause = Message("The cost was still on its way down when the epochs ran out.")
+    if experiment.epochs < _TOO_SHORT_TO_TELL:
+        cause = Message("The run is too short to tell how it will end.")
     fixes = [_standardise(experiment)] if _unscaled(experiment) else []
-    if experiment.epochs <= 10_000:
+    if not fixes and experiment.epochs <= 10_000:
         epochs = experiment.epochs * 10
         fixes.append(
             Fix(Message("Run {epochs} epochs", epochs=epochs), replace(experiment, epochs=epochs))
@@ -225,10 +261,14 @@ def _unsettled_perceptron(run: Run) -> Verdict:
 
 
 def _no_line(experiment: Experiment) -> Verdict:
-    fixes = [Fix(Message("Use logistic"), replace(experiment, cost=LogLikelihood.name))]
+    fixes = [
+        _at_a_stable_rate(Message("Use logistic"), replace(experiment, cost=LogLikelihood.name))
+    ]
     if separable(Design(experiment.data, tuple(EXTRA_FACTORS), True)):
-        curved = experiment.with_extras(tuple(EXTRA_FACTORS))
-        fixes.insert(0, Fix(Message("Add curved features"), curved))
+        title = Message("Add curved features")
+        if experiment.l2:
+            title = Message("{fix} without L2", fix=title)
+        fixes.insert(0, Fix(title, replace(experiment.with_extras(tuple(EXTRA_FACTORS)), l2=0.0)))
     if experiment.extras:
         cause = Message(
             "No curve of this kind separates these points, so some mistake always pulls."
