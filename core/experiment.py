@@ -118,6 +118,8 @@ class Experiment:
 
     @property
     def safe_rate(self) -> float:
+        if len(self.data) == 0:
+            return self.rate
         return max(MIN_RATE, stability.safe_rate(self.design.X, self.l2))
 
     @cached_property
