@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+from core import edits
+from core.catalogue import built_in, set_up
+from core.data import Sample
+from core.run import Cursor
+from core.scene import scene_of
+
+from .support import INCOMES, TWELVE
+
+SCENE = replace(scene_of(replace(set_up(TWELVE), algorithm="single")), cursor=Cursor(40, 7))
+
+
+def test_changing_the_cost_keeps_everything_else():
+    changed = edits.with_settings(SCENE, cost="hinge")
+    assert changed == replace(SCENE, experiment=replace(SCENE.experiment, cost="hinge"))
+    assert edits.side_effect(SCENE, changed) is None
+
+
+def test_the_cursor_stays_inside_the_run():
+    assert edits.with_settings(SCENE, epochs=10).cursor == (10, 0)
+    assert edits.with_settings(SCENE, algorithm="batch").cursor == (40, 0)
+
+
+def test_between_the_pseudo_inverse_and_a_cost_the_last_choice_wins():
+    hinge = edits.comparing(edits.with_settings(SCENE, cost="hinge"), True)
+    jump = edits.with_settings(hinge, algorithm="pinv")
+    assert jump.costs == ("widrow-hoff",)
+    assert "now the cost" in str(edits.side_effect(hinge, jump))
+    walk = edits.with_settings(jump, cost="logistic")
+    assert (walk.experiment.algorithm, walk.costs) == ("batch", ("logistic",))
+    assert "now full batch" in str(edits.side_effect(jump, walk))
+
+
+def test_a_new_start_rewinds_and_leaves_the_pseudo_inverse():
+    jump = edits.with_settings(SCENE, algorithm="pinv")
+    started = edits.with_start(jump, (1.0, 2.0, 3.0))
+    assert (started.experiment.start, started.cursor) == ((1, 2, 3), (0, 0))
+    assert "has no start" in str(edits.side_effect(jump, started))
+
+
+def test_new_data_refits_the_axes_and_forgets_the_selection():
+    changed = edits.with_new_data(edits.with_view(SCENE, selected=11), INCOMES)
+    left, right, bottom, top = changed.view.window
+    assert left < 21e3 < 890e3 < right < 2e6 and -0.1 < bottom < 0.01 < 0.25 < top < 0.5
+    assert (changed.view.selected, changed.cursor) == (None, (0, 0))
+
+
+def test_removing_a_point_keeps_the_axes():
+    changed = edits.with_settings(edits.with_view(SCENE, selected=11), data=TWELVE.removed(11))
+    assert changed.view == SCENE.view
+
+
+def test_a_new_sample_changes_the_rate_unless_the_user_chose_it():
+    scene, larger = scene_of(set_up(built_in("blobs"))), built_in("blobs", Sample(1000))
+    assert edits.with_new_sample(scene, larger).experiment.rate < scene.experiment.rate / 5
+    chosen = edits.with_settings(scene, rate=0.123)
+    assert edits.with_new_sample(chosen, larger).experiment.rate == 0.123
+
+
+def test_a_comparison_always_holds_the_chosen_cost():
+    scene = edits.comparing(edits.with_settings(SCENE, cost="sigmoid-01"), True)
+    assert scene.costs == ("widrow-hoff", "perceptron", "hinge", "logistic", "sigmoid-01")
+    for cost in reversed(scene.costs):
+        scene = edits.toggling_compared(scene, cost)
+        assert scene.experiment.cost in scene.view.compared
+    assert scene.costs == ("widrow-hoff",)
+    assert edits.comparing(scene, False).view == SCENE.view

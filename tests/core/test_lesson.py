@@ -1,0 +1,131 @@
+"""Every figure that the shipped lesson promises the class."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from core.files.lesson_file import built_in_lesson
+from core.frame import frame_of
+from core.lesson import Beat, at_mark, places
+from core.run import Cursor
+
+from .support import with_ones
+
+SCENES = built_in_lesson().scenes
+FOUR = ["widrow-hoff", "perceptron", "hinge", "logistic"]
+
+
+@cache
+def answer(title):
+    (scene,) = (scene for scene in SCENES if scene.captions["en"].title == title)
+    return frame_of(at_mark(scene))
+
+
+def traces(title):
+    return {trace.experiment.cost: trace for trace in answer(title).traces}
+
+
+def distances(data, weights):
+    scores = weights @ with_ones(data.points).T
+    return np.abs(scores).min(axis=-1) / np.hypot(weights[..., 1], weights[..., 2])
+
+
+def right_from(trace):
+    return np.flatnonzero(trace.run.mistakes)[-1] + 1
+
+
+def test_fifteen_scenes_are_written_in_both_languages():
+    assert len(SCENES) == 15
+    for scene in SCENES:
+        assert scene.captions.keys() == {"en", "pt_BR"}
+        assert all(text for caption in scene.captions.values() for text in vars(caption).values())
+
+
+def test_a_scene_with_nothing_to_play_has_two_beats():
+    beats = places(SCENES)
+    assert beats[:3] == [(0, Beat.QUESTION), (0, Beat.ANSWER), (1, Beat.QUESTION)]
+    assert len(beats) == 44
+
+
+def test_counting_mistakes():
+    trace = answer("Counting mistakes").chosen
+    assert (trace.cursor, trace.mistakes) == ((0, 0), 9)
+
+
+def test_one_update_by_hand():
+    frame = answer("One update by hand")
+    steps = [frame_of(replace(frame.scene, cursor=Cursor(0, u))).chosen for u in range(1, 12)]
+    assert frame.chosen.run.mistakes[0] == 9
+    assert [step.mistakes for step in steps if step.update.errors.any()] == [8, 6, 5, 1, 0]
+    assert frame.chosen.weights == pytest.approx([-0.2, 0.7, 0.6])
+
+
+def test_walking_ends_where_jumping_does():
+    frame = answer("Walk or jump")
+    for w in (frame.chosen.weights, frame.surface.minimum):
+        assert w == pytest.approx([-2.20, 1.40, 2.59], abs=0.005)
+    assert frame.chosen.accuracy == 0.95
+
+
+def test_a_bigger_step_diverges_and_a_smaller_settles():
+    over, under = answer("A bigger step").chosen, answer("Just under the limit").chosen
+    assert over.verdict.kind == "diverged"
+    assert "0.056 is above this data’s limit 0.054" in str(over.verdict.cause)
+    assert (under.verdict.kind, round(under.cost, 4)) == ("settled", 0.1555)
+
+
+def test_who_pulls_at_margin_three():
+    frame = answer("Four costs")
+    margin = np.array([frame.scene.view.pinned])
+    pulls = [trace.cost_function.error_term(np.ones(1), margin)[0] for trace in frame.traces]
+    assert np.round(pulls, 3).tolist() == [-2, 0, 0, 0.005]
+
+
+def test_a_correct_point_harms_widrow_hoff_alone():
+    assert [traces("Too right")[cost].mistakes for cost in FOUR] == [3, 0, 0, 0]
+
+
+def test_more_epochs_do_not_fix_the_bug():
+    frame = answer("The sigmoid bug")
+    early, late = frame_of(replace(frame.scene, cursor=Cursor(1000))).chosen, frame.chosen
+    assert [(t.accuracy, round(t.norm)) for t in (early, late)] == [(0.65, 71), (0.65, 700)]
+    left, right, bottom, top = frame.scene.view.window
+    corners = with_ones([(x, y) for x in (left, right) for y in (bottom, top)])
+    assert (corners @ late.weights < 0).all()
+    negatives = late.standing(np.flatnonzero(late.experiment.data.labels < 0))
+    assert (negatives.margins > 0).all()
+    assert negatives.errors == pytest.approx(-1)
+
+
+def test_both_fixes_reach_every_point():
+    runs = traces("Two fixes")
+    assert (right_from(runs["logistic"]), right_from(runs["sigmoid-01"])) == (2144, 8580)
+    assert runs["sigmoid-mismatch"].accuracy == 0.65
+
+
+def test_hinge_needs_l2_for_the_widest_margin():
+    alone, svm = answer("Hinge alone").chosen, answer("Hinge with L2: the SVM").chosen
+    data = svm.experiment.data
+    assert distances(data, alone.weights) == pytest.approx(0.205, abs=5e-4)
+    late = svm.run.weights[1000:]
+    assert 0.815 < distances(data, late).min() <= distances(data, late).max() < 0.8335
+    held = data.labels * (late @ with_ones(data.points).T) < 1.05
+    assert (held == held[0]).all()
+    assert data.points[held[0]].tolist() == [[1, 0], [-1, 0], [0, 1.5], [0, -1.5]]
+
+
+def test_only_the_perceptron_swings_when_no_line_is_perfect():
+    late = [traces("No perfect line")[cost].run.mistakes[1000:] for cost in FOUR]
+    assert [(min(counts), max(counts)) for counts in late] == [(1, 1), (1, 11), (1, 1), (1, 1)]
+
+
+def test_the_bug_on_real_flowers():
+    accuracies = [traces("Real flowers")[cost].accuracy for cost in [*FOUR, "sigmoid-mismatch"]]
+    assert accuracies == [1, 1, 1, 1, 0.91]
+
+
+def test_xor_needs_a_feature_rather_than_a_cost():
+    assert all(traces("XOR")[cost].run.mistakes.min() > 0 for cost in FOUR)
+    assert max(right_from(traces("One more feature")[cost]) for cost in FOUR) == 38
