@@ -102,31 +102,38 @@ def _document(record: schema.FileRecord) -> Document:
 
 
 def _dataset(record: schema.DataRecord) -> Dataset:
-    sample = record.sample and Sample(**dict(record.sample))
+    sample = Sample(**dict(record.sample)) if record.sample else None
     if record.built_in:
         check_names((record.name,), tuple(BUILT_IN))
     if sample:
         check_names((record.name,), GENERATED)
         check_sample(sample)
     table = np.array(record.points, dtype=float).reshape(-1, 3)
-    return Dataset(**dict(vars(record), points=table[:, :2], labels=table[:, 2], sample=sample))
+    given = dict(record)
+    given.update(points=table[:, :2], labels=table[:, 2], sample=sample)
+    return Dataset(**given)
 
 
 def _scene(record: schema.SceneRecord, data: list[Dataset]) -> Scene:
     if record.experiment.data >= len(data):
         raise InputError(Message("A scene refers to data that is not in the file."))
-    experiment = Experiment(**dict(vars(record.experiment), data=data[record.experiment.data]))
+    settings = dict(record.experiment)
+    settings["data"] = data[record.experiment.data]
+    experiment = Experiment(**settings)
     view = dict(record.view)
     for box in ("window", "weight_window"):
         view[box] = view[box] and Window(*view[box])
     cursor, mark = Cursor(*record.cursor), Cursor(*record.mark)
-    if (
-        max(cursor, mark) > (experiment.epochs, 0)
-        or max(cursor[1], mark[1]) >= experiment.updates_per_epoch
-    ):
+    if any(place != _within_run(place, experiment) for place in (cursor, mark)):
         raise InputError(Message("A scene’s cursor lies outside its run."))
     captions = {code: Caption(**dict(caption)) for code, caption in record.captions.items()}
     return Scene(experiment, View(**view), cursor, mark, captions)
+
+
+def _within_run(cursor: Cursor, experiment: Experiment) -> Cursor:
+    if cursor.update >= experiment.updates_per_epoch:
+        cursor = Cursor(cursor.epoch + 1)
+    return min(cursor, Cursor(experiment.epochs))
 
 
 def dump(document: Document) -> str:
@@ -141,8 +148,9 @@ def dump(document: Document) -> str:
             "captions": {code: asdict(caption) for code, caption in scene.captions.items()},
             "experiment": experiment,
             "view": asdict(scene.view),
-            "cursor": scene.cursor,
-            "mark": scene.mark,
+            # Changing the epochs or the algorithm can leave either beyond the run.
+            "cursor": _within_run(scene.cursor, scene.experiment),
+            "mark": _within_run(scene.mark, scene.experiment),
         }
 
     content: dict[str, Any] = {"format": "losslab", "version": schema.VERSION}
@@ -173,7 +181,7 @@ def dump(document: Document) -> str:
     return _laid_out(content, "") + "\n"
 
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, default=np.generic.item).encode
 
 
 def _laid_out(value: Any, indent: str) -> str:

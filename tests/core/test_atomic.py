@@ -1,0 +1,112 @@
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from core.files.atomic import replacing, write_bytes
+from core.language import InputError
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "work.losslab"
+    path.write_bytes(b"old")
+    return path
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_save_leaves_only_the_new_file(old):
+    write_bytes(old, b"new")
+    assert contents(old.parent) == {"work.losslab": b"new"}
+
+
+@pytest.mark.parametrize(
+    ("owner", "step", "code", "reason"),
+    [
+        (Path, "touch", errno.EACCES, "permission was refused"),
+        (Path, "touch", errno.EROFS, "the folder is read-only"),
+        (Path, "write_bytes", errno.ENOSPC, "the disk is full"),
+        (os, "fsync", errno.ENOSPC, "the disk is full"),
+        (Path, "replace", errno.EIO, "the system says “trouble”"),
+    ],
+)
+def test_a_failure_at_any_step_keeps_the_old_file(old, monkeypatch, owner, step, code, reason):
+    def fail(*_, **__):
+        raise OSError(code, "trouble")
+
+    with monkeypatch.context() as patch, pytest.raises(InputError) as refusal:
+        patch.setattr(owner, step, fail)
+        write_bytes(old, b"new")
+    assert str(refusal.value) == f"Could not write work.losslab: {reason}."
+    assert contents(old.parent) == {"work.losslab": b"old"}
+
+
+def test_a_read_only_file_is_not_replaced(old, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write to anything
+    with pytest.raises(InputError, match="permission"):
+        write_bytes(old, b"new")
+    assert old.read_bytes() == b"old"
+
+
+def test_a_cancelled_save_leaves_nothing_behind(old):
+    with pytest.raises(KeyboardInterrupt), replacing(old) as temporary:
+        temporary.write_bytes(b"half")
+        raise KeyboardInterrupt
+    assert contents(old.parent) == {"work.losslab": b"old"}
+
+
+def test_a_missing_folder_is_reported(tmp_path):
+    with pytest.raises(InputError, match="no such file or folder"):
+        write_bytes(tmp_path / "gone" / "work.losslab", b"new")
+
+
+@posix_only
+def test_saving_through_a_link_keeps_the_link_and_the_mode(old):
+    link = old.with_name("link")
+    link.symlink_to(old)
+    old.chmod(0o600)
+    write_bytes(link, b"new")
+    assert (link.is_symlink(), old.read_bytes(), old.stat().st_mode & 0o777) == (
+        True,
+        b"new",
+        0o600,
+    )
+
+
+STALLING_SAVE = """
+import sys
+from pathlib import Path
+from core.files.atomic import write_bytes
+
+def write_half(path, content):
+    path.write_text("ne")
+    print("writing", flush=True)
+    sys.stdin.read()
+
+Path.write_bytes = write_half
+write_bytes(Path(sys.argv[1]), b"new")
+"""
+
+
+def test_a_kill_during_a_save_loses_nothing(old):
+    with subprocess.Popen(
+        [sys.executable, "-c", STALLING_SAVE, str(old)],
+        cwd=Path(__file__).parents[2],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as saver:
+        assert saver.stdout.readline() == "writing\n"
+        saver.kill()
+        saver.wait()
+    assert old.read_bytes() == b"old"
+    write_bytes(old, b"next")
+    assert old.read_bytes() == b"next"

@@ -1,0 +1,241 @@
+import codecs
+import json
+from dataclasses import replace
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.catalogue import built_in, set_up
+from core.data import Dataset, Sample
+from core.edits import with_settings, with_view
+from core.experiment import Experiment
+from core.files import lesson_file
+from core.frame import frame_of
+from core.language import InputError
+from core.lesson import Document, Resume
+from core.run import Cursor
+from core.scene import Caption, Scene, View, Window, scene_of
+
+from .support import TWELVE, run_of
+
+# Files like this one are on users' disks. Never regenerate it: add one for each new version.
+VERSION_1 = Path(__file__).parents[1] / "data" / "version1.losslab"
+CONTENT = VERSION_1.read_bytes()
+REMOVED = object()
+
+
+def changed(place, value):
+    content = json.loads(CONTENT)
+    parent = reduce(getitem, place[:-1], content)
+    if value is REMOVED:
+        del parent[place[-1]]
+    else:
+        parent[place[-1]] = value
+    return json.dumps(content).encode()
+
+
+def saved_and_opened(document, folder):
+    lesson_file.write(folder / "saved.losslab", document)
+    return lesson_file.read(folder / "saved.losslab")
+
+
+def test_every_field_of_version_1_is_read():
+    moons = Dataset(
+        "moons",
+        [[1.5, 20], [2.25, 35], [3, 10], [4.5, 50], [5, 42.5], [6, 15]],
+        [-1, 1, -1, 1, 1, -1],
+        built_in=True,
+        sample=Sample(size=6, noise=0.25, seed=3),
+        edited=True,
+    )
+    plants = Dataset(
+        "plantas",
+        [[0, 1], [1, 0.5], [2, 3], [3, 2]],
+        [-1, -1, 1, 1],
+        axis_names=("extensão", "altura"),
+        class_names=("musgo", "samambaia"),
+    )
+    experiment = Experiment(
+        moons,
+        algorithm="minibatch",
+        cost="formula",
+        formula="max(0, 1-m)^2",
+        rate=0.02,
+        epochs=30,
+        batch_size=4,
+        l2=0.05,
+        start=(0.5, -1, 0.25, 0.125),
+        shuffle=False,
+        seed=7,
+        standardise=True,
+        extras=("x1*x2",),
+    )
+    view = View(
+        Window(0, 7, 5, 55),
+        compared=("hinge", "formula"),
+        overlaid=True,
+        error_terms=True,
+        side="weights",
+        measure="norm",
+        pulls=True,
+        probability=True,
+        skip_idle=True,
+        selected=2,
+        pinned=-1.5,
+        weight_window=Window(-2, 2, -3, 3),
+    )
+    captions = {
+        "en": Caption("Title", "Question?", "Answer."),
+        "pt_BR": Caption("Título", "Questão?", "Resposta."),
+    }
+    first = Scene(experiment, view, Cursor(2, 1), Cursor(30), captions)
+    second = Scene(
+        Experiment(plants, "single", "logistic", rate=0.1, epochs=20, seed=11),
+        View(Window(-1, 4, 0, 4)),
+    )
+    resume = Resume(replace(second, cursor=Cursor(5, 3)), 1, "aulas/aula 1.losslab")
+    assert lesson_file.read(VERSION_1) == Document((first, second), resume)
+
+
+def test_version_1_replays_the_same_runs():
+    expected = [
+        [0.039127269, -0.087077458, 1.276773885, -0.253485209],
+        [-1.678208079, 0.706416606, 0.52639347],
+    ]
+    for scene, weights in zip(lesson_file.read(VERSION_1).scenes, expected, strict=True):
+        assert run_of(scene.experiment).weights[-1] == pytest.approx(weights, abs=1e-8)
+
+
+def test_documents_survive_a_round_trip(tmp_path):
+    awkward = replace(TWELVE, name='a "b"\n\\ 名', points=TWELVE.points / 3e11, built_in=False)
+    scenes = (scene_of(set_up(data)) for data in (awkward, built_in("empty"), built_in("circles")))
+    for document in (
+        lesson_file.built_in_lesson(),
+        lesson_file.read(VERSION_1),
+        Document(tuple(scenes)),
+    ):
+        assert saved_and_opened(document, tmp_path) == document
+
+
+def test_scenes_that_share_points_store_them_once():
+    scene = scene_of(set_up(TWELVE))
+    text = lesson_file.dump(Document((scene, with_settings(scene, cost="hinge"))))
+    assert len(json.loads(text)["data"]) == 1
+    assert "        [2.5, -0.5, 1]," in text.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("change", "mark"), [({"epochs": 5}, (5, 0)), ({"algorithm": "batch"}, (41, 0))]
+)
+def test_a_scene_can_be_saved_after_its_run_shrank_below_its_mark(change, mark, tmp_path):
+    scene = replace(scene_of(Experiment(TWELVE, "single")), mark=Cursor(40, 7))
+    document = Document((with_settings(scene, **change),))
+    assert saved_and_opened(document, tmp_path).scenes[0].mark == mark
+
+
+def test_numpy_scalars_can_be_saved(tmp_path):
+    document = Document((with_view(scene_of(set_up(TWELVE)), selected=np.intp(3)),))
+    assert saved_and_opened(document, tmp_path) == document
+
+
+def test_what_could_not_be_opened_is_not_written(tmp_path):
+    scene = replace(scene_of(set_up(TWELVE)), captions={"en": Caption("x" * 2001)})
+    with pytest.raises(InputError, match="title is over its limit"):
+        saved_and_opened(Document((scene,)), tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+    ],
+)
+def test_a_file_saved_again_by_notepad(mark, encoding):
+    content = mark + CONTENT.decode().replace("\n", "\r\n").encode(encoding)
+    assert lesson_file.parse(content, "x") == lesson_file.read(VERSION_1)
+
+
+EXPERIMENT = ("scenes", 0, "experiment")
+DAMAGED = {
+    "empty": (b"", "not JSON"),
+    "cut short": (CONTENT[:900], "cut short"),
+    "nested": (b"[" * 100_000, "not JSON"),
+    "other JSON": (b'{"cells": []}', "not a LossLab file"),
+    "no scenes": (b'{"format": "losslab", "version": 1, "scenes": [], "data": []}', "no scenes"),
+    "newer": (b'{"format": "losslab", "version": 2, "other": 1}', "newer LossLab, in format 2"),
+    "missing": (changed((*EXPERIMENT, "rate"), REMOVED), "scenes.0.experiment.rate is missing"),
+    "unknown field": (changed((*EXPERIMENT, "speed"), 1), "speed is not valid"),
+    "not a number": (changed((*EXPERIMENT, "rate"), float("nan")), "rate is not valid"),
+    "endless": (changed((*EXPERIMENT, "epochs"), 10**9), "number of epochs"),
+    "code": (changed((*EXPERIMENT, "formula"), "__import__('os')"), "character"),
+    "no data": (changed((*EXPERIMENT, "data"), 9), "not in the file"),
+    "label": (changed(("data", 0, "points", 0, 2), 0), "one label"),
+    "cursor": (changed(("scenes", 0, "cursor"), [3, 2]), "outside its run"),
+    "mark": (changed(("scenes", 0, "mark"), [30, 1]), "outside its run"),
+    "axes": (changed(("scenes", 0, "view", "window"), [1, 1, 0, 1]), "axes"),
+    "too many points": (changed(("data", 0, "points"), [[0, 0, 1]] * 100_001), "too large"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGED)
+def test_a_damaged_file_is_refused_with_the_reason(damage):
+    content, reason = DAMAGED[damage]
+    with pytest.raises(InputError, match=rf"^mine\.losslab .*{reason}"):
+        lesson_file.parse(content, "mine.losslab")
+
+
+def test_an_oversized_or_absent_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        lesson_file.read(tmp_path / "big.losslab")
+    with (tmp_path / "big.losslab").open("wb") as file:
+        file.truncate(50_000_001)
+    with pytest.raises(InputError, match="limit of 50 MB"):
+        lesson_file.read(tmp_path / "big.losslab")
+
+
+def places_in(value, place=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*place, key)
+            yield from places_in(value[key], (*place, key))
+
+
+SCALARS = st.one_of(
+    st.sampled_from([None, True, False, 0, 1, -1, 5, 1e-300, 1e15, 1e300, "pinv", "xor", "{x}"]),
+    st.integers(),
+    st.floats(),
+    st.text(max_size=8),
+)
+EDITED = st.builds(
+    changed,
+    st.sampled_from(list(places_in(json.loads(CONTENT)))),
+    st.one_of(SCALARS, st.sampled_from([REMOVED, {}]), st.lists(SCALARS, max_size=4)),
+)
+SPLICED = st.builds(
+    lambda at, length, noise: CONTENT[:at] + noise + CONTENT[at + length :],
+    st.integers(0, len(CONTENT)),
+    st.integers(0, 8),
+    st.binary(max_size=4),
+)
+
+
+@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@given(EDITED | SPLICED)
+def test_any_content_is_drawn_or_refused_in_words(content):
+    try:
+        document = lesson_file.parse(content, "fuzz")
+    except InputError as error:
+        assert str(error).startswith("fuzz ")
+    else:
+        assert lesson_file.parse(lesson_file.dump(document).encode(), "fuzz") == document
+        for scene in document.scenes:
+            frame = frame_of(with_settings(with_view(scene, side="learning"), epochs=3))
+            assert all(np.isfinite(trace.weights).all() for trace in frame.traces)
