@@ -5,6 +5,8 @@ Users' text reaches the script only through `repr`, inside a comment, so it cann
 
 import ast
 
+import numpy as np
+
 from ..experiment import Experiment
 from ..features import EXTRA_FACTORS, constant_columns
 from ..formula import FormulaCost
@@ -47,6 +49,14 @@ def _data(experiment: Experiment) -> list[str]:
 
 def _jump(experiment: Experiment) -> list[str]:
     if not experiment.l2:
+        X, sizes = experiment.design.X, experiment.design.sizes
+        if sizes.max() > 1e6 * sizes.min() and np.linalg.matrix_rank(X / sizes) == len(sizes):
+            return [
+                "",
+                "# " + tr("Columns of equal size keep the small ones from being lost in rounding."),
+                "sizes = np.abs(X).max(axis=0)",
+                "w = np.linalg.pinv(X / sizes) @ y / sizes",
+            ]
         return ["", "w = np.linalg.pinv(X) @ y"]
     return [
         *_l2(experiment),
