@@ -54,12 +54,21 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
     return replace(with_view(changed, window=window_around(data), selected=None), cursor=Cursor())
 
 
+def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:
+    return with_experiment(
+        scene, _keeping_safe(scene.experiment, scene.experiment.with_extras(extras))
+    )
+
+
+def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
+    """A rate that LossLab chose as safe stays safe. One that the user chose is left alone."""
+    chosen_by_us = len(old.data) and old.rate == replace(old, l2=0.0).safe_rate
+    return replace(new, rate=replace(new, l2=0.0).safe_rate) if chosen_by_us else new
+
+
 def with_new_sample(scene: Scene, data: Dataset) -> Scene:
-    """Another draw of the same kind. The rate follows the data unless the user has set it."""
-    experiment = replace(scene.experiment, data=data)
-    old = scene.experiment
-    if len(old.data) and old.rate in (old.safe_rate, set_up(old.data, old).rate):
-        experiment = replace(experiment, rate=experiment.safe_rate)
+    """Another draw of the same kind, with the settings kept."""
+    experiment = _keeping_safe(scene.experiment, replace(scene.experiment, data=data))
     return with_view(with_experiment(scene, experiment), window=window_around(data), selected=None)
 
 

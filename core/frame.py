@@ -1,5 +1,6 @@
 """Everything that the panels draw at one cursor position."""
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -134,7 +135,7 @@ class Trace:
 
     @property
     def norm(self) -> float:
-        return float(np.linalg.norm(self.weights))
+        return math.hypot(*self.weights)
 
     def standing(self, rows: Indices) -> Standing:
         design, cost = self.experiment.design, self.cost_function

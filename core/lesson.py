@@ -9,6 +9,8 @@ from .scene import Caption, Scene
 
 SUFFIX = ".losslab"
 BUILT_IN_NAME = "lesson"
+MAX_SCENES = 500
+MAX_TEXT = 2000
 
 
 class Resume(NamedTuple):

@@ -9,10 +9,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..data import MAX_POINTS
+from ..lesson import MAX_SCENES, MAX_TEXT
 
 VERSION = 1
-MAX_SCENES = 500
-MAX_TEXT = 2000
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Count = Annotated[int, Field(ge=0, lt=2**32)]

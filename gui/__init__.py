@@ -1,0 +1,1 @@
+"""The window. Private: programs should use `losslab.core`."""

@@ -1,0 +1,1 @@
+"""Buttons, bars, drawers and dialogs."""

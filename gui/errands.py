@@ -1,0 +1,42 @@
+"""Slow requests from the user, run off the window's thread, whose refusals become notices."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.language import InputError, Message
+from gui.intents import Intents, Notice
+from gui.worker import Task, Worker, at_once, cancel
+
+
+class Errands:
+    def __init__(self, worker: Worker, intents: Intents) -> None:
+        self._worker, self._intents = worker, intents
+        self._loading: Task | None = None
+
+    def run(self, work: Callable[[], Any], then: Callable[[Any], object]) -> Task:
+        def report(task: Task) -> None:
+            if isinstance(task.error, InputError):
+                self._intents.refuse(task.error.message)
+            elif task.error is not None:
+                raise task.error
+            elif task.done:
+                then(task.result)
+
+        return self._worker.start(at_once(work), report)
+
+    def load(self, name: object, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        """For things that replace what is on screen, of which only the last asked for counts."""
+
+        def arrive(result: Any) -> None:
+            self._intents.noticed.emit(None)
+            then(result)
+
+        self.stop_loading()
+        self._intents.noticed.emit(Notice(Message("Loading {name}…", name=name)))
+        self._loading = self.run(work, arrive)
+
+    def stop_loading(self) -> None:
+        if self._loading is not None and not self._loading.done:
+            self._intents.noticed.emit(None)
+        cancel(self._loading)
+        self._loading = None

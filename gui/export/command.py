@@ -1,0 +1,75 @@
+"""The `export` command, which needs no display."""
+
+import os
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from core.catalogue import set_up
+from core.experiment import check_range
+from core.files import lesson_file
+from core.files.atomic import write_bytes
+from core.language import InputError, Message
+from core.lesson import BUILT_IN_NAME, SUFFIX, Document
+from core.report import load
+from core.run import Cursor, finish
+from core.scene import scene_of
+from gui.export import pipeline
+from gui.theme import load_fonts
+
+
+def _document(options: Namespace) -> Document:
+    if options.file == BUILT_IN_NAME:
+        return lesson_file.built_in_lesson()
+    if options.file.lower().endswith(SUFFIX):
+        return lesson_file.read(Path(options.file))
+    data, notices = load(options.file, options)
+    for notice in notices:
+        print(notice, file=sys.stderr)
+    experiment = set_up(data)
+    return Document((replace(scene_of(experiment), cursor=Cursor(experiment.epochs)),))
+
+
+def _request(options: Namespace) -> pipeline.Request:
+    kind = Path(options.output).suffix.lower().lstrip(".")
+    if kind not in pipeline.KINDS:
+        raise InputError(
+            Message(
+                "The output’s name must end in one of {endings}.",
+                endings=[f".{k}" for k in pipeline.KINDS],
+            )
+        )
+    if options.points and kind != "csv":
+        raise InputError(Message("--points goes with a .csv output."))
+    if os.path.realpath(options.output) == os.path.realpath(options.file):
+        raise InputError(Message("The output would overwrite the input; choose another name."))
+    document = _document(options)
+    if document.resume and not document.scenes:
+        document = Document((document.resume.scene,))
+    scenes = pipeline.handout(document.scenes)
+    if not document.is_lesson:
+        scenes = [(scenes[0][0], None)]
+    if options.scene is not None:
+        check_range(Message("The scene number"), options.scene, 1, len(scenes))
+        scenes = [scenes[options.scene - 1]]
+    size = options.size or pipeline.default_size(kind, options.panel)
+    return pipeline.Request(
+        pipeline.POINTS if options.points else kind,
+        scenes if kind == "pdf" else scenes[:1],
+        options.panel,
+        size,
+        options.theme == "dark",
+    )
+
+
+def export(options: Namespace) -> None:
+    request = _request(options)
+    if request.kind in pipeline.PICTURES and QApplication.instance() is None:
+        # Elsewhere the usual platform needs no display server, and knows the system's fonts.
+        QApplication(["losslab", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+        load_fonts()
+    painted = finish(pipeline.paint(request, finish(pipeline.compute(request))))
+    write_bytes(Path(options.output), finish(pipeline.encode(request, painted)))

@@ -1,0 +1,122 @@
+"""Exporting from the window, which stays alive and offers progress and cancel meanwhile."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QGuiApplication, QImage
+
+from core.files.atomic import write_bytes
+from core.frame import Frame
+from core.language import InputError, Message, percent
+from gui.export import pipeline
+from gui.export.pipeline import Request
+from gui.intents import Intents, Notice, Offer
+from gui.results import Results
+from gui.worker import Task, at_once, cancel
+
+
+class Exporter(QObject):
+    def __init__(self, results: Results, intents: Intents) -> None:
+        super().__init__(results)
+        self._results, self._intents = results, intents
+        self._task: Task | None = None
+        self._painting: Generator[Any, None, None] | None = None
+        self._request: Request | None = None
+        self._path: Path | None = None
+        self._painted: Any = None
+        self._count = self._total = 0
+        self._cancel = (Offer(Message("Cancel"), self.cancel),)
+        self._timer = QTimer(self, interval=8)  # the pause lets the window paint and listen
+        self._timer.timeout.connect(self._paint_one)
+
+    @property
+    def busy(self) -> bool:
+        return self._request is not None
+
+    def start(self, request: Request, path: Path | None) -> None:
+        """With no path, the picture goes to the clipboard."""
+        if self.busy:
+            self._intents.noticed.emit(
+                Notice(Message("Another export is still running."), self._cancel, alarming=True)
+            )
+            return
+        self._request, self._path = request, path
+        self._progress(0)
+        self._in_worker(pipeline.compute(request, self._results.finished()), self._begin_painting)
+
+    def cancel(self) -> None:
+        self.stop()
+        self._intents.noticed.emit(
+            Notice(Message("The export was cancelled. No file was written."))
+        )
+
+    def stop(self) -> None:
+        cancel(self._task)
+        self._timer.stop()
+        if self._painting is not None:
+            self._painting.close()
+        self._request = self._task = self._painting = self._painted = None
+
+    def _progress(self, share: float) -> None:
+        self._intents.noticed.emit(
+            Notice(Message("Exporting… {share}", share=percent(share)), self._cancel)
+        )
+
+    def _in_worker(self, job: Iterator[Any], then: Callable[[Any], object]) -> None:
+        def report(task: Task) -> None:
+            if task.error is not None:
+                self.stop()
+                if not isinstance(task.error, InputError):
+                    raise task.error
+                self._intents.refuse(task.error.message)
+            elif task.done:
+                then(task.result)
+
+        self._task = self._results.clerk.start(job, report)
+
+    def _begin_painting(self, frames: list[Frame]) -> None:
+        assert self._request is not None
+        self._painting, self._count, self._total = (
+            pipeline.paint(self._request, frames),
+            0,
+            len(frames) + 1,
+        )
+        self._timer.start()
+
+    def _paint_one(self) -> None:
+        assert self._painting is not None and self._request is not None
+        try:
+            self._painted = next(self._painting)
+        except StopIteration:
+            self._timer.stop()
+            if self._path is None:
+                self._copy(self._painted)
+            else:
+                self._in_worker(pipeline.encode(self._request, self._painted), self._write)
+        except Exception:
+            self.stop()
+            raise
+        else:
+            self._count += 1
+            self._progress(0.9 * self._count / self._total)
+
+    def _copy(self, image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        self._finish(Message("The picture is on the clipboard."))
+
+    def _write(self, content: bytes) -> None:
+        """From here it is too late to cancel, so the offer is withdrawn."""
+        path = self._path
+        assert path is not None
+        self._intents.noticed.emit(Notice(Message("Exporting… {share}", share=percent(0.99))))
+        written = Message("Exported {name}.", name=path.name)
+        self._in_worker(
+            at_once(partial(write_bytes, path, content)), lambda _: self._finish(written)
+        )
+
+    def _finish(self, message: Message) -> None:
+        self.stop()
+        self._intents.noticed.emit(Notice(message))

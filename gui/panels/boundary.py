@@ -1,0 +1,207 @@
+"""The decision boundary's card: the count of mistakes, one plot or several, and the weights."""
+
+import math
+from functools import lru_cache, partial
+
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from core.arrays import Floats
+from core.data import Dataset
+from core.features import needs_scaling
+from core.frame import Frame, Trace
+from core.geometry import nearest_distance
+from core.language import percent, steady, tr, vector
+from core.scene import window_around
+from gui.controls.buttons import Button
+from gui.controls.text import RIGHT, Text
+from gui.intents import Intents
+from gui.panels.boundary_picture import describe_point
+from gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
+from gui.panels.card import Card, Row
+from gui.panels.legend import LegendStrip
+from gui.panels.names import cost_title
+from gui.theme import apply_theme, text_width
+
+_unscaled = lru_cache(maxsize=2)(needs_scaling)
+_fitting_window = lru_cache(maxsize=2)(window_around)
+
+
+def _weights(w: Floats) -> str:
+    return vector(map(steady, w.tolist()))
+
+
+def _about_weights(trace: Trace, show_distance: bool) -> str:
+    experiment, w = trace.experiment, trace.weights
+    text = f"w = {_weights(w)}"
+    if experiment.standardise:
+        own = _weights(experiment.design.in_data_units(w))
+        return tr(
+            "w = {trained} standardised\nw = {own} in the data’s units",
+            trained=_weights(w),
+            own=own,
+        )
+    if show_distance and trace.cost_function.margin_band and not experiment.extras and w[1:].any():
+        distance = nearest_distance(experiment.design, w)
+        text += "\n" + tr("nearest point {distance} from the line", distance=distance)
+    return text
+
+
+class BoundaryCard(Card):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self._intents = intents
+        self._data: Dataset | None = None
+        self._editing = False
+        self.tool: Tool = "move"
+        self.plots: list[BoundaryPlot] = []
+        self._shape: tuple[int, int] = (0, 0)
+        self._title = Text(tr("Decision boundary"), bold=True, hug=True)
+        self.accuracy = Text(colour="muted", align=RIGHT)
+        self.count = Text(size="key", bold=True, align=RIGHT)
+        self.weights, self._legend = Text(), LegendStrip()
+        self.switches = {
+            name: Button(title, partial(self._switch, name), "small", tip)
+            for name, title, tip in (
+                ("overlaid", tr("Overlay"), tr("All the lines in one plot")),
+                ("standardise", tr("Standardise"), tr("Train on features of mean 0 and spread 1")),
+                ("probability", tr("Probability"), tr("Shade the plane by the probability of +1")),
+                ("pulls", tr("Who pulls"), tr("Show the size of each point’s error term")),
+            )
+        }
+        self.fit = Button(
+            tr("Fit"),
+            lambda: intents.edited.emit(fitted),
+            "small",
+            tr("Fit the axes to the points"),
+        )
+        self.edit = Button(tr("Edit points"), self.toggle_editing, "small")
+        titles: dict[Tool, str] = {
+            "move": tr("Move"), "positive": tr("Add +1"), "negative": tr("Add −1"),
+            "flip": tr("Flip label"), "delete": tr("Delete"),
+        }  # fmt: skip
+        self.tools = {
+            tool: Button(title, partial(self._use, tool), "small") for tool, title in titles.items()
+        }
+        self._hint = Text(size="small", colour="muted")
+        self._tool_row = Row(self._hint, 1, *self.tools.values(), spacing=6)
+        self._buttons = Row(self.fit, *self.switches.values(), self.edit, spacing=6)
+        self._holder = QWidget()
+        self._holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._grid = QGridLayout(self._holder)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
+        self._footer = Row(self.weights, 1, self._legend, 1, self._buttons)
+        self.box.addWidget(Row(self._title, self.accuracy, 1, self.count, spacing=18))
+        self.box.addWidget(self._holder, 1)
+        self.box.addWidget(self._tool_row)
+        self.box.addWidget(self._footer)
+        self._arrange(1)
+        self._use("move")
+
+    def _switch(self, name: str) -> None:
+        change = self._intents.settings if name == "standardise" else self._intents.view
+        change(**{name: not self.switches[name].isChecked()})
+
+    def toggle_editing(self) -> None:
+        self._editing = not self._editing
+        self._use("move")
+
+    def _use(self, tool: Tool) -> None:
+        self.tool = tool
+        for name, button in self.tools.items():
+            button.mark(name == tool)
+        for plot in self.plots:
+            plot.tool = tool
+        hints = {
+            "move": tr("Drag a point or the line."),
+            "flip": tr("Click a point."),
+            "delete": tr("Click a point."),
+        }
+        self._hint.show_text(hints.get(tool, tr("Click where it should go.")))
+        self.edit.mark(self._editing)
+        self._tool_row.setVisible(self._editing and not self.theme.presenting)
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._buttons.setVisible(not self.theme.presenting)
+        self._editing = self._editing and not self.theme.presenting
+        self._use(self.tool if self._editing else "move")
+
+    def _arrange(self, count: int) -> None:
+        columns = 1 if count == 1 else 2 if count <= 4 else 3
+        if (count, columns) == self._shape:
+            return
+        self._shape = count, columns
+        while len(self.plots) < count:
+            self.plots.append(BoundaryPlot(self._intents))
+            self.plots[-1].tool = self.tool
+            apply_theme(self.plots[-1], self.theme)
+        for index, plot in enumerate(self.plots):
+            self._grid.removeWidget(plot)
+            if index < count:
+                self._grid.addWidget(plot, *divmod(index, columns))
+            plot.setVisible(index < count)
+        for line in range(3):
+            self._grid.setColumnStretch(line, int(line < columns))
+            self._grid.setRowStretch(line, int(line < math.ceil(count / columns)))
+
+    def draw(self, frame: Frame) -> None:
+        view, data = frame.scene.view, frame.scene.experiment.data
+        multiples = len(frame.traces) > 1 and not view.overlaid
+        self._arrange(len(frame.traces) if multiples else 1)
+        for plot, cost in zip(self.plots, frame.scene.costs if multiples else [None], strict=False):
+            plot.cost = cost
+            plot.draw(frame)
+        if len(data) == 0 and data != self._data and not self.theme.presenting:
+            self._editing = True
+            self._use("positive")
+        self._data = data
+        self._draw_numbers(frame, multiples)
+        self._draw_switches(frame)
+
+    def _draw_numbers(self, frame: Frame, multiples: bool) -> None:
+        trace, view, experiment, theme = (
+            frame.chosen,
+            frame.scene.view,
+            frame.scene.experiment,
+            self.theme,
+        )
+        total = len(experiment.data)
+        widest = tr("{count} of {total} wrong", count=total, total=total)
+        self.count.setFixedWidth(
+            min(self.width() // 2, text_width(widest, theme.key, True) + theme.key // 2)
+        )
+        count = accuracy = weights = ""
+        if trace is not None:
+            count = tr("{count} of {total} wrong", count=trace.mistakes, total=total)
+            accuracy = tr("{share} correct", share=percent(trace.accuracy))
+            weights = _about_weights(trace, view.pulls)
+            if view.compared:
+                accuracy = f"{cost_title(trace.experiment)}: {percent(trace.accuracy)}"
+            if multiples and view.selected is not None:
+                weights = describe_point(trace, view.selected, "   ")
+        self.count.show_text(count)
+        self.accuracy.show_text(
+            accuracy, theme.cost_colour(experiment.cost) if view.compared else "muted"
+        )
+        self.weights.show_text(weights)
+        show_legend = multiples and view.selected is None
+        self._legend.setVisible(show_legend)
+        self.weights.setVisible(not show_legend)
+        if show_legend:
+            self._legend.draw(frame)
+        two_lines = "\n" in weights and not show_legend
+        self._footer.setFixedHeight(round(theme.small * 2.55) if two_lines else theme.px(40))
+
+    def _draw_switches(self, frame: Frame) -> None:
+        view, experiment = frame.scene.view, frame.scene.experiment
+        offered = {
+            "overlaid": bool(view.compared),
+            "standardise": experiment.standardise or _unscaled(experiment.data),
+            "probability": any(trace.cost_function.log_odds for trace in frame.traces),
+            "pulls": True,
+        }
+        for name, button in self.switches.items():
+            button.setVisible(offered[name])
+            button.mark(getattr(experiment if name == "standardise" else view, name))
+        self.fit.setVisible(view.window != _fitting_window(experiment.data))

@@ -1,0 +1,242 @@
+"""What the decision boundary plot paints, from the regions at the back to the notes in front."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from core.arrays import Floats, Indices, spread_over
+from core.data import Dataset
+from core.frame import Frame, Trace
+from core.geometry import ScoreField, towards_boundary
+from core.language import number, signed, tr
+from core.scene import Window
+from gui.panels import pulls
+from gui.panels.legend import MOST_RINGS, draw_legend, entries_for, legend_size
+from gui.panels.markers import RING
+from gui.panels.names import class_title, cost_title
+from gui.panels.sketch import Sketch
+from gui.theme import faded, mixed
+
+# Fixed epochs, so that a trail line stays where it is and only fades.
+_TRAIL_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.24)).astype(np.intp))
+_PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
+_FEW_POINTS = 200
+
+
+@lru_cache(maxsize=8)
+def _corners_by_room(data: Dataset, window: Window) -> list[tuple[int, int]]:
+    """The plot's corners as (right, top) flags, the one furthest from any point first."""
+    shares = (data.points[spread_over(len(data), 500)] - window[::2]) / (
+        window.width,
+        window.height,
+    )
+    corners = [(1, 0), (0, 1), (0, 0), (1, 1)]
+    room = [np.abs(shares - corner).max(axis=1).min(initial=0.36) for corner in corners]
+    return [corners[index] for index in np.argsort(-np.array(room), kind="stable")]
+
+
+def _ringed(trace: Trace) -> Indices:
+    wrong = np.flatnonzero(trace.wrong)
+    # Thinning by each row's own number keeps the same points ringed from frame to frame.
+    return wrong[wrong * 0.6180339887 % 1 * len(wrong) <= MOST_RINGS]
+
+
+class BoundaryPicture:
+    """`lead` is the run whose regions and mistakes show; `others` add only their lines."""
+
+    def __init__(
+        self, sketch: Sketch, frame: Frame, lead: Trace | None, others: list[Trace], small: bool
+    ) -> None:
+        self.sketch, self.frame, self.lead, self.others, self.small = (
+            sketch,
+            frame,
+            lead,
+            others,
+            small,
+        )
+        self.theme, self.view = sketch.theme, frame.scene.view
+        self.data = frame.scene.experiment.data
+        self.radius = self.theme.marker(len(self.data)) * (0.68 if small else 1)
+
+    def paint(self) -> None:
+        lead, sketch = self.lead, self.sketch
+        if lead is None:
+            sketch.painter.fillRect(sketch.area, self.theme.colours.shade)
+            self._points()
+            if self.data.lack:
+                sketch.label(str(self.data.lack), self._high_centre(), self.theme.colours.ink)
+        else:
+            field = self._field(lead, lead.weights)
+            self._regions(lead, field)
+            self._earlier_lines(lead)
+            self._lines(lead, field)
+            self._points()
+            if field.label_everywhere is not None:
+                self._missing_line(lead, field.label_everywhere)
+        if not self.small:
+            self._notes()
+
+    def _high_centre(self) -> QPointF:
+        return QPointF(self.sketch.area.center().x(), self.sketch.area.top())
+
+    def _field(self, trace: Trace, w: Floats) -> ScoreField:
+        return ScoreField(trace.experiment.design, w, self.sketch.window)
+
+    def _regions(self, trace: Trace, field: ScoreField) -> None:
+        sketch, colours, cost = self.sketch, self.theme.colours, trace.cost_function
+        everywhere = field.label_everywhere
+        sketch.painter.fillRect(sketch.area, colours.regions[everywhere == 1])
+        if self.view.probability and cost.log_odds and trace.weights.any():
+            levels = np.log(_PROBABILITIES / (1 - _PROBABILITIES)) / cost.log_odds
+            bands = pairwise([-np.inf, *levels, np.inf])
+            for (low, high), sureness in zip(
+                bands, np.linspace(-1, 1, len(levels) + 1), strict=True
+            ):
+                colour = mixed(colours.card, colours.certain[int(sureness > 0)], abs(sureness))
+                sketch.fill(field.region(low, high), colour)
+        elif everywhere is None:
+            sketch.fill(field.region(0, np.inf), colours.regions[1])
+        if cost.margin_band and trace.weights[1:].any():
+            colour = self.theme.cost_colour(cost.name)
+            sketch.fill(field.region(-1, 1), faded(colour, 0.07))
+            sketch.lines(field.lines(-1) + field.lines(1), colour, self.theme.hairline, dashed=True)
+
+    def _earlier_lines(self, trace: Trace) -> None:
+        sketch, theme = self.sketch, self.theme
+        colour = theme.cost_colour(trace.experiment.cost)
+        costs = [shown.experiment.cost for shown in (trace, *self.others)]
+        for ghost in self.frame.ghosts:
+            if ghost.experiment.cost in costs:
+                pale = faded(theme.cost_colour(ghost.experiment.cost), 0.45)
+                sketch.lines(
+                    self._field(ghost, ghost.weights).lines(), pale, theme.line, dashed=True
+                )
+        if trace.update:
+            before = self._field(trace, trace.update.before).lines()
+            sketch.lines(before, theme.colours.muted, theme.line, dashed=True)
+            if not self.small and (trace.update.before != trace.update.after).any():
+                self._name_line(before, tr("before"), theme.colours.muted, 0.14)
+        elif not (self.others or self.frame.ghosts):
+            length = 4 if self.small or trace.experiment.design.curved else 12
+            epochs = _TRAIL_EPOCHS[trace.cursor.epoch > _TRAIL_EPOCHS][-length:]
+            for age, w in enumerate(trace.weights_at(epochs[::-1])):
+                sketch.lines(
+                    self._field(trace, w).lines(),
+                    faded(colour, 0.3 * (1 - age / length)),
+                    theme.hairline,
+                )
+
+    def _lines(self, lead: Trace, field: ScoreField) -> None:
+        theme, named = self.theme, []
+        for trace in (*self.others, lead):
+            lines = (field if trace is lead else self._field(trace, trace.weights)).lines()
+            colour = theme.cost_colour(trace.experiment.cost)
+            self.sketch.lines(
+                lines,
+                colour,
+                theme.bold_line if trace is lead and not self.small else theme.line * 1.2,
+            )
+            named.append((lines, cost_title(trace.experiment), colour))
+        if self.others:
+            # Good lines nearly coincide, so each name takes its own stretch of its line.
+            for share, (lines, title, colour) in zip(
+                np.linspace(0.08, 0.92, len(named)), named, strict=True
+            ):
+                self._name_line(lines, title, colour, share)
+
+    def _name_line(self, lines: list[Floats], text: str, colour: str, share: float) -> None:
+        if lines:
+            pixels = self.sketch.pixels(max(lines, key=len))
+            pixels = pixels[
+                :: 1 if pixels[0, 0] + pixels[0, 1] < pixels[-1, 0] + pixels[-1, 1] else -1
+            ]
+            x, y = (np.interp(share, np.linspace(0, 1, len(pixels)), axis) for axis in pixels.T)
+            self.sketch.label(text, QPointF(x, y), colour, bold=True)
+
+    def _points(self) -> None:
+        sketch, data, lead, radius = self.sketch, self.data, self.lead, self.radius
+        rows = pulls.moving_rows(self.frame)
+        if lead and self.view.pulls:
+            colour = self.theme.cost_colour(lead.experiment.cost)
+            pulls.draw_halos(
+                sketch, data.points[rows], pulls.pull_of(lead, lead.standing(rows)), radius, colour
+            )
+        if len(data) <= (_FEW_POINTS / 5 if self.small else _FEW_POINTS):
+            sketch.markers(data.points, data.labels, radius)
+        else:
+            sketch.layer(
+                "points", data, lambda layer: layer.markers(data.points, data.labels, radius)
+            )
+        if lead and lead.mistakes:
+            ringed = _ringed(lead)
+            sketch.markers(
+                data.points[ringed], np.full(len(ringed), RING), radius * 1.55 + self.theme.hairline
+            )
+        pulls.draw_picked(sketch, self.frame, lead, data.points[rows], rows, radius)
+
+    def _missing_line(self, trace: Trace, label: float) -> None:
+        sketch, theme = self.sketch, self.theme
+        colour, name = theme.cost_colour(trace.experiment.cost), class_title(self.data, label)
+        direction = towards_boundary(trace.experiment.design, trace.weights, sketch.window)
+        if not trace.weights[1:].any():
+            cause = tr("No boundary")
+        elif trace.experiment.design.curved or not direction.any():
+            cause = tr("No boundary in view")
+        else:
+            cause = tr("Off the plot") if self.small else tr("The line is off the plot, this way")
+        called = (
+            tr("all {label}", label=signed(label))
+            if self.small
+            else tr("Everything here is called {name}", name=name)
+        )
+        text, centre = f"{cause}\n{called}", self._high_centre()
+        if trace.weights[1:].any() and direction.any() and not trace.experiment.design.curved:
+            area, length = sketch.area, theme.px(44 if self.small else 70)
+            # The line's normal in pixels, followed from the centre until it meets the edge.
+            heading = direction / (area.width(), -area.height())
+            heading /= np.hypot(*heading)
+            reach = 1 / np.max(np.abs(heading) / (area.width(), area.height())) / 2 - theme.px(8)
+            outwards = QPointF(*heading)
+            tip = area.center() + outwards * reach
+            sketch.arrow(tip - outwards * length, tip, colour, theme.bold_line)
+            box = sketch.label_box(text, tip, bold=True)
+            clearance = 1 / np.max(np.abs(heading) / (box.width(), box.height())) / 2
+            centre = tip - outwards * (length + clearance + theme.px(6))
+        sketch.label(text, centre, colour, bold=True)
+
+    def _in_corner(self, rank: int, width: float, height: float) -> QRectF:
+        right, top = _corners_by_room(self.data, self.sketch.window)[rank]
+        area = self.sketch.area
+        return self.sketch.kept_inside(
+            QRectF(
+                area.right() if right else area.left(),
+                area.top() if top else area.bottom(),
+                width,
+                height,
+            )
+        )
+
+    def _notes(self) -> None:
+        sketch, entries = self.sketch, entries_for(self.frame, self.lead)
+        draw_legend(sketch, entries, self._in_corner(0, *legend_size(entries, self.theme.small)))
+        if self.lead and self.view.selected is not None:
+            text = describe_point(self.lead, self.view.selected, "\n")
+            box = sketch.label_box(text, QPointF())
+            sketch.label(
+                text, self._in_corner(1, box.width(), box.height()).center(), self.theme.colours.ink
+            )
+
+
+def describe_point(trace: Trace, row: int, separator: str) -> str:
+    standing = trace.standing(np.array([row]))
+    values = (standing.scores, standing.margins, standing.penalties, standing.errors)
+    s, m, penalty, r = (number(float(value[0]), 4) for value in values)
+    return separator.join(
+        [
+            tr("Point {number}:  y = {label}", number=row + 1, label=signed(standing.labels[0])),
+            f"s = {s}   m = {m}",
+            tr("penalty {penalty}   r = {r}", penalty=penalty, r=r),
+        ]
+    )

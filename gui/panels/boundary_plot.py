@@ -1,0 +1,246 @@
+"""The decision boundary plot, and what the pointer does in it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QMenu
+
+from core import edits, geometry
+from core.arrays import Floats
+from core.data import Dataset
+from core.experiment import tidy_weights
+from core.features import needs_scaling
+from core.frame import Frame, Trace
+from core.language import tr, whole
+from core.scene import Scene, Window, plane_is_drawable, window_around
+from gui.controls.text import RIGHT, elided, write
+from gui.intents import Intents
+from gui.panels.boundary_picture import BoundaryPicture
+from gui.panels.names import axis_title, class_title, cost_title
+from gui.panels.plot import Axes, Plot
+from gui.panels.sketch import Sketch
+from gui.theme import text_width
+
+Tool = Literal["move", "positive", "negative", "flip", "delete"]
+Drag = Callable[[QPointF], None]
+
+
+class BoundaryPlot(Plot):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(tr("Decision boundary"), intents)
+        self.cost: str | None = None  # set in a small multiple, which shows that run alone
+        self.tool: Tool = "move"
+        self._drag: Drag | None = None
+        self._held: tuple[Floats, float] | None = None  # a dragged point, ahead of its runs
+
+    def _lead(self) -> Trace | None:
+        assert self.frame is not None
+        cost = self.cost or self.frame.scene.experiment.cost
+        return next((trace for trace in self.frame.traces if trace.experiment.cost == cost), None)
+
+    def axes(self, frame: Frame) -> Axes:
+        window, data, small = frame.scene.view.window, frame.scene.experiment.data, bool(self.cost)
+        titled = not small and data.axis_names != Dataset.axis_names
+        return Axes(
+            window,
+            x_title=axis_title(data, 0) if titled else "",
+            y_title=axis_title(data, 1) if titled else "",
+            square=1 / 3 < window.width / window.height < 3,
+            heading=small,
+        )
+
+    def sketch(self, sketch: Sketch, frame: Frame) -> None:
+        lead = self._lead()
+        others = [] if self.cost else [trace for trace in frame.traces if trace is not lead]
+        picture = BoundaryPicture(sketch, frame, lead, others, small=bool(self.cost))
+        picture.paint()
+        if self._held:
+            sketch.markers(
+                self._held[0][np.newaxis], np.array(self._held[1:]), picture.radius * 1.25
+            )
+
+    def paint_heading(self, painter: QPainter, box: QRectF) -> None:
+        if lead := self._lead():
+            theme, size = self.theme, self.theme.small
+            title, count = cost_title(lead.experiment), tr("{count} wrong", count=lead.mistakes)
+            if text_width(title + count, size, True) + size / 2 > box.width():
+                count = whole(lead.mistakes)
+            write(painter, box, count, size, theme.colours.ink, RIGHT, bold=True)
+            title = elided(
+                title, size, box.width() - text_width(count, size, True) - size / 3, True
+            )
+            write(painter, box, title, size, theme.cost_colour(lead.experiment.cost), bold=True)
+
+    def _data(self) -> Dataset:
+        assert self.frame is not None
+        return self.frame.scene.experiment.data
+
+    def _point_at(self, at: QPointF) -> int | None:
+        data = self._data()
+        distances = np.hypot(*(self.mapping.pixels(data.points) - (at.x(), at.y())).T)
+        reach = 1.5 * self.theme.marker(len(data)) + 2
+        return int(distances.argmin()) if distances.min(initial=np.inf) <= reach else None
+
+    def _place(self, at: QPointF) -> tuple[float, float]:
+        """The point under the pointer, kept in view and rounded to what a pixel can tell."""
+        area, window = self.mapping.area, self.mapping.window
+        inside = QPointF(
+            np.clip(at.x(), area.left() + 4, area.right() - 4),
+            np.clip(at.y(), area.top() + 4, area.bottom() - 4),
+        )
+        x, y = self.mapping.point(inside).tolist()
+        return round(x, 2 - math.floor(math.log10(window.width))), round(
+            y, 2 - math.floor(math.log10(window.height))
+        )
+
+    def _line_at(self, at: QPointF) -> Floats | None:
+        """The stretch of the boundary under the pointer."""
+        if lead := self._lead():
+            for line in geometry.ScoreField(
+                lead.experiment.design, lead.weights, self.mapping.window
+            ).lines():
+                pixels = self.mapping.pixels(line) - (at.x(), at.y())
+                starts, spans = pixels[:-1], np.diff(pixels, axis=0)
+                shares = np.clip(
+                    -(starts * spans).sum(axis=1) / ((spans**2).sum(axis=1) + 1e-9), 0, 1
+                )
+                if np.hypot(*(starts + shares[:, np.newaxis] * spans).T).min() <= self.theme.px(14):
+                    return line
+        return None
+
+    def _edit(self, seen: Dataset, change: Callable[[Dataset], Dataset]) -> None:
+        """Row numbers were read from `seen`, so do nothing if rows have come or gone since."""
+        self.intents.data(
+            lambda data: change(data) if (data.name, len(data)) == (seen.name, len(seen)) else data
+        )
+
+    def _add(self, place: tuple[float, float], label: float) -> None:
+        self.intents.data(lambda data: data.added(place, label))
+
+    def hovered(self, at: QPointF | None) -> None:
+        shape = Qt.CursorShape.ArrowCursor
+        if at is not None and self.tool in ("positive", "negative"):
+            shape = Qt.CursorShape.CrossCursor
+        elif at is not None and (self._point_at(at) is not None or self._line_at(at) is not None):
+            shape = Qt.CursorShape.OpenHandCursor
+        self.viewport().setCursor(shape)
+
+    def clicked(self, at: QPointF) -> None:
+        assert self.frame is not None
+        row, place = self._point_at(at), self._place(at)
+        if self.tool in ("positive", "negative"):
+            self._add(place, 1.0 if self.tool == "positive" else -1.0)
+        elif row is not None and self.tool != "move":
+            self._edit(
+                self._data(),
+                lambda data: data.flipped(row) if self.tool == "flip" else data.removed(row),
+            )
+        else:
+            self.intents.view(selected=None if row == self.frame.scene.view.selected else row)
+            if self.cost:
+                self.intents.settings(cost=self.cost)
+
+    def begin_drag(self, at: QPointF) -> None:
+        row, line, lead = self._point_at(at), self._line_at(at), self._lead()
+        if row is not None:
+            self._drag = self._point_drag(row)
+        elif line is not None and lead is not None:
+            self._drag = self._line_drag(lead, line, self.mapping.point(at))
+        else:
+            self._drag = self._pan(at)
+            return
+        self.intents.drag_began.emit()
+
+    def _point_drag(self, row: int) -> Drag:
+        seen = self._data()
+
+        def follow(to: QPointF) -> None:
+            place = self._place(to)
+            self._held = np.array(place), float(seen.labels[row])
+            self.viewport().update(self.mapping.area.toRect())
+            self._edit(seen, lambda data: data.moved(row, place))
+
+        return follow
+
+    def _line_drag(self, lead: Trace, line: Floats, grabbed: Floats) -> Drag:
+        """The middle of a line slides it, and either end turns it."""
+        experiment, pivot = lead.experiment, (line[0] + line[-1]) / 2
+        end, middle, hand = self.mapping.pixels([line[0], pivot, grabbed])
+        turning = (
+            not experiment.design.curved
+            and np.hypot(*(hand - middle)) > np.hypot(*(end - middle)) / 3
+        )
+        # Few digits suit a pencil, but far from the origin they would make the line jump.
+        digits = 9 if needs_scaling(experiment.data) and not experiment.standardise else 3
+
+        def follow(to: QPointF) -> None:
+            design, target = experiment.design, self.mapping.point(to)
+            if turning:
+                w = geometry.turned(design, lead.weights, pivot, grabbed, target)
+            else:
+                w = geometry.shifted(design, lead.weights, target)
+            self.intents.start(tidy_weights(w, digits))
+
+        return follow
+
+    def _pan(self, at: QPointF) -> Drag:
+        assert self.frame is not None
+        mapping, window = self.mapping, self.frame.scene.view.window
+
+        def follow(to: QPointF) -> None:
+            across, up = mapping.point(at) - mapping.point(to)
+            self._look_at(np.add(window, [across, across, up, up]))
+
+        return follow
+
+    def _look_at(self, edges: Floats) -> None:
+        window = Window(*edges.tolist())
+        if plane_is_drawable(window):
+            self.intents.view(window=window)
+
+    def dragged(self, to: QPointF) -> None:
+        if self._drag:
+            self._drag(to)
+
+    def end_drag(self) -> None:
+        self._drag = self._held = None
+        self.viewport().update()
+        self.intents.drag_ended.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.frame is not None and self._drag is None:
+            anchor = np.repeat(self.mapping.point(event.position()), 2)
+            factor = 0.85 ** np.clip(event.angleDelta().y() / 120, -5, 5)
+            self._look_at(anchor + (np.array(self.frame.scene.view.window) - anchor) * factor)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.frame is None:
+            return
+        self.let_go()
+        at, seen, menu = QPointF(event.pos()), self._data(), QMenu(self)
+        row, place = self._point_at(at), self._place(at)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if row is not None:
+            menu.addAction(
+                tr("Flip the label"), lambda: self._edit(seen, lambda data: data.flipped(row))
+            )
+            menu.addAction(
+                tr("Delete the point"), lambda: self._edit(seen, lambda data: data.removed(row))
+            )
+        for label in (1.0, -1.0):
+            title = tr("Add a point of class {name}", name=class_title(seen, label)).replace(
+                "&", "&&"
+            )
+            menu.addAction(title, partial(self._add, place, label))
+        menu.addSeparator()
+        menu.addAction(tr("Fit the axes to the points"), lambda: self.intents.edited.emit(fitted))
+        menu.popup(event.globalPos())
+
+
+def fitted(scene: Scene) -> Scene:
+    return edits.with_view(scene, window=window_around(scene.experiment.data))

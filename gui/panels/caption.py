@@ -1,0 +1,31 @@
+"""A scene's title and question, and its answer once that is due."""
+
+from typing import NamedTuple
+
+from core.language import whole
+from core.scene import Caption
+from gui.controls.text import RIGHT, Text
+from gui.panels.card import Card, Row
+
+
+class Slide(NamedTuple):
+    caption: Caption
+    number: int
+    total: int
+    answered: bool
+
+
+class CaptionCard(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self.question = Text(size="large", bold=True)
+        self.title = Text(size="small", colour="muted", align=RIGHT)
+        self.answer = Text(colour="accent")
+        self.box.addWidget(Row(self.question, 7, self.title, 3, spacing=20), 1)
+        self.box.addWidget(self.answer, 1)
+
+    def show_slide(self, slide: Slide) -> None:
+        place = f"{whole(slide.number)}/{whole(slide.total)}"
+        self.title.show_text(" · ".join(filter(None, (slide.caption.title, place))))
+        self.question.show_text(slide.caption.question)
+        self.answer.show_text(slide.caption.answer if slide.answered else "")

@@ -1,0 +1,131 @@
+"""The fixed curves of the penalty plot, each named where the name covers least."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from core.arrays import Floats, Mask
+from core.costs import FOUR_COSTS, PointwiseCost
+from core.experiment import FORMULA, cost_named
+from core.language import signed, tr
+from core.scene import Scene
+from gui.panels.names import cost_title
+from gui.panels.sketch import Sketch
+from gui.theme import Theme
+
+COUNTING = ""  # in place of a cost's name: the step that charges 1 for a mistake
+_PROBE = np.linspace(-4, 4, 33)
+
+
+class Curve(NamedTuple):
+    title: str
+    cost: str
+    formula: str
+    label: float  # the class it is drawn for
+    error_term: bool
+    strong: bool
+    dashed: bool = False
+
+    def colour(self, theme: Theme) -> str:
+        return theme.colours.ink if self.cost == COUNTING else theme.cost_colour(self.cost)
+
+    def heights(self, across: Floats) -> Floats:
+        """Against the score for an error term, and against the margin for a penalty."""
+        if self.cost == COUNTING:
+            return (across <= 0).astype(float)
+        cost, y = cost_named(self.cost, self.formula), np.full_like(across, self.label)
+        return cost.error_term(y, across) + 0.0 if self.error_term else cost.penalty(y, y * across)
+
+
+def _differs_by_class(cost: PointwiseCost) -> bool:
+    ones = np.ones_like(_PROBE)
+    return not np.allclose(cost.penalty(ones, _PROBE), cost.penalty(-ones, -_PROBE), equal_nan=True)
+
+
+def curves_for(scene: Scene) -> tuple[Curve, ...]:
+    """The chosen cost's curves come last, so that they are drawn on top."""
+    experiment, compared, error_terms = (
+        scene.experiment,
+        scene.view.compared,
+        scene.view.error_terms,
+    )
+    names = compared if error_terms else (*FOUR_COSTS, *compared)
+    curves = []
+    if (
+        scene.view.side == "learning"
+        and scene.view.measure == "mistakes"
+        and not (error_terms or compared)
+    ):
+        curves.append(Curve(tr("Counting mistakes"), COUNTING, "", 1.0, False, False, dashed=True))
+    for name in (*dict.fromkeys(n for n in names if n != experiment.cost), experiment.cost):
+        cost, strong = cost_named(name, experiment.formula), name == experiment.cost
+        title = cost_title(experiment.with_cost(name)) if name == FORMULA else str(cost.title)
+        if error_terms or _differs_by_class(cost):
+            for label in (1.0, -1.0):
+                text = (
+                    f"y = {signed(label)}"
+                    if error_terms and not compared
+                    else f"{title}, y = {signed(label)}"
+                )
+                curves.append(Curve(text, name, experiment.formula, label, error_terms, strong))
+        else:
+            curves.append(Curve(title, name, experiment.formula, 1.0, False, strong))
+        if name == FORMULA and strong and not error_terms:
+            curves.insert(
+                0, Curve(tr("its r, for y = +1"), name, experiment.formula, 1.0, True, False, True)
+            )
+    return tuple(curves)
+
+
+def draw_curves(sketch: Sketch, curves: tuple[Curve, ...]) -> None:
+    theme, window, area = sketch.theme, sketch.window, sketch.area
+    across = np.arange(round(window.left * 100), round(window.right * 100) + 1) / 100
+    traced = []
+    for curve in curves:
+        heights = np.clip(curve.heights(across), window.bottom - 50, window.top + 50)
+        points = np.column_stack([across, heights])
+        width = theme.bold_line if curve.strong else theme.line
+        sketch.lines([points], curve.colour(theme), width, curve.dashed)
+        traced.append(sketch.pixels(points[sketch.shows(points)]))
+    ink = np.vstack([*traced, np.empty((0, 2))])
+    owners = np.repeat(np.arange(len(curves)), [len(pixels) for pixels in traced])
+    taken = np.empty((0, 4))
+    for index in reversed(range(len(curves))):
+        curve, own = curves[index], traced[index]
+        if len(own) == 0:
+            continue
+        box = sketch.label_box(curve.title, area.center(), curve.strong)
+        half = np.array([box.width(), box.height() * 0.85]) / 2
+        # The chosen curve carries the points, which need room on either side of it.
+        clearance = np.where([curves[owner].strong for owner in owners], theme.px(13), theme.px(2))
+        centre = _best_place(sketch, half, ink, owners == index, clearance, taken)
+        taken = np.vstack([taken, [*centre, *half]])
+        sketch.label(curve.title, QPointF(*centre), curve.colour(theme), curve.strong, plate=False)
+
+
+def _best_place(
+    sketch: Sketch, half: Floats, ink: Floats, own: Mask, clearance: Floats, taken: Floats
+) -> Floats:
+    """Search a grid for the spot beside its own curve, and clear of the rest and of other names."""
+    area, inset = sketch.area, sketch.theme.px(6)
+    across = np.linspace(area.left() + half[0] + inset, area.right() - half[0] - inset, 36)
+    down = np.linspace(area.top() + half[1] + inset, area.bottom() - half[1] - inset, 22)
+    spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
+    thin = slice(None, None, 5)
+    beyond = np.maximum(np.abs(spots[:, np.newaxis] - ink[thin]) - half, 0)
+    gaps = np.hypot(beyond[..., 0], beyond[..., 1]) - clearance[thin]
+    to_own = gaps[:, own[thin]].min(axis=1, initial=1e3)
+    to_others = gaps[:, ~own[thin]].min(axis=1, initial=1e3)
+    on_a_name = (
+        (np.abs(spots[:, np.newaxis] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).any(axis=1)
+    )
+    size = sketch.theme.small
+    badness = (
+        1e4 * on_a_name
+        + size * (4 * (gaps <= 0).any(axis=1) + 0.3 * (gaps <= 0).sum(axis=1))
+        + 2 * np.abs(to_own - 2)
+        - 0.7 * np.minimum(to_others, size)
+    )
+    best: Floats = spots[badness.argmin()]
+    return best

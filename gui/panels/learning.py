@@ -1,0 +1,176 @@
+"""The cost, the mistakes or ‖w‖ against the epoch, up to the cursor and no further."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from core.arrays import Floats
+from core.frame import Frame, Trace
+from core.language import Message, number, tr
+from core.run import Cursor
+from core.scene import Measure, Window
+from gui.intents import Intents
+from gui.panels.names import cost_title
+from gui.panels.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
+from gui.panels.sketch import Sketch
+from gui.theme import faded
+
+MEASURES: dict[Measure, Message] = {
+    "cost": Message("cost"),
+    "mistakes": Message("mistakes"),
+    "norm": Message("‖w‖"),
+}
+_BUCKETS = 110
+
+
+def value_now(trace: Trace, measure: Measure) -> float:
+    return float(getattr(trace, measure))
+
+
+@dataclass(frozen=True)
+class _Series:
+    """A history in buckets of equal width on screen, however long it is."""
+
+    trace: Trace
+    across: Floats
+    middle: Floats
+    low: Floats
+    high: Floats
+
+
+def _series(trace: Trace, measure: Measure) -> _Series:
+    run, count = trace.run, trace.cursor.epoch + 1
+    if measure == "norm":
+        values = np.hypot.reduce(run.weights[:count], axis=1)
+    else:
+        values = (run.costs if measure == "cost" else run.mistakes)[:count].astype(float)
+    edges = np.unique(
+        np.expm1(np.linspace(0, math.log1p(run.experiment.epochs), _BUCKETS)).astype(np.intp)
+    )
+    edges = edges[edges < count]
+    sizes = np.diff(edges, append=count)
+    now = trace.cursor.epoch + trace.cursor.update / trace.experiment.updates_per_epoch
+    columns = (
+        np.log1p(np.append(edges + (sizes - 1) / 2, now)),
+        *(
+            np.append(reduced, value_now(trace, measure))
+            for reduced in (
+                np.add.reduceat(values, edges) / sizes,
+                np.minimum.reduceat(values, edges),
+                np.maximum.reduceat(values, edges),
+            )
+        ),
+    )
+    return _Series(trace, *(np.clip(column, -1e300, 1e300) for column in columns))
+
+
+class LearningPlot(Plot):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(tr("Learning curve"), intents)
+        self._series: list[_Series] = []
+        self._unit: float | None = None  # set where the axis is logarithmic beyond it
+
+    def _height(self, values: Floats) -> Floats:
+        if self._unit is None:
+            return values
+        return np.asarray(np.sign(values) * np.log10(1 + 9 * np.abs(values) / self._unit))
+
+    def axes(self, frame: Frame) -> Axes:
+        measure, last = frame.scene.view.measure, frame.scene.experiment.epochs
+        series = [_series(trace, measure) for trace in frame.traces]
+        self._series = sorted(
+            (s for s in series if not np.isnan(s.middle).any()),
+            key=lambda s: s.trace is frame.chosen,
+        )
+        low = min([0.0, *(s.low.min() for s in self._series)])
+        high = max([0.0, *(s.high.max() for s in self._series)])
+        first = max([0.0, *(abs(s.middle[0]) for s in self._series)])
+        bottom, top, ticks = self._scale(low, high, first, measure)
+        room, right = 0.09 * (top - bottom), math.log1p(last)
+        window = Window(-0.015 * right, right * 1.02, bottom - room, top + room)
+        return Axes(
+            window, tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last)), ticks
+        )
+
+    def _scale(
+        self, low: float, high: float, first: float, measure: Measure
+    ) -> tuple[float, float, Ticks]:
+        """Round limits, so that the axis moves seldom; logarithmic once a cost has exploded."""
+        most = max(2.0, (self.height() / self.theme.small - 3) / 1.7)
+        if measure == "cost" and first > 1e-50 and max(high, -low) > 30 * max(first, 0.5):
+            self._unit = 10.0 ** round(math.log10(max(first, 0.5)))
+            down, up = (
+                math.ceil(math.log10(max(0.1, size / self._unit))) + 1 for size in (-low, high)
+            )
+            powers = [p for p in range(-down, up + 1) if p % math.ceil((down + up) / most) == 0]
+            values = np.array([np.sign(p) * self._unit * 10.0 ** (abs(p) - 1) for p in powers])
+            return (
+                -down,
+                up + 0.1,
+                tuple(zip(self._height(values).tolist(), map(number, values), strict=True)),
+            )
+        self._unit = None
+        step = round_step(
+            max((high - low) / 5, float(measure == "mistakes")) if high - low > 1e-100 else 1.0
+        )
+        bottom, top = (
+            step * math.floor(low / step),
+            step * max(math.ceil(high / step), int(low == 0)),
+        )
+        return bottom, top, even_ticks(bottom, top, most, measure == "mistakes")
+
+    def sketch(self, sketch: Sketch, frame: Frame) -> None:
+        theme, window = self.theme, sketch.window
+        sketch.painter.fillRect(sketch.area, theme.colours.card)
+        if frame.scene.experiment.jumps:
+            sketch.label(
+                tr("The pseudo-inverse has no epochs: it jumps."),
+                sketch.area.center(),
+                theme.colours.muted,
+            )
+            return
+        sketch.lines([[(window.left, 0), (window.right, 0)]], theme.colours.edge, theme.hairline)
+        for series in self._series:
+            colour = theme.cost_colour(series.trace.experiment.cost)
+            middle, low, high = (
+                np.column_stack([series.across, self._height(v)])
+                for v in (series.middle, series.low, series.high)
+            )
+            if (series.high - series.low).any():
+                sketch.fill([np.vstack([low, high[::-1]])], faded(colour, 0.3))
+            sketch.zigzag(middle, colour, theme.line * (1.3 if series.trace is frame.chosen else 1))
+            sketch.disc(sketch.pixel(*middle[-1]), theme.px(9), colour, theme.colours.card)
+        if len(self._series) > 1:
+            self._name_curves(sketch)
+
+    def _name_curves(self, sketch: Sketch) -> None:
+        """Beside the cursor, stacked in the curves' own order."""
+        size, area = self.theme.small, sketch.area
+        ends = [
+            (sketch.pixel(s.across[-1], float(self._height(s.middle[-1:])[0])), s.trace)
+            for s in self._series
+        ]
+        ends.sort(key=lambda end: -end[0].y())
+        floor = area.bottom() - size * 0.8
+        for above, (end, trace) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
+            title = cost_title(trace.experiment)
+            reach = sketch.label_box(title, end).width() / 2 + size * 0.6
+            x = (
+                end.x() + reach
+                if end.x() + 2 * reach < area.right()
+                else area.left() + area.width() * 0.45
+            )
+            y = max(min(end.y(), floor), area.top() + size * (1 + 1.2 * above))
+            sketch.label(
+                title, QPointF(x, y), self.theme.cost_colour(trace.experiment.cost), plate=False
+            )
+            floor = y - size * 1.2
+
+    def clicked(self, at: QPointF) -> None:
+        across = np.clip(self.mapping.point(at)[0], 0, self.mapping.window.right)
+        self.intents.sought.emit(Cursor(round(math.expm1(across))))
+
+    def dragged(self, to: QPointF) -> None:
+        self.clicked(to)

@@ -1,0 +1,119 @@
+"""The key to the decision boundary's marks."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core.frame import Frame, Trace
+from core.language import tr
+from core.scene import Window
+from gui.controls.text import elided, write
+from gui.panels import pulls
+from gui.panels.markers import RING, draw_shape
+from gui.panels.names import class_title
+from gui.panels.sketch import Sketch
+from gui.theme import Themed, text_width
+
+MOST_RINGS = 150
+
+
+class Entry(NamedTuple):
+    text: str
+    draw: Callable[[Sketch, QPointF], None]
+
+
+def _marker(label: float) -> Callable[[Sketch, QPointF], None]:
+    share = 0.5 if label == RING else 0.4
+    return lambda sketch, at: draw_shape(
+        sketch.painter, sketch.theme, at, label, sketch.theme.small * share
+    )
+
+
+def _halo(pull: float, cost: str) -> Callable[[Sketch, QPointF], None]:
+    return lambda sketch, at: pulls.draw_halo(
+        sketch, at, pull, sketch.theme.small * 0.24, sketch.theme.cost_colour(cost)
+    )
+
+
+def _in_play(sketch: Sketch, at: QPointF) -> None:
+    sketch.disc(at, sketch.theme.small * 0.5, None, sketch.theme.colours.accent)
+
+
+def entries_for(frame: Frame, trace: Trace | None) -> list[Entry]:
+    data = frame.scene.experiment.data
+    entries = [Entry(class_title(data, label), _marker(label)) for label in (1.0, -1.0)]
+    if trace is None:
+        return entries
+    entries.append(
+        Entry(
+            tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)"), _marker(RING)
+        )
+    )
+    if trace.update and len(trace.update.batch) < len(data):
+        entries.append(Entry(tr("in play"), _in_play))
+    if frame.scene.view.pulls:
+        cost = trace.experiment.cost
+        entries.append(
+            Entry(
+                tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|"),
+                _halo(1, cost),
+            )
+        )
+        if (pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0).any():
+            entries.append(Entry(tr("pulls back"), _halo(-1, cost)))
+    return entries
+
+
+def legend_size(entries: list[Entry], size: int) -> tuple[float, float]:
+    return max(text_width(entry.text, size) for entry in entries) + 2.5 * size, size * (
+        1.4 * len(entries) + 0.4
+    )
+
+
+def _draw_entry(sketch: Sketch, entry: Entry, box: QRectF) -> None:
+    size = sketch.theme.small
+    entry.draw(sketch, QPointF(box.left() + size * 0.7, box.center().y()))
+    box = box.adjusted(size * 1.6, 0, 0, 0)
+    write(
+        sketch.painter, box, elided(entry.text, size, box.width()), size, sketch.theme.colours.ink
+    )
+
+
+def draw_legend(sketch: Sketch, entries: list[Entry], box: QRectF) -> None:
+    size = sketch.theme.small
+    sketch.plate(box)
+    for row, entry in enumerate(entries):
+        top = box.top() + size * (0.2 + 1.4 * row)
+        _draw_entry(sketch, entry, QRectF(box.left() + size * 0.3, top, box.width(), size * 1.4))
+
+
+class LegendStrip(QWidget, Themed):
+    """The same key in a row, for small multiples, which have no room for it inside."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries: list[Entry] = []
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, round(self.theme.small * 1.5))
+
+    def draw(self, frame: Frame) -> None:
+        entries = entries_for(frame, frame.chosen)
+        if frame.scene.view.pulls or [e.text for e in entries] != [e.text for e in self._entries]:
+            self.update()
+        self._entries = entries
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size, left = self.theme.small, 0.0
+        widths = [text_width(entry.text, size) + 2.3 * size for entry in self._entries]
+        squeeze = min(1.0, self.width() / max(1.0, sum(widths)))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            sketch = Sketch(QRectF(self.rect()), Window(0, 1, 0, 1), painter, self.theme)
+            for entry, width in zip(self._entries, widths, strict=True):
+                _draw_entry(sketch, entry, QRectF(left, 0, width * squeeze, self.height()))
+                left += width * squeeze

@@ -1,0 +1,94 @@
+"""Drawing points: a disc for +1 and a triangle for −1, so that colour is never the only cue."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
+
+from core.arrays import Floats
+from gui.theme import Theme, pen
+
+RING = 0.0  # in place of a label
+_CROWD = 2000
+
+
+def draw_shape(painter: QPainter, theme: Theme, at: QPointF, label: float, radius: float) -> None:
+    colours = theme.colours
+    if label == RING:
+        painter.setPen(pen(colours.ink, max(theme.hairline, radius / 8)))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    else:
+        painter.setPen(
+            pen(colours.card, radius / 6) if radius > 5 * theme.scale else Qt.PenStyle.NoPen
+        )
+        painter.setBrush(QColor(colours.classes[int(label > 0)]))
+    if label < 0:
+        corners = ((0, -1.25), (1.15, 0.78), (-1.15, 0.78))
+        painter.drawPolygon(QPolygonF([at + QPointF(x, y) * radius for x, y in corners]))
+    else:
+        painter.drawEllipse(at, radius, radius)
+
+
+@lru_cache(maxsize=64)
+def _sprite(theme: Theme, label: float, radius: float, ratio: float) -> QImage:
+    side = 2 * math.ceil((1.4 * radius + 2) * ratio)
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    image.setDevicePixelRatio(ratio)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_shape(painter, theme, QPointF(side, side) / (2 * ratio), label, radius)
+    return image
+
+
+def draw_markers(
+    painter: QPainter, theme: Theme, pixels: Floats, labels: Floats, radius: float
+) -> None:
+    ratio = painter.device().devicePixelRatioF()
+    if len(pixels) > _CROWD:
+        if not theme.exporting:
+            _stamp_crowd(painter, theme, pixels, labels, radius, ratio)
+            return
+        # A figure needs no marker that another of its class all but covers.
+        cells = np.column_stack([pixels // radius, labels])
+        kept = np.sort(np.unique(cells, axis=0, return_index=True)[1])
+        pixels, labels = pixels[kept], labels[kept]
+    if theme.exporting:
+        for (x, y), label in zip(pixels.tolist(), labels.tolist(), strict=True):
+            draw_shape(painter, theme, QPointF(x, y), label, radius)
+        return
+    sprites = {label: _sprite(theme, label, radius, ratio) for label in (-1.0, RING, 1.0)}
+    corners = pixels - sprites[RING].width() / (2 * ratio)
+    for (x, y), label in zip(corners.tolist(), labels.tolist(), strict=True):
+        painter.drawImage(QPointF(x, y), sprites[label])
+
+
+def _stamp_crowd(
+    painter: QPainter, theme: Theme, pixels: Floats, labels: Floats, radius: float, ratio: float
+) -> None:
+    """Write the markers' pixels with NumPy: 100,000 calls to the painter would take a second."""
+    sprites = [_sprite(theme, label, radius, ratio) for label in (-1.0, 1.0)]
+    side = sprites[0].width()
+    stamps = np.array([np.frombuffer(sprite.constBits(), np.uint32) for sprite in sprites])
+    stamps = np.where(stamps >> 24 > 110, [[QColor(c).rgba()] for c in theme.colours.classes], 0)
+    origin = np.floor(pixels.min(axis=0))
+    columns, rows = ((pixels - origin) * ratio).round().astype(int).T
+    canvas = np.zeros((rows.max() + side, columns.max() + side), np.uint32)
+    # The last point on each pixel is the only one that would show.
+    owner = np.full(canvas.size, -1, np.int8)
+    owner[rows * canvas.shape[1] + columns] = labels > 0
+    corners = np.flatnonzero(owner >= 0)
+    by_class = [corners[owner[corners] == positive] for positive in (0, 1)]
+    # Taking turns to go on top keeps either class from hiding the other where they mix.
+    for turn, spot in enumerate(np.flatnonzero(stamps.any(axis=0))):
+        offset = spot // side * canvas.shape[1] + spot % side
+        for positive in (turn % 2, 1 - turn % 2):
+            if stamps[positive, spot]:
+                canvas.ravel()[by_class[positive] + offset] = stamps[positive, spot]
+    image = QImage(
+        canvas.data, canvas.shape[1], canvas.shape[0], QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.setDevicePixelRatio(ratio)
+    painter.drawImage(QPointF(*(origin - side / (2 * ratio))), image)

@@ -1,0 +1,32 @@
+"""What things are called on screen."""
+
+from core.catalogue import BUILT_IN
+from core.data import Dataset
+from core.experiment import FORMULA, Experiment
+from core.language import signed, tr, translate
+
+
+def cost_title(experiment: Experiment) -> str:
+    if experiment.cost != FORMULA:
+        return str(experiment.cost_function.title)
+    text = " ".join(experiment.formula.split())
+    return text if len(text) <= 16 else text[:15] + "…"
+
+
+def data_title(data: Dataset) -> str:
+    title = str(BUILT_IN[data.name]) if data.built_in else data.name
+    if data.built_in and data.name == "empty" and len(data):
+        return tr("Your points")
+    return tr("{name}, edited", name=title) if data.edited else title
+
+
+def axis_title(data: Dataset, axis: int) -> str:
+    return translate(data.axis_names[axis]) if data.built_in else data.axis_names[axis]
+
+
+def class_title(data: Dataset, label: float) -> str:
+    """The class's own name beside the label it was given."""
+    name = " ".join(data.class_names[int(label > 0)].split())
+    if name.replace("-", "−").lstrip("+") == signed(label).lstrip("+"):
+        return signed(label)
+    return f"{name if len(name) <= 24 else name[:23] + '…'} ({signed(label)})"

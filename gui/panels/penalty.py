@@ -1,0 +1,246 @@
+"""What one point is charged, or how hard it pulls, with the training points riding the curve."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from core.arrays import Floats, Indices
+from core.experiment import COST_NAMES, FORMULA
+from core.frame import Frame, Standing, Trace
+from core.language import number, signed, tr
+from core.scene import Window
+from gui.controls.buttons import Button
+from gui.controls.formula_field import FormulaRow
+from gui.controls.text import LEFT, RIGHT, Text
+from gui.intents import Intents
+from gui.panels import pulls
+from gui.panels.card import Card, Row
+from gui.panels.curves import Curve, curves_for, draw_curves
+from gui.panels.plot import Axes, Plot, even_ticks
+from gui.panels.sketch import Sketch
+from gui.panels.table import LINE, Cell, TableRow, column_widths, draw_rows
+
+_MARGINS = (-2.2, 3.4)
+_ERROR_TERMS = Window(-4.4, 4.4, -2.5, 2.5)
+
+
+@lru_cache(maxsize=8)
+def _penalty_window(curves: tuple[Curve, ...]) -> Window:
+    lowest = min(np.nan_to_num(curve.heights(np.linspace(*_MARGINS, 29))).min() for curve in curves)
+    return Window(*_MARGINS, -0.45 if lowest >= 0 else -3.4, 4.3)
+
+
+def _value(value: Floats) -> str:
+    return number(float(value[0]), 1 if abs(value[0]) < 0.01 else 3)
+
+
+class PenaltyPlot(Plot):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(tr("Penalty of one point"), intents)
+        self._hover: float | None = None
+        self._curves: tuple[Curve, ...] = ()
+        self._curves_key: object = None
+
+    def axes(self, frame: Frame) -> Axes:
+        scene = frame.scene
+        key = (scene.experiment.cost, scene.experiment.formula, scene.view)
+        if key != self._curves_key:
+            self._curves_key, self._curves = key, curves_for(scene)
+        if scene.view.error_terms:
+            return Axes(_ERROR_TERMS, x_title=tr("score s = w·x"))
+        title = tr("← wrong      margin m = y·s      right →")
+        return Axes(_penalty_window(self._curves), even_ticks(*_MARGINS, 6), x_title=title)
+
+    def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
+        """The rows shown, how they stand, where they belong, and where in the plot they go."""
+        rows = pulls.moving_rows(frame)
+        standing, window, area = trace.standing(rows), self.mapping.window, self.mapping.area
+        if frame.scene.view.error_terms:
+            true = np.column_stack([standing.scores, standing.errors])
+        else:
+            true = np.column_stack([standing.margins, standing.penalties])
+        true = np.nan_to_num(true, nan=1e300)
+        inset = (
+            self._radius(frame)
+            * 2.3
+            * np.array([window.width / area.width(), window.height / area.height()])
+        )
+        low, high = np.array(window[::2]), np.array(window[1::2])
+        shown = np.where(true < low, low + inset, np.where(true > high, high - inset, true))
+        return rows, standing, true, shown
+
+    def _radius(self, frame: Frame) -> float:
+        return self.theme.marker(min(pulls.MOST_MOVING, len(frame.scene.experiment.data))) * 0.85
+
+    def sketch(self, sketch: Sketch, frame: Frame) -> None:
+        view = frame.scene.view
+        sketch.layer(
+            "curves",
+            (self._curves, view.error_terms),
+            lambda layer: self._backdrop(layer, view.error_terms),
+        )
+        if trace := frame.chosen:
+            self._draw_riders(sketch, frame, trace)
+        probe = self._hover if view.pinned is None else view.pinned
+        if probe is not None:
+            self._draw_readout(sketch, frame, probe)
+
+    def _backdrop(self, sketch: Sketch, error_terms: bool) -> None:
+        colours, window = self.theme.colours, sketch.window
+        sketch.painter.fillRect(sketch.area, colours.card)
+        if error_terms:
+            sketch.lines([[(0, window.bottom), (0, window.top)]], colours.edge, self.theme.hairline)
+        else:
+            wrong_side = QRectF(sketch.area.topLeft(), sketch.pixel(0, window.bottom))
+            sketch.painter.fillRect(wrong_side, colours.shade)
+        sketch.lines([[(window.left, 0), (window.right, 0)]], colours.edge, self.theme.hairline)
+        draw_curves(sketch, self._curves)
+
+    def _draw_riders(self, sketch: Sketch, frame: Frame, trace: Trace) -> None:
+        rows, standing, true, shown = self._riders(frame, trace)
+        theme, radius = self.theme, self._radius(frame)
+        if frame.scene.view.pulls:
+            colour = theme.cost_colour(trace.experiment.cost)
+            pulls.draw_halos(sketch, shown, pulls.pull_of(trace, standing), radius, colour)
+        beyond = (true != shown).any(axis=1)
+        headings = np.sign(true - shown)[beyond] * (1, -1)
+        # Points that have left the plot pile up at its edge, where one arrow serves them all.
+        arrows = np.column_stack([(sketch.pixels(shown[beyond]) / radius).round(), headings])
+        for x, y, across, down in set(map(tuple, arrows.tolist())):
+            at, heading = QPointF(x, y) * radius, QPointF(across, down) / np.hypot(across, down)
+            sketch.arrow(
+                at + heading * radius * 2.1,
+                at + heading * radius * 2.2,
+                theme.colours.muted,
+                radius / 3.4,
+            )
+        sketch.markers(shown, standing.labels, radius)
+        pulls.draw_picked(sketch, frame, trace, shown, rows, radius)
+
+    def readout(self, frame: Frame, probe: float) -> list[TableRow]:
+        theme, at, muted = self.theme, np.array([probe]), self.theme.colours.muted
+        if frame.scene.view.error_terms:
+            rows = [
+                TableRow([Cell(f"s = {number(probe)}", bold=True, align=LEFT), Cell("r", muted)])
+            ]
+        else:
+            heads = [
+                Cell(tr("penalty"), muted),
+                Cell(tr("r if y = {label}", label=signed(1)), muted),
+            ]
+            rows = [TableRow([Cell(f"m = {number(probe)}", bold=True, align=LEFT), *heads])]
+        solid = (curve for curve in self._curves if not curve.dashed)
+        for curve in sorted(solid, key=lambda curve: COST_NAMES.index(curve.cost)):
+            cells = [
+                Cell(curve.title, curve.colour(theme), curve.strong, LEFT),
+                Cell(_value(curve.heights(at))),
+            ]
+            if not curve.error_term:
+                pull = curve._replace(error_term=True).heights(at)
+                cells.append(Cell(_value(pull) if curve.label > 0 else ""))
+            rows.append(TableRow(cells))
+        return rows
+
+    def _draw_readout(self, sketch: Sketch, frame: Frame, probe: float) -> None:
+        theme, window, area = self.theme, sketch.window, sketch.area
+        pinned = frame.scene.view.pinned is not None
+        sketch.lines(
+            [[(probe, window.bottom), (probe, window.top)]],
+            theme.colours.ink,
+            theme.hairline,
+            not pinned,
+        )
+        for curve in self._curves:
+            height = float(curve.heights(np.array([probe]))[0])
+            if np.isfinite(height):
+                sketch.disc(
+                    sketch.pixel(probe, height),
+                    theme.px(8),
+                    theme.colours.card,
+                    curve.colour(theme),
+                )
+        rows = self.readout(frame, probe)
+        size = max(
+            5, min(theme.small, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3)))
+        )
+        widths, line = column_widths(rows, size), sketch.pixel(probe, 0).x()
+        width, height = sum(widths), size * (len(rows) * LINE + 0.3)
+        left = line + theme.px(16) if line < area.center().x() else line - theme.px(16) - width
+        box = sketch.kept_inside(QRectF(left, area.top(), width, height))
+        sketch.plate(box, theme.colours.axis)
+        draw_rows(
+            sketch.painter,
+            box.adjusted(0, size * 0.15, 0, -size * 0.15),
+            rows,
+            widths,
+            size,
+            theme.colours.ink,
+        )
+
+    def _probe_at(self, at: QPointF) -> float:
+        return round(float(self.mapping.point(at)[0]), 1) + 0.0
+
+    def hovered(self, at: QPointF | None) -> None:
+        hover = None if at is None else self._probe_at(at)
+        if hover != self._hover:
+            self._hover = hover
+            self.viewport().update(self.mapping.area.toRect())
+
+    def dragged(self, to: QPointF) -> None:
+        if self.mapping.area.contains(to):
+            self.intents.view(pinned=self._probe_at(to))
+
+    def clicked(self, at: QPointF) -> None:
+        assert self.frame is not None
+        frame, view, probe = self.frame, self.frame.scene.view, self._probe_at(at)
+        if frame.chosen:
+            rows, _, _, shown = self._riders(frame, frame.chosen)
+            distances = np.hypot(*(self.mapping.pixels(shown) - (at.x(), at.y())).T)
+            if distances.min() <= self._radius(frame) * 1.3:
+                row = int(rows[distances.argmin()])
+                self.intents.view(selected=None if row == view.selected else row)
+                return
+        self.intents.view(
+            pinned=None if view.pinned is not None and abs(view.pinned - probe) < 0.15 else probe
+        )
+
+
+class PenaltyCard(Card):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self.plot = PenaltyPlot(intents)
+        self.modes = {
+            False: Button(
+                tr("Penalty of one point"),
+                lambda: intents.view(error_terms=False, pinned=None),
+                "tab",
+            ),
+            True: Button(
+                tr("Error term"), lambda: intents.view(error_terms=True, pinned=None), "tab"
+            ),
+        }
+        self._sample = Text(size="small", colour="muted", align=RIGHT)
+        self.unpin = Button(tr("Unpin"), lambda: intents.view(pinned=None), "small")
+        self.formula = FormulaRow(intents)
+        self.box.addWidget(Row(*self.modes.values(), self._sample, 1, self.unpin, spacing=4))
+        self.box.addWidget(self.plot, 1)
+        self.box.addWidget(self.formula)
+
+    def draw(self, frame: Frame) -> None:
+        view, experiment, presenting = (
+            frame.scene.view,
+            frame.scene.experiment,
+            self.theme.presenting,
+        )
+        for error_terms, button in self.modes.items():
+            button.mark(view.error_terms == error_terms)
+            button.setVisible(view.error_terms == error_terms or not presenting)
+        thinned = len(experiment.data) > pulls.MOST_MOVING
+        self._sample.show_text(
+            tr("a sample of {count}", count=len(pulls.moving_rows(frame))) if thinned else ""
+        )
+        self.unpin.setVisible(view.pinned is not None and not presenting)
+        self.formula.setVisible(experiment.cost == FORMULA and not self.theme.exporting)
+        self.formula.show_formula(experiment.formula)
+        self.plot.draw(frame)

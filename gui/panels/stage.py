@@ -1,0 +1,71 @@
+"""The cards that an audience sees. The window shows one stage, and exports paint another."""
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from core.frame import Frame
+from gui.intents import Intents
+from gui.panels.boundary import BoundaryCard
+from gui.panels.caption import CaptionCard, Slide
+from gui.panels.penalty import PenaltyCard
+from gui.panels.recipe import RecipeCard
+from gui.panels.side import SideCard
+from gui.theme import Themed
+
+
+class Stage(QWidget, Themed):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self.caption, self.recipe = CaptionCard(), RecipeCard(intents)
+        self.boundary, self.penalty, self.side = (
+            BoundaryCard(intents),
+            PenaltyCard(intents),
+            SideCard(intents),
+        )
+        for card in (self.caption, self.recipe, self.boundary, self.penalty, self.side):
+            card.setParent(self)
+        self.caption.hide()
+        self.frame: Frame | None = None
+
+    def draw(self, frame: Frame) -> None:
+        self.frame = frame
+        self._arrange()
+        for card in (self.recipe, self.boundary, self.penalty, self.side):
+            card.draw(frame)
+
+    def show_slide(self, slide: Slide | None) -> None:
+        self.caption.setVisible(slide is not None)
+        if slide is not None:
+            self.caption.show_slide(slide)
+        self._arrange()
+
+    def restyle(self) -> None:
+        if self.frame is not None:
+            self.draw(self.frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
+
+    def _arrange(self) -> None:
+        """By hand rather than by a layout, so that no text can push a plot about."""
+        if self.frame is None:
+            return
+        theme, view, width, top = self.theme, self.frame.scene.view, self.width(), 0
+        for card, height in ((self.caption, 104 if theme.presenting else 92), (self.recipe, 68)):
+            if not card.isHidden():
+                card.setGeometry(0, top, width, theme.px(height))
+                top += theme.px(height) + theme.gap
+        height = self.height() - top
+        wordy = view.side in ("scores", "arithmetic")
+        left = round(width * (0.5 if wordy else 0.56))
+        upper = round(
+            height * {"learning": 0.54, "weights": 0.44, "arithmetic": 0.42}.get(view.side, 0.5)
+        )
+        if view.side == "scores":
+            rows = len(self.frame.scene.costs) + 1
+            upper = max(round(height * 0.4), height - theme.px(66) - round(rows * theme.body * 1.5))
+        right = QRect(left + theme.gap, top, width - left - theme.gap, height)
+        self.boundary.setGeometry(0, top, left, height)
+        self.penalty.setGeometry(right.adjusted(0, 0, 0, upper - height))
+        self.side.setGeometry(right.adjusted(0, upper + theme.gap, 0, 0))

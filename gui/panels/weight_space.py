@@ -1,0 +1,120 @@
+"""The cost as contours over (w1, w2), with the path so far."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPolygonF
+
+from core import edits
+from core.experiment import tidy_weights
+from core.frame import Frame, Trace
+from core.language import steady, tr
+from core.scene import Scene, Window
+from core.surface import Surface
+from gui.intents import Intents
+from gui.panels.plot import Axes, Plot
+from gui.panels.sketch import Sketch
+from gui.theme import mixed, pen
+
+_PATH_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.05)).astype(np.intp))
+_STAR = [
+    QPointF(math.sin(turn * math.pi / 5), -math.cos(turn * math.pi / 5)) * (0.45 if turn % 2 else 1)
+    for turn in range(10)
+]
+
+
+def about_slice(frame: Frame) -> str:
+    surface = frame.surface
+    if surface is None:
+        return ""
+    parts = [tr("slice at bias {bias}", bias=steady(float(surface.held[0])))]
+    if len(surface.held) > 3:
+        parts.append(tr("other weights held"))
+    parts.append(tr("no single minimum") if surface.minimum is None else tr("★ minimum"))
+    if surface.points_used < len(frame.scene.experiment.data):
+        parts.append(tr("a sample of {count}", count=surface.points_used))
+    return " · ".join(parts)
+
+
+class WeightPlot(Plot):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(tr("Weight space"), intents)
+        self.setToolTip(tr("Click to start from there"))
+
+    def axes(self, frame: Frame) -> Axes:
+        window = frame.surface.window if frame.surface else frame.scene.view.weight_window
+        known = window is not None
+        return Axes(window or Window(0, 1, 0, 1), show_x=known, show_y=known)
+
+    def sketch(self, sketch: Sketch, frame: Frame) -> None:
+        surface, trace, theme = frame.surface, frame.chosen, self.theme
+        if surface is None or trace is None:
+            sketch.painter.fillRect(sketch.area, theme.colours.card)
+            if trace is not None:
+                sketch.label(tr("Working…"), sketch.area.center(), theme.colours.muted)
+            return
+        colour = theme.cost_colour(trace.experiment.cost)
+        sketch.layer("contours", surface, lambda layer: self._backdrop(layer, surface, colour))
+        epochs = _PATH_EPOCHS[trace.cursor.epoch >= _PATH_EPOCHS]
+        path = np.vstack([trace.weights_at(epochs), trace.weights])[:, 1:3]
+        # A path that has blown up only crosses the plot again and again.
+        far = np.abs(path - sketch.window[::2]).max(axis=1) > 20 * max(
+            sketch.window.width, sketch.window.height
+        )
+        sketch.zigzag(path[: max(2, far.argmax())] if far.any() else path, colour, theme.line)
+        sketch.disc(sketch.pixel(*path[0]), theme.px(7), theme.colours.card, colour)
+        if surface.minimum is not None:
+            sketch.painter.setPen(pen(theme.colours.card, theme.px(2)))
+            sketch.painter.setBrush(QColor(theme.colours.ink))
+            centre = sketch.pixel(*surface.minimum[1:3])
+            sketch.painter.drawPolygon(
+                QPolygonF([centre + corner * theme.px(24) for corner in _STAR])
+            )
+        self._draw_pull(sketch, frame, trace)
+        sketch.disc(sketch.pixel(*path[-1]), theme.px(9), colour, theme.colours.card)
+
+    def _backdrop(self, sketch: Sketch, surface: Surface, colour: str) -> None:
+        theme, area = self.theme, sketch.area
+        sketch.painter.fillRect(area, theme.colours.card)
+        for rank, lines in enumerate(surface.lines):
+            sketch.lines(
+                lines, mixed(theme.colours.card, colour, 0.5 - 0.04 * rank), theme.hairline
+            )
+        sketch.label("w₁", area.bottomRight(), theme.colours.muted)
+        sketch.label("w₂", area.topLeft(), theme.colours.muted)
+
+    def _draw_pull(self, sketch: Sketch, frame: Frame, trace: Trace) -> None:
+        """The direction r·x in which the selected point drags the weights."""
+        row = frame.scene.view.selected
+        if row is None:
+            return
+        pull = np.nan_to_num(trace.standing(np.array([row])).errors[0])
+        window, area = sketch.window, sketch.area
+        heading = (
+            np.sign(pull)
+            * trace.experiment.design.X[row, 1:3]
+            * (area.width() / window.width, -area.height() / window.height)
+        )
+        if heading.any():
+            length = self.theme.px(20 + 30 * min(abs(pull), 2))
+            here = sketch.pixel(*trace.weights[1:3])
+            sketch.arrow(
+                here,
+                here + QPointF(*(heading / np.hypot(*heading) * length)),
+                self.theme.colours.ink,
+                self.theme.line,
+            )
+
+    def clicked(self, at: QPointF) -> None:
+        if self.frame is None or self.frame.surface is None:
+            return
+        window, chosen = self.mapping.window, tidy_weights(self.mapping.point(at), 3)
+
+        def start_there(scene: Scene) -> Scene:
+            start = scene.experiment.start
+            return edits.with_view(
+                edits.with_start(scene, (start[0], *chosen, *start[3:])), weight_window=window
+            )
+
+        self.intents.edited.emit(start_there)

@@ -1,0 +1,134 @@
+"""A thread that works on jobs a few milliseconds at a time.
+
+A thread in a tight NumPy loop holds the GIL and starves the window. This one does one slice when
+asked, and is asked again only once the window's event loop has taken the result.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QThread, Signal
+
+SLICE_SECONDS = 0.003
+
+
+@dataclass(eq=False)
+class Task:
+    job: Iterator[Any]
+    report: Callable[["Task"], object]  # called in the window's thread after each slice
+    result: Any = None
+    error: Exception | None = None
+    done: bool = False
+    cancelled: bool = False
+
+
+def work_a_slice(job: Iterator[Any]) -> tuple[Any, bool, Exception | None]:
+    """The newest result if there was one, whether the job is over, and what it raised."""
+    deadline, newest = time.perf_counter() + SLICE_SECONDS, None
+    try:
+        for result in job:
+            newest = newest if result is None else result
+            if time.perf_counter() > deadline:
+                return newest, False, None
+    except Exception as error:
+        return newest, True, error
+    return newest, True, None
+
+
+class _Thread(QThread):
+    worked = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.requests: SimpleQueue[Iterator[Any] | None] = SimpleQueue()
+
+    def run(self) -> None:
+        while (job := self.requests.get()) is not None:
+            self.worked.emit(work_a_slice(job))
+
+
+class Worker(QObject):
+    """Takes its tasks in turn, with one slice in flight."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: deque[Task] = deque()
+        self._current: Task | None = None
+        self._stopped = False
+        self._thread = _Thread(self)
+        self._thread.worked.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self._thread.start()
+
+    @property
+    def idle(self) -> bool:
+        return self._current is None
+
+    def start(
+        self, job: Iterator[Any], report: Callable[[Task], object], head_start: bool = False
+    ) -> Task:
+        """With `head_start`, the first slice runs at once, unreported: the task may be done."""
+        task = Task(job, report)
+        if head_start:
+            task.result, task.done, task.error = work_a_slice(job)
+        if not task.done:
+            self._waiting.append(task)
+            self._ask()
+        return task
+
+    def complete(
+        self, job: Iterator[Any], then: Callable[[Any], object], head_start: bool = False
+    ) -> Task:
+        """Pass the job's result to `then`, or raise its error in the window's thread."""
+
+        def report(task: Task) -> None:
+            if task.error is not None:
+                raise task.error
+            if task.done:
+                then(task.result)
+
+        task = self.start(job, report, head_start)
+        report(task)
+        return task
+
+    def stop(self) -> None:
+        """A QThread that is still running at exit aborts the process."""
+        self._stopped = True
+        self._waiting.clear()
+        self._thread.requests.put(None)
+        self._thread.wait()
+        self._current = None
+
+    def _ask(self) -> None:
+        while self._current is None and self._waiting and not self._stopped:
+            task = self._waiting.popleft()
+            if not task.cancelled:
+                self._current = task
+                self._thread.requests.put(task.job)
+
+    def _receive(self, outcome: tuple[Any, bool, Exception | None]) -> None:
+        task, self._current = self._current, None
+        if task is None:
+            return
+        newest, task.done, task.error = outcome
+        task.result = task.result if newest is None else newest
+        if not task.done:
+            self._waiting.append(task)
+        try:
+            if not task.cancelled:
+                task.report(task)
+        finally:
+            self._ask()
+
+
+def cancel(task: Task | None) -> None:
+    if task is not None:
+        task.cancelled = True
+
+
+def at_once(work: Callable[[], Any]) -> Iterator[Any]:
+    """Work that cannot be sliced, such as reading a file, as a job."""
+    yield work()
