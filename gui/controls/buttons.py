@@ -63,8 +63,7 @@ class Button(QAbstractButton, Themed):
         return
 
     def _text_size(self) -> int:
-        tab_in_a_talk = self._look == "tab" and self.theme.presenting
-        return self.theme.small if self._look == "small" or tab_in_a_talk else self.theme.body
+        return self.theme.small if self._look == "small" else self.theme.body
 
     def sizeHint(self) -> QSize:
         px = self.theme.px

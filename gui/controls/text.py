@@ -45,7 +45,7 @@ class Text(QWidget, Themed):
     ) -> None:  # fmt: skip
         super().__init__()
         self.text, self.colour, self.size_name = "", colour, size
-        self._bold, self._align, self._hug = bold, align, hug
+        self._bold, self._align, self._hug, self._widest = bold, align, hug, ""
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Maximum if hug else policy.Ignored, policy.Preferred)
         self.show_text(text)
@@ -59,12 +59,20 @@ class Text(QWidget, Themed):
             if self._hug:
                 self.updateGeometry()
 
+    def reserve(self, widest: str) -> None:
+        """Hold the width of this text from now on, for a number that changes during play."""
+        if widest != self._widest:
+            self._widest, self._hug = widest, False
+            self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+            self.updateGeometry()
+
     def _full_size(self) -> int:
         return int(getattr(self.theme, self.size_name))
 
     def sizeHint(self) -> QSize:
         size = self._full_size()
-        return QSize(text_width(self.text, size, self._bold) + 2, round(1.25 * size))
+        text = re.sub(r"\d", "4", self._widest) or self.text  # 4 is the font's widest digit
+        return QSize(text_width(text, size, self._bold) + 2, round(1.25 * size))
 
     def fitting(self) -> tuple[int, bool]:
         """The size it is drawn at, and whether all of it shows."""

@@ -20,7 +20,7 @@ from gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
 from gui.panels.card import Card, Row
 from gui.panels.legend import LegendStrip
 from gui.panels.names import cost_title
-from gui.theme import apply_theme, text_width
+from gui.theme import apply_theme
 
 _unscaled = lru_cache(maxsize=2)(needs_scaling)
 _fitting_window = lru_cache(maxsize=2)(window_around)
@@ -167,10 +167,7 @@ class BoundaryCard(Card):
             self.theme,
         )
         total = len(experiment.data)
-        widest = tr("{count} of {total} wrong", count=total, total=total)
-        self.count.setFixedWidth(
-            min(self.width() // 2, text_width(widest, theme.key, True) + theme.key // 2)
-        )
+        self.count.reserve(tr("{count} of {total} wrong", count=total, total=total))
         count = accuracy = weights = ""
         if trace is not None:
             count = tr("{count} of {total} wrong", count=trace.mistakes, total=total)

@@ -58,6 +58,11 @@ class BoundaryPicture:
         )
         self.theme, self.view = sketch.theme, frame.scene.view
         self.data = frame.scene.experiment.data
+        self._labels: list[tuple[str, QPointF, str]] = []
+        self._legend = [] if small else entries_for(frame, lead)
+        self._taken = (
+            [] if small else [self._in_corner(0, *legend_size(self._legend, self.theme.small))]
+        )
         self.radius = self.theme.marker(len(self.data)) * (0.68 if small else 1)
 
     def paint(self) -> None:
@@ -75,6 +80,8 @@ class BoundaryPicture:
             self._points()
             if field.label_everywhere is not None:
                 self._missing_line(lead, field.label_everywhere)
+        for text, centre, colour in self._labels:
+            sketch.label(text, centre, colour, bold=True)
         if not self.small:
             self._notes()
 
@@ -152,8 +159,33 @@ class BoundaryPicture:
             pixels = pixels[
                 :: 1 if pixels[0, 0] + pixels[0, 1] < pixels[-1, 0] + pixels[-1, 1] else -1
             ]
-            x, y = (np.interp(share, np.linspace(0, 1, len(pixels)), axis) for axis in pixels.T)
-            self.sketch.label(text, QPointF(x, y), colour, bold=True)
+            shares = np.linspace(0.04, 0.96, 24)
+            spots = np.column_stack(
+                [np.interp(shares, np.linspace(0, 1, len(pixels)), axis) for axis in pixels.T]
+            )
+            self._label_at_best(
+                text, colour, spots[np.argsort(np.abs(shares - share), kind="stable")]
+            )
+
+    def _label_at_best(self, text: str, colour: str, spots: Floats) -> None:
+        """At the first of the spots that covers the fewest points and no other label."""
+        sketch, data = self.sketch, self.data
+        box, area = sketch.label_box(text, QPointF(), bold=True), sketch.area
+        half = np.array([box.width(), box.height()]) / 2
+        corners = np.array(area.getCoords()).reshape(2, 2)
+        spots = np.clip(spots, corners[0] + half, corners[1] - half)
+        points = sketch.pixels(data.points[spread_over(len(data), _FEW_POINTS)])
+        covered = (
+            (np.abs(spots[:, np.newaxis] - points) < half + 1.7 * self.radius)
+            .all(axis=2)
+            .sum(axis=1)
+        )
+        for other in self._taken:
+            reach = half + np.array([other.width(), other.height()]) / 2
+            covered += 1000 * (np.abs(spots - other.center().toTuple()) < reach).all(axis=1)
+        centre = QPointF(*spots[covered.argmin()])
+        self._taken.append(sketch.label_box(text, centre, bold=True))
+        self._labels.append((text, centre, colour))
 
     def _points(self) -> None:
         sketch, data, lead, radius = self.sketch, self.data, self.lead, self.radius
@@ -185,11 +217,11 @@ class BoundaryPicture:
         elif trace.experiment.design.curved or not direction.any():
             cause = tr("No boundary in view")
         else:
-            cause = tr("Off the plot") if self.small else tr("The line is off the plot, this way")
+            cause = tr("Off the plot") if self.small else tr("The line is off the plot")
         called = (
             tr("all {label}", label=signed(label))
             if self.small
-            else tr("Everything here is called {name}", name=name)
+            else tr("Everything is called {name}", name=name)
         )
         text, centre = f"{cause}\n{called}", self._high_centre()
         if trace.weights[1:].any() and direction.any() and not trace.experiment.design.curved:
@@ -201,10 +233,14 @@ class BoundaryPicture:
             outwards = QPointF(*heading)
             tip = area.center() + outwards * reach
             sketch.arrow(tip - outwards * length, tip, colour, theme.bold_line)
-            box = sketch.label_box(text, tip, bold=True)
-            clearance = 1 / np.max(np.abs(heading) / (box.width(), box.height())) / 2
-            centre = tip - outwards * (length + clearance + theme.px(6))
-        sketch.label(text, centre, colour, bold=True)
+            centre = tip - outwards * length
+            self._taken.append(QRectF(tip, centre).normalized())
+        across = np.linspace(sketch.area.left(), sketch.area.right(), 16)
+        down = np.linspace(sketch.area.top(), sketch.area.bottom(), 12)
+        spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
+        self._label_at_best(
+            text, colour, spots[np.argsort(np.hypot(*(spots - centre.toTuple()).T), kind="stable")]
+        )
 
     def _in_corner(self, rank: int, width: float, height: float) -> QRectF:
         right, top = _corners_by_room(self.data, self.sketch.window)[rank]
@@ -219,8 +255,8 @@ class BoundaryPicture:
         )
 
     def _notes(self) -> None:
-        sketch, entries = self.sketch, entries_for(self.frame, self.lead)
-        draw_legend(sketch, entries, self._in_corner(0, *legend_size(entries, self.theme.small)))
+        sketch = self.sketch
+        draw_legend(sketch, self._legend, self._taken[0])
         if self.lead and self.view.selected is not None:
             text = describe_point(self.lead, self.view.selected, "\n")
             box = sketch.label_box(text, QPointF())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
 from core.arrays import Floats, Mask
 from core.costs import FOUR_COSTS, PointwiseCost
@@ -12,7 +12,7 @@ from core.language import signed, tr
 from core.scene import Scene
 from gui.panels.names import cost_title
 from gui.panels.sketch import Sketch
-from gui.theme import Theme
+from gui.theme import Theme, faded, pen
 
 COUNTING = ""  # in place of a cost's name: the step that charges 1 for a mistake
 _PROBE = np.linspace(-4, 4, 33)
@@ -78,7 +78,7 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
     return tuple(curves)
 
 
-def draw_curves(sketch: Sketch, curves: tuple[Curve, ...]) -> None:
+def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: QRectF) -> None:
     theme, window, area = sketch.theme, sketch.window, sketch.area
     across = np.arange(round(window.left * 100), round(window.right * 100) + 1) / 100
     traced = []
@@ -90,7 +90,7 @@ def draw_curves(sketch: Sketch, curves: tuple[Curve, ...]) -> None:
         traced.append(sketch.pixels(points[sketch.shows(points)]))
     ink = np.vstack([*traced, np.empty((0, 2))])
     owners = np.repeat(np.arange(len(curves)), [len(pixels) for pixels in traced])
-    taken = np.empty((0, 4))
+    taken = np.array([[*reserved.center().toTuple(), reserved.width() / 2, reserved.height() / 2]])
     for index in reversed(range(len(curves))):
         curve, own = curves[index], traced[index]
         if len(own) == 0:
@@ -101,7 +101,27 @@ def draw_curves(sketch: Sketch, curves: tuple[Curve, ...]) -> None:
         clearance = np.where([curves[owner].strong for owner in owners], theme.px(13), theme.px(2))
         centre = _best_place(sketch, half, ink, owners == index, clearance, taken)
         taken = np.vstack([taken, [*centre, *half]])
+        _lead_to_curve(sketch, centre, half, own, ink[owners != index], curve.colour(theme))
         sketch.label(curve.title, QPointF(*centre), curve.colour(theme), curve.strong, plate=False)
+
+
+def _gaps(centres: Floats, half: Floats, ink: Floats) -> Floats:
+    """From a box at each centre to each spot of ink."""
+    beyond = np.maximum(np.abs(centres[..., np.newaxis, :] - ink) - half, 0)
+    return np.hypot(beyond[..., 0], beyond[..., 1])
+
+
+def _lead_to_curve(
+    sketch: Sketch, centre: Floats, half: Floats, own: Floats, others: Floats, colour: str
+) -> None:
+    """Join a name to its curve where it might be taken for another's."""
+    theme, gaps = sketch.theme, _gaps(centre, half, own)
+    if gaps.min() > theme.small / 2 and _gaps(centre, half, others).min(initial=1e3) < gaps.min():
+        # Aim for a stretch that no other curve shares.
+        alone = np.minimum(_gaps(own[::5], np.zeros(2), others[::5]).min(axis=1), theme.px(8))
+        end = own[::5][(gaps[::5] - 6 * alone).argmin()]
+        sketch.painter.setPen(pen(faded(colour, 0.55), theme.hairline))
+        sketch.painter.drawLine(QPointF(*np.clip(end, centre - half, centre + half)), QPointF(*end))
 
 
 def _best_place(
@@ -113,8 +133,7 @@ def _best_place(
     down = np.linspace(area.top() + half[1] + inset, area.bottom() - half[1] - inset, 22)
     spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
     thin = slice(None, None, 5)
-    beyond = np.maximum(np.abs(spots[:, np.newaxis] - ink[thin]) - half, 0)
-    gaps = np.hypot(beyond[..., 0], beyond[..., 1]) - clearance[thin]
+    gaps = _gaps(spots, half, ink[thin]) - clearance[thin]
     to_own = gaps[:, own[thin]].min(axis=1, initial=1e3)
     to_others = gaps[:, ~own[thin]].min(axis=1, initial=1e3)
     on_a_name = (
@@ -123,8 +142,9 @@ def _best_place(
     size = sketch.theme.small
     badness = (
         1e4 * on_a_name
-        + size * (4 * (gaps <= 0).any(axis=1) + 0.3 * (gaps <= 0).sum(axis=1))
+        + size * (6 * (gaps <= 0).any(axis=1) + 0.3 * (gaps <= 0).sum(axis=1))
         + 2 * np.abs(to_own - 2)
+        + size * (to_others < to_own)
         - 0.7 * np.minimum(to_others, size)
     )
     best: Floats = spots[badness.argmin()]

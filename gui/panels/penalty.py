@@ -75,18 +75,18 @@ class PenaltyPlot(Plot):
 
     def sketch(self, sketch: Sketch, frame: Frame) -> None:
         view = frame.scene.view
-        sketch.layer(
-            "curves",
-            (self._curves, view.error_terms),
-            lambda layer: self._backdrop(layer, view.error_terms),
-        )
+        reserved = QRectF()
+        if view.pinned is not None:
+            reserved = self._readout_box(sketch, self.readout(frame, view.pinned), view.pinned)[0]
+        key = (self._curves, view.error_terms, reserved.getRect())
+        sketch.layer("curves", key, lambda layer: self._backdrop(layer, view.error_terms, reserved))
         if trace := frame.chosen:
             self._draw_riders(sketch, frame, trace)
         probe = self._hover if view.pinned is None else view.pinned
         if probe is not None:
             self._draw_readout(sketch, frame, probe)
 
-    def _backdrop(self, sketch: Sketch, error_terms: bool) -> None:
+    def _backdrop(self, sketch: Sketch, error_terms: bool, reserved: QRectF) -> None:
         colours, window = self.theme.colours, sketch.window
         sketch.painter.fillRect(sketch.area, colours.card)
         if error_terms:
@@ -95,7 +95,7 @@ class PenaltyPlot(Plot):
             wrong_side = QRectF(sketch.area.topLeft(), sketch.pixel(0, window.bottom))
             sketch.painter.fillRect(wrong_side, colours.shade)
         sketch.lines([[(window.left, 0), (window.right, 0)]], colours.edge, self.theme.hairline)
-        draw_curves(sketch, self._curves)
+        draw_curves(sketch, self._curves, reserved)
 
     def _draw_riders(self, sketch: Sketch, frame: Frame, trace: Trace) -> None:
         rows, standing, true, shown = self._riders(frame, trace)
@@ -142,8 +142,22 @@ class PenaltyPlot(Plot):
             rows.append(TableRow(cells))
         return rows
 
+    def _readout_box(
+        self, sketch: Sketch, rows: list[TableRow], probe: float
+    ) -> tuple[QRectF, int, list[float]]:
+        """Where the values go, their font size and their columns."""
+        theme, area = self.theme, sketch.area
+        size = max(
+            5, min(theme.small, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3)))
+        )
+        widths, line = column_widths(rows, size), sketch.pixel(probe, 0).x()
+        width, height = sum(widths), size * (len(rows) * LINE + 0.3)
+        left = line + theme.px(16) if line < area.center().x() else line - theme.px(16) - width
+        box = sketch.kept_inside(QRectF(left, area.top(), width, height))
+        return box, size, widths
+
     def _draw_readout(self, sketch: Sketch, frame: Frame, probe: float) -> None:
-        theme, window, area = self.theme, sketch.window, sketch.area
+        theme, window = self.theme, sketch.window
         pinned = frame.scene.view.pinned is not None
         sketch.lines(
             [[(probe, window.bottom), (probe, window.top)]],
@@ -161,13 +175,7 @@ class PenaltyPlot(Plot):
                     curve.colour(theme),
                 )
         rows = self.readout(frame, probe)
-        size = max(
-            5, min(theme.small, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3)))
-        )
-        widths, line = column_widths(rows, size), sketch.pixel(probe, 0).x()
-        width, height = sum(widths), size * (len(rows) * LINE + 0.3)
-        left = line + theme.px(16) if line < area.center().x() else line - theme.px(16) - width
-        box = sketch.kept_inside(QRectF(left, area.top(), width, height))
+        box, size, widths = self._readout_box(sketch, rows, probe)
         sketch.plate(box, theme.colours.axis)
         draw_rows(
             sketch.painter,

@@ -148,7 +148,9 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         for _ in range(2):
             area = QRectF(left, top, max(8, self.width() - left - right), height)
             window = _squared(axes.window, area) if axes.square else axes.window
-            y_ticks = axes.y_ticks or even_ticks(window.bottom, window.top, height / (size * 2.2))
+            y_ticks = axes.y_ticks or even_ticks(
+                window.bottom, window.top, height / (size * (3 if axes.square else 2.2))
+            )
             widest = max((text_width(text, size) for _, text in y_ticks), default=0)
             left = (
                 max(widest, round(size * 1.3))
@@ -157,7 +159,7 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
             )
             left = left if axes.show_y else round(size * 0.5)
             if axes.x_ticks:
-                right = max(right, text_width(axes.x_ticks[-1][1], size) // 2 + 2)
+                right = max(right, text_width(axes.x_ticks[-1][1], size) // 2 + size // 3)
         area = QRectF(left, top, max(8, self.width() - left - right), height)
         window = _squared(axes.window, area) if axes.square else axes.window
         self.mapping = Mapping(area, window)

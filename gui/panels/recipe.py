@@ -11,7 +11,6 @@ from gui.controls.text import RIGHT, Equation, Text
 from gui.intents import Intents
 from gui.panels.card import Card, Row
 from gui.panels.names import cost_title
-from gui.theme import text_width
 
 
 def _update_rule(experiment: Experiment) -> str:
@@ -88,6 +87,5 @@ class RecipeCard(Card):
         # While presenting there is no timeline, so the epoch is shown here.
         self.epoch.setVisible(theme.presenting and not experiment.jumps)
         if theme.presenting:
-            widest = tr("Epoch {epoch}", epoch=experiment.epochs)
-            self.epoch.setFixedWidth(text_width(widest, theme.key, True) + theme.key // 2)
+            self.epoch.reserve(tr("Epoch {epoch}", epoch=experiment.epochs))
             self.epoch.show_text(tr("Epoch {epoch}", epoch=frame.cursor.epoch))

@@ -62,6 +62,8 @@ class Stage(QWidget, Themed):
         upper = round(
             height * {"learning": 0.54, "weights": 0.44, "arithmetic": 0.42}.get(view.side, 0.5)
         )
+        if view.side == "arithmetic" and self.frame.scene.experiment.algorithm == "single":
+            upper = max(upper, height - theme.px(110) - round(6 * theme.body * 1.55))
         if view.side == "scores":
             rows = len(self.frame.scene.costs) + 1
             upper = max(round(height * 0.4), height - theme.px(66) - round(rows * theme.body * 1.5))
