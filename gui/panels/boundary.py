@@ -177,6 +177,7 @@ class BoundaryCard(Card):
                 accuracy = f"{cost_title(trace.experiment)}: {percent(trace.accuracy)}"
             if multiples and view.selected is not None:
                 weights = describe_point(trace, view.selected, "   ")
+        self._title.setVisible(self.width() > theme.px(1000 if view.compared else 760))
         self.count.show_text(count)
         self.accuracy.show_text(
             accuracy, theme.cost_colour(experiment.cost) if view.compared else "muted"

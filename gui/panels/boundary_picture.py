@@ -125,8 +125,8 @@ class BoundaryPicture:
             sketch.lines(before, theme.colours.muted, theme.line, dashed=True)
             if not self.small and (trace.update.before != trace.update.after).any():
                 self._name_line(before, tr("before"), theme.colours.muted, 0.14)
-        elif not (self.others or self.frame.ghosts):
-            length = 4 if self.small or trace.experiment.design.curved else 12
+        elif trace.weights[1:].any() and not (self.small or self.others or self.frame.ghosts):
+            length = 4 if trace.experiment.design.curved else 12
             epochs = _TRAIL_EPOCHS[trace.cursor.epoch > _TRAIL_EPOCHS][-length:]
             for age, w in enumerate(trace.weights_at(epochs[::-1])):
                 sketch.lines(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats
 from core.costs import FOUR_COSTS, PointwiseCost
 from core.experiment import FORMULA, cost_named
 from core.language import signed, tr
@@ -87,22 +87,28 @@ def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: QRectF) -> 
         points = np.column_stack([across, heights])
         width = theme.bold_line if curve.strong else theme.line
         sketch.lines([points], curve.colour(theme), width, curve.dashed)
-        traced.append(sketch.pixels(points[sketch.shows(points)]))
-    ink = np.vstack([*traced, np.empty((0, 2))])
+        traced.append(sketch.pixels(points[sketch.shows(points)][::5]))
+    ink = np.vstack(traced)
     owners = np.repeat(np.arange(len(curves)), [len(pixels) for pixels in traced])
+    # The chosen curve carries the points, which need room on either side of it.
+    clearance = np.array([theme.px(12 if curve.strong else 4) for curve in curves], dtype=float)[
+        owners
+    ]
     taken = np.array([[*reserved.center().toTuple(), reserved.width() / 2, reserved.height() / 2]])
-    for index in reversed(range(len(curves))):
-        curve, own = curves[index], traced[index]
-        if len(own) == 0:
-            continue
-        box = sketch.label_box(curve.title, area.center(), curve.strong)
-        half = np.array([box.width(), box.height() * 0.85]) / 2
-        # The chosen curve carries the points, which need room on either side of it.
-        clearance = np.where([curves[owner].strong for owner in owners], theme.px(13), theme.px(2))
-        centre = _best_place(sketch, half, ink, owners == index, clearance, taken)
-        taken = np.vstack([taken, [*centre, *half]])
-        _lead_to_curve(sketch, centre, half, own, ink[owners != index], curve.colour(theme))
-        sketch.label(curve.title, QPointF(*centre), curve.colour(theme), curve.strong, plate=False)
+    # The curve with least of its own to point at chooses first.
+    stretches = [
+        _distinct(own, ink[owners != index], theme.px(9)) for index, own in enumerate(traced)
+    ]
+    for curve, own in sorted(zip(curves, stretches, strict=True), key=lambda pair: len(pair[1])):
+        if len(own):
+            box = sketch.label_box(curve.title, area.center(), curve.strong)
+            half = np.array([box.width() - theme.small * 0.4, theme.small * 1.1]) / 2
+            centre = _best_place(sketch, half, own, ink, clearance, taken)
+            taken = np.vstack([taken, [*centre, *(half + theme.px(3))]])
+            _lead_to_curve(sketch, centre, half, own, curve.colour(theme))
+            sketch.label(
+                curve.title, QPointF(*centre), curve.colour(theme), curve.strong, plate=False
+            )
 
 
 def _gaps(centres: Floats, half: Floats, ink: Floats) -> Floats:
@@ -111,41 +117,31 @@ def _gaps(centres: Floats, half: Floats, ink: Floats) -> Floats:
     return np.hypot(beyond[..., 0], beyond[..., 1])
 
 
-def _lead_to_curve(
-    sketch: Sketch, centre: Floats, half: Floats, own: Floats, others: Floats, colour: str
-) -> None:
-    """Join a name to its curve where it might be taken for another's."""
+def _distinct(own: Floats, others: Floats, apart: float) -> Floats:
+    """The stretches of a curve that no other shares, or all of it if there are none."""
+    alone = _gaps(own, np.zeros(2), others).min(axis=1, initial=np.inf) > apart
+    return own[alone] if alone.any() else own
+
+
+def _lead_to_curve(sketch: Sketch, centre: Floats, half: Floats, own: Floats, colour: str) -> None:
+    """Join a name to its curve where there was no room right beside it."""
     theme, gaps = sketch.theme, _gaps(centre, half, own)
-    if gaps.min() > theme.small / 2 and _gaps(centre, half, others).min(initial=1e3) < gaps.min():
-        # Aim for a stretch that no other curve shares.
-        alone = np.minimum(_gaps(own[::5], np.zeros(2), others[::5]).min(axis=1), theme.px(8))
-        end = own[::5][(gaps[::5] - 6 * alone).argmin()]
+    if gaps.min() > theme.small * 0.8:
+        end = own[gaps.argmin()]
         sketch.painter.setPen(pen(faded(colour, 0.55), theme.hairline))
         sketch.painter.drawLine(QPointF(*np.clip(end, centre - half, centre + half)), QPointF(*end))
 
 
 def _best_place(
-    sketch: Sketch, half: Floats, ink: Floats, own: Mask, clearance: Floats, taken: Floats
+    sketch: Sketch, half: Floats, own: Floats, ink: Floats, clearance: Floats, taken: Floats
 ) -> Floats:
-    """Search a grid for the spot beside its own curve, and clear of the rest and of other names."""
-    area, inset = sketch.area, sketch.theme.px(6)
+    """Search a grid for the spot beside `own` that is clear of every curve and of other names."""
+    area, inset, size = sketch.area, sketch.theme.px(6), sketch.theme.small
     across = np.linspace(area.left() + half[0] + inset, area.right() - half[0] - inset, 36)
-    down = np.linspace(area.top() + half[1] + inset, area.bottom() - half[1] - inset, 22)
+    down = np.linspace(area.top() + half[1] + inset, area.bottom() - half[1] - inset, 20)
     spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
-    thin = slice(None, None, 5)
-    gaps = _gaps(spots, half, ink[thin]) - clearance[thin]
-    to_own = gaps[:, own[thin]].min(axis=1, initial=1e3)
-    to_others = gaps[:, ~own[thin]].min(axis=1, initial=1e3)
-    on_a_name = (
-        (np.abs(spots[:, np.newaxis] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).any(axis=1)
-    )
-    size = sketch.theme.small
-    badness = (
-        1e4 * on_a_name
-        + size * (6 * (gaps <= 0).any(axis=1) + 0.3 * (gaps <= 0).sum(axis=1))
-        + 2 * np.abs(to_own - 2)
-        + size * (to_others < to_own)
-        - 0.7 * np.minimum(to_others, size)
-    )
-    best: Floats = spots[badness.argmin()]
+    crossings = (_gaps(spots, half, ink) <= clearance).sum(axis=1)
+    on_a_name = (np.abs(spots[:, np.newaxis] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2)
+    badness = 1e4 * on_a_name.any(axis=1) + size * (4 * (crossings > 0) + 0.3 * crossings)
+    best: Floats = spots[(badness + _gaps(spots, half, own).min(axis=1)).argmin()]
     return best

@@ -15,7 +15,7 @@ from gui.intents import Intents
 from gui.panels.names import cost_title
 from gui.panels.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
 from gui.panels.sketch import Sketch
-from gui.theme import faded
+from gui.theme import faded, text_width
 
 MEASURES: dict[Measure, Message] = {
     "cost": Message("cost"),
@@ -89,7 +89,14 @@ class LearningPlot(Plot):
         first = max([0.0, *(abs(s.middle[0]) for s in self._series)])
         bottom, top, ticks = self._scale(low, high, first, measure)
         room, right = 0.09 * (top - bottom), math.log1p(last)
-        window = Window(-0.015 * right, right * 1.02, bottom - room, top + room)
+        # Compared curves are named beside the cursor, so the last epoch needs room after it.
+        names = [text_width(cost_title(t.experiment), self.theme.small) for t in frame.traces]
+        share = (
+            min(0.4, (max(names) + 1.6 * self.theme.small) / (0.85 * self.width() + 1))
+            if len(names) > 1
+            else 0.02
+        )
+        window = Window(-0.015 * right, right / (1 - share), bottom - room, top + room)
         return Axes(
             window, tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last)), ticks
         )
@@ -153,20 +160,19 @@ class LearningPlot(Plot):
             for s in self._series
         ]
         ends.sort(key=lambda end: -end[0].y())
-        floor = area.bottom() - size * 0.8
+        floor, line = (
+            area.bottom() - size * 0.8,
+            min(size * 1.2, (area.height() - size * 1.8) / (len(ends) - 1)),
+        )
         for above, (end, trace) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
             title = cost_title(trace.experiment)
-            reach = sketch.label_box(title, end).width() / 2 + size * 0.6
-            x = (
-                end.x() + reach
-                if end.x() + 2 * reach < area.right()
-                else area.left() + area.width() * 0.45
-            )
-            y = max(min(end.y(), floor), area.top() + size * (1 + 1.2 * above))
+            reach = sketch.label_box(title, end).width() / 2 + size * 0.4
+            x = max(other.x() for other, _ in ends) + reach
+            y = max(min(end.y(), floor), area.top() + size + line * above)
             sketch.label(
                 title, QPointF(x, y), self.theme.cost_colour(trace.experiment.cost), plate=False
             )
-            floor = y - size * 1.2
+            floor = y - line
 
     def clicked(self, at: QPointF) -> None:
         across = np.clip(self.mapping.point(at)[0], 0, self.mapping.window.right)

@@ -33,7 +33,7 @@ def round_step(at_least: float) -> float:
 
 
 def even_ticks(low: float, high: float, most: float, whole_numbers: bool = False) -> Ticks:
-    step = round_step(max((high - low) / max(most, 2.0), float(whole_numbers)))
+    step = round_step(max((high - low) / max(most, 2.5), float(whole_numbers)))
     counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     digits = max(3, len(str(max(map(abs, counts), default=0))) + 1)
     return tuple((count * step, number(count * step, digits)) for count in counts)
@@ -59,6 +59,10 @@ class Axes:
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def boundingRect(self) -> QRectF:
+        # AxisItem leaves out any label that strays beyond this, as a wide last one does.
+        return QRectF(self.mapRectFromParent(self.geometry())).adjusted(-200, -200, 200, 200)
+
     def paint(self, painter: QPainter, *_: Any) -> None:
         # AxisItem records a QPicture, which comes out at the wrong size in SVG and PDF.
         specs = self.generateDrawSpecs(painter)
@@ -149,7 +153,7 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
             area = QRectF(left, top, max(8, self.width() - left - right), height)
             window = _squared(axes.window, area) if axes.square else axes.window
             y_ticks = axes.y_ticks or even_ticks(
-                window.bottom, window.top, height / (size * (3 if axes.square else 2.2))
+                window.bottom, window.top, max(height / (size * 3), min(4, height / (size * 1.8)))
             )
             widest = max((text_width(text, size) for _, text in y_ticks), default=0)
             left = (
