@@ -304,9 +304,19 @@ def help_commands(window: "Window") -> list[Entry]:
     model = window.model
 
     def keys() -> None:
-        listed = [
-            action for name, action in window.menus.by_name.items() if not name.startswith("cost:")
+        # Running and teaching come first; the rest are the keys that every program has.
+        groups = (
+            run_commands,
+            lesson_commands,
+            view_commands,
+            edit_commands,
+            file_commands,
+            export_commands,
+        )
+        names = [
+            entry.name for group in groups for entry in group(window) if isinstance(entry, Command)
         ]
+        listed = [window.menus.by_name[name] for name in names if not name.startswith("cost:")]
         help_dialogs.show_keys(window, listed, min(9, len(COSTS)))
 
     def about() -> None:

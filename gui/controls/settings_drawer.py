@@ -115,7 +115,7 @@ class SettingsDrawer(Drawer):
     def restyle(self) -> None:
         super().restyle()
         self._column.setContentsMargins(0, 0, self.theme.px(7), 0)
-        self._column.setSpacing(self.theme.px(7))
+        self._column.setSpacing(self.theme.px(9))
 
     def _field(
         self,

@@ -33,9 +33,9 @@ class ShareSlider(QWidget, Themed):
         return QSize(self.theme.px(100), self.theme.px(68))
 
     def _inset(self) -> float:
+        ends = (*self.ticks[:1], *self.ticks[-1:])
         return max(
-            self.theme.px(20),
-            text_width(self.ticks[-1][1], self.theme.small) / 2 + 2 if self.ticks else 0,
+            [self.theme.px(20), *(text_width(text, self.theme.small) / 2 + 2 for _, text in ends)]
         )
 
     def at(self, share: float) -> QPointF:

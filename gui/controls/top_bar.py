@@ -41,7 +41,6 @@ class TopBar(Card):
         self.data = Dropdown(
             tr("Data"), self._data_chosen, ((name, str(title)) for name, title in BUILT_IN.items())
         )
-        self.data.insertSeparator(self.data.count())
         for name, title in WHOLE_TABLES.items():
             self.data.addItem(str(title), WHOLE + name)
         self.data.addItem(tr("Open a file…"), OPEN_FILE)

@@ -1,5 +1,7 @@
 """The update at the cursor, laid out so that a pencil can follow it."""
 
+import math
+
 import numpy as np
 
 from core.arrays import Floats
@@ -10,11 +12,11 @@ from gui.controls.text import CENTRE, LEFT
 from gui.panels.table import Cell, TableRow, note
 from gui.theme import Theme
 
-_DIGITS = 4
-
 
 def _figure(value: float) -> str:
-    return number(float(value), _DIGITS)
+    """Four decimals, as on paper, but never fewer than two digits or more than five."""
+    digits = 5 + math.floor(math.log10(abs(value))) if 0 < abs(value) < 1 else 5
+    return number(float(value), max(2, digits))
 
 
 def _sum_row(
@@ -107,7 +109,7 @@ def _batch(frame: Frame, update: Update, theme: Theme, room: int) -> list[TableR
     for index in shown:
         cells = [
             Cell(str(update.batch[index] + 1), align=LEFT),
-            Cell(vector(number(float(x), _DIGITS) for x in update.rows[index]), align=CENTRE),
+            Cell(vector(map(_figure, update.rows[index])), align=CENTRE),
             Cell(signed(update.labels[index])),
             Cell(_figure(update.scores[index])),
             Cell(_figure(update.errors[index]), colour),

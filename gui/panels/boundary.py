@@ -90,11 +90,14 @@ class BoundaryCard(Card):
         self._grid = QGridLayout(self._holder)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
-        self._footer = Row(self.weights, 1, self._legend, 1, self._buttons)
+        self._footer, self._spare_line = (
+            Row(self.weights, 1, self._legend, 1, self._buttons),
+            Row(None),
+        )
         self.box.addWidget(Row(self._title, self.accuracy, 1, self.count, spacing=18))
         self.box.addWidget(self._holder, 1)
-        self.box.addWidget(self._tool_row)
-        self.box.addWidget(self._footer)
+        for row in (self._footer, self._spare_line, self._tool_row):
+            self.box.addWidget(row)
         self._arrange(1)
         self._use("move")
 
@@ -123,7 +126,6 @@ class BoundaryCard(Card):
 
     def restyle(self) -> None:
         super().restyle()
-        self._buttons.setVisible(not self.theme.presenting)
         self._editing = self._editing and not self.theme.presenting
         self._use(self.tool if self._editing else "move")
 
@@ -203,3 +205,15 @@ class BoundaryCard(Card):
             button.setVisible(offered[name])
             button.mark(getattr(experiment if name == "standardise" else view, name))
         self.fit.setVisible(view.window != _fitting_window(experiment.data))
+        # Judged without Fit and without the figures themselves, so that neither moves the plot.
+        buttons = [self.edit, *(button for name, button in self.switches.items() if offered[name])]
+        wordy = experiment.standardise or (view.compared and not view.overlaid)
+        needed = self.theme.px(340 + 160 * bool(wordy) + 70 * len(experiment.extras))
+        crowded = needed + sum(
+            button.sizeHint().width() for button in buttons
+        ) > self.width() - self.theme.px(70)
+        line = self._spare_line if crowded else self._footer
+        if self._buttons.parent() is not line:
+            line.box.addWidget(self._buttons)
+        self._spare_line.setVisible(crowded and not self.theme.presenting)
+        self._buttons.setVisible(not self.theme.presenting)

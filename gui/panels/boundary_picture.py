@@ -192,7 +192,7 @@ class BoundaryPicture:
         rows = pulls.moving_rows(self.frame)
         if lead and self.view.pulls:
             colour = self.theme.cost_colour(lead.experiment.cost)
-            pulls.draw_halos(
+            pulls.draw_pulls(
                 sketch, data.points[rows], pulls.pull_of(lead, lead.standing(rows)), radius, colour
             )
         if len(data) <= (_FEW_POINTS / 5 if self.small else _FEW_POINTS):

@@ -12,7 +12,7 @@ from core.language import tr
 from core.scene import Window
 from gui.controls.text import elided, write
 from gui.panels import pulls
-from gui.panels.markers import RING, draw_shape
+from gui.panels.markers import RING, draw_halo, draw_shape
 from gui.panels.names import class_title
 from gui.panels.sketch import Sketch
 from gui.theme import Themed, text_width
@@ -28,18 +28,31 @@ class Entry(NamedTuple):
 def _marker(label: float) -> Callable[[Sketch, QPointF], None]:
     share = 0.5 if label == RING else 0.4
     return lambda sketch, at: draw_shape(
-        sketch.painter, sketch.theme, at, label, sketch.theme.small * share
+        sketch.painter, sketch.theme, at, sketch.theme.small * share, label
     )
 
 
 def _halo(pull: float, cost: str) -> Callable[[Sketch, QPointF], None]:
-    return lambda sketch, at: pulls.draw_halo(
-        sketch, at, pull, sketch.theme.small * 0.24, sketch.theme.cost_colour(cost)
+    return lambda sketch, at: draw_halo(
+        sketch.painter,
+        sketch.theme,
+        at,
+        sketch.theme.small * 0.55,
+        sketch.theme.cost_colour(cost),
+        pull < 0,
     )
 
 
 def _in_play(sketch: Sketch, at: QPointF) -> None:
     sketch.disc(at, sketch.theme.small * 0.5, None, sketch.theme.colours.accent)
+
+
+def _shades(sketch: Sketch, at: QPointF) -> None:
+    colours, size = sketch.theme.colours, sketch.theme.small
+    for step, colour in enumerate((colours.certain[0], colours.card, colours.certain[1])):
+        sketch.painter.fillRect(
+            QRectF(at.x() + size * (0.4 * step - 0.6), at.y() - size / 2, size * 0.4, size), colour
+        )
 
 
 def entries_for(frame: Frame, trace: Trace | None) -> list[Entry]:
@@ -54,6 +67,8 @@ def entries_for(frame: Frame, trace: Trace | None) -> list[Entry]:
     )
     if trace.update and len(trace.update.batch) < len(data):
         entries.append(Entry(tr("in play"), _in_play))
+    if frame.scene.view.probability and trace.cost_function.log_odds:
+        entries.append(Entry(tr("P(+1), 0 to 1"), _shades))
     if frame.scene.view.pulls:
         cost = trace.experiment.cost
         entries.append(

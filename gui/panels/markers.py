@@ -1,20 +1,21 @@
 """Drawing points: a disc for +1 and a triangle for −1, so that colour is never the only cue."""
 
 import math
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
 
-from core.arrays import Floats
-from gui.theme import Theme, pen
+from core.arrays import Floats, Mask
+from gui.theme import Theme, faded, pen
 
 RING = 0.0  # in place of a label
 _CROWD = 2000
 
 
-def draw_shape(painter: QPainter, theme: Theme, at: QPointF, label: float, radius: float) -> None:
+def draw_shape(painter: QPainter, theme: Theme, at: QPointF, radius: float, label: float) -> None:
     colours = theme.colours
     if label == RING:
         painter.setPen(pen(colours.ink, max(theme.hairline, radius / 8)))
@@ -31,16 +32,44 @@ def draw_shape(painter: QPainter, theme: Theme, at: QPointF, label: float, radiu
         painter.drawEllipse(at, radius, radius)
 
 
-@lru_cache(maxsize=64)
-def _sprite(theme: Theme, label: float, radius: float, ratio: float) -> QImage:
-    side = 2 * math.ceil((1.4 * radius + 2) * ratio)
+def draw_halo(
+    painter: QPainter, theme: Theme, at: QPointF, radius: float, colour: str, back: bool
+) -> None:
+    painter.setPen(pen(colour, theme.hairline, dashed=True) if back else Qt.PenStyle.NoPen)
+    painter.setBrush(faded(colour, 0.08 if back else 0.28))
+    painter.drawEllipse(at, radius, radius)
+
+
+@lru_cache(maxsize=400)
+def _sprite(
+    draw: Callable[..., None], theme: Theme, ratio: float, radius: float, *how: Hashable
+) -> QImage:
+    """Smoothing a shape takes ten times as long as copying a picture of it."""
+    side = 2 * math.ceil(((1.4 if draw is draw_shape else 1) * radius + theme.hairline + 1) * ratio)
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     image.setDevicePixelRatio(ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_shape(painter, theme, QPointF(side, side) / (2 * ratio), label, radius)
+        draw(painter, theme, QPointF(side, side) / (2 * ratio), radius, *how)
     return image
+
+
+def draw_halos(
+    painter: QPainter, theme: Theme, pixels: Floats, radii: Floats, colour: str, back: Mask
+) -> None:
+    ratio = painter.device().devicePixelRatioF()
+    # Halos that coincide, as at a plot's edge, would add up to a blot.
+    halos = zip(
+        *pixels.round().T.tolist(), ((2 * radii).round() / 2).tolist(), back.tolist(), strict=True
+    )
+    for x, y, radius, backwards in dict.fromkeys(halos):
+        if theme.exporting:
+            draw_halo(painter, theme, QPointF(x, y), radius, colour, backwards)
+        else:
+            sprite = _sprite(draw_halo, theme, ratio, radius, colour, backwards)
+            reach = sprite.width() / (2 * ratio)
+            painter.drawImage(QPointF(x - reach, y - reach), sprite)
 
 
 def draw_markers(
@@ -57,9 +86,11 @@ def draw_markers(
         pixels, labels = pixels[kept], labels[kept]
     if theme.exporting:
         for (x, y), label in zip(pixels.tolist(), labels.tolist(), strict=True):
-            draw_shape(painter, theme, QPointF(x, y), label, radius)
+            draw_shape(painter, theme, QPointF(x, y), radius, label)
         return
-    sprites = {label: _sprite(theme, label, radius, ratio) for label in (-1.0, RING, 1.0)}
+    sprites = {
+        label: _sprite(draw_shape, theme, ratio, radius, label) for label in (-1.0, RING, 1.0)
+    }
     corners = pixels - sprites[RING].width() / (2 * ratio)
     for (x, y), label in zip(corners.tolist(), labels.tolist(), strict=True):
         painter.drawImage(QPointF(x, y), sprites[label])
@@ -69,7 +100,7 @@ def _stamp_crowd(
     painter: QPainter, theme: Theme, pixels: Floats, labels: Floats, radius: float, ratio: float
 ) -> None:
     """Write the markers' pixels with NumPy: 100,000 calls to the painter would take a second."""
-    sprites = [_sprite(theme, label, radius, ratio) for label in (-1.0, 1.0)]
+    sprites = [_sprite(draw_shape, theme, ratio, radius, label) for label in (-1.0, 1.0)]
     side = sprites[0].width()
     stamps = np.array([np.frombuffer(sprite.constBits(), np.uint32) for sprite in sprites])
     stamps = np.where(stamps >> 24 > 110, [[QColor(c).rgba()] for c in theme.colours.classes], 0)

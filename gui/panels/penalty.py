@@ -102,7 +102,7 @@ class PenaltyPlot(Plot):
         theme, radius = self.theme, self._radius(frame)
         if frame.scene.view.pulls:
             colour = theme.cost_colour(trace.experiment.cost)
-            pulls.draw_halos(sketch, shown, pulls.pull_of(trace, standing), radius, colour)
+            pulls.draw_pulls(sketch, shown, pulls.pull_of(trace, standing), radius, colour)
         beyond = (true != shown).any(axis=1)
         headings = np.sign(true - shown)[beyond] * (1, -1)
         # Points that have left the plot pile up at its edge, where one arrow serves them all.

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF
 
 from core.arrays import Floats, Indices, spread_over
 from core.frame import SUPPORT_MARGIN, Frame, Standing, Trace
+from gui.panels.markers import draw_halos
 from gui.panels.sketch import Sketch
-from gui.theme import faded
 
 MOST_MOVING = 200
 MOST_RINGED = 60
@@ -33,21 +33,13 @@ def pull_of(trace: Trace, standing: Standing) -> Floats:
     return np.nan_to_num(standing.labels * standing.errors)
 
 
-def draw_halo(sketch: Sketch, at: QPointF, pull: float, radius: float, colour: str) -> None:
-    """The area beyond the marker is proportional to |r|, up to |r| = 4."""
-    size = radius * np.sqrt(1 + 4.5 * min(abs(pull), 4))
-    if pull > 0:
-        sketch.disc(at, size, faded(colour, 0.3))
-    else:
-        sketch.disc(at, size, faded(colour, 0.1), colour, dashed=True)
-
-
-def draw_halos(sketch: Sketch, points: Floats, pulls: Floats, radius: float, colour: str) -> None:
+def draw_pulls(sketch: Sketch, points: Floats, pulls: Floats, radius: float, colour: str) -> None:
+    """A halo's area beyond the marker is proportional to |r|, up to |r| = 4."""
     seen = (np.abs(pulls) > 0.004) & sketch.shows(points)
-    for (x, y), pull in zip(
-        sketch.pixels(points[seen]).tolist(), pulls[seen].tolist(), strict=True
-    ):
-        draw_halo(sketch, QPointF(x, y), pull, radius, colour)
+    radii = radius * np.sqrt(1 + 4.5 * np.minimum(np.abs(pulls[seen]), 4))
+    draw_halos(
+        sketch.painter, sketch.theme, sketch.pixels(points[seen]), radii, colour, pulls[seen] < 0
+    )
 
 
 def draw_picked(
@@ -63,4 +55,9 @@ def draw_picked(
         for across, up in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             outwards = QPointF(across, up)
             tip = QPointF(x, y) + outwards * reach * 0.8
-            sketch.arrow(tip + outwards, tip, theme.colours.ink, theme.px(4))
+            sketch.arrow(
+                tip + outwards,
+                tip,
+                theme.colours.ink,
+                max(theme.px(3), min(theme.px(4), radius / 2.5)),
+            )

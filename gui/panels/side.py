@@ -150,7 +150,7 @@ class SideCard(Card):
         if view.side == "arithmetic":
             height = self.height() - theme.px(66 if theme.presenting else 108)
             self.arithmetic.show_rows(
-                arithmetic_rows(frame, theme, int(height / (theme.small * LINE)))
+                arithmetic_rows(frame, theme, int(height / (theme.small * LINE * 1.1)))
             )
             return about_update(frame)
         if view.side == "weights":

@@ -114,16 +114,8 @@ class Sketch(Mapping):
         shown = self.shows(points)
         draw_markers(self.painter, self.theme, self.pixels(points[shown]), labels[shown], radius)
 
-    def disc(
-        self,
-        at: QPointF,
-        radius: float,
-        fill: str | QColor | None,
-        edge: str | None = None,
-        dashed: bool = False,
-    ) -> None:
-        width = self.theme.hairline if fill else self.theme.line
-        self.painter.setPen(pen(edge, width, dashed) if edge else Qt.PenStyle.NoPen)
+    def disc(self, at: QPointF, radius: float, fill: str | None, edge: str) -> None:
+        self.painter.setPen(pen(edge, self.theme.hairline if fill else self.theme.line))
         self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
         self.painter.drawEllipse(at, radius, radius)
 

@@ -57,12 +57,14 @@ class Stage(QWidget, Themed):
                 card.setGeometry(0, top, width, theme.px(height))
                 top += theme.px(height) + theme.gap
         height = self.height() - top
-        wordy = view.side in ("scores", "arithmetic")
-        left = round(width * (0.5 if wordy else 0.56))
+        single = self.frame.scene.experiment.algorithm == "single"
+        left = round(
+            width * {"scores": 0.5, "arithmetic": 0.56 if single else 0.43}.get(view.side, 0.56)
+        )
         upper = round(
             height * {"learning": 0.54, "weights": 0.44, "arithmetic": 0.42}.get(view.side, 0.5)
         )
-        if view.side == "arithmetic" and self.frame.scene.experiment.algorithm == "single":
+        if view.side == "arithmetic" and single:
             upper = max(upper, height - theme.px(110) - round(6 * theme.body * 1.55))
         if view.side == "scores":
             rows = len(self.frame.scene.costs) + 1

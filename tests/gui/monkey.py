@@ -1,0 +1,441 @@
+"""A seeded user who does anything, in any order, and checks the window after each action.
+
+python -m tests.gui.monkey SEED ACTIONS
+"""
+
+import os
+import random
+import sys
+import tempfile
+import warnings
+from collections import Counter, deque
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, qInstallMessageHandler
+from PySide6.QtGui import QContextMenuEvent, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
+
+from core.experiment import ALGORITHMS, COST_NAMES
+from core.frame import frames_of
+from core.language import tr
+from core.run import finish, train
+from core.verdict import judge
+from gui.app import prepare
+from gui.controls.table_dialog import TableDialog
+from gui.controls.text import Text
+from gui.intents import Intents
+from gui.panels.plot import Plot
+from gui.panels.table import Table
+from gui.theme import apply_theme
+
+from .driver import LEFT, Driver, pixels, pump, wait_until
+
+TABLES = Path(__file__).parent.parent / "data" / "tables"
+KEYS = (
+    ["Space"] * 4 + ["Right", "Left", "Down", "Up", "PgDown", "PgDown", "PgUp", "End", "Ctrl+Z"] * 2
+    + ["Shift+Down", "Shift+Up", "Home", "Ctrl+Shift+Z", "Esc", "Del", "Tab", "Shift+N"]
+    + list("123456COWTPVV0RNNFESLDB")
+)  # fmt: skip
+RARE_KEYS = ["F5", "Ctrl++", "Ctrl+-", "Ctrl+D", "Ctrl+N", "Ctrl+Shift+N", "Ctrl+C", "?", "Ctrl+E"]
+NUMBERS = {
+    "rate": ["0.01", "0,05", "0.2", "1e6", "1e-9", "0", "x", "0.001"],
+    "epochs": ["1", "2", "17", "60", "300", "0", "1.5"],
+    "batch_size": ["1", "3", "5", "1000", "-1"],
+    "l2": ["0", "0", "0.1", "50", "-1"],
+    "seed": ["0", "7", "99999999999"],
+    "size": ["4", "30", "300", "2500", "1"],
+    "noise": ["0", "0.3", "2", "9"],
+}
+FORMULAS = [
+    "exp(-m)",
+    "max(0,1-m)^2",
+    "ln(m)",
+    "-m",
+    "1/m",
+    "exp(exp(-m))",
+    "s^2 - y*s",
+    "sqrt(m",
+    "abs(1-m)",
+    "m^9",
+]
+EXTREME_TABLES = {
+    "tiny.csv": "a,b,c\n1e-12,2e-12,0\n3e-12,1e-12,1\n2e-12,5e-12,0\n",
+    "huge.csv": "<b>a,b&,c\n1e12,2e12,x\n3e12,-1e12,y\n2e12,5e12,x\n",
+    "same.csv": "a,b,c\n1.5,1.5,0\n1.5,1.5,1\n1.5,1.5,0\n",
+    "far.csv": "a,b,c\n1000000000000.5,0.5,0\n1000000000001.5,7.5,1\n",
+    "junk.losslab": '{"format": "losslab", "version": 1, "scenes": 3}',
+}
+# A long run is cut short soon after it starts: it is the same loop, and only costs time.
+PATIENCE_IN_UPDATES = 2500
+
+
+class Monkey:
+    def __init__(self, launch, folder, seed):
+        self.launch, self.folder, self.random = launch, folder, random.Random(seed)
+        self.app = launch(size=(1000, 640))
+        self.fresh = {}
+        self.recent, self.counts = deque(maxlen=12), Counter()
+        for name, text in EXTREME_TABLES.items():
+            (folder / name).write_text(text)
+        self.files = sorted(TABLES.glob("*.csv")) + [folder / name for name in EXTREME_TABLES]
+        self.actions = {
+            self.press_key: 300, self.click_button: 90, self.choose: 70, self.click_plot: 60,
+            self.drag: 60, self.let_time_pass: 60, self.type_number: 45, self.scrub: 25,
+            self.type_formula: 15, self.hover_or_zoom: 20, self.import_file: 15,
+            self.context_menu: 8, self.jump_to_scene: 10, self.press_rare_key: 8, self.resize: 4,
+            self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 1,
+        }  # fmt: skip
+
+    def run(self, count, after_each=lambda: None):
+        for number in range(count):
+            (action,) = self.random.choices(list(self.actions), list(self.actions.values()))
+            self.recent.append((action.__name__, action()))
+            self.counts[action.__name__] += 1
+            try:
+                self.tidy()
+                self.check(thoroughly=number % 10 == 9)
+                after_each()
+            except BaseException as error:
+                error.add_note(f"action {number}, after {list(self.recent)}\n{self.describe()}")
+                raise
+
+    def describe(self):
+        scene = self.app.scene
+        settings = vars(scene.experiment) | {
+            "data": (scene.experiment.data.name, len(scene.experiment.data))
+        }
+        return f"{settings}\n{scene.view}\n{scene.cursor}"
+
+    def visible(self, kind):
+        widgets = self.app.window.centralWidget().findChildren(kind)
+        return [widget for widget in widgets if widget.isVisible() and widget.isEnabled()]
+
+    def spot_in(self, plot):
+        area, frame = plot.mapping.area, self.app.frame
+        points = frame.scene.experiment.data.points
+        if plot in self.app.stage.boundary.plots and len(points) and self.random.random() < 0.6:
+            return plot.mapping.pixel(*self.random.choice(points))
+        return area.topLeft() + QPointF(
+            area.width() * self.random.random(), area.height() * self.random.random()
+        )
+
+    def press_key(self, keys=KEYS):
+        self.app.press(key := self.random.choice(keys), settle=False)
+        return key
+
+    def press_rare_key(self):
+        return self.press_key(RARE_KEYS)
+
+    def click_button(self):
+        button = self.random.choice(self.visible(QAbstractButton))
+        name = button.text()
+        self.app.click(button, settle=False)
+        return name
+
+    def choose(self):
+        bar, timeline = self.app.workspace.top_bar, self.app.workspace.timeline
+        data = [bar.data.itemData(row) for row in range(bar.data.count())]
+        dropdown, values = self.random.choice(
+            [
+                (bar.data, data),
+                (bar.algorithm, list(ALGORITHMS)),
+                (bar.cost, COST_NAMES),
+                (bar.cost, COST_NAMES),
+                (timeline.speed, (0.25, 4.0)),
+            ]
+        )
+        self.app.workspace.summon_bar()
+        if dropdown.isVisible():
+            self.app.choose(dropdown, value := self.random.choice(values), settle=False)
+            return value
+        return None
+
+    def click_plot(self):
+        plot = self.random.choice(self.visible(Plot) + self.visible(Table))
+        at = (
+            self.spot_in(plot)
+            if isinstance(plot, Plot)
+            else QPointF(20, self.random.random() * plot.height())
+        )
+        self.app.click(plot, at, settle=False)
+        return plot.accessibleName()
+
+    def drag(self):
+        plot = self.random.choice([*self.visible(Plot), self.app.plot, self.app.plot])
+        path = [self.spot_in(plot) for _ in range(3)]
+        if self.random.random() < 0.25:
+            near = (
+                at
+                for at in (self.spot_in(self.app.plot) for _ in range(40))
+                if self.app.plot._line_at(at) is not None
+            )
+            plot, path[0] = self.app.plot, next(near, path[0])
+        self.app.drag(plot, path, release=False, settle=False)
+        # Sometimes a key is pressed with the button still down.
+        key = self.press_key() if self.random.random() < 0.3 else None
+        QTest.mouseMove(
+            plot.viewport(), QPoint(self.random.randint(-50, 700), self.random.randint(-50, 500))
+        )
+        QTest.mouseRelease(plot.viewport(), LEFT)
+        return plot.accessibleName(), key
+
+    def let_time_pass(self):
+        if not self.app.model.player.playing:
+            self.app.model.player.toggle()
+        if self.app.model.player.playing:
+            self.app.model.player.advance(self.random.choice((0.1, 2, 20)))
+
+    def scrub(self):
+        slider = self.random.choice(
+            [self.app.workspace.timeline.slider, self.app.workspace.settings.rate_slider]
+        )
+        if slider.isVisible():
+            self.app.drag(slider, [slider.at(self.random.random()) for _ in range(3)], settle=False)
+
+    def type_number(self):
+        settings = self.app.workspace.settings
+        self.app.workspace.open_drawer(settings)
+        name = self.random.choice([*NUMBERS, "start", "epoch"])
+        field = {
+            "start": self.random.choice(settings.start),
+            "epoch": self.app.workspace.timeline.epoch,
+        }.get(name) or settings.fields[name]
+        text = self.random.choice(NUMBERS.get(name, ["0", "3", "-2", "1e30", "40", ""]))
+        if field.isVisible() and field.isEnabled():
+            self.app.type(field, text, settle=False)
+        return name, text
+
+    def type_formula(self):
+        self.app.workspace.choose_cost("formula")
+        field = self.app.stage.penalty.formula.field
+        self.catch_up()
+        if field.isVisible():
+            self.app.type(field, text := self.random.choice(FORMULAS), settle=False)
+            return text
+        return None
+
+    def hover_or_zoom(self):
+        plot = self.random.choice(self.visible(Plot))
+        QTest.mouseMove(plot.viewport(), self.spot_in(plot).toPoint())
+        self.app.wheel(plot, self.spot_in(plot), self.random.choice((-5, -1, 0, 1, 5)))
+
+    def context_menu(self):
+        at = self.spot_in(self.app.plot).toPoint()
+        QApplication.sendEvent(
+            self.app.plot.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at)
+        )
+        for menu in self.app.plot.findChildren(QMenu):
+            self.random.choice(menu.actions()).trigger()
+            menu.close()
+
+    def import_file(self):
+        self.app.drop(path := self.random.choice(self.files), settle=False)
+        return path.name
+
+    def open_lesson(self):
+        self.app.window.menus.by_name["built_in"].trigger()
+
+    def jump_to_scene(self):
+        scenes = self.app.workspace.scenes
+        self.app.workspace.open_drawer(scenes)
+        if scenes.list.count():
+            scenes.list.setCurrentRow(row := self.random.randrange(scenes.list.count()))
+            self.app.type(scenes.title, "<i>a & b", enter=False, settle=False)
+            self.app.workspace.setFocus()
+            return row
+        return None
+
+    def save(self):
+        path = self.folder / f"saved{self.random.randrange(3)}.losslab"
+        self.app.model.documents.save(path)
+        self.files += [path] * (path not in self.files)
+
+    def resize(self):
+        self.app.resize(*(size := (self.random.randint(800, 1300), self.random.randint(560, 800))))
+        return size
+
+    def change_language(self):
+        self.random.choice(list(self.app.submenu("languages").values())).trigger()
+
+    def close_and_reopen(self):
+        self.app.close()
+        self.app = self.launch(size=None)
+
+    def tidy(self):
+        """Answer any dialog, as a user must before doing anything else."""
+        pump()
+        for dialog in self.app.dialogs():
+            if isinstance(dialog, TableDialog):
+                chooser = self.random.choice([dialog.across, dialog.label, dialog.positive])
+                if chooser.count() and self.random.random() < 0.3:
+                    self.app.choose(
+                        chooser,
+                        chooser.itemData(self.random.randrange(chooser.count())),
+                        settle=False,
+                    )
+                dialog.accept()
+            dialog.reject()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        self.app.activate()
+
+    def catch_up(self):
+        def done():
+            session, experiment = self.app.model.session, self.app.experiment
+            updates = experiment.updates_per_epoch * len(session.scene.costs)
+            if experiment.last_epoch > 1 and experiment.last_epoch * updates > PATIENCE_IN_UPDATES:
+                self.app.model.intents.settings(
+                    epochs=max(1, min(200, PATIENCE_IN_UPDATES // updates))
+                )
+            return session.frame.complete and session.frame.scene == session.scene
+
+        wait_until(done)
+
+    def check(self, thoroughly):
+        # Now and then the next action comes before this one has been worked out.
+        if thoroughly or self.random.random() < 0.8:
+            self.catch_up()
+        frame = self.app.frame
+        assert (
+            frame is self.app.model.session.frame
+            or frame.scene == self.app.model.session.frame.scene
+        )
+        self.check_texts()
+        if frame.complete:
+            expected = self.fresh_frame(frame.scene)
+            self.check_numbers(frame, expected)
+            if thoroughly:
+                self.check_pixels()
+
+    def fresh_frame(self, scene):
+        """Computed here, with nothing that the window's workers made."""
+        experiments = (
+            [scene.experiment.with_cost(cost) for cost in scene.costs]
+            if not scene.experiment.data.lack
+            else []
+        )
+        known = {}
+        for experiment in experiments:
+            run = known[train, experiment] = self.fresh.get((train, experiment)) or finish(
+                train(experiment)
+            )
+            if (judge, run) in self.fresh:
+                known[judge, run] = self.fresh[judge, run]
+        (frame,) = finish(frames_of([scene], known))
+        self.fresh = known | {(judge, t.run): t.verdict for t in frame.traces if t.verdict}
+        return frame
+
+    def check_texts(self):
+        texts = [text.text for text in self.visible(Text)]
+        texts += [
+            cell.text for table in self.visible(Table) for row in table.rows for cell in row.cells
+        ]
+        words = {word.strip("(),;−") for text in texts for word in text.lower().split()}
+        assert not words & {"nan", "inf"}
+
+    def check_numbers(self, frame, expected):
+        assert len(frame.traces) == len(expected.traces)
+        for shown, fresh in zip(frame.traces, expected.traces, strict=True):
+            assert (shown.experiment, shown.cursor, shown.verdict) == (
+                fresh.experiment,
+                fresh.cursor,
+                fresh.verdict,
+            )
+            assert np.isfinite(shown.weights).all()
+            assert np.array_equal(shown.weights, fresh.weights)
+            assert shown.mistakes == fresh.wrong.sum()
+        total = len(frame.scene.experiment.data)
+        count = (
+            tr("{count} of {total} wrong", count=expected.chosen.mistakes, total=total)
+            if expected.chosen
+            else ""
+        )
+        assert self.app.count == count
+
+    def check_pixels(self):
+        """What has reached the screen, repaint by repaint, against new plots drawn once."""
+        app = self.app
+        app.model.player.pause()
+        app.settle()
+        self.tidy()
+        app.window.unblank()
+        app.workspace.top_bar.setVisible(not app.window.theme.presenting)
+        for plot in self.visible(Plot):
+            plot.hovered(None)
+        self.catch_up()
+        pump()
+        frame = replace(self.fresh_frame(app.frame.scene), ghosts=app.frame.ghosts)
+        image = (
+            app.window.screen()
+            .grabWindow(app.window.winId())
+            .toImage()
+            .convertToFormat(QImage.Format.Format_RGB32)
+        )
+        screen = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) & 0xFFFFFF
+        for plot in self.visible(Plot):
+            twin = type(plot)(Intents(plot))
+            twin.cost = getattr(plot, "cost", None)
+            apply_theme(twin, plot.theme)
+            twin.setFixedSize(plot.size())
+            twin.draw(frame)
+            corner, drawn = plot.mapTo(app.window, QPoint()), pixels(twin)
+            twin.intents.deleteLater()
+            twin.deleteLater()
+            shown = screen[
+                corner.y() : corner.y() + plot.height(), corner.x() : corner.x() + plot.width()
+            ]
+            if (
+                plot.visibleRegion().boundingRect() == plot.rect()
+                or plot.viewport().visibleRegion().boundingRect() == plot.rect()
+            ):
+                self.counts["plots compared"] += 1
+                assert_same(shown, drawn, self.folder, plot.accessibleName())
+
+
+def assert_same(shown, drawn, folder, name):
+    # Smoothing rounds a shade or two differently at another place in the window.
+    channels = [
+        np.ascontiguousarray(picture).view(np.uint8).astype(int) for picture in (shown, drawn)
+    ]
+    if np.abs(channels[0] - channels[1]).max() > 8:
+        both = np.vstack([shown, drawn]) | 0xFF000000
+        QImage(both.data, both.shape[1], both.shape[0], QImage.Format.Format_RGB32).save(
+            str(folder / "differ.png")
+        )
+        raise AssertionError(
+            f"{name}: {(shown != drawn).sum()} pixels differ; see {folder / 'differ.png'}"
+        )
+
+
+def main(seed, count):
+    folder = Path(tempfile.mkdtemp())
+    os.environ["LOSSLAB_HOME"] = str(folder)
+    application = QApplication(["monkey", "-platform", "offscreen"])
+    prepare(application)
+    troubles = []
+    sys.excepthook = lambda kind, error, trace: troubles.append(error)
+    qInstallMessageHandler(
+        lambda kind, context, text: (
+            text.startswith("This plugin") or troubles.append(RuntimeError(text))
+        )
+    )
+    warnings.simplefilter("error", RuntimeWarning)
+
+    def no_trouble():
+        if troubles:
+            raise troubles[0]
+
+    monkey = Monkey(Driver, folder, seed)
+    try:
+        monkey.run(count, no_trouble)
+    finally:
+        sys.excepthook = sys.__excepthook__
+        monkey.app.close()
+    print(f"seed {seed}: {count} actions, no fault.", dict(monkey.counts))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), int(sys.argv[2]))
