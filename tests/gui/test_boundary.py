@@ -1,0 +1,279 @@
+"""The opening view, the dropdowns and the boundary; and ways to read a plot, for every panel."""
+
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
+
+from gui.panels.plot import Plot
+from gui.theme import LIGHT
+
+from .driver import LEFT, NO_KEYS, pixels, rgb
+
+TABLES = Path(__file__).parents[1] / "data" / "tables"
+PURPLE, SLATE, GREEN, PINK, RUST, _ = LIGHT.costs
+ORANGE, BLUE = LIGHT.classes
+CREAM, SKY = map(rgb, LIGHT.regions)
+TWELVE = np.array([
+    (1, 0), (-1, 0), (0, 1.5), (0, -1.5), (2, 1), (-2, -0.5),
+    (1, 2), (-1.5, -2), (2.5, -0.5), (-2.5, 1), (2, 2.5), (0.5, -2.5),
+])  # fmt: skip
+LABELS = np.tile([1.0, -1.0], 6)
+ROWS = np.column_stack([np.ones(12), TWELVE])
+
+
+def descend(error_term, epochs, rate=0.01, l2=0.0, rows=ROWS, start=(0, -1, 0.5)):
+    """Full-batch descent on the twelve points, sharing no code with the product."""
+    w = np.array(start, dtype=float)
+    for _ in range(epochs):
+        w = w + rate * (error_term(LABELS, rows @ w) @ rows - 12 * l2 * w * (0, 1, 1))
+    return w
+
+
+def widrow_hoff(y, s):
+    return y - s
+
+
+def written(w):
+    figures = (f"{x:.2g}" if 0 < abs(x) < 0.01 else f"{x:.2f}" for x in w)
+    return f"w = ({', '.join(figures)})".replace("-", "−")
+
+
+def weights(app):
+    return app.stage.boundary.weights.text
+
+
+def epoch(app):
+    return app.workspace.timeline.epoch.text()
+
+
+def cells(table):
+    assert table.isVisible()
+    return [[cell.text for cell in row.cells] for row in table.rows]
+
+
+def words(widget):
+    """Every piece of text that the widget paints, in order."""
+    seen, draw_text = [], QPainter.drawText
+
+    def note(painter, *arguments):
+        seen.append(arguments[-1])
+        draw_text(painter, *arguments)
+
+    if isinstance(widget, Plot):  # which forgets its cached layers when hidden
+        assert widget.isVisible()
+        widget.hide()
+        widget.show()
+    with mock.patch.object(QPainter, "drawText", note):
+        widget.grab()
+    return seen
+
+
+def like(image, colour, tolerance=12):
+    gaps = [abs((image >> n & 255).astype(int) - (rgb(colour) >> n & 255)) for n in (0, 8, 16)]
+    return np.maximum.reduce(gaps) <= tolerance
+
+
+def ink(plot, colour, tolerance=12):
+    """Where the colour is, in the plot's own coordinates."""
+    area, window = plot.mapping.area, plot.mapping.window
+    down, across = np.nonzero(like(pixels(plot), colour, tolerance))
+    x = window.left + (across + 0.5 - area.left()) / area.width() * window.width
+    y = window.top - (down + 0.5 - area.top()) / area.height() * window.height
+    places = np.column_stack([x, y])
+    return places[plot.mapping.shows(places)]
+
+
+def marked(plot, colour, places, reach=2, tolerance=12):
+    """Whether the colour is within `reach` pixels of each place."""
+    found = like(pixels(plot), colour, tolerance)
+    return [
+        bool(found[y - reach : y + reach + 1, x - reach : x + reach + 1].any())
+        for x, y in plot.mapping.pixels(places).astype(int).tolist()
+    ]
+
+
+def ringed(plot, colour, radius):
+    """The rows of the twelve points with a ring of that many pixels around them."""
+    found, turns = like(pixels(plot), colour, 70), np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    rings = np.multiply.outer(radius + np.array([-1, 0, 1]), [np.cos(turns), np.sin(turns)])
+    around = (rings + plot.mapping.pixels(TWELVE)[:, None, :, None]).astype(int)
+    shares = found[around[:, :, 1], around[:, :, 0]].any(axis=1).mean(axis=1)
+    return np.flatnonzero(shares > 0.8).tolist()
+
+
+def on_line(w, heights, score=0):
+    return [((score - w[0] - w[2] * y) / w[1], y) for y in heights]
+
+
+def unplug_clock(app):
+    app.model.player.findChild(QTimer).blockSignals(True)
+
+
+def play(app, seconds):
+    """Press Space, and give the player exactly this long."""
+    unplug_clock(app)
+    app.press("Space")
+    app.model.player.advance(seconds)
+    app.settle()
+
+
+def release(app, at):
+    QTest.mouseRelease(app.plot.viewport(), LEFT, NO_KEYS, at.toPoint())
+    app.settle()
+
+
+def use_table(app, path):
+    app.drop(path)
+    confirm(app)
+
+
+def confirm(app):
+    (dialog,) = app.dialogs()
+    app.click(dialog.use_button)
+    app.activate()
+    app.settle()
+
+
+def start_from(app, *start):
+    app.press("S")
+    for field, weight in zip(app.workspace.settings.start, start, strict=False):
+        app.type(field, str(weight))
+    app.press("Esc")
+
+
+def test_it_opens_ready_to_play_with_three_plots_and_no_dialog(app):
+    bar = app.workspace.top_bar
+    chosen = [box.currentText() for box in (bar.data, bar.algorithm, bar.cost)]
+    assert chosen == ["Unit square", "SGD: full batch", "Widrow-Hoff"]
+    assert {"18 of 20 wrong", "10% correct", "w = (2.00, −2.00, −1.50)"} <= set(words(app.stage))
+    assert (epoch(app), app.dialogs(), app.workspace.settings.isVisible()) == ("0", [], False)
+    others = [p for p in app.window.findChildren(Plot) if p.isVisible() and p is not app.plot]
+    assert len(others) == 2
+    assert all(plot.height() < app.plot.height() for plot in others)
+
+
+def test_keys_1_to_6_choose_the_cost_and_the_recipe_follows(app):
+    app.pick(data="twelve")
+    recipe, sentences = app.stage.recipe, set()
+    for key, title, term, classic in [
+        ("2", "Perceptron", "y − sign(s)", "Vectorised perceptron"),
+        ("3", "Hinge", "y if m < 1, else 0", ""),
+        ("4", "Logistic", "y − tanh(s)", "Logistic regression"),
+        ("5", "Sigmoid bug (deliberate)", "y − σ(s)", ""),
+        ("6", "Sigmoid 0/1", "(y + 1)/2 − σ(s)", ""),
+        ("1", "Widrow-Hoff", "y − s", "Adaline by gradient"),
+    ]:
+        app.press(key)
+        assert app.workspace.top_bar.cost.currentText() == title
+        assert (recipe.rule.text, recipe.error_term.text) == ("w ← w + η Σ r x", f"r = {term}")
+        assert recipe.classic.text == classic
+        sentences.add(recipe.sentence.text)
+    assert len(sentences) == 6
+    assert like(pixels(recipe.error_term), PURPLE).any()
+    assert not like(pixels(recipe.rule), PURPLE).any()
+    app.pick(algorithm="single", cost="perceptron")
+    assert (recipe.rule.text, recipe.classic.text) == ("w ← w + η r x", "Rosenblatt’s perceptron")
+
+
+def test_the_pseudo_inverse_jumps_and_the_last_choice_wins(app):
+    bar = app.workspace.top_bar
+    app.pick(cost="hinge")
+    app.pick(algorithm="pinv")
+    assert (weights(app), app.count) == ("w = (−2.20, 1.40, 2.59)", "1 of 20 wrong")
+    assert bar.cost.currentText() == "Widrow-Hoff"
+    assert "Widrow-Hoff only, so that is now the cost" in app.status
+    assert app.stage.recipe.classic.text == "Adaline by pseudo-inverse"
+    app.press("Space")
+    assert not app.model.player.playing
+    app.pick(cost="perceptron")
+    assert (bar.algorithm.currentText(), bar.cost.currentText()) == (
+        "SGD: full batch",
+        "Perceptron",
+    )
+    assert "the algorithm is now full batch" in app.status
+
+
+def test_points_regions_line_and_rings_agree_with_the_weights(app):
+    app.pick(data="twelve")
+    assert app.count == "9 of 12 wrong"
+    assert marked(app.plot, BLUE, TWELVE, 0) == (LABELS > 0).tolist()
+    assert marked(app.plot, ORANGE, TWELVE, 0) == (LABELS < 0).tolist()
+    assert (app.colour_at(-1, 2), app.colour_at(1.5, -1.5)) == (SKY, CREAM)
+    assert all(marked(app.plot, PURPLE, [(-1.4, -2.8), (0, 0), (1.4, 2.8)]))
+    assert np.abs(ink(app.plot, PURPLE) @ (-1, 0.5)).max() < 0.06
+    assert ringed(app.plot, LIGHT.ink, 14) == [0, 1, 4, 5, 6, 7, 8, 9, 10]
+    app.press("End")
+    assert (app.count, ringed(app.plot, LIGHT.ink, 14)) == ("0 of 12 wrong", [])
+
+
+def test_earlier_lines_leave_a_trail_that_fades(app):
+    app.pick(data="twelve")
+    app.go_to(3)
+
+    def darkness(w):
+        x, y = app.plot.mapping.pixels(on_line(w, [-2.9])[0]).astype(int)
+        row = (pixels(app.plot)[y, x - 8 : x + 9] >> 8 & 255).astype(int)
+        return (max(row[0], row[-1]) - row).sum()
+
+    assert darkness(descend(widrow_hoff, 1)) > 20
+    newer = darkness(descend(widrow_hoff, 0))
+    app.go_to(20)
+    assert 0 < darkness(descend(widrow_hoff, 0)) < newer
+
+
+def test_only_hinge_has_a_margin_band(app):
+    app.pick(data="twelve", cost="hinge")
+    w, heights = (0, -1, 0.5), np.linspace(-1.4, -0.4, 9)
+    for score in (-1, 1):
+        assert sum(marked(app.plot, GREEN, on_line(w, heights, score), 3, 70)) >= 6
+    assert app.colour_at(-0.5, 0.4) != SKY
+    assert app.colour_at(-1.5, 2) == SKY
+    app.press("2")
+    assert app.colour_at(-0.5, 0.4) == SKY
+
+
+def test_a_vertical_line_runs_from_top_to_bottom(app):
+    use_table(app, TABLES / "vertical.csv")
+    app.pick(algorithm="pinv")
+    x, y = ink(app.plot, PURPLE).T
+    assert (weights(app), app.count) == ("w = (0.00, 1.00, 0.00)", "0 of 4 wrong")
+    assert np.abs(x).max() < 0.03
+    assert y.min() < -1.2 < 1.2 < y.max()
+    assert (app.colour_at(-0.5, 0), app.colour_at(0.5, 0)) == (CREAM, SKY)
+
+
+def test_rounding_noise_on_xor_is_drawn_as_no_boundary(app):
+    use_table(app, TABLES / "xor.csv")
+    app.pick(algorithm="pinv")
+    assert (weights(app), app.count) == ("w = (0.00, 0.00, 0.00)", "2 of 4 wrong")
+    assert "No boundary\nEverything is called −1" in words(app.plot)
+    assert {app.colour_at(x, y) for x in (0.2, 0.8) for y in (0.2, 0.7)} == {CREAM}
+
+
+def test_an_arrow_points_to_the_line_that_has_left_the_plot(app):
+    axes = app.plot.mapping
+    app.press("5", "End")
+    assert app.count == "7 of 20 wrong"
+    assert "The line is off the plot\nEverything is called −1" in words(app.plot)
+    assert app.plot.mapping == axes
+    # The weights head for (−61, −27, 23), whose line lies up and to the left.
+    x, y = max(ink(app.plot, RUST), key=lambda place: place @ (-27, 23))
+    assert x < 0.2
+    assert y > 1.05
+    assert {app.colour_at(x, 0.55) for x in (-0.3, 0.6, 1.3)} == {CREAM}
+
+
+def test_logistic_costs_can_shade_the_plane_by_probability(app):
+    app.pick(data="twelve")
+    switch = app.stage.boundary.switches["probability"]
+    assert not switch.isVisible()
+    app.press("4")
+    places = [(-0.2, 0.8), (-0.8, 0.8), (-2, 2)]
+    assert {app.colour_at(*place) for place in places} == {SKY}
+    app.click(switch)
+    reds = [app.colour_at(*place) >> 16 for place in places]
+    assert reds[0] > reds[1] > reds[2]
