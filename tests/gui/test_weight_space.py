@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+
+from gui.theme import LIGHT, mixed
+
+from .driver import rgb
+from .test_boundary import (
+    LABELS,
+    PURPLE,
+    ROWS,
+    descend,
+    epoch,
+    ink,
+    marked,
+    release,
+    weights,
+    widrow_hoff,
+    written,
+)
+
+
+def numbers(app):
+    return [float(text) for text in weights(app)[5:-1].replace("−", "-").split(",")]
+
+
+def test_walking_ends_on_the_star_where_jumping_does(app):
+    side = app.stage.side
+    app.click(side.tabs["weights"])
+    assert side.remark.text == "slice at bias −2.20 · ★ minimum"
+    assert app.colour_at(1.3953, 2.5910, side.weights) == rgb(LIGHT.ink)
+    assert app.colour_at(-2, -1.5, side.weights) == rgb(PURPLE)
+    app.press("End")
+    assert app.colour_at(1.3953, 2.5910, side.weights) == rgb(PURPLE)
+    assert (weights(app), app.count) == ("w = (−2.20, 1.40, 2.59)", "1 of 20 wrong")
+
+
+def test_the_path_goes_as_far_as_the_cursor_and_no_further(app):
+    app.pick(data="twelve")
+    app.click(app.stage.side.tabs["weights"])
+    app.go_to(2)
+    path = [descend(widrow_hoff, epochs)[1:] for epochs in (1, 2, 4, 6)]
+    assert marked(app.stage.side.weights, PURPLE, path) == [True, True, False, False]
+
+
+def test_no_star_is_drawn_where_there_is_no_minimum(app):
+    app.pick(data="twelve", cost="logistic")
+    side = app.stage.side
+    app.click(side.tabs["weights"])
+    assert side.remark.text.endswith("no single minimum")
+    assert len(ink(side.weights, LIGHT.ink)) == 0
+    app.set(l2=0.1)
+    assert side.remark.text.endswith("★ minimum")
+    assert len(ink(side.weights, LIGHT.ink)) > 50
+
+
+def test_a_click_sets_the_start_and_the_axes_stay(app):
+    app.pick(data="twelve")
+    plot = app.stage.side.weights
+    app.click(app.stage.side.tabs["weights"])
+    app.go_to(5)
+    axes = plot.mapping.window
+    app.click(plot, plot.mapping.pixel(-0.5, 0.1))
+    assert numbers(app) == pytest.approx([0, -0.5, 0.1], abs=0.02)
+    assert (epoch(app), plot.mapping.window) == ("0", axes)
+
+
+def test_dragging_the_line_sets_the_start_with_mistakes_and_cost_following(app):
+    app.pick(data="twelve")
+    at = app.plot.mapping.pixel
+    app.drag(app.plot, [at(-1.4, -2.8), at(-2.5, 0), at(-2, 2)], release=False)
+    w = np.array(numbers(app))
+    assert all(marked(app.plot, PURPLE, [(-2, 2), (2, -2)], 4))
+    wrong = ((ROWS @ w > 0) != (LABELS > 0)).sum()
+    assert app.count == f"{wrong} of 12 wrong" != "9 of 12 wrong"
+    cost = float(app.stage.side.remark.text.split()[1])
+    assert cost == pytest.approx(((LABELS - ROWS @ w) ** 2).mean(), rel=0.03)
+    release(app, at(-2, 2))
+    assert epoch(app) == "0"
+    app.press("Ctrl+Z")
+    assert weights(app) == "w = (0.00, −1.00, 0.50)"
+    app.drag(app.plot, [at(0, 0), at(0.5, 0), at(1.5, 0)])
+    assert numbers(app) == pytest.approx([1.5, -1, 0.5], abs=0.03)
+
+
+def test_continue_from_here_lets_one_cost_take_over_from_another(app):
+    app.pick(data="twelve")
+    app.click(app.stage.side.tabs["weights"])
+    app.go_to(4)
+    app.click(app.stage.side.take_over)
+    reached = descend(widrow_hoff, 4)
+    assert (epoch(app), weights(app)) == ("0", written(reached))
+    app.press("4")
+    app.go_to(30)
+    assert weights(app) == written(descend(lambda y, s: y - np.tanh(s), 30, start=reached))
+
+
+def test_each_contour_joins_weights_of_equal_cost(app):
+    app.pick(data="twelve")
+    app.click(app.stage.side.tabs["weights"])
+    bias = np.linalg.lstsq(ROWS, LABELS)[0][0]
+    contour = ink(app.stage.side.weights, mixed(LIGHT.card, PURPLE, 0.5 - 0.04 * 4), 0)
+    costs = ((LABELS - bias - contour @ ROWS[:, 1:].T) ** 2).mean(axis=1)
+    assert len(costs) > 30
+    assert np.mean(np.abs(costs / np.median(costs) - 1) < 0.06) > 0.6
