@@ -1,0 +1,217 @@
+import threading
+from unittest import mock
+
+import numpy as np
+import pytest
+from openpyxl import Workbook
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QLabel
+
+from .driver import Driver, pixels, wait_until
+from .test_boundary import (
+    BLUE,
+    CREAM,
+    ORANGE,
+    SKY,
+    TABLES,
+    confirm,
+    epoch,
+    marked,
+    use_table,
+    weights,
+    words,
+)
+
+CLEAN = TABLES / "clean.csv"
+ANSWER = "w = (0.08, 0.32, −0.27)"
+
+
+def choices(dialog):
+    boxes = (dialog.across, dialog.up, dialog.label, dialog.negative, dialog.positive)
+    return [box.currentText() for box in boxes]
+
+
+def answer(app):
+    app.pick(algorithm="pinv")
+    return weights(app)
+
+
+def test_a_dropped_table_is_previewed_and_brings_its_names(app):
+    app.drop(TABLES / "brazilian_excel.csv")
+    (dialog,) = app.dialogs()
+    assert choices(dialog) == ["extensão", "largura", "espécie", "fern", "moss"]
+    assert (dialog.preview.rowCount(), dialog.preview.item(7, 2).text()) == (8, "moss")
+    assert app.count == "18 of 20 wrong"
+    confirm(app)
+    assert {"extensão", "largura", "fern (−1)", "moss (+1)"} <= set(words(app.plot))
+    app.press("End")
+    assert app.count == "0 of 8 wrong"
+    assert answer(app) == ANSWER
+    app.press("Ctrl+Z", "Ctrl+Z")
+    assert app.workspace.top_bar.data.currentText() == "Unit square"
+
+
+def test_a_workbook_opens_from_the_file_dialog_and_its_ids_are_no_feature(app, tmp_path):
+    book = Workbook()
+    head, *rows = (line.split(",") for line in CLEAN.read_text().splitlines())
+    book.active.append(["id", *head])
+    for number, (length, width, plant) in enumerate(rows, start=1):
+        book.active.append([number, float(length), float(width), plant])
+    book.save(tmp_path / "plants.xlsx")
+    app.press("Ctrl+O")
+    app.answer_file_dialog(tmp_path / "plants.xlsx")
+    assert choices(*app.dialogs()) == ["length", "width", "plant", "fern", "moss"]
+    confirm(app)
+    assert answer(app) == ANSWER
+
+
+def test_pasted_cells_give_the_same_answer_and_an_empty_clipboard_says_so(app):
+    QApplication.clipboard().setText(CLEAN.read_text().replace(",", "\t"))
+    app.press("Ctrl+V")
+    QApplication.clipboard().clear()
+    confirm(app)
+    assert answer(app) == ANSWER
+    app.press("Ctrl+V")
+    assert "There is no table here" in app.status
+
+
+def test_a_file_named_at_launch_opens_and_its_points_regions_and_legend_agree(launch):
+    with mock.patch.object(Driver, "activate"):  # the preview has the focus, not the window
+        app = launch(str(TABLES / "labels_99_100.csv"))
+    confirm(app)
+    assert answer(app) == ANSWER
+    assert {"99 (−1)", "100 (+1)"} <= set(words(app.plot))
+    assert marked(app.plot, ORANGE, [(2.8, 5.9)]) == marked(app.plot, BLUE, [(4.9, 3.8)]) == [True]
+    assert (app.colour_at(2.8, 5.4), app.colour_at(4.9, 3.3)) == (CREAM, SKY)
+
+
+def test_skipped_rows_are_reported_by_line(app):
+    app.drop(TABLES / "missing_cells.csv")
+    report = "Lines skipped for a missing value: 4, 5, 12."
+    assert report in app.dialogs()[0].summary.text()
+    confirm(app)
+    assert report in app.status
+    assert answer(app) == ANSWER
+
+
+def test_the_chooser_refuses_a_bad_choice_and_follows_a_good_one(app):
+    app.drop(TABLES / "three_classes_no_header.data")
+    (dialog,) = app.dialogs()
+    assert [dialog.negative.itemText(row) for row in range(3)] == ["fern", "moss", "vine"]
+    app.choose(dialog.negative, "moss")
+    app.choose(dialog.positive, "moss")
+    assert dialog.summary.text() == "Choose two different classes."
+    assert not dialog.use_button.isEnabled()
+    app.choose(dialog.positive, "fern")
+    app.choose(dialog.across, 1)
+    app.choose(dialog.up, 0)
+    confirm(app)
+    assert answer(app) == "w = (−0.08, 0.27, −0.32)"
+
+
+def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):
+    app.pick(data="twelve")
+    app.go_to(3)
+    before = pixels(app.stage)
+    (tmp_path / "empty.csv").touch()
+    (tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04" + bytes(range(256)))
+    (tmp_path / "long.csv").write_text("a,b,c\n" + "1,2,x\n3,4,y\n" * 50_001)
+    with (tmp_path / "huge.csv").open("wb") as huge:
+        huge.truncate(60_000_000)
+    for name, cause in [
+        ("absent.csv", "There is no file"),
+        ("empty.csv", "empty"),
+        ("broken.xlsx", "The workbook is damaged"),
+        ("long.csv", "100,000"),
+        ("huge.csv", "50 MB"),
+        (TABLES / "one_class.csv", "Two classes are needed"),
+    ]:
+        app.drop(tmp_path / name)
+        assert cause in app.status
+        assert app.dialogs() == []
+    app.drop(CLEAN)
+    (dialog,) = app.dialogs()
+    dialog.activateWindow()
+    wait_until(dialog.isActiveWindow)
+    app.press("Esc")
+    app.activate()
+    assert app.dialogs() == []
+    assert np.array_equal(pixels(app.stage), before)
+    app.press("Ctrl+Z")
+    assert app.workspace.top_bar.data.currentText() == "Unit square"
+
+
+def test_the_window_answers_during_a_slow_read_and_a_later_choice_wins(app, monkeypatch):
+    from core import tables
+
+    began, may_end, read_table = threading.Event(), threading.Event(), tables.read_table
+
+    def slow(path):
+        began.set()
+        assert threading.current_thread() is not threading.main_thread()
+        may_end.wait()
+        return read_table(path)
+
+    monkeypatch.setattr(tables, "read_table", slow)
+    try:
+        app.drop(CLEAN, settle=False)
+        wait_until(began.is_set)
+        assert app.status == "Loading clean.csv…"
+        app.press("Right", settle=False)
+        assert epoch(app) == "1"
+        app.choose(app.workspace.top_bar.data, "twelve", settle=False)
+    finally:
+        may_end.set()
+    app.settle()
+    assert (app.count, app.dialogs()) == ("9 of 12 wrong", [])
+
+
+def test_far_apart_scales_are_standardised_at_once_and_plotted_in_their_own_units(app):
+    switch = app.stage.boundary.switches["standardise"]
+    assert not switch.isVisible()
+    use_table(app, TABLES / "incomes.csv")
+    assert (switch.isVisible(), switch.isChecked()) == (True, True)
+    app.press("End")
+    assert app.count == "0 of 6 wrong"
+    assert marked(app.plot, BLUE, [(890_000, 0.01), (310_000, 0.07)]) == [True, True]
+    assert marked(app.plot, ORANGE, [(48_000, 0.25)]) == [True]
+
+
+def test_names_that_look_like_markup_stay_text(app, tmp_path):
+    path = tmp_path / "R&D &amp; co.csv"
+    text = CLEAN.read_text().replace("length", "<b>a</b>").replace("width", "x & y")
+    path.write_text(text.replace("fern", "<i>R&D</i>").replace("moss", "&lt;m"))
+    app.drop(path)
+    (dialog,) = app.dialogs()
+    assert set(choices(dialog)) == {"<b>a</b>", "x & y", "plant", "<i>R&D</i>", "&lt;m"}
+    assert {label.textFormat() for label in dialog.findChildren(QLabel)} == {
+        Qt.TextFormat.PlainText
+    }
+    confirm(app)
+    assert {"<b>a</b>", "x & y", "&lt;m (−1)", "<i>R&D</i> (+1)"} <= set(words(app.plot))
+    assert "R&D &amp; co" in app.workspace.top_bar.data.currentText()
+    assert any("R&D &amp; co" in text for text in words(app.workspace.status))
+    spot = app.plot.mapping.pixel(4, 5).toPoint()
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, app.plot.mapToGlobal(spot))
+    QApplication.sendEvent(app.plot.viewport(), event)
+    entries = [action.text() for action in QApplication.activePopupWidget().actions()]
+    app.press("Esc")
+    assert "Add a point of class <i>R&&D</i> (+1)" in entries  # a menu shows && as &
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "credit", "points"),
+    [
+        ("iris", 5, "Fisher", 100),
+        ("wine", 14, "Forina", 130),
+        ("breast-cancer", 31, "Wolberg", 569),
+    ],
+)
+def test_the_classic_tables_open_in_the_chooser_with_credit(app, name, columns, credit, points):
+    app.pick(data=f"whole:{name}")
+    (dialog,) = app.dialogs()
+    assert dialog.preview.columnCount() == columns
+    assert any(credit in label.text() for label in dialog.findChildren(QLabel))
+    confirm(app)
+    assert app.count.endswith(f"of {points} wrong")
