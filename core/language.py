@@ -75,6 +75,11 @@ def tr(template: str, /, **values: object) -> str:
     return str(Message(template, **values))
 
 
+def joined(first: Message, *others: Message) -> Message:
+    """Several sentences as one message."""
+    return Message("{first} {second}", first=first, second=joined(*others)) if others else first
+
+
 class InputError(ValueError):
     """Something the user can put right. Its message names the cause."""
 

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from functools import partial
 from importlib.resources import files
 
 from PySide6.QtCore import Qt
@@ -38,10 +39,7 @@ def open_window(
     window.present(present)
     if file is not None:
         window.files.open_named(file)
-    elif trouble is None:
-        window.model.documents.offer_earlier_work()
-    if trouble is not None:
-        window.model.intents.refuse(trouble)
+    window.model.errands.when_loaded(partial(window.model.documents.greet, trouble))
     return window
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.language import InputError, Message, tr
+from core.language import InputError, Message, joined, tr
 from core.lesson import Document, Resume
 from core.scene import Scene
 from gui import recovery
@@ -139,19 +139,20 @@ class Documents(QObject):
     def earlier_work(self) -> list[Path]:
         return [copy for copy in recovery.copies() if copy not in (self._copy, self._restored_from)]
 
-    def offer_earlier_work(self) -> None:
+    def greet(self, trouble: Message | None) -> None:
+        """At the start: report any trouble, and offer the work that was last left unsaved."""
         copies = self.earlier_work()
         if copies and copies[0].name > self._preferences.declined:
+            message = Message("There is unsaved work from {when}.", when=recovery.when(copies[0]))
             offers = (
                 Offer(Message("Restore"), partial(self.restore, copies[0])),
                 Offer(Message("Not now"), partial(self._decline, copies[0])),
             )
             self._intents.noticed.emit(
-                Notice(
-                    Message("There is unsaved work from {when}.", when=recovery.when(copies[0])),
-                    offers,
-                )
+                Notice(joined(trouble, message) if trouble else message, offers)
             )
+        elif trouble:
+            self._intents.refuse(trouble)
 
     def _decline(self, copy: Path) -> None:
         self._preferences.declined = max(copy.name, self._preferences.declined)

@@ -12,6 +12,7 @@ class Errands:
     def __init__(self, worker: Worker, intents: Intents) -> None:
         self._worker, self._intents = worker, intents
         self._loading: Task | None = None
+        self._afterwards: list[Callable[[], object]] = []
 
     def run(self, work: Callable[[], Any], then: Callable[[Any], object]) -> Task:
         def report(task: Task) -> None:
@@ -30,10 +31,21 @@ class Errands:
         def arrive(result: Any) -> None:
             self._intents.noticed.emit(None)
             then(result)
+            self._catch_up()
 
         self.stop_loading()
         self._intents.noticed.emit(Notice(Message("Loading {name}…", name=name)))
         self._loading = self.run(work, arrive)
+
+    def when_loaded(self, then: Callable[[], object]) -> None:
+        """For a notice that the arrival of what is loading would wipe away."""
+        self._afterwards.append(then)
+        if self._loading is None or self._loading.done:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        while self._afterwards:
+            self._afterwards.pop(0)()
 
     def stop_loading(self) -> None:
         if self._loading is not None and not self._loading.done:

@@ -11,7 +11,7 @@ from core import edits
 from core.catalogue import BUILT_IN, GENERATED, built_in
 from core.data import Dataset, Sample
 from core.features import remarks
-from core.language import Message, tr
+from core.language import Message, joined, tr
 from gui.errands import Errands
 from gui.intents import Intents, Notice
 from gui.player import Player
@@ -81,6 +81,4 @@ class Importer:
     def _use_table(self, data: Dataset, notices: list[Message]) -> None:
         self._use(data)
         message = Message("{name}: {count} points.", name=data.name, count=len(data))
-        for notice in notices + remarks(data):
-            message = Message("{first} {second}", first=message, second=notice)
-        self._intents.noticed.emit(Notice(message))
+        self._intents.noticed.emit(Notice(joined(message, *notices, *remarks(data))))

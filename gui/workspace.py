@@ -3,7 +3,15 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QHideEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.experiment import FORMULA
@@ -155,6 +163,9 @@ class Workspace(QWidget, Themed):
         self._arrange()
         self._show_hint()
         self.timeline.draw(self._model.session.frame)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._linger.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

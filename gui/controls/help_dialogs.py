@@ -34,6 +34,7 @@ def show_keys(window: QWidget, actions: Iterable[QAction], cost_count: int) -> N
         name.setStyleSheet("font-weight: bold")
         grid.addWidget(name, row, 2 * column)
         grid.addWidget(QLabel(meaning), row, 2 * column + 1)
+    grid.setVerticalSpacing(dialog.theme.px(3))
     grid.setHorizontalSpacing(dialog.theme.px(30))
     dialog.box.addLayout(grid)
     dialog.buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)

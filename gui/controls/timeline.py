@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.frame import Frame
-from core.language import number, tr, whole
+from core.language import number, tr
 from core.run import Cursor
 from gui.controls.buttons import Dropdown, IconButton
 from gui.controls.fields import NumberField
@@ -14,6 +14,7 @@ from gui.controls.slider import ShareSlider
 from gui.controls.text import Text
 from gui.intents import Intents
 from gui.panels.card import Card, Row
+from gui.panels.names import part_of_epoch
 from gui.panels.plot import epoch_ticks
 from gui.player import SPEEDS, Player
 from gui.theme import text_width
@@ -95,8 +96,8 @@ class Timeline(Card):
         state = tr("No epochs") if experiment.jumps else tr("Epoch")
         if not frame.caught_up:
             state = tr("Training to {epoch}…", epoch=frame.scene.cursor.epoch)
-        elif cursor.update:
-            state = f"{state} + {whole(cursor.update)}/{whole(experiment.updates_per_epoch)}"
+        else:
+            state += part_of_epoch(frame)
         self.state.show_text(state)
         self.epoch.show_value(cursor.epoch)
         self.slider.share = self._share(cursor.epoch + cursor.update / experiment.updates_per_epoch)

@@ -26,6 +26,7 @@ from gui.intents import Intents
 from gui.panels.boundary import BoundaryCard
 from gui.panels.caption import Slide
 from gui.panels.penalty import PenaltyCard
+from gui.panels.plot import Plot
 from gui.panels.side import SideCard
 from gui.panels.stage import Stage
 from gui.theme import FONT, Theme, Themed, apply_theme
@@ -76,6 +77,11 @@ class Figure(QWidget, Themed):
         for _ in range(3):  # a layout that changes asks the one around it to follow
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        for plot in filter(Plot.isVisible, self.findChildren(Plot)):
+            painter.save()
+            painter.translate(plot.mapTo(self, QPoint()))
+            plot.paint_whole(painter)
+            painter.restore()
 
     def image(self, page: Page) -> QImage:
         # With an alpha channel, text is smoothed in greys rather than for one kind of monitor.

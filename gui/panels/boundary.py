@@ -20,7 +20,7 @@ from gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
 from gui.panels.card import Card, Row
 from gui.panels.legend import LegendStrip
 from gui.panels.names import cost_title
-from gui.theme import apply_theme
+from gui.theme import apply_theme, text_width
 
 _unscaled = lru_cache(maxsize=2)(needs_scaling)
 _fitting_window = lru_cache(maxsize=2)(window_around)
@@ -179,7 +179,17 @@ class BoundaryCard(Card):
                 accuracy = f"{cost_title(trace.experiment)}: {percent(trace.accuracy)}"
             if multiples and view.selected is not None:
                 weights = describe_point(trace, view.selected, "   ")
-        self._title.setVisible(self.width() > theme.px(1000 if view.compared else 760))
+        widest = (
+            f"{cost_title(experiment)}: 100%"
+            if view.compared
+            else tr("{share} correct", share="100%")
+        )
+        needed = (
+            self._title.sizeHint().width()
+            + text_width(widest, theme.body)
+            + self.count.sizeHint().width()
+        )
+        self._title.setVisible(needed + theme.px(80) <= self.width())
         self.count.show_text(count)
         self.accuracy.show_text(
             accuracy, theme.cost_colour(experiment.cost) if view.compared else "muted"
@@ -190,8 +200,8 @@ class BoundaryCard(Card):
         self.weights.setVisible(not show_legend)
         if show_legend:
             self._legend.draw(frame)
-        two_lines = "\n" in weights and not show_legend
-        self._footer.setFixedHeight(round(theme.small * 2.55) if two_lines else theme.px(40))
+        # Room for two lines whether or not they are there, so that the plot above holds still.
+        self._footer.setFixedHeight(round(theme.small * 2.5))
 
     def _draw_switches(self, frame: Frame) -> None:
         view, experiment = frame.scene.view, frame.scene.experiment

@@ -111,21 +111,22 @@ def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: QRectF) -> 
             )
 
 
-def _gaps(centres: Floats, half: Floats, ink: Floats) -> Floats:
-    """From a box at each centre to each spot of ink."""
-    beyond = np.maximum(np.abs(centres[..., np.newaxis, :] - ink) - half, 0)
-    return np.hypot(beyond[..., 0], beyond[..., 1])
+def _gaps(centres: Floats, half: float, ink: Floats) -> Floats:
+    """Along one axis, from a box at each centre to each spot of ink."""
+    gaps: Floats = np.maximum(np.abs(centres[:, np.newaxis] - ink) - half, 0)
+    return gaps
 
 
 def _distinct(own: Floats, others: Floats, apart: float) -> Floats:
     """The stretches of a curve that no other shares, or all of it if there are none."""
-    alone = _gaps(own, np.zeros(2), others).min(axis=1, initial=np.inf) > apart
+    squares = _gaps(own[:, 0], 0, others[:, 0]) ** 2 + _gaps(own[:, 1], 0, others[:, 1]) ** 2
+    alone = squares.min(axis=1, initial=np.inf) > apart**2
     return own[alone] if alone.any() else own
 
 
 def _lead_to_curve(sketch: Sketch, centre: Floats, half: Floats, own: Floats, colour: str) -> None:
     """Join a name to its curve where there was no room right beside it."""
-    theme, gaps = sketch.theme, _gaps(centre, half, own)
+    theme, gaps = sketch.theme, np.hypot(*np.maximum(np.abs(own - centre) - half, 0).T)
     if gaps.min() > theme.small * 0.8:
         end = own[gaps.argmin()]
         sketch.painter.setPen(pen(faded(colour, 0.55), theme.hairline))
@@ -140,8 +141,17 @@ def _best_place(
     across = np.linspace(area.left() + half[0] + inset, area.right() - half[0] - inset, 36)
     down = np.linspace(area.top() + half[1] + inset, area.bottom() - half[1] - inset, 20)
     spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
-    crossings = (_gaps(spots, half, ink) <= clearance).sum(axis=1)
+    # A box meets a spot when both its column and its row do, which one product counts.
+    in_column = _gaps(across, half[0], ink[:, 0]) <= clearance
+    crossings = ((_gaps(down, half[1], ink[:, 1]) <= clearance) @ in_column.T.astype(float)).ravel()
+    squares = (
+        _gaps(down, half[1], own[::2, 1])[:, np.newaxis] ** 2
+        + _gaps(across, half[0], own[::2, 0]) ** 2
+    )
+    on_the_axis = np.abs(spots[:, 1] - sketch.pixel(0, 0).y()) < half[1]
     on_a_name = (np.abs(spots[:, np.newaxis] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2)
-    badness = 1e4 * on_a_name.any(axis=1) + size * (4 * (crossings > 0) + 0.3 * crossings)
-    best: Floats = spots[(badness + _gaps(spots, half, own).min(axis=1)).argmin()]
+    badness = 1e4 * on_a_name.any(axis=1) + size * (
+        4 * (crossings > 0) + 0.3 * crossings + on_the_axis
+    )
+    best: Floats = spots[(badness + np.sqrt(squares.min(axis=2)).ravel()).argmin()]
     return best

@@ -3,7 +3,8 @@
 from core.catalogue import BUILT_IN
 from core.data import Dataset
 from core.experiment import FORMULA, Experiment
-from core.language import signed, tr, translate
+from core.frame import Frame
+from core.language import signed, tr, translate, whole
 
 
 def cost_title(experiment: Experiment) -> str:
@@ -18,6 +19,12 @@ def data_title(data: Dataset) -> str:
     if data.built_in and data.name == "empty" and len(data):
         return tr("Your points")
     return tr("{name}, edited", name=title) if data.edited else title
+
+
+def part_of_epoch(frame: Frame) -> str:
+    """What follows the epoch's number while the cursor is inside the next one."""
+    done, count = frame.cursor.update, frame.scene.experiment.updates_per_epoch
+    return f" + {whole(done)}/{whole(count)}" if done else ""
 
 
 def axis_title(data: Dataset, axis: int) -> str:

@@ -68,6 +68,17 @@ class PenaltyPlot(Plot):
         )
         low, high = np.array(window[::2]), np.array(window[1::2])
         shown = np.where(true < low, low + inset, np.where(true > high, high - inset, true))
+        # A point that has left by a side waits on its own curve, not at another's height.
+        left, cost = shown[:, 0] != true[:, 0], trace.cost_function
+        y, across = standing.labels[left], shown[left, 0]
+        heights = (
+            cost.error_term(y, across)
+            if frame.scene.view.error_terms
+            else cost.penalty(y, y * across)
+        )
+        shown[left, 1] = np.clip(
+            np.nan_to_num(heights), low[1] + inset[1] / 2, high[1] - inset[1] / 2
+        )
         return rows, standing, true, shown
 
     def _radius(self, frame: Frame) -> float:
@@ -105,14 +116,15 @@ class PenaltyPlot(Plot):
             pulls.draw_pulls(sketch, shown, pulls.pull_of(trace, standing), radius, colour)
         beyond = (true != shown).any(axis=1)
         headings = np.sign(true - shown)[beyond] * (1, -1)
+        headings[headings[:, 0] != 0, 1] = 0
         # Points that have left the plot pile up at its edge, where one arrow serves them all.
-        arrows = np.column_stack([(sketch.pixels(shown[beyond]) / radius).round(), headings])
-        for x, y, across, down in set(map(tuple, arrows.tolist())):
-            at, heading = QPointF(x, y) * radius, QPointF(across, down) / np.hypot(across, down)
+        arrows = np.column_stack([sketch.pixels(shown[beyond]).round(), headings])
+        for x, y, across, down in dict.fromkeys(map(tuple, arrows.tolist())):
+            at, heading = QPointF(x, y), QPointF(across, down)
             sketch.arrow(
                 at + heading * radius * 2.1,
                 at + heading * radius * 2.2,
-                theme.colours.muted,
+                theme.colours.ink,
                 radius / 3.4,
             )
         sketch.markers(shown, standing.labels, radius)

@@ -10,8 +10,8 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QSizePolicy
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QRegion, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy
 
 from core.frame import Frame
 from core.language import number, whole
@@ -85,6 +85,7 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         self._x_axis, self._y_axis = _Axis("bottom"), _Axis("left")
         for axis in (self._x_axis, self._y_axis):
             self.addItem(axis)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)  # a flat colour needs no pixmap
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # a dropped file is for the window
@@ -105,13 +106,19 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
             self._lay_out()
         else:
             # Leaving the axes out of the repaint saves a third of a frame.
-            self.viewport().update(self._live_area().toRect())
+            self.viewport().update(self._live_region())
 
-    def _live_area(self) -> QRectF:
-        area = QRectF(self.mapping.area)
-        if self._axes and self._axes.heading:
-            area.setTop(0)
-        return area
+    def _heading_box(self) -> QRectF:
+        size = self.theme.small
+        return QRectF(size // 4, 0, self.mapping.area.right() - size // 4, round(size * 1.3))
+
+    def _live_region(self) -> QRegion:
+        region = QRegion(self.mapping.area.toRect())
+        return (
+            region.united(self._heading_box().toRect())
+            if self._axes and self._axes.heading
+            else region
+        )
 
     def restyle(self) -> None:
         theme = self.theme
@@ -124,6 +131,9 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
                 tickAlpha=255,
                 hideOverlappingLabels=False, autoExpandTextSpace=False, autoReduceTextSpace=False,
             )  # fmt: skip
+        self._fit_to_size()
+
+    def _fit_to_size(self) -> None:
         if self.frame is not None:
             self._axes = self.axes(self.frame)
             self._lay_out()
@@ -134,12 +144,12 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if getattr(self, "frame", None) is not None:  # pyqtgraph also calls this while constructing
-            self.restyle()
+            self._fit_to_size()
 
     def _lay_out(self) -> None:
         axes, theme, size = self._axes, self.theme, self.theme.small
         assert axes is not None
-        top = round(size * (1.5 if axes.heading else 0.6))
+        top = round(size * (1.7 if axes.heading else 0.6))
         bottom = round(size * (1.75 * axes.show_x + 1.2 * bool(axes.x_title) + 0.1))
         if not axes.show_x:
             bottom = round(size * 0.4)
@@ -203,35 +213,49 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         axis.setVisible(shown)
 
     def paintEvent(self, event: Any) -> None:
-        live = self._live_area()
-        if not live.contains(QRectF(event.rect())):
+        if self.theme.exporting:
+            return  # the figure calls `paint_whole`
+        inside_only = event.region().subtracted(self._live_region()).isEmpty()
+        if not inside_only:
             super().paintEvent(event)
-        if self.frame is None or self._axes is None:
-            return
         with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_titles(painter, self._axes, live.contains(QRectF(event.rect())))
-            painter.setClipRect(self.mapping.area)
-            self.sketch(
-                Sketch(self.mapping.area, self.mapping.window, painter, self.theme, self._layers),
-                self.frame,
-            )
+            if not inside_only:
+                self._paint_titles(painter)
+            self._paint_inside(painter)
 
-    def _paint_titles(self, painter: QPainter, axes: Axes, inside_only: bool) -> None:
-        area, size, colours = self.mapping.area, self.theme.small, self.theme.colours
-        if axes.heading:
-            box = QRectF(area.left(), 0, area.width(), area.top())
-            painter.fillRect(box, colours.card)
-            self.paint_heading(painter, box)
-        if inside_only:
+    def paint_whole(self, painter: QPainter) -> None:
+        """Paint with no widget in between: through one, Qt misplaces the clipping in an SVG."""
+        for axis in (self._x_axis, self._y_axis):
+            if axis.isVisible():
+                painter.save()
+                painter.translate(axis.pos())
+                axis.paint(painter)
+                painter.restore()
+        self._paint_titles(painter)
+        self._paint_inside(painter)
+
+    def _paint_titles(self, painter: QPainter) -> None:
+        if self._axes is None:
             return
+        area, size, colour = self.mapping.area, self.theme.small, self.theme.colours.muted
         box = QRectF(area.left(), self.height() - 1.3 * size, area.width(), 1.3 * size)
-        write(painter, box, elided(axes.x_title, size, box.width()), size, colours.muted, CENTRE)
+        write(painter, box, elided(self._axes.x_title, size, box.width()), size, colour, CENTRE)
         painter.save()
         painter.rotate(-90)
         box = QRectF(-area.bottom(), 0, area.height(), 1.3 * size)
-        write(painter, box, elided(axes.y_title, size, box.width()), size, colours.muted, CENTRE)
+        write(painter, box, elided(self._axes.y_title, size, box.width()), size, colour, CENTRE)
         painter.restore()
+
+    def _paint_inside(self, painter: QPainter) -> None:
+        if self.frame is None or self._axes is None:
+            return
+        area, window = self.mapping.area, self.mapping.window
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._axes.heading:
+            painter.fillRect(self._heading_box(), self.theme.colours.card)
+            self.paint_heading(painter, self._heading_box())
+        painter.setClipRect(area)
+        self.sketch(Sketch(area, window, painter, self.theme, self._layers), self.frame)
 
     def paint_heading(self, painter: QPainter, box: QRectF) -> None:
         """Fill the line that `Axes.heading` keeps free."""

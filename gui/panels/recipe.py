@@ -10,7 +10,7 @@ from gui.controls.buttons import Button
 from gui.controls.text import RIGHT, Equation, Text
 from gui.intents import Intents
 from gui.panels.card import Card, Row
-from gui.panels.names import cost_title
+from gui.panels.names import cost_title, part_of_epoch
 
 
 def _update_rule(experiment: Experiment) -> str:
@@ -87,5 +87,6 @@ class RecipeCard(Card):
         # While presenting there is no timeline, so the epoch is shown here.
         self.epoch.setVisible(theme.presenting and not experiment.jumps)
         if theme.presenting:
-            self.epoch.reserve(tr("Epoch {epoch}", epoch=experiment.epochs))
-            self.epoch.show_text(tr("Epoch {epoch}", epoch=frame.cursor.epoch))
+            now = tr("Epoch {epoch}", epoch=frame.cursor.epoch) + part_of_epoch(frame)
+            self.epoch.reserve(max(tr("Epoch {epoch}", epoch=experiment.epochs), now, key=len))
+            self.epoch.show_text(now)

@@ -17,7 +17,7 @@ from gui.panels.arithmetic import about_update, arithmetic_rows
 from gui.panels.card import Card, Row
 from gui.panels.learning import MEASURES, LearningPlot, value_now
 from gui.panels.names import cost_title
-from gui.panels.table import LINE, Cell, Table, TableRow
+from gui.panels.table import Cell, Table, TableRow
 from gui.panels.weight_space import WeightPlot, about_slice
 from gui.theme import Theme
 
@@ -150,7 +150,7 @@ class SideCard(Card):
         if view.side == "arithmetic":
             height = self.height() - theme.px(66 if theme.presenting else 108)
             self.arithmetic.show_rows(
-                arithmetic_rows(frame, theme, int(height / (theme.small * LINE * 1.1)))
+                arithmetic_rows(frame, theme, self.width() - 2 * theme.padding, height)
             )
             return about_update(frame)
         if view.side == "weights":

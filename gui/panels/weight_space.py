@@ -64,15 +64,15 @@ class WeightPlot(Plot):
         )
         sketch.zigzag(path[: max(2, far.argmax())] if far.any() else path, colour, theme.line)
         sketch.disc(sketch.pixel(*path[0]), theme.px(7), theme.colours.card, colour)
+        self._draw_pull(sketch, frame, trace)
+        sketch.disc(sketch.pixel(*path[-1]), theme.px(11), colour, theme.colours.card)
         if surface.minimum is not None:
             sketch.painter.setPen(pen(theme.colours.card, theme.px(2)))
             sketch.painter.setBrush(QColor(theme.colours.ink))
             centre = sketch.pixel(*surface.minimum[1:3])
             sketch.painter.drawPolygon(
-                QPolygonF([centre + corner * theme.px(24) for corner in _STAR])
+                QPolygonF([centre + corner * theme.px(19) for corner in _STAR])
             )
-        self._draw_pull(sketch, frame, trace)
-        sketch.disc(sketch.pixel(*path[-1]), theme.px(9), colour, theme.colours.card)
 
     def _backdrop(self, sketch: Sketch, surface: Surface, colour: str) -> None:
         theme, area = self.theme, sketch.area

@@ -13,6 +13,7 @@ from .driver import Driver, pump
 @pytest.fixture(scope="session")
 def application(qapp):
     prepare(qapp)
+    gc.freeze()  # so that looking for leaks need not walk every imported module
     return qapp
 
 

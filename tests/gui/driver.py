@@ -91,8 +91,15 @@ class Driver:
         return f"{status.heading.text} {status.text.text}".strip()
 
     def activate(self):
-        self.window.activateWindow()
-        wait_until(self.window.isActiveWindow)
+        """Stand in for the window manager, unless a dialog has taken over."""
+
+        def active():
+            if not (self.window.isActiveWindow() or self.dialogs()):
+                self.window.activateWindow()
+                return False
+            return True
+
+        wait_until(active)
 
     def resize(self, width, height):
         self.window.resize(width, height)
@@ -145,8 +152,7 @@ class Driver:
         dropdown.showPopup()
         dropdown.view().setCurrentIndex(dropdown.model().index(row, 0))
         QTest.keyClick(dropdown.view(), Qt.Key.Key_Return)
-        if not self.dialogs():
-            self.activate()
+        self.activate()
         self.settle() if settle else pump()
 
     def pick(self, data=None, algorithm=None, cost=None):
@@ -192,7 +198,7 @@ class Driver:
         mime, copy = QMimeData(), Qt.DropAction.CopyAction
         mime.setUrls([QUrl.fromLocalFile(str(path))])
         QApplication.sendEvent(
-            self.window, QDragEnterEvent(QPoint(99, 300), copy, mime, LEFT, NO_KEYS)
+            self.window, QDragEnterEvent(QPointF(99, 300), copy, mime, LEFT, NO_KEYS)
         )
         QApplication.sendEvent(self.window, QDropEvent(QPointF(99, 300), copy, mime, LEFT, NO_KEYS))
         self.settle() if settle else pump()

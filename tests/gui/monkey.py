@@ -13,10 +13,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, qInstallMessageHandler
+from PySide6.QtCore import QPoint, QPointF, QRect, qInstallMessageHandler
 from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
 from core.experiment import ALGORITHMS, COST_NAMES
 from core.frame import frames_of
@@ -361,6 +361,7 @@ class Monkey:
         app.model.player.pause()
         app.settle()
         self.tidy()
+        app.settle()
         app.window.unblank()
         app.workspace.top_bar.setVisible(not app.window.theme.presenting)
         for plot in self.visible(Plot):
@@ -375,32 +376,28 @@ class Monkey:
             .convertToFormat(QImage.Format.Format_RGB32)
         )
         screen = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) & 0xFFFFFF
-        for plot in self.visible(Plot):
-            twin = type(plot)(Intents(plot))
+        # The twins sit where the plots do, so that half pixels round the same way.
+        plots, sheet = self.visible(Plot), QWidget()
+        sheet.setFixedSize(app.window.size())
+        twins = [type(plot)(Intents(sheet)) for plot in plots]
+        for plot, twin in zip(plots, twins, strict=True):
+            twin.setParent(sheet)
             twin.cost = getattr(plot, "cost", None)
             apply_theme(twin, plot.theme)
-            twin.setFixedSize(plot.size())
+            twin.setGeometry(QRect(plot.mapTo(app.window, QPoint()), plot.size()))
             twin.draw(frame)
-            corner, drawn = plot.mapTo(app.window, QPoint()), pixels(twin)
-            twin.intents.deleteLater()
-            twin.deleteLater()
-            shown = screen[
-                corner.y() : corner.y() + plot.height(), corner.x() : corner.x() + plot.width()
-            ]
-            if (
-                plot.visibleRegion().boundingRect() == plot.rect()
-                or plot.viewport().visibleRegion().boundingRect() == plot.rect()
-            ):
+        drawn = pixels(sheet)[: len(screen), : screen.shape[1]]
+        sheet.deleteLater()
+        for plot, twin in zip(plots, twins, strict=True):
+            left, top, right, bottom = twin.geometry().getCoords()
+            place = np.s_[top : bottom + 1, left : right + 1]
+            if plot.viewport().visibleRegion().boundingRect() == plot.rect():
                 self.counts["plots compared"] += 1
-                assert_same(shown, drawn, self.folder, plot.accessibleName())
+                assert_same(screen[place], drawn[place], self.folder, plot.accessibleName())
 
 
 def assert_same(shown, drawn, folder, name):
-    # Smoothing rounds a shade or two differently at another place in the window.
-    channels = [
-        np.ascontiguousarray(picture).view(np.uint8).astype(int) for picture in (shown, drawn)
-    ]
-    if np.abs(channels[0] - channels[1]).max() > 8:
+    if not np.array_equal(shown, drawn):
         both = np.vstack([shown, drawn]) | 0xFF000000
         QImage(both.data, both.shape[1], both.shape[0], QImage.Format.Format_RGB32).save(
             str(folder / "differ.png")
