@@ -1,0 +1,130 @@
+"""Writing a lesson with no text editor."""
+
+import json
+
+import pytest
+from PySide6.QtTest import QTest
+
+from .test_present import answers, click_on, texts, unpainted
+
+
+def add_scene(app, title, question="", answer=""):
+    app.press("Ctrl+Shift+N")
+    drawer = app.workspace.scenes
+    assert drawer.title.hasFocus()
+    QTest.keyClicks(drawer.title, title)
+    for field, text in ((drawer.question, question), (drawer.answer, answer)):
+        app.press("Tab")
+        assert field.hasFocus()
+        QTest.keyClicks(field, text)
+    app.press("Esc")
+
+
+def titles(app):
+    scenes = app.workspace.scenes.list
+    return [scenes.item(row).text() for row in range(scenes.count())]
+
+
+def use(app, tool):
+    app.press("L")
+    app.click(app.workspace.scenes.tools[tool])
+    app.press("Esc")
+
+
+@pytest.fixture
+def author(app):
+    with unpainted(app):
+        app.pick(data="twelve")
+        app.go_to(100)
+        add_scene(app, "First", "Who is 1st? Press b, c.", "Adaline")
+        app.press("3", "End")
+        add_scene(app, "Second", "And hinge?", "It stops")
+    return app
+
+
+def test_typing_a_caption_sets_off_no_command(app):
+    add_scene(app, "c 2 e w", "r t v l s 3", "0 n f p ?")
+    assert (app.experiment.cost, app.scene.view.compared) == ("widrow-hoff", ())
+    assert not app.model.player.playing
+    assert texts(app.stage.caption) == ["r t v l s 3", "c 2 e w · 1/1", "0 n f p ?"]
+
+
+def test_a_written_lesson_is_saved_and_plays_in_another_window(author, launch, tmp_path):
+    author.press("Ctrl+S")
+    author.answer_file_dialog(tmp_path / "mine")
+    author.close()
+    app = launch(str(tmp_path / "mine.losslab"))
+    assert texts(app.stage.caption) == ["Who is 1st? Press b, c.", "First · 1/2"]
+    assert app.count == "9 of 12 wrong"
+    played = [
+        (app.stage.caption.answer.text, app.workspace.timeline.epoch.text(), app.experiment.cost)
+        for _ in answers(app)
+    ]
+    assert played == [("Adaline", "100", "widrow-hoff"), ("It stops", "1,000", "hinge")]
+
+
+def test_a_new_scene_follows_the_current_one(author):
+    author.press("PgUp", "PgUp", "PgUp")
+    add_scene(author, "Between")
+    assert titles(author) == ["1. First", "2. Between", "3. Second"]
+
+
+def test_scenes_move_up_and_down_and_stop_at_the_ends(author):
+    for tool, expected in (
+        ("later", ["1. First", "2. Second"]),
+        ("earlier", ["1. Second", "2. First"]),
+        ("earlier", ["1. Second", "2. First"]),
+        ("later", ["1. First", "2. Second"]),
+    ):
+        use(author, tool)
+        assert titles(author) == expected
+        assert author.stage.caption.question.text == "And hinge?"
+
+
+def test_update_takes_the_view_and_keeps_the_caption(author):
+    author.press("4")
+    author.go_to(7)
+    use(author, "update")
+    assert author.status == "Scene 2 now shows this view."
+    author.press("2", "R")
+    click_on(author)
+    assert (author.experiment.cost, author.workspace.timeline.epoch.text()) == ("logistic", "7")
+    assert author.stage.caption.question.text == "And hinge?"
+
+
+def test_updating_at_the_question_keeps_the_run_to_play(author):
+    author.press("R", "4")
+    use(author, "update")
+    click_on(author)
+    assert (author.experiment.cost, author.workspace.timeline.epoch.text()) == ("logistic", "1,000")
+
+
+def test_a_deleted_scene_can_be_brought_back(author):
+    use(author, "delete")
+    assert (titles(author), author.status) == (["1. First"], "Scene 2 was deleted.")
+    author.click(author.workspace.status.buttons[0])
+    assert titles(author) == ["1. First", "2. Second"]
+    assert author.experiment.cost == "hinge"
+
+
+def test_deleting_the_last_scene_leaves_a_plain_experiment(author):
+    use(author, "delete")
+    use(author, "delete")
+    assert titles(author) == []
+    assert not author.stage.caption.isVisible()
+    author.press("Home", "PgDown")
+    assert author.workspace.timeline.epoch.text() == "1"
+
+
+def test_retitling_keeps_the_other_language(launch, tmp_path):
+    app = launch("lesson")
+    app.press("L")
+    app.type(app.workspace.scenes.title, "<b>Mine</b>", enter=False)
+    assert "<b>Mine</b> · 1/15" in texts(app.stage.caption)
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "mine.losslab")
+    captions = json.loads((tmp_path / "mine.losslab").read_bytes())["scenes"][0]["captions"]
+    assert [captions[code]["title"] for code in ("en", "pt_BR")] == [
+        "<b>Mine</b>",
+        "Contando erros",
+    ]

@@ -1,0 +1,214 @@
+"""The built-in lesson, given with a clicker."""
+
+import hashlib
+import re
+
+import numpy as np
+
+from .driver import pixels
+from .test_present import answers, beats, click_on, presenting, texts, unpainted
+
+# What each scene must show at its answer, outside its caption.
+FIGURES = {
+    1: ["9 of 12 wrong", "Epoch 0", "w = (0.00, −1.00, 0.50)"],
+    2: ["0 of 12 wrong", "w = (−0.20, 0.70, 0.60)", "η = 0.1", "new w"],
+    3: ["95% correct", "w = (−2.20, 1.40, 2.59)", "Epoch 10,000", "Weight space"],
+    4: ["η = 0.056", "Diverged"],
+    5: ["η = 0.05", "Settled", "cost 0.1555"],
+    6: ["m = 3", "Widrow-Hoff", "Perceptron", "Hinge", "Logistic"],
+    7: ["η = 0.004", "3 of 12 wrong"],
+    8: ["65% correct", "‖w‖ 699.8", "The line is off the plot", "Everything is called −1"],
+    9: ["Sigmoid bug: 65%", "Error term"],
+    10: ["nearest point 0.205 from the line", "Epoch 2,000"],
+    11: ["nearest point 0.828 from the line", "support vector"],
+    12: ["Perceptron: cycling", "Epoch 2,000"],
+    13: ["Sigmoid bug: 91%", "9 of 100 wrong"],
+    14: ["2 of 4 wrong"],
+    15: ["0 of 4 wrong"],
+}
+WRONG_ON_THE_SCOREBOARD = {
+    7: ["3", "0", "0", "0"],
+    9: ["0", "7", "0"],
+    13: ["0", "0", "0", "0", "9"],
+    14: ["2", "2", "2", "2"],
+    15: ["0", "0", "0", "0"],
+}
+
+
+def scoreboard(app):
+    table = app.stage.side.scores
+    assert table.isVisible()
+    return [row.cells[2].text for row in table.rows[1:]]
+
+
+def open_scene(app, number):
+    app.press("L")
+    scenes = app.workspace.scenes.list
+    scenes.scrollToItem(scenes.item(number - 1))
+    app.click(scenes, scenes.visualItemRect(scenes.item(number - 1)).center().toPointF())
+    app.press("Esc")
+
+
+def test_the_clicker_alone_shows_every_figure_of_the_lesson(launch):
+    app, seen = presenting(launch), []
+    for number in answers(app):
+        seen.append(number)
+        caption = texts(app.stage.caption)
+        shown = [text for text in texts(app.workspace) if text not in caption]
+        assert set(FIGURES[number]) - set(shown) == set(), number
+        if number in WRONG_ON_THE_SCOREBOARD:
+            assert scoreboard(app) == WRONG_ON_THE_SCOREBOARD[number]
+        if number == 4:
+            assert re.search(r"limit 0\.0540?\b", app.status)
+        if number == 6:
+            readout = texts(app.stage.penalty)
+            rows = readout[readout.index("r if y = +1") + 1 :]
+            assert rows[0:12:3] == ["Widrow-Hoff", "Perceptron", "Hinge", "Logistic"]
+            assert rows[2:12:3] == ["−2", "0", "0", "0.005"]
+        if number == 12:
+            assert shown.count("1 wrong") >= 3
+    assert seen == list(range(1, 16))
+    assert app.status == "That was the last scene."
+    assert app.dialogs() == []
+
+
+def test_page_up_walks_back_through_the_same_pictures(launch):
+    app = presenting(launch)
+
+    def picture():
+        return app.stage.caption.title.text, hashlib.sha1(pixels(app.window)).hexdigest()
+
+    forward = [picture() for _ in beats(app)]
+    assert len(set(forward)) == len(forward) == 44
+    back = []
+    for _ in forward[1:]:
+        with unpainted(app):
+            app.press("PgUp")
+        back.append(picture())
+    assert back == forward[-2::-1]
+    app.press("PgUp")
+    assert picture() == forward[0]
+
+
+def test_a_scene_is_a_question_then_a_run_then_an_answer(launch):
+    app = launch("lesson")
+    open_scene(app, 5)
+    caption = app.stage.caption
+    assert (caption.question.text, caption.answer.text) == ("What changes at η = 0.05?", "")
+    assert app.workspace.timeline.epoch.text() == "0"
+    assert not any("0.1555" in text for text in texts(app.workspace))
+    app.press("PgDown")
+    assert app.model.player.playing
+    app.play_out()
+    assert (app.workspace.timeline.epoch.text(), caption.answer.text) == ("1,000", "")
+    app.press("PgDown")
+    assert "settles at cost 0.1555" in caption.answer.text
+    app.press("PgDown")
+    assert (caption.title.text, caption.answer.text) == ("Four costs · 6/15", "")
+    assert "0.005" not in texts(app.workspace)
+
+
+def test_a_click_during_the_run_goes_to_its_mark_and_answer(launch):
+    app = launch("lesson")
+    open_scene(app, 3)
+    app.press("PgDown", "PgDown")
+    assert not app.model.player.playing
+    assert app.workspace.timeline.epoch.text() == "10,000"
+    assert app.stage.caption.answer.text.startswith("Yes: one bowl")
+
+
+def test_the_perceptron_makes_five_updates_one_at_a_time(launch):
+    app = launch("lesson")
+    open_scene(app, 2)
+    counts = [app.count]
+    app.model.session.framed.connect(lambda _: counts.append(app.count))
+    app.press("PgDown")
+    app.play_out()
+    assert list(dict.fromkeys(counts)) == [f"{n} of 12 wrong" for n in (9, 8, 6, 5, 1, 0)]
+
+
+def test_the_two_fixes_get_there_at_the_epochs_named(launch):
+    app = launch("lesson")
+    open_scene(app, 9)
+    for row, epoch in ((0, 2144), (2, 8580)):
+        app.go_to(epoch)
+        assert scoreboard(app)[row] == "0"
+        app.press("Left")
+        assert scoreboard(app)[row] == "1"
+
+
+def test_the_product_solves_xor_for_all_four_from_epoch_38(launch):
+    app = launch("lesson")
+    open_scene(app, 15)
+    app.go_to(38)
+    assert scoreboard(app) == ["0"] * 4
+    app.press("Left")
+    assert scoreboard(app) != ["0"] * 4
+
+
+def test_the_bug_is_at_65_percent_after_1000_epochs_too(launch):
+    app = launch("lesson")
+    open_scene(app, 8)
+    app.go_to(1000)
+    assert app.stage.boundary.accuracy.text == "65% correct"
+    assert round(float(app.stage.side.remark.text.removeprefix("‖w‖ "))) == 71
+
+
+def test_arrow_keys_walk_the_lesson_only_for_a_clicker_that_sends_them(launch):
+    app = launch("lesson")
+    caption = app.stage.caption
+    app.press("Right")
+    assert (app.workspace.timeline.epoch.text(), caption.answer.text) == ("1", "")
+    app.command("arrows")
+    app.press("Right")
+    assert caption.answer.text.startswith("The count is flat")
+    app.press("Down")
+    assert caption.title.text == "One update by hand · 2/15"
+    app.press("Left", "Up")
+    assert (caption.title.text, caption.answer.text) == ("Counting mistakes · 1/15", "")
+    app.command("close_lesson")
+    app.press("Right")
+    assert app.workspace.timeline.epoch.text() == "1"
+
+
+def test_r_restores_the_scene_after_any_change(launch):
+    app = presenting(launch)
+    before = pixels(app.window)
+    app.drag(app.plot, [app.plot.mapping.pixel(x, 2.5) for x in (2, 0, -2)])
+    app.press("3", "C", "W", "T", "V", "End")
+    app.wheel(app.plot, app.plot.mapping.pixel(0, 0), 2)
+    app.press("Home")
+    assert app.status == "You have left the script. R restores the scene."
+    app.press("R")
+    assert np.array_equal(pixels(app.window), before)
+    app.press("Ctrl+Z")
+    assert "R restores" in app.status
+
+
+def test_a_change_lasts_through_its_scene_and_no_further(launch):
+    app = launch("lesson")
+    open_scene(app, 4)
+    app.set(rate=0.05)
+    click_on(app)
+    assert app.status.startswith("Settled")
+    click_on(app)
+    click_on(app)
+    click_on(app, "PgUp")
+    assert app.status.startswith("Diverged")
+
+
+def test_the_first_screen_offers_the_lesson(app):
+    app.click(app.workspace.top_bar.buttons["lesson"])
+    assert "Counting mistakes · 1/15" in texts(app.stage)
+    app.click(app.workspace.top_bar.buttons["lesson"])
+    assert app.workspace.scenes.list.isVisible()
+    assert app.workspace.scenes.list.count() == 15
+
+
+def test_the_scene_list_jumps_anywhere_while_presenting(launch):
+    app = presenting(launch)
+    open_scene(app, 13)
+    assert app.stage.caption.title.text == "Real flowers · 13/15"
+    assert not app.window.menus.isVisible()
+    app.press("PgUp")
+    assert app.stage.caption.title.text == "No perfect line · 12/15"

@@ -1,0 +1,342 @@
+"""Projector mode, measured on what is painted. Other tests borrow the readers defined here."""
+
+import io
+import re
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+from unittest.mock import patch
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QBuffer, QIODevice, QPoint, QPointF, QRect
+from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel
+
+from gui.controls.text import Text
+from gui.panels.sketch import Sketch
+from gui.theme import metrics
+
+from .driver import pixels, pump
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+class Words(NamedTuple):
+    text: str
+    size: float
+    colour: str
+    box: QRect
+
+
+def drawing_of(widget):
+    """Everything the widget paints, as SVG, with the cached layers painted as shapes."""
+    buffer, generator = QBuffer(), QSvgGenerator()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    generator.setOutputDevice(buffer)
+    generator.setSize(widget.size())
+    generator.setResolution(widget.logicalDpiX())
+    with (
+        patch.object(Sketch, "layer", lambda sketch, name, key, draw: draw(sketch)),
+        QPainter(generator) as painter,
+    ):
+        widget.render(painter, QPoint())
+    return ElementTree.parse(io.BytesIO(buffer.data().data()))
+
+
+def _transform(group):
+    return QTransform(*map(float, re.findall(r"[-+.\de]+", group.get("transform"))))
+
+
+def words_in(drawing):
+    """Each line of text. Qt paints a line in several pieces where the script changes."""
+    found = []
+    for group in drawing.iter(SVG + "g"):
+        end = None
+        for piece in group.findall(SVG + "text"):
+            text, size = piece.text or "", float(piece.get("font-size"))
+            x, y = float(piece.get("x")), float(piece.get("y"))
+            font = metrics(round(size), int(piece.get("font-weight")) > 400)
+            transform = _transform(group)
+            box = transform.mapRect(font.tightBoundingRect(text).translated(x, y)).toRect()
+            if end is not None and abs(x - end[0]) < 3 and y == end[1]:
+                before = found.pop()
+                text, box = before.text + text, before.box.united(box)
+            end = x + font.horizontalAdvance(piece.text or ""), y
+            scale = abs(transform.determinant()) ** 0.5
+            found.append(Words(text, size * scale, piece.get("fill"), box))
+    return [words for words in found if words.text.strip()]
+
+
+def painted(widget):
+    return words_in(drawing_of(widget))
+
+
+def texts(widget):
+    return [words.text for words in painted(widget)]
+
+
+def line_widths(drawing):
+    return {
+        float(group.get("stroke-width")) * abs(_transform(group).determinant()) ** 0.5
+        for group in drawing.iter(SVG + "g")
+        if group.find(SVG + "polyline") is not None and group.get("stroke") != "none"
+    }
+
+
+def presenting(launch, file="lesson", size=(1280, 720), language=None):
+    """Full screen is as small as the offscreen screen, so the size is given afterwards."""
+    app = launch(file, present=True, language=language, size=None)
+    app.resize(*size)
+    app.settle()
+    assert app.window.size().toTuple() == size
+    return app
+
+
+def click_on(app, key="PgDown"):
+    """One press of the clicker, and the run that it starts."""
+    app.press(key)
+    app.play_out(50)
+
+
+@contextmanager
+def unpainted(app):
+    """Spares the painting of steps that the test does not look at."""
+    app.window.setUpdatesEnabled(False)
+    yield
+    app.window.setUpdatesEnabled(True)
+
+
+def beats(app):
+    """Stop at each beat of the open lesson, giving the number of its scene."""
+    for _ in range(200):
+        yield int(re.search(r"(\d+)/\d+$", app.stage.caption.title.text)[1])
+        place = app.model.lecture.place
+        with unpainted(app):
+            click_on(app)
+        if app.model.lecture.place == place:
+            return
+    pytest.fail("the lesson never ends")
+
+
+def answers(app):
+    return (number for number in beats(app) if app.stage.caption.answer.text)
+
+
+class Sight(NamedTuple):
+    words: list[Words]
+    thinnest_line: float
+    cut_short: set[str]
+    faint: dict
+
+
+def look_at(app):
+    drawing = drawing_of(app.workspace)
+    words = words_in(drawing)
+    labels = (text for text in app.workspace.findChildren(Text) if text.isVisible())
+    cut = {each.text for each in words if each.text.endswith("…")}
+    cut |= {label.text for label in labels if not label.fitting()[1]}
+    return Sight(words, min(line_widths(drawing)), cut, faint_text(app.workspace, words))
+
+
+_tours = {}
+
+
+def tour(launch, size, language):
+    """Each scene at its answer: English in the light theme, and Portuguese in the dark one."""
+    if (size, language) not in _tours:
+        app = presenting(launch, size=size, language=language)
+        if language == "pt_BR":
+            app.press("Ctrl+D")
+        _tours[size, language] = {number: look_at(app) for number in answers(app)}
+    assert list(_tours[size, language]) == list(range(1, 16))
+    return _tours[size, language]
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
+    key_number = r"\d+ of \d+ wrong|Erra \d+ de \d+|(Epoch|Época) [\d.,]+"
+    for number, sight in tour(launch, (1920, 1080), language).items():
+        assert [each for each in sight.words if each.size < 24] == [], number
+        assert sight.thinnest_line >= 4, number
+        key_sizes = [each.size for each in sight.words if re.fullmatch(key_number, each.text)]
+        assert len(key_sizes) == 2, number
+        assert min(key_sizes) >= 40, number
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def test_no_panel_has_small_text_at_1080p_off_the_script(launch, language):
+    app, small = presenting(launch, "iris", (1920, 1080), language), {}
+    for keys in (["End"], ["V"], ["V"], ["4", "P", "W", "N"], ["T"], ["C"], ["O"]):
+        with unpainted(app):
+            app.press(*keys)
+        for words in painted(app.workspace):
+            if words.size < 24:
+                small[app.scene.view.side] = words.size, words.text
+    assert small == {}
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)], ids=str)
+def test_no_text_of_the_lesson_is_cut_short(launch, size, language):
+    cut = {number: sight.cut_short for number, sight in tour(launch, size, language).items()}
+    assert {number: words for number, words in cut.items() if words} == {}
+
+
+def test_text_and_lines_scale_with_the_screen(launch):
+    app = presenting(launch, size=(3840, 2160))
+    assert min(words.size for words in painted(app.workspace)) == 48
+    assert min(line_widths(drawing_of(app.stage))) == 8
+    app.resize(1280, 720)
+    assert min(words.size for words in painted(app.workspace)) == 16
+
+
+@cache
+def contrast(first, second):
+    """As WCAG 2 defines it."""
+
+    def luminance(colour):
+        channels = np.array(QColor(colour).getRgbF()[:3])
+        linear = np.where(
+            channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4
+        )
+        return linear @ [0.2126, 0.7152, 0.0722]
+
+    darker, lighter = sorted(map(luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def faint_text(widget, lines):
+    """Text against the commonest other colour on screen around it."""
+    screen, faint = pixels(widget), {}
+    for words in lines:
+        box = words.box.adjusted(-2, -2, 2, 2).intersected(widget.rect())
+        around = screen[box.top() : box.bottom() + 1, box.left() : box.right() + 1]
+        colours, counts = np.unique(around[around != int(words.colour[1:], 16)], return_counts=True)
+        background = f"#{colours[counts.argmax()]:06x}"
+        if (ratio := contrast(words.colour, background)) < 4.5:
+            faint[words.colour, background] = words.text, round(float(ratio), 2)
+    return faint
+
+
+def test_contrast_is_measured_as_wcag_does():
+    assert contrast("#000000", "#ffffff") == pytest.approx(21)
+    assert contrast("#777777", "#ffffff") == pytest.approx(4.48, abs=0.005)
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"], ids=["light", "dark"])
+def test_all_text_of_the_lesson_stands_out_from_its_background(launch, language):
+    for number, sight in tour(launch, (1920, 1080), language).items():
+        assert sight.faint == {}, number
+
+
+@pytest.mark.parametrize("keys", [[], ["Ctrl+D"]], ids=["light", "dark"])
+def test_all_text_at_the_desk_stands_out_from_its_background(app, keys):
+    app.pick(data="twelve", cost="formula")
+    for more in ([*keys, "Esc", "End", "P", "W", "N"], "2VV", "4V", "5T", "6CE", "3O"):
+        with unpainted(app):
+            app.press(*more)
+            app.stage.penalty.formula.field.deselect()
+        assert look_at(app).faint == {}
+
+
+def test_f5_leaves_only_the_stage_and_escape_brings_the_rest_back(app):
+    chrome = (app.window.menus, app.workspace.top_bar, app.workspace.timeline)
+    app.resize(800, 600)
+    app.press("S", "F5")
+    assert app.window.isFullScreen()
+    assert not any(part.isVisible() for part in (*chrome, app.workspace.settings))
+    assert {"18 of 20 wrong", "Epoch 0", "η = 0.01"} <= set(texts(app.workspace))
+    buttons = {b.text() for b in app.workspace.findChildren(QAbstractButton) if b.isVisible()}
+    assert buttons <= {"Penalty of one point", "Learning curve"}  # the panels' titles
+    app.press("F5")  # as a clicker's start button does when pressed twice
+    assert app.window.isFullScreen()
+    app.press("Esc")
+    assert not app.window.isFullScreen()
+    assert all(part.isVisible() for part in chrome)
+    assert app.window.size().toTuple() == (800, 600)
+
+
+def test_presenting_fills_the_chosen_screen_or_else_the_windows_own(app):
+    app.window.prefer(screen="a projector that has been unplugged")
+    app.press("F5")
+    assert app.window.geometry() == app.window.screen().geometry()
+    app.press("Esc")
+    next(iter(app.submenu("screens").values())).trigger()
+    assert next(iter(app.submenu("screens").values())).isChecked()
+
+
+def test_the_keys_work_while_presenting(launch):
+    app = presenting(launch, None)
+    app.press("Right", "Right", "Left", "PgDown")
+    assert "Epoch 2" in texts(app.stage)
+    app.press("End")
+    assert {"Epoch 10,000", "1 of 20 wrong"} <= set(texts(app.stage))
+    app.press("5")
+    assert app.stage.recipe.error_term.text == "r = y − σ(s)"
+    app.press("Ctrl+Z", "C")
+    assert {"Scoreboard", "Widrow-Hoff: 95%"} <= set(texts(app.stage))
+
+
+def test_a_key_summons_the_dropdowns_while_presenting(launch):
+    app = presenting(launch, None)
+    bar = app.workspace.top_bar
+    app.press("D")
+    assert bar.data.hasFocus()
+    assert all(dropdown.isVisible() for dropdown in (bar.data, bar.algorithm, bar.cost))
+    app.pick(data="twelve")
+    assert app.count == "9 of 12 wrong"
+    assert not app.window.menus.isVisible()
+
+
+def test_the_pointer_summons_the_dropdowns_at_the_top_only(launch):
+    app = presenting(launch, None)
+    QTest.mouseMove(app.window.windowHandle(), QPoint(400, 400))
+    assert not app.workspace.top_bar.isVisible()
+    QTest.mouseMove(app.window.windowHandle(), QPoint(400, 5))
+    assert app.workspace.top_bar.isVisible()
+
+
+def test_a_point_can_be_dragged_while_presenting(launch):
+    app = presenting(launch)
+    path = [app.plot.mapping.pixel(*spot) for spot in ((2, 2.5), (0, 2.5), (-2, 2.5))]
+    app.drag(app.plot, path)
+    assert app.count == "8 of 12 wrong"
+
+
+def test_the_question_mark_lists_the_keys_while_presenting(launch):
+    app = presenting(launch)
+    app.press("?")
+    (dialog,) = app.dialogs()
+    listed = {label.text() for label in dialog.findChildren(QLabel)}
+    assert {"Space", "→", "F5", "R", "B", "1–6", "Restore the scene", "Blank the screen"} <= listed
+    assert dialog.width() <= 1280
+    assert dialog.height() <= 720
+
+
+def test_blanking_is_black_and_the_next_key_only_brings_the_picture_back(launch):
+    app = presenting(launch)
+    before = pixels(app.window)
+    for key, wake in (("B", "B"), (".", "."), ("B", "PgDown"), (".", "Esc")):
+        app.press(key)
+        assert not pixels(app.window).any()
+        app.press(wake)
+        assert np.array_equal(pixels(app.window), before)
+
+
+def test_blanking_pauses_the_run_and_a_click_ends_it(launch):
+    app = presenting(launch, None)
+    app.press("Space", "B")
+    assert not app.model.player.playing
+    app.click(app.window.childAt(400, 400), QPointF(400, 400))
+    pump()
+    assert pixels(app.window).any()
+
+
+def test_b_blanks_nothing_at_the_desk(app):
+    before = pixels(app.window)
+    app.press("B")
+    assert np.array_equal(pixels(app.window), before)
