@@ -1,0 +1,352 @@
+"""Figures, animations, tables and scripts, from the menu and from the command line."""
+
+import ast
+import csv
+import os
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLabel, QPlainTextEdit
+
+from core.version import VERSION
+from main import main
+
+from .driver import wait_until
+from .test_documents import DISK_FAULTS, ROOT, break_the_disk, offers
+from .test_present import SVG, unpainted
+
+PANELS = {
+    "all": "Decision boundary",
+    "boundary": "9 of 12 wrong",
+    "penalty": "Penalty of one point",
+    "learning": "Learning curve",
+    "weights": "Weight space",
+    "arithmetic": "start w",
+    "scores": "Scoreboard",
+}
+
+
+@pytest.fixture
+def out(tmp_path):
+    (tmp_path / "out").mkdir()
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def app(launch):
+    return launch("twelve")
+
+
+@pytest.fixture
+def export(launch, out):
+    """The command, in this process. `launch` checks that it leaves no window behind."""
+
+    def run(name, *arguments, status=0):
+        assert main(["export", *arguments, "-o", str(out / name)]) == status
+        return out / name
+
+    return run
+
+
+def fill_in(app, kind, panel="all", size=None):
+    app.press("Ctrl+E")
+    (dialog,) = app.dialogs()
+    app.choose(dialog.kind, kind)
+    app.choose(dialog.panel, panel)
+    for field, side in zip(dialog.sides, size or (), strict=False):
+        app.type(field, str(side), enter=False)
+    return dialog
+
+
+def export_picture(app, path, panel="all", size=None, settle=True):
+    with unpainted(app):
+        app.click(fill_in(app, path.suffix[1:], panel, size).save)
+        app.answer_file_dialog(path, settle)
+    return path
+
+
+def export_from_menu(app, command, path):
+    app.command(command)
+    app.answer_file_dialog(path)
+    assert app.status == f"Exported {path.name}."
+    return path
+
+
+def svg_text(path):
+    return " ".join("".join(text.itertext()) for text in ElementTree.parse(path).iter(SVG + "text"))
+
+
+def pdf_pages(path):
+    """The size of each page, in points, of a PDF that holds no pixels."""
+    content = path.read_bytes()
+    assert content.startswith(b"%PDF") and content.rstrip().endswith(b"%%EOF")
+    assert not re.search(rb"/Subtype\s*/Image", content)
+    assert b"/FontFile" in content
+    boxes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", content)
+    return [(float(width), float(height)) for width, height in boxes]
+
+
+def colours_in(image):
+    return {colour for _, colour in image.convert("RGB").getcolors(1 << 24)}
+
+
+def rows_of(path):
+    return list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+@pytest.mark.parametrize("panel", PANELS)
+def test_each_panel_exports_as_pixels_and_as_true_vectors(app, out, panel):
+    with Image.open(export_picture(app, out / "a.png", panel, (900, 500))) as image:
+        assert image.size == (900, 500)
+        assert (0x1A, 0x22, 0x30) in colours_in(image)
+    assert app.status == "Exported a.png."
+    drawing = export_picture(app, out / "a.svg", panel)
+    root = ElementTree.parse(drawing).getroot()
+    assert root.get("viewBox") == ("0 0 1920 1080" if panel == "all" else "0 0 1440 1080")
+    assert list(root.iter(SVG + "image")) == []
+    assert PANELS[panel] in svg_text(drawing)
+    assert "Edit points" not in svg_text(drawing)
+    assert pdf_pages(export_picture(app, out / "a.pdf", panel, (800, 600))) == [(600, 450)]
+
+
+def test_a_picture_takes_the_theme_and_the_epoch_on_screen(app, out):
+    app.press("Ctrl+D")
+    app.go_to(37)
+    with Image.open(export_picture(app, out / "a.png")) as image:
+        assert (image.size, image.getpixel((1, 1))) == ((1920, 1080), (0x0E, 0x12, 0x18))
+        assert {(0xF5, 0xB0, 0x27), (0x56, 0xB4, 0xE9)} <= colours_in(image)
+    assert "Epoch 37" in svg_text(export_picture(app, out / "a.svg"))
+
+
+@pytest.mark.parametrize("panel", ["all", "boundary"])
+def test_an_svg_clips_none_of_the_points_away(export, panel):
+    """Qt's own SVG renderer ignores clips, so they are worked out here as a browser would."""
+
+    def numbers(text):
+        return np.array(re.findall(r"-?[\d.]+(?:e[-+]?\d+)?", text), float).reshape(-1, 2)
+
+    def placed(spots, element):
+        transform = element.get("transform", "matrix(1,0,0,1,0,0)")
+        if transform.startswith("translate"):
+            return spots + numbers(transform)[0]
+        matrix = numbers(transform)
+        return spots @ matrix[:2] + matrix[2]
+
+    def markers(element, lineage):
+        lineage = [element, *lineage]
+        if element.tag == SVG + "circle" and lineage[1].get("fill") == "#0072b2":
+            spot, kept = numbers(f"{element.get('cx')} {element.get('cy')}"), True
+            for holder in lineage:
+                if holder.get("clip-path"):
+                    clip = clips[holder.get("clip-path")[5:-1]]
+                    corners = placed(placed(numbers(clip[0].get("d")), clip[0]), clip)
+                    kept &= bool(((corners.min(0) <= spot) & (spot <= corners.max(0))).all())
+                spot = placed(spot, holder)
+            yield kept
+        for child in element:
+            yield from markers(child, lineage)
+
+    root = ElementTree.parse(export("a.svg", "lesson", "--scene", "5", "--panel", panel)).getroot()
+    clips = {clip.get("id"): clip for clip in root.iter(SVG + "clipPath")}
+    shown = list(markers(root, []))
+    assert len(shown) >= 7  # six points and their key
+    assert shown.count(False) == 0
+
+
+def test_the_view_or_a_panel_goes_to_the_clipboard(app):
+    clipboard = QGuiApplication.clipboard()
+    app.press("Ctrl+C")
+    assert app.status == "The picture is on the clipboard."
+    assert clipboard.image().size().toTuple() == (1920, 1080)
+    app.click(fill_in(app, "png", "penalty", (640, 480)).copy)
+    assert clipboard.image().size().toTuple() == (640, 480)
+    assert clipboard.image().pixelColor(1, 1).name() == "#f1f3f7"
+    clipboard.clear()
+
+
+def test_a_bad_size_is_refused_in_the_dialog(app):
+    for size, said in (((10, 500), "width"), ((500, 99_999), "height"), (("wide", 500), "wide")):
+        dialog = fill_in(app, "png", size=size)
+        app.click(dialog.save)
+        assert app.dialogs() == [dialog]
+        assert said in dialog.trouble.text()
+        dialog.reject()
+        app.activate()
+
+
+def test_the_handout_has_a_page_for_each_scene(app, out):
+    assert not app.window.menus.by_name["handout"].isEnabled()
+    app.command("built_in")
+    assert pdf_pages(export_from_menu(app, "handout", out / "a.pdf")) == [(1440, 810)] * 15
+
+
+def test_an_animation_runs_from_start_to_end_and_shows_its_progress(app, out):
+    said = []
+    app.model.intents.noticed.connect(lambda _: said.append(app.status))
+    film = export_picture(app, out / "a.gif", "boundary", (480, 270))
+    shares = [int(text[11:-1]) for text in said if text.startswith("Exporting… ")]
+    assert shares == sorted(shares)
+    assert len(set(shares)) > 20
+    with Image.open(film) as animation:
+        assert (animation.size, animation.info["loop"]) == ((480, 270), 0)
+        assert 30 <= animation.n_frames <= 60
+        for index, key in ((0, "Home"), (animation.n_frames - 1, "End")):
+            app.press(key)
+            animation.seek(index)
+            with Image.open(export_picture(app, out / "a.png", "boundary", (480, 270))) as still:
+                difference = np.asarray(animation.convert("RGB"), int) - np.asarray(still)
+            assert np.abs(difference).mean() < 1
+
+
+@pytest.mark.parametrize("how", ["cancel", "quit"])
+def test_an_abandoned_export_leaves_the_old_file_and_no_other(app, out, how):
+    old = out / "a.gif"
+    old.write_bytes(b"old")
+    export_picture(app, old, settle=False)
+    wait_until(lambda: re.fullmatch(r"Exporting… [1-9]\d?%", app.status))
+    if how == "cancel":
+        app.press("3", settle=False)  # the window is alive meanwhile
+        assert app.experiment.cost == "hinge"
+        wait_until(lambda: "Cancel" in offers(app))
+        app.click(offers(app)["Cancel"])
+        assert app.status == "The export was cancelled. No file was written."
+    else:
+        app.close()
+    assert (list(out.iterdir()), old.read_bytes()) == ([old], b"old")
+
+
+@pytest.mark.parametrize(("code", "reason"), DISK_FAULTS)
+def test_a_failed_export_says_why_and_leaves_the_old_file(app, out, monkeypatch, code, reason):
+    old, said = out / "a.svg", []
+    old.write_bytes(b"old")
+    app.model.intents.noticed.connect(lambda _: said.append(app.status))
+    with monkeypatch.context() as patch:
+        break_the_disk(patch, code)
+        export_picture(app, old)
+        export_picture(app, out / "b.svg")
+    assert f"Could not write a.svg: {reason}." in said
+    assert (list(out.iterdir()), old.read_bytes()) == ([old], b"old")
+    assert "9 of 12 wrong" in svg_text(export_picture(app, old))
+
+
+def test_the_history_has_a_row_for_each_epoch(app, out):
+    header, *rows = rows_of(export_from_menu(app, "history", out / "a.csv"))
+    assert header[:6] == ["epoch", "w0", "w1", "w2", "cost", "mistakes"]
+    assert [row[0] for row in rows] == [str(epoch) for epoch in range(1001)]
+    assert [*rows[0][1:4], rows[0][5]] == ["0.0", "-1.0", "0.5", "9"]
+    assert float(rows[-1][4]) == pytest.approx(0.1555, abs=5e-5)
+
+
+@pytest.mark.parametrize(("data", "language"), [("unit-square", "en"), ("iris", "pt_BR")])
+def test_exported_points_import_back_the_same(launch, out, data, language):
+    app = launch(data, language=language)
+    before = app.experiment.data
+    app.command("points")
+    app.answer_file_dialog(out / "a.csv")
+    app.pick(data="twelve")
+    app.drop(out / "a.csv")
+    app.click(app.dialogs()[0].use_button)
+    assert np.array_equal(app.experiment.data.points, before.points)
+    assert np.array_equal(app.experiment.data.labels, before.labels)
+
+
+def test_users_text_stays_text_in_a_spreadsheet(app, out):
+    (out / "in.csv").write_text("=1+1,@b,kind\n1,2,=no\n2,3,=no\n4,1,+sí\n5,0,+sí\n", "utf-8")
+    app.drop(out / "in.csv")
+    app.click(app.dialogs()[0].use_button)
+    app.activate()
+    rows = rows_of(export_from_menu(app, "points", out / "a.csv"))
+    words = [cell for row in rows for cell in row if re.search(r"1\+1|@b|no|sí", cell)]
+    assert len(words) == 6
+    assert not any(cell.startswith(("=", "+", "-", "@")) for cell in words)
+
+
+def test_the_script_prints_the_weights_on_screen(launch, out):
+    script = export_from_menu(launch(), "script", out / "a.py")
+    nodes = ast.walk(ast.parse(script.read_bytes()))
+    imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
+    assert imports == ["import numpy as np"]
+    printed = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    weights = list(map(float, re.findall(r"-?\d+\.\d+", printed.stdout)))[:3]
+    assert weights == pytest.approx([-2.20, 1.40, 2.59], abs=0.005)
+
+
+def test_an_empty_plane_has_no_run_to_export(app):
+    app.pick(data="empty")
+    for command in ("history", "script"):
+        app.command(command)
+        assert app.dialogs() == []
+        assert app.workspace.status.notice.alarming
+
+
+def test_the_command_needs_no_display(out):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    done = subprocess.run(
+        [sys.executable, ROOT / "main.py", "export", "lesson", "--scene", "3", "-o", "a.png"],
+        cwd=out,
+        env={name: value for name, value in os.environ.items() if name not in hidden},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    with Image.open(out / "a.png") as image:
+        assert image.size == (1920, 1080)
+        assert {(0xE6, 0x95, 0x00), (0x00, 0x72, 0xB2), (0x7A, 0x3D, 0xA6)} <= colours_in(image)
+
+
+def test_the_command_writes_each_kind(export):
+    scene = ("lesson", "--scene", "5")
+    text = svg_text(export("a.svg", *scene, "--lang", "pt_BR"))
+    assert "Logo abaixo do limite · 5/15" in text
+    assert "estabiliza no custo 0,1555" in text
+    assert pdf_pages(export("a.pdf", *scene)) == [(1440, 810)]
+    assert len(pdf_pages(export("b.pdf", str(ROOT / "tests/data/version1.losslab")))) == 2
+    with Image.open(export("a.png", *scene, "--size", "640x360", "--theme", "dark")) as image:
+        assert (image.size, image.getpixel((1, 1))) == ((640, 360), (0x0E, 0x12, 0x18))
+    small = ("--size", "320x240", "--panel", "boundary")
+    with Image.open(export("a.gif", "lesson", "--scene", "4", *small)) as film:
+        assert film.size == (320, 240)
+        assert film.n_frames > 10
+    assert len(rows_of(export("a.csv", *scene))) == 1002
+    assert "0.05" in export("a.py", *scene).read_text(encoding="utf-8")
+    points = export("b.csv", *scene, "--points")
+    assert "0 of 12 wrong" in svg_text(export("b.svg", str(points)))
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "said"),
+    [
+        ("a.bmp", ["lesson"], "must end in"),
+        ("a.png", ["lesson", "--scene", "16"], "scene number"),
+        ("a.png", ["lesson", "--scene", "0"], "scene number"),
+        ("a.png", ["lesson", "--size", "9x9"], "width"),
+        ("a.png", ["missing.losslab"], "no such file"),
+        ("nowhere/a.csv", ["lesson"], "no such file"),
+    ],
+)
+def test_the_command_refuses_in_one_sentence(export, out, capsys, name, arguments, said):
+    export(name, *arguments, status=2)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert said in line
+    assert list(out.iterdir()) == []
+
+
+def test_the_command_never_overwrites_its_input(export):
+    points = export("a.csv", "lesson", "--points")
+    before = points.read_bytes()
+    assert export("a.csv", str(points), status=2).read_bytes() == before
+
+
+def test_about_gives_the_version_the_data_credits_and_the_licences(app):
+    app.command("about")
+    (dialog,) = app.dialogs()
+    assert f"LossLab {VERSION}" in [label.text() for label in dialog.findChildren(QLabel)]
+    details = dialog.findChild(QPlainTextEdit).toPlainText()
+    assert [w for w in ("Fisher", "Wine", "PySide6", "LGPL", "Inter") if w not in details] == []
+    assert not app.window.windowIcon().pixmap(32).isNull()
