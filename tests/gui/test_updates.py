@@ -46,7 +46,7 @@ def test_one_update_is_worked_as_a_pencil_would_and_drawn_before_and_after(rosen
         ["+ η·r·x", "0.2", "0.2", "0"],
         ["new w", "0.2", "−0.8", "0.5"],
     ]
-    assert app.stage.side.remark.text == "Epoch 1, update 1 of 12"
+    assert app.stage.side.remark.text == "Update 1 of 12 in epoch 1"
     assert ringed(app.plot, LIGHT.accent, 22) == [0]
     heights = np.linspace(-2.8, -0.4, 13)
     assert all(marked(app.plot, SLATE, on_line((0.2, -0.8, 0.5), heights), tolerance=4))
@@ -57,10 +57,10 @@ def test_one_update_is_worked_as_a_pencil_would_and_drawn_before_and_after(rosen
 def test_down_and_up_cross_epochs_and_restore_the_exact_pixels(rosenblatt):
     app = rosenblatt
     app.press("Right", "Up")
-    assert (epoch(app), app.stage.side.remark.text) == ("0", "Epoch 1, update 11 of 12")
+    assert (epoch(app), app.stage.side.remark.text) == ("0", "Update 11 of 12 in epoch 1")
     before = pixels(app.window)
     app.press("Down", "Down")
-    assert (epoch(app), app.stage.side.remark.text) == ("1", "Epoch 2, update 1 of 12")
+    assert (epoch(app), app.stage.side.remark.text) == ("1", "Update 1 of 12 in epoch 2")
     app.press("Up", "Up")
     assert np.array_equal(pixels(app.window), before)
     app.press("Left", "Up")
