@@ -1,5 +1,4 @@
 import threading
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -8,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
-from .driver import Driver, pixels, wait_until
+from .driver import pixels, wait_until
 from .test_boundary import (
     BLUE,
     CREAM,
@@ -77,8 +76,7 @@ def test_pasted_cells_give_the_same_answer_and_an_empty_clipboard_says_so(app):
 
 
 def test_a_file_named_at_launch_opens_and_its_points_regions_and_legend_agree(launch):
-    with mock.patch.object(Driver, "activate"):  # the preview has the focus, not the window
-        app = launch(str(TABLES / "labels_99_100.csv"))
+    app = launch(str(TABLES / "labels_99_100.csv"))
     confirm(app)
     assert answer(app) == ANSWER
     assert {"99 (−1)", "100 (+1)"} <= set(words(app.plot))

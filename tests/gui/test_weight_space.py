@@ -29,8 +29,9 @@ def test_walking_ends_on_the_star_where_jumping_does(app):
     assert side.remark.text == "slice at bias −2.20 · ★ minimum"
     assert app.colour_at(1.3953, 2.5910, side.weights) == rgb(LIGHT.ink)
     assert app.colour_at(-2, -1.5, side.weights) == rgb(PURPLE)
+    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 8, 40) == [False]
     app.press("End")
-    assert app.colour_at(1.3953, 2.5910, side.weights) == rgb(PURPLE)
+    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 8, 40) == [True]
     assert (weights(app), app.count) == ("w = (−2.20, 1.40, 2.59)", "1 of 20 wrong")
 
 
