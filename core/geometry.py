@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from contourpy import ContourGenerator, FillType, LineType, contour_generator
+from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
 
 from .arrays import Floats
 from .features import Design
@@ -14,7 +14,11 @@ _CURVE_GRID = 64
 
 
 def contours(x: Floats, y: Floats, z: Floats) -> ContourGenerator:
-    return contour_generator(x, y, z, line_type=LineType.Separate, fill_type=FillType.OuterOffset)
+    """All three are grids. `contour_generator` would spend ten times as long checking them."""
+    return SerialContourGenerator(
+        x, y, z, np.isnan(z), corner_mask=True, line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset, quad_as_tri=False, z_interp=ZInterp.Linear,
+    )  # fmt: skip
 
 
 def level_lines(generator: ContourGenerator, level: float) -> list[Floats]:
@@ -25,8 +29,8 @@ def level_lines(generator: ContourGenerator, level: float) -> list[Floats]:
 def _grid(design: Design, window: Window) -> tuple[Floats, Floats, Floats]:
     # Interpolating between four corners is exact for a straight boundary.
     size = _CURVE_GRID if design.curved else 2
-    x, y = np.linspace(*window[:2], size), np.linspace(*window[2:], size)
-    return x, y, design.rows(np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)]))
+    x, y = np.meshgrid(np.linspace(*window[:2], size), np.linspace(*window[2:], size))
+    return x, y, design.rows(np.column_stack([x.ravel(), y.ravel()]))
 
 
 class ScoreField:
@@ -34,7 +38,7 @@ class ScoreField:
 
     def __init__(self, design: Design, w: Floats, window: Window) -> None:
         x, y, rows = _grid(design, window)
-        self._scores = (rows @ w).reshape(len(y), len(x))
+        self._scores = (rows @ w).reshape(x.shape)
         self._contours = contours(x, y, self._scores)
 
     def lines(self, level: float = 0.0) -> list[Floats]:

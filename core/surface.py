@@ -70,6 +70,6 @@ def survey(run: Run, window: Window | None) -> Iterator[Surface]:
     if not np.isnan(costs).all():
         # Levels by area rather than by height keep steep and flat costs equally readable.
         levels = np.unique(np.nanquantile(costs, np.linspace(0.08, 0.95, _LEVELS) ** 2))
-        generator = contours(w1, w2, costs)
+        generator = contours(*np.meshgrid(w1, w2), costs)
         lines = [level_lines(generator, level) for level in levels]
     yield Surface(window, held, minimum, lines, len(rows))

@@ -151,10 +151,7 @@ class Session(QObject):
 
     def _refresh(self) -> None:
         frame = self._latest = self.results.frame(self.scene, with_verdicts=not self._dragging)
-        unfinished = (trace.run.epochs for trace in frame.traces if not trace.run.finished)
-        self.progressed.emit(
-            min(unfinished, default=self.scene.experiment.epochs * bool(frame.traces))
-        )
+        self.results.trainer.hurried = self._dragging and not frame.caught_up
         waiting_for_contours = (
             frame.traces and self.scene.view.side == "weights" and frame.surface is None
         )
@@ -173,6 +170,10 @@ class Session(QObject):
     def _publish(self) -> None:
         self._patience.stop()
         frame = replace(self._latest, ghosts=self._ghosts)
+        unfinished = (trace.run.epochs for trace in frame.traces if not trace.run.finished)
+        self.progressed.emit(
+            min(unfinished, default=self.scene.experiment.epochs * bool(frame.traces))
+        )
         different, self.frame = _looks(frame) != _looks(self.frame), frame
         if different:
             self.framed.emit(frame)

@@ -13,7 +13,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QThread, Signal
 
-SLICE_SECONDS = 0.003
+SLICE_SECONDS = 0.002
+HURRIED_SLICE_SECONDS = 0.012
 
 
 @dataclass(eq=False)
@@ -26,9 +27,11 @@ class Task:
     cancelled: bool = False
 
 
-def work_a_slice(job: Iterator[Any]) -> tuple[Any, bool, Exception | None]:
+def work_a_slice(
+    job: Iterator[Any], seconds: float = SLICE_SECONDS
+) -> tuple[Any, bool, Exception | None]:
     """The newest result if there was one, whether the job is over, and what it raised."""
-    deadline, newest = time.perf_counter() + SLICE_SECONDS, None
+    deadline, newest = time.perf_counter() + seconds, None
     try:
         for result in job:
             newest = newest if result is None else result
@@ -44,11 +47,11 @@ class _Thread(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.requests: SimpleQueue[Iterator[Any] | None] = SimpleQueue()
+        self.requests: SimpleQueue[tuple[Iterator[Any], float] | None] = SimpleQueue()
 
     def run(self) -> None:
-        while (job := self.requests.get()) is not None:
-            self.worked.emit(work_a_slice(job))
+        while (request := self.requests.get()) is not None:
+            self.worked.emit(work_a_slice(*request))
 
 
 class Worker(QObject):
@@ -59,6 +62,7 @@ class Worker(QObject):
         self._waiting: deque[Task] = deque()
         self._current: Task | None = None
         self._stopped = False
+        self.hurried = False  # while the window has nothing to paint until the work is done
         self._thread = _Thread(self)
         self._thread.worked.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self._thread.start()
@@ -107,7 +111,8 @@ class Worker(QObject):
             task = self._waiting.popleft()
             if not task.cancelled:
                 self._current = task
-                self._thread.requests.put(task.job)
+                seconds = HURRIED_SLICE_SECONDS if self.hurried else SLICE_SECONDS
+                self._thread.requests.put((task.job, seconds))
 
     def _receive(self, outcome: tuple[Any, bool, Exception | None]) -> None:
         task, self._current = self._current, None

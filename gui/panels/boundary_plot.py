@@ -68,8 +68,14 @@ class BoundaryPlot(Plot):
         if lead := self._lead():
             theme, size = self.theme, self.theme.small
             title, count = cost_title(lead.experiment), tr("{count} wrong", count=lead.mistakes)
-            if text_width(title + count, size, True) + size / 2 > box.width():
+            widest = tr("{count} wrong", count=len(self._data()))
+            if text_width(title + widest, size, True) + size / 2 > self.mapping.area.width():
                 count = whole(lead.mistakes)
+            if (
+                text_width(f"{title}{len(self._data())}", size, True) + size / 3
+                <= self.mapping.area.width()
+            ):
+                box.setLeft(self.mapping.area.left())
             write(painter, box, count, size, theme.colours.ink, RIGHT, bold=True)
             title = elided(
                 title, size, box.width() - text_width(count, size, True) - size / 3, True
@@ -161,8 +167,10 @@ class BoundaryPlot(Plot):
 
         def follow(to: QPointF) -> None:
             place = self._place(to)
+            # The point moves with its lines, unless they are slow enough to fall a move behind.
+            if self._held and not (self._data().points[row : row + 1] == self._held[0]).all():
+                self.viewport().update(self.mapping.area.toRect())
             self._held = np.array(place), float(seen.labels[row])
-            self.viewport().update(self.mapping.area.toRect())
             self._edit(seen, lambda data: data.moved(row, place))
 
         return follow

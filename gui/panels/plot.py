@@ -90,6 +90,8 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # a dropped file is for the window
         self.viewport().setAcceptDrops(False)
+        self.viewport().setAutoFillBackground(False)  # every pixel is painted anyway
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def axes(self, frame: Frame) -> Axes:
@@ -196,6 +198,7 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
 
     def _place_axis(self, axis: _Axis, ticks: Ticks, shown: bool) -> None:
         area, window = self.mapping.area, self.mapping.window
+        axis.setVisible(shown)  # first, since a hidden axis refuses any size
         if axis is self._x_axis:
             low, high = window.left, window.right
             axis.setHeight(self.height() - area.bottom())
@@ -210,7 +213,6 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         axis.setTicks(
             [[((at - low) / (high - low), text) for at, text in ticks if low <= at <= high]]
         )
-        axis.setVisible(shown)
 
     def paintEvent(self, event: Any) -> None:
         if self.theme.exporting:
@@ -225,6 +227,7 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
 
     def paint_whole(self, painter: QPainter) -> None:
         """Paint with no widget in between: through one, Qt misplaces the clipping in an SVG."""
+        painter.fillRect(self.rect(), self.theme.colours.card)
         for axis in (self._x_axis, self._y_axis):
             if axis.isVisible():
                 painter.save()

@@ -1,0 +1,90 @@
+import time
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication
+
+from core.catalogue import built_in, set_up
+from core.data import Sample
+from core.scene import scene_of
+from gui.app import prepare
+from tests.gui.driver import Driver
+
+ERROR_TERMS = {
+    "widrow-hoff": lambda y, s: y - s,
+    "perceptron": lambda y, s: y - np.sign(s),
+    "hinge": lambda y, s: np.where(y * s < 1, y, 0),
+    "logistic": lambda y, s: y - np.tanh(s),
+}
+
+
+def row(what, ours, beside="", ratio=None, target="", met=None):
+    verdict = "" if met is None else "yes" if met else "**no**"
+    cells = (what, ours, beside, f"{ratio:.2f}×" if ratio else "", target, verdict)
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def within(what, ours, beside_what, beside, most):
+    ratio = ours / beside
+    row(
+        what,
+        ms(ours),
+        f"{beside_what}: {ms(beside)}",
+        ratio,
+        f"within {most}×" if most else "report",
+        most and ratio <= most,
+    )
+
+
+def ms(seconds):
+    return f"{seconds * 1000:,.1f} ms"
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def side_by_side(*works, rounds):
+    """The median time of each, taking turns so that a busy moment hits all alike."""
+    return np.median([[timed(work) for work in works] for _ in range(rounds)], axis=0)
+
+
+def bare_loop(experiment):
+    """Full-batch descent as a student would write it, recording nothing."""
+    X, y, w = experiment.design.X, experiment.design.y, np.array(experiment.start)
+    rate, error_term = experiment.rate, ERROR_TERMS[experiment.cost]
+    for _ in range(experiment.epochs):
+        w = w + rate * (X.T @ error_term(y, X @ w))
+    return w
+
+
+def blobs(points, **settings):
+    return replace(set_up(built_in("overlapping-blobs", Sample(size=points))), **settings)
+
+
+def open_app():
+    prepare(QApplication(["benchmark"]))
+    return Driver(size=(1920, 1080))
+
+
+def show(app, experiment, **view):
+    scene = scene_of(experiment)
+    app.model.session.show(replace(scene, view=replace(scene.view, **view)))
+    app.settle()
+
+
+def paint():
+    """Paint what is due, and wait until the X server has it."""
+    for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+        QApplication.sendPostedEvents(None, kind)
+    QCursor.pos()  # a question that the server answers only after all that came before it
+
+
+def run_event_loop(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()

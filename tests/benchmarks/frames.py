@@ -1,0 +1,111 @@
+"""The time from moving the cursor to the pixels reaching the X server."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from core.costs import FOUR_COSTS
+from core.run import Cursor
+from tests.gui.driver import pump
+
+from .common import blobs, ms, open_app, paint, row, run_event_loop, show, timed, within
+from .notebook import Notebook
+
+# As play visits them: evenly in the logarithm.
+EPOCHS = np.unique(np.expm1(np.linspace(1, np.log(999), 130)).astype(int)).tolist()
+FIVE = (*FOUR_COSTS, "sigmoid-mismatch")
+
+
+def frame_times(app):
+    def frame(epoch):
+        app.model.session.seek(Cursor(epoch))
+        paint()
+        assert app.frame.cursor.epoch == epoch
+
+    times = []
+    for epoch in EPOCHS:
+        pump()  # a worker that has work is now in the middle of a slice
+        times.append(timed(partial(frame, epoch)))
+    return times
+
+
+def median_frames(app, cases):
+    times = [[] for _ in cases]
+    for _ in range(3):
+        for samples, (experiment, view) in zip(times, cases, strict=True):
+            show(app, experiment, **view)
+            samples += frame_times(app)
+    return [np.median(samples) for samples in times]
+
+
+def frames_per_second(app):
+    show(app, blobs(100, epochs=10_000))
+    app.model.session.seek(Cursor(200))
+    frames = []
+    app.model.session.framed.connect(frames.append)
+    app.model.player.play()
+    run_event_loop(4)
+    app.model.player.pause()
+    app.model.session.framed.disconnect(frames.append)
+    return len(frames) / 4
+
+
+def while_training(app):
+    """The same frames, once the run is past them and still going, and once it has finished."""
+    scene = replace(
+        app.scene, experiment=blobs(100, algorithm="single", epochs=10_000), cursor=Cursor(1000)
+    )
+    app.model.session.show(scene)
+    while not app.model.session.latest.caught_up:
+        run_event_loop(0.05)
+    busy = frame_times(app) + frame_times(app)
+    assert not app.model.session.results.trainer.idle
+    app.settle()
+    return np.percentile(busy, 95), np.percentile(frame_times(app) + frame_times(app), 95)
+
+
+def main():
+    app, small = open_app(), blobs(100)
+    cases = [(small, {}), (blobs(10_000), {}), (blobs(100_000), {})]
+    cases += [
+        (small, {"compared": FIVE, "side": "scores", "overlaid": overlaid})
+        for overlaid in (False, True)
+    ]
+    one, many, most, multiples, overlay = median_frames(app, cases)
+    show(app, small)
+    app.window.hide()
+    notebook = Notebook(app.frame.chosen.run, app.stage.size())
+    redraw = np.median([timed(partial(notebook.redraw, epoch)) for epoch in EPOCHS[::3]])
+    notebook.prepare_to_blit()
+    blit = np.median([timed(partial(notebook.blit, epoch)) for epoch in EPOCHS])
+    notebook.canvas.close()
+    app.window.show()
+    run_event_loop(0.3)
+    row(
+        "frame in play, 100 points",
+        ms(one),
+        f"matplotlib redraw: {ms(redraw)}",
+        redraw / one,
+        "8× faster",
+        redraw / one >= 8,
+    )
+    row("the same", ms(one), f"matplotlib blitting: {ms(blit)}", blit / one, "report")
+    rate = frames_per_second(app)
+    row("frames a second in real play", f"{rate:.0f}", target="about 60", met=rate >= 55)
+    within("frame, 10,000 points", many, "100 points", one, 1.5)
+    within("frame, 100,000 points", most, "100 points", one, 2)
+    busy, idle = while_training(app)
+    within("95th-percentile frame while training", busy, "worker idle", idle, 1.5)
+    within("Compare, five costs, small multiples", multiples, "one cost", one, 2)
+    within("Compare, five costs, overlaid", overlay, "one cost", one, 2)
+    run_event_loop(2)
+    before = time.process_time()
+    run_event_loop(5)
+    used = time.process_time() - before
+    row("CPU in 5 s paused", ms(used), target="none", met=used < 0.005)
+    app.close()
+
+
+main()

@@ -1,0 +1,38 @@
+"""A recorded run, with the weights, cost and mistakes of every epoch."""
+
+from functools import partial
+
+from sklearn.linear_model import SGDClassifier
+
+from core.costs import FOUR_COSTS
+from core.run import finish, train
+
+from .common import bare_loop, blobs, side_by_side, within
+
+
+def recorded(experiment):
+    finish(train(experiment))
+
+
+def by_scikit_learn(experiment):
+    model = SGDClassifier(
+        loss="hinge", penalty=None, learning_rate="constant", eta0=experiment.rate
+    )
+    for _ in range(experiment.epochs):
+        model.partial_fit(experiment.data.points, experiment.data.labels, classes=[-1, 1])
+
+
+for cost in FOUR_COSTS:
+    run = blobs(100, cost=cost, epochs=10_000)
+    ours, bare = side_by_side(partial(recorded, run), partial(bare_loop, run), rounds=15)
+    within(f"full batch, 100 points, 10,000 epochs, {cost}", ours, "bare loop", bare, 1.5)
+for points, epochs in ((100, 200), (10_000, 10)):
+    run = blobs(points, cost="hinge", algorithm="single", epochs=epochs)
+    ours, theirs = side_by_side(partial(recorded, run), partial(by_scikit_learn, run), rounds=5)
+    within(
+        f"one point at a time, {points:,} points, {epochs} epochs",
+        ours,
+        "`partial_fit`",
+        theirs,
+        None,
+    )
