@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .algorithms import PseudoInverse
 from .costs import HingeLoss, LogLikelihood, SigmoidMismatch, SigmoidZeroOne, SmoothedSurrogate
 from .experiment import FORMULA, MIN_RATE, Experiment, tidy_weights
 from .features import EXTRA_FACTORS, Design, needs_scaling
-from .language import Message, number
+from .language import Message, joined, number
 from .optimum import falls_for_ever, find_minimum, never_lets_go, separable
 from .run import Run
 
@@ -44,7 +45,7 @@ def verdict_of(run: Run) -> Verdict:
     """The first rule that matches wins."""
     experiment, design = run.experiment, run.experiment.design
     if experiment.jumps:
-        return Verdict("settled", Message("The pseudo-inverse jumps straight to the minimum."))
+        return _at_minimum(run, Message("The pseudo-inverse jumps straight to the minimum."))
     w = experiment.denoise(run.weights[-1])
     if run.stopped_early or experiment.sgd.outruns_limit(design.X, design.y, run.weights[-1]):
         return _diverged(run)
@@ -63,15 +64,31 @@ def verdict_of(run: Run) -> Verdict:
     lowest = _Precise(round(minimum.cost, 9), 4)
     if excess <= 0.01 * scale:
         cause = Message("The cost has reached its minimum, {cost}.", cost=lowest)
-        return Verdict("settled", cause)
+        return _at_minimum(run, cause)
     if _keeps_falling(run):
         return _descending(experiment)
     if excess <= 0.1 * scale:
         cause = Message(
             "The cost hovers near its minimum, {cost}; such noise is normal.", cost=lowest
         )
-        return Verdict("settled", cause)
+        return _at_minimum(run, cause)
     return _overshooting(experiment)
+
+
+def _at_minimum(run: Run, cause: Message) -> Verdict:
+    """Settled, and where the best line is a poor one that a curve would beat, say so."""
+    experiment, mistakes = run.experiment, run.mistakes[-1]
+    if not experiment.extras and mistakes >= len(experiment.data) / 4:
+        curved = experiment.with_extras(tuple(EXTRA_FACTORS))
+        best = PseudoInverse().get_w(curved.design.X, curved.design.y)
+        if curved.mistakes_at(best) < mistakes / 3 and not separable(experiment.design):
+            cause = joined(
+                cause, Message("No line separates these points, but a curve does better.")
+            )
+            return Verdict(
+                "settled", cause, (_at_a_stable_rate(Message("Add curved features"), curved),)
+            )
+    return Verdict("settled", cause)
 
 
 def _keeps_falling(run: Run) -> bool:

@@ -58,13 +58,6 @@ def remove_from_menu() -> None:
         ) from error
 
 
-def is_in_menu() -> bool:
-    try:
-        return _menu().has_entry()
-    except OSError:
-        return False
-
-
 def _menu() -> "_LinuxMenu | _WindowsMenu | _MacMenu":
     if sys.platform == "win32":
         return _WindowsMenu()

@@ -84,6 +84,10 @@ class Documents(QObject):
         self._adopt(None, Document((scene,)))
 
     def _adopt(self, path: Path | None, document: Document) -> None:
+        written = self._lecture.scenes and (
+            not self._saved or self._lecture.scenes != self._saved.scenes
+        )
+        restore = Offer(Message("Restore"), partial(self.restore, self._copy))
         if self.unsaved:
             self._back_up()
         self._copy, self._restored_from = recovery.new_copy(), None
@@ -103,6 +107,9 @@ class Documents(QObject):
             self._session.show(document.scenes[0])
         if path and not document.resume:
             self._preferences.remember(path)
+        if written:
+            kept = Message("The lesson that you had not saved is under File → Unsaved work.")
+            self._intents.noticed.emit(Notice(kept, (restore,)))
         self.changed.emit()
 
     def save(self, path: Path) -> None:

@@ -1,10 +1,11 @@
 """What the File menu does: asking for names, and handing files to whoever reads or writes them."""
 
+import os
 import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QStandardPaths
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -56,7 +57,7 @@ class FileCommands:
 
         patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
         kinds = f"{tr('Lessons and tables')} ({patterns});;{tr('All files')} (*)"
-        ask_for_file(self._window, tr("Open"), kinds, self.open)
+        ask_for_file(self._window, self._folder(), tr("Open"), kinds, self.open)
 
     def receive(self, dropped: QMimeData) -> None:
         files = [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]
@@ -71,6 +72,14 @@ class FileCommands:
 
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def _folder(self) -> Path:
+        """Where the user last was. After a double-click, the working folder is the app's own."""
+        recent = [Path(name).parent for name in self._model.preferences.recent[:1]]
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        return next(filter(os.path.isdir, (*recent, Path(documents))), Path.home())
 
     def _suggestion(self, suffix: str) -> Path:
         """Never the name of a table that was imported, which a hasty Enter would overwrite."""
@@ -95,7 +104,12 @@ class FileCommands:
             )
 
         ask_for_file(
-            self._window, tr("Save as"), f"LossLab (*{SUFFIX})", save, self._suggestion(SUFFIX)
+            self._window,
+            self._folder(),
+            tr("Save as"),
+            f"LossLab (*{SUFFIX})",
+            save,
+            self._suggestion(SUFFIX),
         )
 
     def request(
@@ -111,6 +125,7 @@ class FileCommands:
         save = partial(self.exporter.start, request)
         ask_for_file(
             self._window,
+            self._folder(),
             tr("Export"),
             f"{ending.upper()} (*.{ending})",
             save,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from core.files.atomic import write_bytes
 from core.language import InputError, Message
 from core.lesson import SUFFIX, Document
 from gui.preferences import home
@@ -41,7 +42,7 @@ def keep(copy: Path, document: Document | None) -> None:
     with suppress(OSError):  # if this fails, so does the write, with a better message
         copy.parent.mkdir(parents=True, exist_ok=True)
     try:
-        lesson_file.write(copy, document)
+        write_bytes(copy, lesson_file.dump(document).encode(errors="replace"))
     except InputError as error:
         raise InputError(
             Message("Unsaved work is not being backed up. {cause}", cause=error.message)

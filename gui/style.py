@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor, QPalette
 
-from gui.theme import FONT, Theme
+from gui.theme import FONT, LIGHT, Theme
 
 
 def palette_for(theme: Theme) -> QPalette:
@@ -51,6 +51,15 @@ def sheet_for(theme: Theme) -> str:
     QListView::item {{ padding: {px(7)}px {px(8)}px; }}
     QListView::item:selected {{ background: {c.accent}; color: {c.card}; }}
     QCheckBox {{ spacing: {px(10)}px; }}
+    QCheckBox::indicator:unchecked {{
+        width: 12px; height: 12px; background: {c.card}; border: 1px solid {c.muted};
+    }}
+    QCheckBox::indicator:unchecked:disabled {{ border-color: {c.axis}; }}
+    QMenu {{ background: {c.card}; color: {c.ink}; border: 1px solid {c.axis}; }}
+    QMenu:selected {{ background: {c.accent}; color: {c.card}; }}
+    QMenu:disabled {{ color: {c.axis}; }}
+    QFileDialog QToolButton {{ background: {LIGHT.edge}; border-radius: 4px; padding: 2px; }}
+    QHeaderView::section {{ padding: {px(4)}px {px(14)}px; }}
     QCheckBox:focus {{ color: {c.accent}; }}
     QMenuBar {{ background: {c.page}; color: {c.muted}; padding-left: {px(8)}px; }}
     QMenuBar::item:selected {{ background: {c.edge}; color: {c.ink}; }}

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from core.experiment import COST_NAMES
 
 FONT = "Inter"
-ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.4)
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,11 @@ class Window(QMainWindow, Themed):
         room = self.screen().availableGeometry()
         self.resize(
             min(preferences.width or max(1280, room.width() * 5 // 6), room.width()),
-            min(preferences.height or max(720, room.height() * 5 // 6), room.height()),
+            # The title bar needs some of the screen too.
+            min(
+                preferences.height or min(max(720, room.height() * 5 // 6), room.height() - 40),
+                room.height(),
+            ),
         )
         if preferences.maximised:
             self.setWindowState(Qt.WindowState.WindowMaximized)

@@ -65,6 +65,8 @@ class Workspace(QWidget, Themed):
         self._linger = QTimer(self, singleShot=True, interval=_BAR_LINGERS_MS)
         self._linger.timeout.connect(self._let_bar_go)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        for dropdown in (self.top_bar.data, self.top_bar.algorithm, self.top_bar.cost):
+            dropdown.activated.connect(self._dismiss_bar)  # it covers the recipe that has changed
         model.session.framed.connect(self.draw)
         model.session.changed.connect(self._show_scene)
         model.session.progressed.connect(self.timeline.show_progress)
@@ -142,7 +144,11 @@ class Workspace(QWidget, Themed):
     def _let_bar_go(self) -> None:
         if self.top_bar.underMouse() or QApplication.activePopupWidget():
             self._linger.start()
-        elif self.theme.presenting:
+        else:
+            self._dismiss_bar()
+
+    def _dismiss_bar(self) -> None:
+        if self.theme.presenting:
             if self.top_bar.isAncestorOf(self.focusWidget()):
                 self.setFocus()
             self.top_bar.hide()

@@ -3,6 +3,7 @@
 import codecs
 import json
 from dataclasses import asdict, fields
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -169,12 +170,7 @@ def dump(document: Document) -> str:
             "built_in": dataset.built_in,
             "edited": dataset.edited,
             "sample": dataset.sample and asdict(dataset.sample),
-            "points": [
-                (*point, int(label))
-                for point, label in zip(
-                    dataset.points.tolist(), dataset.labels.tolist(), strict=True
-                )
-            ],
+            "points": dataset,
         }
         for dataset in data
     ]
@@ -184,9 +180,19 @@ def dump(document: Document) -> str:
 _encode = json.JSONEncoder(ensure_ascii=False, default=np.generic.item).encode
 
 
+@lru_cache(maxsize=2)
+def _point_lines(data: Dataset, indent: str) -> str:
+    """Cached, since unsaved work is written after every change and the points seldom change."""
+    rows = zip(data.points.tolist(), data.labels.tolist(), strict=True)
+    lines = [f"{indent}  [{x1!r}, {x2!r}, {label:.0f}]" for (x1, x2), label in rows]
+    return "[\n" + ",\n".join(lines) + f"\n{indent}]" if lines else "[]"
+
+
 def _laid_out(value: Any, indent: str) -> str:
     """JSON with a line for each field and each point; tuples stay on one line."""
     inner = indent + "  "
+    if isinstance(value, Dataset):
+        return _point_lines(value, indent)
     if isinstance(value, dict) and value:
         lines = [f"{inner}{_encode(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

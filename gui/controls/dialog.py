@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QVBoxLayout, QWidget
 
+from core.language import tr
 from gui.theme import Theme, Themed, apply_theme
 
 
@@ -39,13 +40,17 @@ class Dialog(QDialog):
 
 def ask_for_file(
     window: QWidget,
+    folder: Path,
     title: str,
     kinds: str,
     then: Callable[[Path], object],
     save_as: Path | None = None,
 ) -> None:
-    dialog = QFileDialog(window, title, "", kinds)
+    dialog = QFileDialog(window, title, str(folder), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's own catalogue misses these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Kind of file:"))
     if save_as is None:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     else:

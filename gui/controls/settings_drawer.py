@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from core import edits
 from core.data import Sample
@@ -83,8 +83,8 @@ class SettingsDrawer(Drawer):
         self._sample_rows = [
             self._field("size", tr("Points"), partial(self._set_sample, "size"), whole=True),
             self._field("noise", tr("Noise"), partial(self._set_sample, "noise")),
-            Row(None, self.new_sample),
         ]
+        self._extra_title = Text(size="small")
         self._extra_start = Row(*self.start[3:], spacing=6)
         for widget in (
             *self._sample_rows,
@@ -95,27 +95,30 @@ class SettingsDrawer(Drawer):
             self._field("l2", tr("L2 strength λ")),
             Text(tr("Start, bias first"), "small"),
             Row(*self.start[:3], spacing=6),
-            self._extra_start,
             Row(None, self.zero, Button(tr("Continue from here"), take_over, "small"), spacing=6),
             self._check("shuffle", tr("Shuffle each epoch")),
             self._field("seed", tr("Seed"), whole=True),
             self._check("standardise", tr("Standardise")),
             Text(tr("Extra features"), "small"),
             Row(*(self._check(name, symbol) for name, symbol in EXTRA_SYMBOLS.items())),
+            self._extra_title,
+            self._extra_start,
         ):
+            # Never squeezed: where they do not all fit, the drawer scrolls.
+            widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
             self._column.addWidget(widget)
         self._column.addStretch(1)
         scroll.setWidget(inside)
         scroll.setWidgetResizable(True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.box.addWidget(Text(tr("Settings"), bold=True))
+        self.box.addWidget(Row(Text(tr("Settings"), bold=True), 1, self.new_sample))
         self.box.addWidget(scroll, 1)
 
     def restyle(self) -> None:
         super().restyle()
         self._column.setContentsMargins(0, 0, self.theme.px(7), 0)
-        self._column.setSpacing(self.theme.px(9))
+        self._column.setSpacing(self.theme.px(7))
 
     def _field(
         self,
@@ -176,8 +179,11 @@ class SettingsDrawer(Drawer):
             field.setEnabled(not experiment.jumps)
             if index < len(experiment.start):
                 field.show_value(experiment.start[index])
-        self._extra_start.setVisible(bool(experiment.extras))
-        for row in self._sample_rows:
+        symbols = [EXTRA_SYMBOLS[name] for name in experiment.extras]
+        self._extra_title.show_text(tr("Start for {features}", features=symbols))
+        self._extra_title.setVisible(bool(symbols))
+        self._extra_start.setVisible(bool(symbols))
+        for row in (*self._sample_rows, self.new_sample):
             row.setVisible(experiment.data.sample is not None)
         self.rate_slider.setEnabled(not experiment.jumps)
         self.rate_slider.show_experiment(experiment)

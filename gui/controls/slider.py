@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -82,6 +82,10 @@ class ShareSlider(QWidget, Themed):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.released.emit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if not self.isEnabled():  # disabled or hidden, it would never hear the button come up
+            self.released.emit()
 
     def hideEvent(self, event: object) -> None:
         self.released.emit()

@@ -22,7 +22,7 @@ class PictureDialog(Dialog):
         save: Callable[[Request], object],
         copy: Callable[[Request], object],
     ) -> None:
-        super().__init__(window, tr("Export a picture"))
+        super().__init__(window, tr("Export"))
         self._make = make
         panels = (
             tr("The whole view"),
@@ -58,6 +58,7 @@ class PictureDialog(Dialog):
         self.copy = self.buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
         self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         self.save.setDefault(True)
+        self.save.setFocus()
         self.save.clicked.connect(lambda: self._finish(save))
         self.copy.clicked.connect(lambda: self._finish(copy))
         self.setMinimumWidth(max(420, self.theme.px(620)))

@@ -67,7 +67,7 @@ class Working:
         if update is None:
             hint = (
                 tr("No update has been made yet.")
-                if self.theme.presenting
+                if self.theme.presenting or trace.at_end
                 else tr("Press ↓ to make the first update.")
             )
             return [self._sum_row(tr("start w"), trace.weights), note(hint, muted, width)]
@@ -107,13 +107,13 @@ class Working:
         sizes = np.where(selected, np.inf, np.abs(update.terms).sum(axis=1))
         count = len(sizes) if len(sizes) <= max(2, room - 1) else max(1, room - 2)
         shown = np.argpartition(-sizes, count - 1)[:count]
-        heads = [Cell("#", muted, align=LEFT), *[Cell("x", muted, align=CENTRE)] * self.show_x]
+        heads = [Cell("#", muted, align=LEFT), *[Cell("x", muted, align=LEFT)] * self.show_x]
         heads += [Cell(name, muted) for name in "ysr"]
         rows = [TableRow([*heads, Cell("η·r·x", muted, align=CENTRE, span=len(update.before))])]
         for index in shown[np.lexsort((shown, -sizes[shown]))]:
             cells = [
                 Cell(str(update.batch[index] + 1), align=LEFT),
-                *[Cell(vector(map(figure, update.rows[index])), align=CENTRE)] * self.show_x,
+                *[Cell(vector(map(figure, update.rows[index])), align=LEFT)] * self.show_x,
                 Cell(signed(update.labels[index])),
                 Cell(figure(update.scores[index])),
                 Cell(figure(update.errors[index]), colour),
@@ -125,7 +125,7 @@ class Working:
         if count < len(sizes):
             rest = np.delete(update.terms, shown, axis=0)
             rows.append(
-                self._sum_row(tr("the other {count}", count=len(rest)), _total(rest), span, muted)
+                self._sum_row(tr("{count} more points", count=len(rest)), _total(rest), span, muted)
             )
         return [*rows, self._sum_row("+ η·Σ r·x", _total(update.terms), span, colour)]
 

@@ -157,6 +157,8 @@ class BoundaryCard(Card):
         if len(data) == 0 and data != self._data and not self.theme.presenting:
             self._editing = True
             self._use("positive")
+        elif self._data is not None and data.name != self._data.name:
+            self._use("move")  # so that a first click on new data does not change it
         self._data = data
         self._draw_numbers(frame, multiples)
         self._draw_switches(frame)

@@ -1,6 +1,6 @@
 """What the decision boundary plot paints, from the regions at the back to the notes in front."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -58,6 +58,7 @@ class BoundaryPicture:
         )
         self.theme, self.view = sketch.theme, frame.scene.view
         self.data = frame.scene.experiment.data
+        self._arrow: tuple[QPointF, QPointF] | None = None
         self._labels: list[tuple[str, QPointF, str]] = []
         self._legend = [] if small else entries_for(frame, lead)
         self._taken = (
@@ -76,14 +77,19 @@ class BoundaryPicture:
             field = self._field(lead, lead.weights)
             self._regions(lead, field)
             self._earlier_lines(lead)
-            self._lines(lead, field)
-            self._points()
+            # A few points sit on the line; a crowd of them would bury it.
+            layers = (partial(self._lines, lead, field), self._points)
+            for paint in layers if len(self.data) <= _FEW_POINTS else reversed(layers):
+                paint()
             if field.label_everywhere is not None:
                 self._missing_line(lead, field.label_everywhere)
         for text, centre, colour in self._labels:
             sketch.label(text, centre, colour, bold=True)
         if not self.small:
             self._notes()
+        if self._arrow and lead:
+            colour = self.theme.cost_colour(lead.experiment.cost)
+            sketch.arrow(*self._arrow, colour, self.theme.bold_line)
 
     def _high_centre(self) -> QPointF:
         return QPointF(self.sketch.area.center().x(), self.sketch.area.top())
@@ -232,8 +238,8 @@ class BoundaryPicture:
             reach = 1 / np.max(np.abs(heading) / (area.width(), area.height())) / 2 - theme.px(8)
             outwards = QPointF(*heading)
             tip = area.center() + outwards * reach
-            sketch.arrow(tip - outwards * length, tip, colour, theme.bold_line)
             centre = tip - outwards * length
+            self._arrow = centre, tip
             self._taken.append(QRectF(tip, centre).normalized())
         across = np.linspace(sketch.area.left(), sketch.area.right(), 16)
         down = np.linspace(sketch.area.top(), sketch.area.bottom(), 12)
@@ -243,7 +249,9 @@ class BoundaryPicture:
         )
 
     def _in_corner(self, rank: int, width: float, height: float) -> QRectF:
-        right, top = _corners_by_room(self.data, self.sketch.window)[rank]
+        # By the points as they were before a drag, so that nothing jumps about during one.
+        data = self.frame.ghosts[0].experiment.data if self.frame.ghosts else self.data
+        right, top = _corners_by_room(data, self.sketch.window)[rank]
         area = self.sketch.area
         return self.sketch.kept_inside(
             QRectF(

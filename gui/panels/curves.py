@@ -100,7 +100,7 @@ def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: QRectF) -> 
         _distinct(own, ink[owners != index], theme.px(9)) for index, own in enumerate(traced)
     ]
     for curve, own in sorted(zip(curves, stretches, strict=True), key=lambda pair: len(pair[1])):
-        if len(own):
+        if len(own) and (curve.strong or area.height() > 3.5 * theme.small):
             box = sketch.label_box(curve.title, area.center(), curve.strong)
             half = np.array([box.width() - theme.small * 0.4, theme.small * 1.1]) / 2
             centre = _best_place(sketch, half, own, ink, clearance, taken)

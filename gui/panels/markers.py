@@ -112,8 +112,12 @@ def _stamp_crowd(
     owner[rows * canvas.shape[1] + columns] = labels > 0
     corners = np.flatnonzero(owner >= 0)
     by_class = [corners[owner[corners] == positive] for positive in (0, 1)]
-    # Taking turns to go on top keeps either class from hiding the other where they mix.
-    for turn, spot in enumerate(np.flatnonzero(stamps.any(axis=0))):
+    # From the rim inwards, so that each pixel goes to its nearest point, whatever its class.
+    spots = np.flatnonzero(stamps.any(axis=0))
+    spots = spots[
+        np.argsort(-np.hypot(spots // side - side / 2, spots % side - side / 2), kind="stable")
+    ]
+    for turn, spot in enumerate(spots):
         offset = spot // side * canvas.shape[1] + spot % side
         for positive in (turn % 2, 1 - turn % 2):
             if stamps[positive, spot]:

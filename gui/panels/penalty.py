@@ -47,14 +47,17 @@ class PenaltyPlot(Plot):
         key = (scene.experiment.cost, scene.experiment.formula, scene.view)
         if key != self._curves_key:
             self._curves_key, self._curves = key, curves_for(scene)
+        titled = self.height() > 6.5 * self.theme.small  # else the curves need the line more
         if scene.view.error_terms:
-            return Axes(_ERROR_TERMS, x_title=tr("score s = w·x"))
-        title = tr("← wrong      margin m = y·s      right →")
+            return Axes(_ERROR_TERMS, x_title=tr("score s = w·x") * titled)
+        title = tr("← wrong      margin m = y·s      right →") * titled
         return Axes(_penalty_window(self._curves), even_ticks(*_MARGINS, 6), x_title=title)
 
     def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
         """The rows shown, how they stand, where they belong, and where in the plot they go."""
         rows = pulls.moving_rows(frame)
+        if trace.experiment.cost == FORMULA:  # where it is undefined, there is no curve to ride
+            rows = rows[~np.isnan(trace.standing(rows).penalties)]
         standing, window, area = trace.standing(rows), self.mapping.window, self.mapping.area
         if frame.scene.view.error_terms:
             true = np.column_stack([standing.scores, standing.errors])
@@ -217,7 +220,7 @@ class PenaltyPlot(Plot):
         if frame.chosen:
             rows, _, _, shown = self._riders(frame, frame.chosen)
             distances = np.hypot(*(self.mapping.pixels(shown) - (at.x(), at.y())).T)
-            if distances.min() <= self._radius(frame) * 1.3:
+            if distances.min(initial=np.inf) <= self._radius(frame) * 1.3:
                 row = int(rows[distances.argmin()])
                 self.intents.view(selected=None if row == view.selected else row)
                 return

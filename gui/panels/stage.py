@@ -4,7 +4,9 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from core.experiment import FORMULA
 from core.frame import Frame
+from core.scene import Scene
 from gui.intents import Intents
 from gui.panels.boundary import BoundaryCard
 from gui.panels.caption import CaptionCard, Slide
@@ -51,25 +53,26 @@ class Stage(QWidget, Themed):
         """By hand rather than by a layout, so that no text can push a plot about."""
         if self.frame is None:
             return
-        theme, view, width, top = self.theme, self.frame.scene.view, self.width(), 0
+        theme, width, top = self.theme, self.width(), 0
         for card, height in ((self.caption, 104 if theme.presenting else 92), (self.recipe, 68)):
             if not card.isHidden():
                 card.setGeometry(0, top, width, theme.px(height))
                 top += theme.px(height) + theme.gap
         height = self.height() - top
-        single = self.frame.scene.experiment.algorithm == "single"
-        left = round(
-            width * {"scores": 0.5, "arithmetic": 0.56 if single else 0.43}.get(view.side, 0.56)
-        )
-        upper = round(
-            height * {"learning": 0.54, "weights": 0.44, "arithmetic": 0.42}.get(view.side, 0.5)
-        )
-        if view.side == "arithmetic" and single:
-            upper = max(upper, height - theme.px(110) - round(6 * theme.body * 1.55))
-        if view.side == "scores":
-            rows = len(self.frame.scene.costs) + 1
-            upper = max(round(height * 0.4), height - theme.px(66) - round(rows * theme.body * 1.5))
+        # The same in every view, so that the boundary's axes hold still.
+        left, upper = round(width * 0.525), self._penalty_height(self.frame.scene, height)
         right = QRect(left + theme.gap, top, width - left - theme.gap, height)
         self.boundary.setGeometry(0, top, left, height)
         self.penalty.setGeometry(right.adjusted(0, 0, 0, upper - height))
         self.side.setGeometry(right.adjusted(0, upper + theme.gap, 0, 0))
+
+    def _penalty_height(self, scene: Scene, room: int) -> int:
+        theme, side = self.theme, scene.view.side
+        wanted = room * {"learning": 0.54, "weights": 0.44}.get(side, 0.42)
+        if side == "scores":
+            wanted = max(wanted, room - theme.px(66) - (len(scene.costs) + 1) * theme.body * 1.5)
+        elif side == "arithmetic" and scene.experiment.algorithm == "single":
+            wanted = max(wanted, room - theme.px(110) - 6 * theme.body * 1.55)
+        if scene.experiment.cost == FORMULA and not theme.exporting:
+            wanted = max(wanted, room * 0.56)  # it holds the formula's field too
+        return round(wanted)

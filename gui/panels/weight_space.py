@@ -65,11 +65,14 @@ class WeightPlot(Plot):
         sketch.zigzag(path[: max(2, far.argmax())] if far.any() else path, colour, theme.line)
         sketch.disc(sketch.pixel(*path[0]), theme.px(7), theme.colours.card, colour)
         self._draw_pull(sketch, frame, trace)
-        sketch.disc(sketch.pixel(*path[-1]), theme.px(11), colour, theme.colours.card)
+        here = sketch.pixel(*path[-1])
+        sketch.disc(here, theme.px(11), colour, theme.colours.card)
         if surface.minimum is not None:
+            centre = sketch.pixel(*surface.minimum[1:3])
+            if (here - centre).manhattanLength() < theme.px(10):
+                sketch.disc(here, theme.px(24), None, colour)  # the star would hide the dot
             sketch.painter.setPen(pen(theme.colours.card, theme.px(2)))
             sketch.painter.setBrush(QColor(theme.colours.ink))
-            centre = sketch.pixel(*surface.minimum[1:3])
             sketch.painter.drawPolygon(
                 QPolygonF([centre + corner * theme.px(19) for corner in _STAR])
             )
@@ -109,12 +112,13 @@ class WeightPlot(Plot):
     def clicked(self, at: QPointF) -> None:
         if self.frame is None or self.frame.surface is None:
             return
-        window, chosen = self.mapping.window, tidy_weights(self.mapping.point(at), 3)
+        # The whole spot on the slice, so that the start has the cost that the contours show there.
+        w, window = self.frame.surface.held.copy(), self.mapping.window
+        w[1:3] = self.mapping.point(at)
 
         def start_there(scene: Scene) -> Scene:
-            start = scene.experiment.start
             return edits.with_view(
-                edits.with_start(scene, (start[0], *chosen, *start[3:])), weight_window=window
+                edits.with_start(scene, tidy_weights(w, 3)), weight_window=window
             )
 
         self.intents.edited.emit(start_there)

@@ -33,7 +33,12 @@ SOUND = {
     "minimum": (case(TWELVE, rate=0.05), "settled", "minimum, 0.1555", []),
     "svm": (case(TWELVE, "hinge", l2=0.1), "settled", "minimum", []),
     "noise": (case(TWELVE, algorithm="single", rate=0.05), "settled", "noise is normal", []),
-    "still": (case(XOR, rate=10, start=(0, 0, 0)), "settled", "minimum, 1", []),
+    "still": (
+        case(XOR, rate=10, start=(0, 0, 0)),
+        "settled",
+        "a curve does better",
+        ["Add curved features"],
+    ),
     "unfinished": (case(SQUARE, epochs=100), "descending", "way down", ["Run 1,000 epochs"]),
     "short": (case(TWELVE, epochs=5), "descending", "too short", ["Run 50 epochs"]),
     "crawling": (case(IRIS, rate=1e-5), "descending", "way down", ["Standardise"]),

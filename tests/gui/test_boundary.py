@@ -261,7 +261,7 @@ def test_an_arrow_points_to_the_line_that_has_left_the_plot(app):
     assert "The line is off the plot\nEverything is called −1" in words(app.plot)
     assert app.plot.mapping == axes
     # The weights head for (−61, −27, 23), whose line lies up and to the left.
-    x, y = max(ink(app.plot, RUST), key=lambda place: place @ (-27, 23))
+    x, y = max(ink(app.plot, RUST), key=lambda place: place[1])
     assert x < 0.2
     assert y > 1.05
     assert {app.colour_at(x, 0.55) for x in (-0.3, 0.6, 1.3)} == {CREAM}

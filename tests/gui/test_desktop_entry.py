@@ -9,7 +9,7 @@ import pytest
 
 from core.language import InputError
 from gui import desktop_entry
-from gui.desktop_entry import add_to_menu, is_in_menu, remove_from_menu
+from gui.desktop_entry import add_to_menu, remove_from_menu
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts")
 needs_desktop_tools = pytest.mark.skipif(
@@ -45,14 +45,13 @@ def pose_as_bundle(folder: Path, monkeypatch) -> Path:
 
 
 def test_adding_and_removing_can_be_repeated(home):
-    assert not is_in_menu()
     entry = add_to_menu()
     assert add_to_menu() == entry
     assert entry.is_relative_to(home)
-    assert is_in_menu()
+    assert entry.exists()
     remove_from_menu()
     remove_from_menu()
-    assert not is_in_menu()
+    assert not entry.exists()
     assert not [path for path in home.rglob("*") if path.is_file()]
 
 
@@ -60,7 +59,7 @@ def test_a_menu_that_cannot_be_written_is_reported(home):
     home.write_text("a file where the folder belongs")
     with pytest.raises(InputError, match="could not be added to the menu"):
         add_to_menu()
-    assert not is_in_menu()
+    assert home.read_text() == "a file where the folder belongs"
 
 
 @needs_desktop_tools

@@ -36,14 +36,14 @@ def test_the_language_changes_during_play(app):
     speak(app, "Português (Brasil)")
     assert app.model.player.playing
     app.play_out(50)
-    assert app.count == "Erra 1 de 20"
+    assert app.count == "Erros: 1 de 20"
     assert app.status == "Estável O custo chegou ao seu mínimo, 0,2169."
 
 
 @pytest.mark.parametrize(
     ("system", "flag", "count"),
     [
-        ("pt_BR", None, "Erra 18 de 20"),
+        ("pt_BR", None, "Erros: 18 de 20"),
         ("de_DE", None, "18 of 20 wrong"),
         ("pt_BR", "en", "18 of 20 wrong"),
     ],

@@ -38,7 +38,7 @@ def test_size_theme_zoom_language_and_clicker_are_remembered(launch):
     assert app.window.size().toTuple() == (800, 600)
     assert is_dark(app)
     assert count_size(app) == larger > plain
-    assert app.count == "Erra 18 de 20"
+    assert app.count == "Erros: 18 de 20"
     assert app.window.menus.by_name["arrows"].isChecked()
 
 
@@ -59,7 +59,7 @@ def test_a_size_from_a_larger_screen_is_brought_onto_this_one(launch, stored):
 def test_zoom_stops_at_both_ends(app):
     assert count_size(app) == 25
     app.press(*["Ctrl++"] * 5)
-    assert count_size(app) == 35
+    assert count_size(app) == 33
     app.press(*["Ctrl+-"] * 7)
     assert count_size(app) == 20
 

@@ -158,7 +158,7 @@ def tour(launch, size, language):
 
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
-    key_number = r"\d+ of \d+ wrong|Erra \d+ de \d+|(Epoch|Época) [\d.,]+( \+ \d+/\d+)?"
+    key_number = r"\d+ of \d+ wrong|Erros: \d+ de \d+|(Epoch|Época) [\d.,]+( \+ \d+/\d+)?"
     for number, sight in tour(launch, (1920, 1080), language).items():
         assert [each for each in sight.words if each.size < 24] == [], number
         assert sight.thinnest_line >= 4, number

@@ -29,9 +29,9 @@ def test_walking_ends_on_the_star_where_jumping_does(app):
     assert side.remark.text == "slice at bias −2.20 · ★ minimum"
     assert app.colour_at(1.3953, 2.5910, side.weights) == rgb(LIGHT.ink)
     assert app.colour_at(-2, -1.5, side.weights) == rgb(PURPLE)
-    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 8, 40) == [False]
+    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 18, 40) == [False]
     app.press("End")
-    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 8, 40) == [True]
+    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 18, 40) == [True]
     assert (weights(app), app.count) == ("w = (−2.20, 1.40, 2.59)", "1 of 20 wrong")
 
 
@@ -61,7 +61,7 @@ def test_a_click_sets_the_start_and_the_axes_stay(app):
     app.go_to(5)
     axes = plot.mapping.window
     app.click(plot, plot.mapping.pixel(-0.5, 0.1))
-    assert numbers(app) == pytest.approx([0, -0.5, 0.1], abs=0.02)
+    assert numbers(app) == pytest.approx([-0.097, -0.5, 0.1], abs=0.02)  # the slice's bias
     assert (epoch(app), plot.mapping.window) == ("0", axes)
 
 
