@@ -16,7 +16,7 @@ from core.data import Dataset
 from core.experiment import tidy_weights
 from core.features import needs_scaling
 from core.frame import Frame, Trace
-from core.language import tr, whole
+from core.language import percent, tr, whole
 from core.scene import Scene, Window, plane_is_drawable, window_around
 from gui.controls.text import RIGHT, elided, write
 from gui.intents import Intents
@@ -65,22 +65,26 @@ class BoundaryPlot(Plot):
             )
 
     def paint_heading(self, painter: QPainter, box: QRectF) -> None:
-        if lead := self._lead():
-            theme, size = self.theme, self.theme.small
-            title, count = cost_title(lead.experiment), tr("{count} wrong", count=lead.mistakes)
-            widest = tr("{count} wrong", count=len(self._data()))
-            if text_width(title + widest, size, True) + size / 2 > self.mapping.area.width():
-                count = whole(lead.mistakes)
-            if (
-                text_width(f"{title}{len(self._data())}", size, True) + size / 3
-                <= self.mapping.area.width()
-            ):
-                box.setLeft(self.mapping.area.left())
-            write(painter, box, count, size, theme.colours.ink, RIGHT, bold=True)
-            title = elided(
-                title, size, box.width() - text_width(count, size, True) - size / 3, True
-            )
-            write(painter, box, title, size, theme.cost_colour(lead.experiment.cost), bold=True)
+        lead, theme, size = self._lead(), self.theme, self.theme.small
+        if lead is None or self.frame is None:
+            return
+        # Every small plot words its score alike, as fully as the longest name leaves room for.
+        longest = max(text_width(cost_title(t.experiment), size, True) for t in self.frame.traces)
+        total = len(self._data())
+        wordings = (
+            (tr("{count} wrong", count=lead.mistakes), tr("{count} wrong", count=total)),
+            (percent(lead.accuracy), "100%"),
+            (whole(lead.mistakes), whole(total)),
+        )
+        widths = [
+            (text, longest + text_width(widest, size, True) + size / 3) for text, widest in wordings
+        ]
+        score, needed = next((pair for pair in widths if pair[1] <= box.width()), widths[-1])
+        box.setLeft(max(box.left(), min(self.mapping.area.left(), box.right() - needed)))
+        write(painter, box, score, size, theme.colours.ink, RIGHT, bold=True)
+        room = box.width() - text_width(score, size, True) - size / 3
+        title = elided(cost_title(lead.experiment), size, room, True)
+        write(painter, box, title, size, theme.cost_colour(lead.experiment.cost), bold=True)
 
     def _data(self) -> Dataset:
         assert self.frame is not None

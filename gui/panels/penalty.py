@@ -49,7 +49,9 @@ class PenaltyPlot(Plot):
             self._curves_key, self._curves = key, curves_for(scene)
         titled = self.height() > 6.5 * self.theme.small  # else the curves need the line more
         if scene.view.error_terms:
-            return Axes(_ERROR_TERMS, x_title=tr("score s = w·x") * titled)
+            reach = 2 if self.height() > 9 * self.theme.small else 1  # ±1 is where the bug sticks
+            ticks = even_ticks(-reach, reach, 2 * reach, whole_numbers=True)
+            return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=tr("score s = w·x") * titled)
         title = tr("← wrong      margin m = y·s      right →") * titled
         return Axes(_penalty_window(self._curves), even_ticks(*_MARGINS, 6), x_title=title)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPolygonF
 
 from core import edits
+from core.arrays import Floats
 from core.experiment import tidy_weights
 from core.frame import Frame, Trace
 from core.language import steady, tr
@@ -18,6 +19,7 @@ from gui.panels.sketch import Sketch
 from gui.theme import mixed, pen
 
 _PATH_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.05)).astype(np.intp))
+_LONGEST_STEP = 2  # in widths or heights of the plot
 _STAR = [
     QPointF(math.sin(turn * math.pi / 5), -math.cos(turn * math.pi / 5)) * (0.45 if turn % 2 else 1)
     for turn in range(10)
@@ -35,6 +37,16 @@ def about_slice(frame: Frame) -> str:
     if surface.points_used < len(frame.scene.experiment.data):
         parts.append(tr("a sample of {count}", count=surface.points_used))
     return " · ".join(parts)
+
+
+def _until_lost(path: Floats, window: Window) -> Floats:
+    """A path that blows up ends with the step that takes it far away, shortened but not turned."""
+    steps = np.diff(path, axis=0)
+    lengths = np.abs(steps / (window.width, window.height)).max(axis=1)
+    if not (lengths > _LONGEST_STEP).any():
+        return path
+    last = int((lengths > _LONGEST_STEP).argmax())
+    return np.vstack([path[: last + 1], path[last] + steps[last] * _LONGEST_STEP / lengths[last]])
 
 
 class WeightPlot(Plot):
@@ -58,11 +70,7 @@ class WeightPlot(Plot):
         sketch.layer("contours", surface, lambda layer: self._backdrop(layer, surface, colour))
         epochs = _PATH_EPOCHS[trace.cursor.epoch >= _PATH_EPOCHS]
         path = np.vstack([trace.weights_at(epochs), trace.weights])[:, 1:3]
-        # A path that has blown up only crosses the plot again and again.
-        far = np.abs(path - sketch.window[::2]).max(axis=1) > 20 * max(
-            sketch.window.width, sketch.window.height
-        )
-        sketch.zigzag(path[: max(2, far.argmax())] if far.any() else path, colour, theme.line)
+        sketch.zigzag(_until_lost(path, sketch.window), colour, theme.line)
         sketch.disc(sketch.pixel(*path[0]), theme.px(7), theme.colours.card, colour)
         self._draw_pull(sketch, frame, trace)
         here = sketch.pixel(*path[-1])

@@ -43,6 +43,18 @@ def test_the_path_goes_as_far_as_the_cursor_and_no_further(app):
     assert marked(app.stage.side.weights, PURPLE, path) == [True, True, False, False]
 
 
+def test_a_step_far_off_the_plot_keeps_its_direction(app):
+    app.pick(data="twelve")
+    app.click(app.stage.side.tabs["weights"])
+    app.set(rate=1e6, l2=0.1)
+    app.press("Right")
+    # Every first step is a multiple of Σ r·x − n·λ·w, whatever the rate.
+    start = np.array([-1, 0.5])
+    heading = (descend(widrow_hoff, 1)[1:] - start) / 0.01 - 12 * 0.1 * start
+    along = [start + heading * share for share in (0.008, 0.016, 0.024)]
+    assert marked(app.stage.side.weights, PURPLE, along) == [True] * 3
+
+
 def test_no_star_is_drawn_where_there_is_no_minimum(app):
     app.pick(data="twelve", cost="logistic")
     side = app.stage.side
