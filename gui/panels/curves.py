@@ -78,7 +78,7 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
     return tuple(curves)
 
 
-def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: QRectF) -> None:
+def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: list[QRectF]) -> None:
     theme, window, area = sketch.theme, sketch.window, sketch.area
     across = np.arange(round(window.left * 100), round(window.right * 100) + 1) / 100
     traced = []
@@ -94,7 +94,9 @@ def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: QRectF) -> 
     clearance = np.array([theme.px(12 if curve.strong else 4) for curve in curves], dtype=float)[
         owners
     ]
-    taken = np.array([[*reserved.center().toTuple(), reserved.width() / 2, reserved.height() / 2]])
+    taken = np.array(
+        [[*box.center().toTuple(), box.width() / 2, box.height() / 2] for box in reserved]
+    ).reshape(-1, 4)
     # The curve with least of its own to point at chooses first.
     stretches = [
         _distinct(own, ink[owners != index], theme.px(9)) for index, own in enumerate(traced)
@@ -149,9 +151,13 @@ def _best_place(
         + _gaps(across, half[0], own[::2, 0]) ** 2
     )
     on_the_axis = np.abs(spots[:, 1] - sketch.pixel(0, 0).y()) < half[1]
+    # Points whose penalty is off the scale wait along the top left edge.
+    in_the_queue = (spots[:, 1] - half[1] < area.top() + size * 1.3) & (
+        spots[:, 0] - half[0] < sketch.pixel(-1, 0).x()
+    )
     on_a_name = (np.abs(spots[:, np.newaxis] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2)
     badness = 1e4 * on_a_name.any(axis=1) + size * (
-        4 * (crossings > 0) + 0.3 * crossings + on_the_axis
+        4 * (crossings > 0) + 0.3 * crossings + on_the_axis + 2 * in_the_queue
     )
     best: Floats = spots[(badness + np.sqrt(squares.min(axis=2)).ravel()).argmin()]
     return best

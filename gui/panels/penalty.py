@@ -91,10 +91,14 @@ class PenaltyPlot(Plot):
 
     def sketch(self, sketch: Sketch, frame: Frame) -> None:
         view = frame.scene.view
-        reserved = QRectF()
+        reserved = []
         if view.pinned is not None:
-            reserved = self._readout_box(sketch, self.readout(frame, view.pinned), view.pinned)[0]
-        key = (self._curves, view.error_terms, reserved.getRect())
+            line = QRectF(sketch.pixel(view.pinned, 0).x() - 2, 0, 4, self.height())
+            reserved = [
+                line,
+                self._readout_box(sketch, self.readout(frame, view.pinned), view.pinned)[0],
+            ]
+        key = (self._curves, view.error_terms, *(box.getRect() for box in reserved))
         sketch.layer("curves", key, lambda layer: self._backdrop(layer, view.error_terms, reserved))
         if trace := frame.chosen:
             self._draw_riders(sketch, frame, trace)
@@ -102,7 +106,7 @@ class PenaltyPlot(Plot):
         if probe is not None:
             self._draw_readout(sketch, frame, probe)
 
-    def _backdrop(self, sketch: Sketch, error_terms: bool, reserved: QRectF) -> None:
+    def _backdrop(self, sketch: Sketch, error_terms: bool, reserved: list[QRectF]) -> None:
         colours, window = self.theme.colours, sketch.window
         sketch.painter.fillRect(sketch.area, colours.card)
         if error_terms:
