@@ -10,18 +10,16 @@ from PySide6.QtCore import (
     QIODevice,
     QMarginsF,
     QPoint,
-    QRect,
     QSize,
     QSizeF,
     Qt,
 )
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPaintEvent, QPdfWriter, QRegion
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.frame import Frame
-from core.language import tr
 from gui.controls.status import StatusLine
+from gui.export.svg import layered_svg
 from gui.intents import Intents
 from gui.panels.boundary import BoundaryCard
 from gui.panels.caption import Slide
@@ -29,7 +27,7 @@ from gui.panels.penalty import PenaltyCard
 from gui.panels.plot import Plot
 from gui.panels.side import SideCard
 from gui.panels.stage import Stage
-from gui.theme import FONT, Theme, Themed, apply_theme
+from gui.theme import Theme, Themed, apply_theme
 
 _CARDS: dict[str, type[Stage | BoundaryCard | PenaltyCard | SideCard]] = {
     "all": Stage,
@@ -70,13 +68,22 @@ class Figure(QWidget, Themed):
             painter.fillRect(self.rect(), QColor(self.theme.colours.page))
 
     def paint(self, painter: QPainter, page: Page) -> None:
+        self._lay_out(page)
+        self._paint_widgets(painter)
+        self._paint_plots(painter)
+
+    def _lay_out(self, page: Page) -> None:
         if isinstance(self.content, Stage):
             self.content.show_slide(page.slide)
         self.content.draw(page.frame)
         self._status.draw(page.frame)
         for _ in range(3):  # a layout that changes asks the one around it to follow
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+    def _paint_widgets(self, painter: QPainter) -> None:
         self.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+    def _paint_plots(self, painter: QPainter) -> None:
         for plot in filter(Plot.isVisible, self.findChildren(Plot)):
             painter.save()
             painter.translate(plot.mapTo(self, QPoint()))
@@ -91,22 +98,13 @@ class Figure(QWidget, Themed):
         return image
 
     def svg(self, page: Page) -> bytes:
-        buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        generator.setOutputDevice(buffer)
-        generator.setSize(self.size())
-        generator.setViewBox(QRect(QPoint(), self.size()))
-        generator.setResolution(self.logicalDpiX())
-        generator.setTitle("LossLab")
-        generator.setDescription(tr("One training recipe, with the cost function swapped."))
-        with QPainter(generator) as painter:
-            self.paint(painter, page)
-        # A viewer without our font should fall back on one of much the same width.
-        families = f'font-family="{FONT}, Helvetica, Arial, sans-serif"'
-        return _content(buffer).replace(f'font-family="{FONT}"'.encode(), families.encode())
+        self._lay_out(page)
+        return layered_svg(self, self._paint_widgets, self._paint_plots)
 
     def pdf(self, pages: list[Page]) -> Iterator[bytes | None]:
         """A job that yields after each page."""
-        buffer = _buffer()
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         writer = QPdfWriter(buffer)
         writer.setResolution(self.logicalDpiX())  # at any other, text and shapes disagree
         inches = QSizeF(QSize(self.size())) / self.logicalDpiX()
@@ -121,14 +119,4 @@ class Figure(QWidget, Themed):
                     writer.newPage()
                 self.paint(painter, page)
                 yield None
-        yield _content(buffer)
-
-
-def _buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    return buffer
-
-
-def _content(buffer: QBuffer) -> bytes:
-    return bytes(buffer.data().data())
+        yield bytes(buffer.data().data())

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFont
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
@@ -124,9 +124,9 @@ def test_a_picture_takes_the_theme_and_the_epoch_on_screen(app, out):
     assert "Epoch 37" in svg_text(export_picture(app, out / "a.svg"))
 
 
-@pytest.mark.parametrize("panel", ["all", "boundary"])
-def test_an_svg_clips_none_of_the_points_away(export, panel):
+def survives_clipping(root, spot_of):
     """Qt's own SVG renderer ignores clips, so they are worked out here as a browser would."""
+    clips = {clip.get("id"): clip for clip in root.iter(SVG + "clipPath")}
 
     def numbers(text):
         return np.array(re.findall(r"-?[\d.]+(?:e[-+]?\d+)?", text), float).reshape(-1, 2)
@@ -138,25 +138,62 @@ def test_an_svg_clips_none_of_the_points_away(export, panel):
         matrix = numbers(transform)
         return spots @ matrix[:2] + matrix[2]
 
-    def markers(element, lineage):
-        lineage = [element, *lineage]
-        if element.tag == SVG + "circle" and lineage[1].get("fill") == "#0072b2":
-            spot, kept = numbers(f"{element.get('cx')} {element.get('cy')}"), True
-            for holder in lineage:
+    def walk(element, lineage):
+        if spot := spot_of(element, lineage):
+            spot, kept = np.array([spot], float), True
+            for holder in [element, *lineage]:
                 if holder.get("clip-path"):
                     clip = clips[holder.get("clip-path")[5:-1]]
                     corners = placed(placed(numbers(clip[0].get("d")), clip[0]), clip)
                     kept &= bool(((corners.min(0) <= spot) & (spot <= corners.max(0))).all())
                 spot = placed(spot, holder)
-            yield kept
+            yield element, kept
         for child in element:
-            yield from markers(child, lineage)
+            yield from walk(child, [element, *lineage])
+
+    return dict(walk(root, []))
+
+
+@pytest.mark.parametrize("panel", ["all", "boundary"])
+def test_an_svg_clips_none_of_the_points_away(export, panel):
+    def marker(element, lineage):
+        if element.tag == SVG + "circle" and lineage[0].get("fill") == "#0072b2":
+            return element.get("cx"), element.get("cy")
+        return None
 
     root = ElementTree.parse(export("a.svg", "lesson", "--scene", "5", "--panel", panel)).getroot()
-    clips = {clip.get("id"): clip for clip in root.iter(SVG + "clipPath")}
-    shown = list(markers(root, []))
+    shown = survives_clipping(root, marker)
     assert len(shown) >= 7  # six points and their key
-    assert shown.count(False) == 0
+    assert all(shown.values())
+
+
+@pytest.mark.parametrize("panel", ["all", "boundary"])
+def test_an_svg_clips_none_of_the_text_away(export, panel):
+    def start(element, lineage):
+        if element.tag == SVG + "text":
+            return element.get("x"), element.get("y")
+        return None
+
+    root = ElementTree.parse(export("a.svg", "iris", "--panel", panel)).getroot()
+    shown = survives_clipping(root, start)
+    assert any("in the data’s units" in text.text for text in shown)
+    assert [text.text for text, kept in shown.items() if not kept] == []
+
+
+def test_svg_text_keeps_its_width_in_a_viewer_without_our_font(export):
+    texts = list(ElementTree.parse(export("a.svg", "iris")).iter(SVG + "text"))
+    assert {text.get("lengthAdjust") for text in texts} == {"spacingAndGlyphs"}
+    (title,) = (text for text in texts if text.text == "Decision boundary")
+    face = ImageFont.truetype(ROOT / "gui/assets/Inter-Bold.otf", int(title.get("font-size")))
+    assert float(title.get("textLength")) == pytest.approx(face.getlength(title.text), rel=0.02)
+
+
+def test_an_svg_is_well_formed_whatever_the_names_hold(export, tmp_path):
+    table = tmp_path / "names.csv"
+    rows = "".join(f"{n}.5,{n * n}.25,{'ab'[n % 2]}\n" for n in range(40))
+    table.write_text("a<b & c,be\x07ll\uffff,kind\n" + rows, encoding="utf-8")
+    text = svg_text(export("a.svg", str(table)))
+    assert "a<b & c" in text and re.search("be ?ll", text)
 
 
 def test_the_view_or_a_panel_goes_to_the_clipboard(app):
