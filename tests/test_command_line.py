@@ -138,6 +138,8 @@ def test_bad_input_is_one_line_and_status_2(train, words, cause):
     ("words", "rows", "weights", "notice"),
     [
         ("clean.csv", 8, CLEAN_WEIGHTS, ""),
+        ("libreoffice.ods", 8, CLEAN_WEIGHTS, ""),
+        ("libreoffice.xlsx", 8, CLEAN_WEIGHTS, ""),
         ("brazilian_excel.csv", 8, CLEAN_WEIGHTS, ""),
         ("title_rows.csv", 8, CLEAN_WEIGHTS, ""),
         ("labels_99_100.csv", 8, CLEAN_WEIGHTS, ""),

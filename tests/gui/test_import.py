@@ -1,3 +1,4 @@
+import re
 import threading
 
 import numpy as np
@@ -61,6 +62,24 @@ def test_a_workbook_opens_from_the_file_dialog_and_its_ids_are_no_feature(app, t
     app.press("Ctrl+O")
     app.answer_file_dialog(tmp_path / "plants.xlsx")
     assert choices(*app.dialogs()) == ["length", "width", "plant", "fern", "moss"]
+    confirm(app)
+    assert answer(app) == ANSWER
+
+
+def test_a_dropped_ods_workbook_gives_the_same_answer(app):
+    app.drop(TABLES / "libreoffice.ods")
+    confirm(app)
+    assert answer(app) == ANSWER
+
+
+def test_the_preview_asks_for_a_decimal_mark_that_is_in_doubt(app, tmp_path):
+    padded = re.sub(r"\.(\d)", r",\g<1>00", CLEAN.read_text().replace(",", ";"))
+    (tmp_path / "doubt.csv").write_text(padded)
+    app.drop(tmp_path / "doubt.csv")
+    (dialog,) = app.dialogs()
+    assert "2,100" in dialog.summary.text()
+    assert dialog.decimal.isVisible()
+    app.choose(dialog.decimal, ",")
     confirm(app)
     assert answer(app) == ANSWER
 
