@@ -42,7 +42,8 @@ def keep(copy: Path, document: Document | None) -> None:
     with suppress(OSError):  # if this fails, so does the write, with a better message
         copy.parent.mkdir(parents=True, exist_ok=True)
     try:
-        write_bytes(copy, lesson_file.dump(document).encode(errors="replace"))
+        # Not `lesson_file.write`, whose check would parse every point again after each change.
+        write_bytes(copy, lesson_file.content_of(document))
     except InputError as error:
         raise InputError(
             Message("Unsaved work is not being backed up. {cause}", cause=error.message)

@@ -40,8 +40,12 @@ def read(path: Path) -> Document:
     return parse(content, path.name)
 
 
+def content_of(document: Document) -> bytes:
+    return dump(document).encode("utf-8", errors="replace")
+
+
 def write(path: Path, document: Document) -> None:
-    content = dump(document).encode("utf-8", errors="replace")
+    content = content_of(document)
     parse(content, path.name)  # never write what could not be opened again
     write_bytes(path, content)
 

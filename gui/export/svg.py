@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from PySide6.QtCore import QBuffer, QPoint, QRect
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from core.language import tr
-from gui.theme import FONT, font
+from gui.theme import FONT, metrics
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _PATHS = {"": _NAMESPACE}
@@ -62,10 +62,10 @@ def _remove_clips(drawing: Element) -> None:
 
 def _hold_width(text: Element) -> None:
     """In a viewer without our font, a wider one would run into the text beside it."""
-    face = font(
+    face = metrics(
         round(float(text.attrib["font-size"])),
         bold=int(text.attrib["font-weight"]) >= _BOLD_WEIGHT,
         italic=text.attrib["font-style"] == "italic",
     )
-    text.set("textLength", f"{QFontMetricsF(face).horizontalAdvance(text.text or ''):.2f}")
+    text.set("textLength", f"{face.horizontalAdvance(text.text or ''):.2f}")
     text.set("lengthAdjust", "spacingAndGlyphs")

@@ -36,8 +36,8 @@ class Working:
     frame: Frame
     theme: Theme
     room: int  # how many rows fit
-    decimals: int = 4
-    show_x: bool = True
+    decimals: int
+    show_x: bool
 
     def _figure(self, value: float) -> str:
         """So many decimals, as on paper, but never under two digits."""
@@ -137,10 +137,9 @@ def _total(terms: Floats) -> Floats:
 
 def arithmetic_rows(frame: Frame, theme: Theme, width: int, height: int) -> list[TableRow]:
     """Detail gives way before the type gets too small for the back row."""
+    room = int(height / (theme.small * LINE * 1.1))
     for decimals, show_x in ((4, True), (3, True), (2, True), (3, False), (2, False)):
-        rows = Working(
-            frame, theme, int(height / (theme.small * LINE * 1.1)), decimals, show_x
-        ).rows()
+        rows = Working(frame, theme, room, decimals, show_x).rows()
         if not rows or sum(column_widths(rows, theme.smallest + 1)) <= width:
             break
     return rows
