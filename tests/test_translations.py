@@ -82,7 +82,7 @@ def test_every_placeholder_is_given_a_value():
         given = {keyword.arg for keyword in call.keywords}
         if isinstance(call.args[0], ast.Constant) and None not in given:
             wanted = {name for name, _, _ in placeholders(call.args[0].value)}
-            if file == "core/formula.py":
+            if file in ("core/formula_parser.py", "core/formula_tokens.py"):
                 wanted -= {"text", "place"} - given  # the token that is rejected fills these in
             assert wanted == given, (file, call.lineno)
 

@@ -5,7 +5,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
 from core import edits
-from core.formula import EXAMPLES, MAX_LENGTH, FormulaCost, FormulaError
+from core.formula import EXAMPLES, FormulaCost
+from core.formula_parser import MAX_LENGTH
+from core.formula_tokens import FormulaError
 from core.language import tr
 from gui.controls.buttons import Dropdown
 from gui.controls.text import Text

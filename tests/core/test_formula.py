@@ -10,15 +10,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from core.costs import COSTS
-from core.formula import (
-    EXAMPLES,
-    EXTREMES,
-    FUNCTIONS,
-    MAX_DEPTH,
-    MAX_LENGTH,
-    FormulaCost,
-    FormulaError,
-)
+from core.formula import EXAMPLES, FormulaCost
+from core.formula_parser import EXTREMES, FUNCTIONS, MAX_DEPTH, MAX_LENGTH
+from core.formula_tokens import FormulaError
 
 pytestmark = pytest.mark.filterwarnings("error")
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
