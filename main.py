@@ -17,7 +17,7 @@ def main(argv: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old Windows console has no η or −
 
-    from core.language import InputError
+    from core.i18n.language import InputError
 
     try:
         return _run(sys.argv[1:] if argv is None else argv)
@@ -29,13 +29,13 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    from core import arguments
-    from core.language import language_of_environment, set_language, tr
+    from core.cli import arguments
+    from core.i18n.language import language_of_environment, set_language, tr
 
     set_language(arguments.language_in(words) or language_of_environment())
     options = arguments.parse(words)
     if options.command == "train":
-        from core.report import report
+        from core.cli.report import report
 
         report(options)
     elif options.command == "export":
@@ -43,14 +43,14 @@ def _run(words: list[str]) -> int:
 
         export(options)
     elif options.command == "menu":
-        from gui import desktop_entry
+        from gui.shell import desktop_entry
 
         if options.action == "add":
             print(tr("Added {path}", path=str(desktop_entry.add_to_menu())))
         else:
             desktop_entry.remove_from_menu()
     else:
-        from gui.app import run
+        from gui.shell.app import run
 
         return run(options.file, options.present, options.lang)
     return 0

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from .arrays import Floats
-from .language import Message
+from .i18n.language import Message
 
 
 def softplus(z: Floats) -> Floats:

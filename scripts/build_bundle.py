@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 from core.version import VERSION  # noqa: E402
-from gui.licences import dependencies, third_party  # noqa: E402
+from gui.shell.licences import dependencies, third_party  # noqa: E402
 
 DIST = ROOT / "dist"
 FOLDER = DIST / "LossLab"

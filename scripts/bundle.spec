@@ -14,9 +14,9 @@ sys.path[:0] = [str(ROOT), str(ROOT / "scripts")]
 
 from build_bundle import own_data, own_modules, write_licences  # noqa: E402
 
-from core.language import LANGUAGES  # noqa: E402
+from core.i18n.language import LANGUAGES  # noqa: E402
 from core.version import VERSION  # noqa: E402
-from gui.licences import dependencies  # noqa: E402
+from gui.shell.licences import dependencies  # noqa: E402
 
 
 def linked_libraries(binaries):

@@ -1,4 +1,4 @@
-"""Bring each catalogue in core/locale up to date with the messages in the source.
+"""Bring each catalogue in core/i18n up to date with the messages in the source.
 
 New messages are added untranslated, and the tests fail until someone translates them.
 """
@@ -42,5 +42,5 @@ def update(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for catalogue in (ROOT / "core" / "locale").glob("*.po"):
+    for catalogue in (ROOT / "core" / "i18n").glob("*.po"):
         update(catalogue)

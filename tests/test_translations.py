@@ -11,8 +11,8 @@ import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
-from core import language
-from gui.controls.table_dialog import TableDialog
+from core.i18n import language
+from gui.shell.table_dialog import TableDialog
 from scripts.translations import MARKERS, ROOT, source_files, templates
 
 from .gui.conftest import application, launch  # noqa: F401
@@ -28,7 +28,7 @@ SPECIES = {"setosa", "versicolor", "virginica"}
 
 @cache
 def catalogue(code):
-    return polib.pofile(str(ROOT / "core" / "locale" / f"{code}.po"))
+    return polib.pofile(str(ROOT / "core" / "i18n" / f"{code}.po"))
 
 
 def placeholders(template):
@@ -74,7 +74,7 @@ def test_every_template_is_a_literal_that_the_catalogue_can_find():
         for file, call in marked_calls()
         if not (isinstance(call.func, ast.Name) and isinstance(call.args[0], ast.Constant))
     ]
-    assert hidden == [("core/language.py", "Message(template, **values)")]  # `tr` itself
+    assert hidden == [("core/i18n/language.py", "Message(template, **values)")]  # `tr` itself
 
 
 def test_every_placeholder_is_given_a_value():
@@ -82,7 +82,7 @@ def test_every_placeholder_is_given_a_value():
         given = {keyword.arg for keyword in call.keywords}
         if isinstance(call.args[0], ast.Constant) and None not in given:
             wanted = {name for name, _, _ in placeholders(call.args[0].value)}
-            if file in ("core/formula_parser.py", "core/formula_tokens.py"):
+            if file in ("core/formula/parser.py", "core/formula/tokens.py"):
                 wanted -= {"text", "place"} - given  # the token that is rejected fills these in
             assert wanted == given, (file, call.lineno)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 
 
 def reason(error: OSError) -> Message:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..run import Run
+from ..experiments.run import Run
 
 
 def history_csv(runs: list[Run]) -> str:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from ..catalogue import BUILT_IN, GENERATED, check_sample
-from ..data import Dataset, Sample
-from ..experiment import Experiment, check_names
-from ..language import InputError, Message
-from ..lesson import Document, Resume
-from ..run import Cursor
-from ..scene import Caption, Scene, View, Window
+from ..experiments.catalogue import BUILT_IN, GENERATED, check_sample
+from ..experiments.data import Dataset, Sample
+from ..experiments.experiment import Experiment, check_names
+from ..experiments.run import Cursor
+from ..i18n.language import InputError, Message
+from ..scenes.lesson import Document, Resume
+from ..scenes.scene import Caption, Scene, View, Window
 from . import schema
 from .atomic import reason, write_bytes
 

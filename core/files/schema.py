@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..data import MAX_POINTS
-from ..lesson import MAX_SCENES, MAX_TEXT
+from ..experiments.data import MAX_POINTS
+from ..scenes.lesson import MAX_SCENES, MAX_TEXT
 
 VERSION = 1
 

@@ -7,11 +7,11 @@ import ast
 
 import numpy as np
 
-from ..experiment import Experiment
-from ..features import EXTRA_FACTORS, constant_columns
-from ..formula import FormulaCost
-from ..language import tr
-from ..run import Run
+from ..experiments.experiment import Experiment
+from ..experiments.features import EXTRA_FACTORS, constant_columns
+from ..experiments.run import Run
+from ..formula.cost import FormulaCost
+from ..i18n.language import tr
 
 
 def script_for(run: Run) -> str:

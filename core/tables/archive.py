@@ -11,7 +11,7 @@ import zipfile
 from abc import ABC, abstractmethod
 from xml.parsers import expat
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 from .decoding import not_a_table
 from .grid import MAX_BYTES, MAX_CELLS, MAX_MEGABYTES, check_size
 

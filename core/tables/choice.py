@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 from .cells import fold, is_number, listed, quoted, readings, unaccented
 from .roles import MOST_CLASSES, looks_like_labels, ranked_features, ranked_labels
 from .table import Table

@@ -4,7 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 
 _SAMPLE_BYTES = 65_536
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.

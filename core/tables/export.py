@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from ..data import Dataset
+from ..experiments.data import Dataset
 from .cells import Cell, shown
 
 # The reader knows our files by these names, so they are never translated.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..data import MAX_POINTS
-from ..language import InputError, Message
+from ..experiments.data import MAX_POINTS
+from ..i18n.language import InputError, Message
 from .cells import Cell, is_blank
 
 MAX_MEGABYTES = 50

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 from .cells import Cell, fold, is_blank, is_number, is_word, readings, shown
 from .export import is_export_header
 from .grid import Grid, Row

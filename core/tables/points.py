@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats, Mask
-from ..data import MAX_COORDINATE, Dataset
-from ..language import InputError, Message
+from ..experiments.data import MAX_COORDINATE, Dataset
+from ..i18n.language import InputError, Message
 from .cells import is_word, listed, quoted, shown
 from .choice import Choice, check_columns, find_class
 from .columns import NO_CLASS

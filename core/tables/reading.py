@@ -4,7 +4,7 @@ import stat
 from dataclasses import replace
 from pathlib import Path
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 from .cells import is_word
 from .decoding import decode, not_a_table
 from .grid import MAX_BYTES, Grid, collect, too_many_bytes

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 from .cells import quoted
 from .grid import collect
 from .table import Table, build_table

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..data import MAX_POINTS
-from ..language import InputError, Message, tr
+from ..experiments.data import MAX_POINTS
+from ..i18n.language import InputError, Message, tr
 from .cells import is_blank, shown
 from .columns import NO_CLASS, Column, read_column
 from .export import is_export_header, original_text

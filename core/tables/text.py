@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 from .cells import is_number
 from .export import is_export_header
 from .grid import MAX_CELLS, MAX_COLUMNS, Grid, collect, too_many_cells, too_many_columns

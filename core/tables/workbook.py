@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..language import InputError, Message
+from ..i18n.language import InputError, Message
 from .archive import checked_archive, password_protected
 from .cells import Cell
 from .grid import Grid, collect

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from core.catalogue import set_up
-from core.experiment import check_range
+from core.cli.report import load
+from core.experiments.catalogue import set_up
+from core.experiments.experiment import check_range
+from core.experiments.run import Cursor, finish
 from core.files import lesson_file
 from core.files.atomic import write_bytes
-from core.language import InputError, Message
-from core.lesson import BUILT_IN_NAME, SUFFIX, Document
-from core.report import load
-from core.run import Cursor, finish
-from core.scene import scene_of
+from core.i18n.language import InputError, Message
+from core.scenes.lesson import BUILT_IN_NAME, SUFFIX, Document
+from core.scenes.scene import scene_of
 from gui.export import pipeline
-from gui.theme import load_fonts
+from gui.widgets.theme import load_fonts
 
 
 def _document(options: Namespace) -> Document:

@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
 from core.files.atomic import write_bytes
-from core.frame import Frame
-from core.language import InputError, Message, percent
+from core.i18n.language import InputError, Message, percent
+from core.scenes.frame import Frame
 from gui.export import pipeline
 from gui.export.pipeline import Request
-from gui.intents import Intents, Notice, Offer
-from gui.results import Results
-from gui.worker import Task, at_once, cancel
+from gui.state.intents import Intents, Notice, Offer
+from gui.state.results import Results
+from gui.state.worker import Task, at_once, cancel
 
 
 class Exporter(QObject):

@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
-from core import edits
-from core.experiment import check_range
+from core.experiments.experiment import check_range
+from core.experiments.run import Cursor
 from core.files.history import history_csv
 from core.files.script import script_for
-from core.frame import Frame, frames_of
-from core.language import InputError, Message
-from core.lesson import at_mark
-from core.run import Cursor
-from core.scene import Scene
+from core.i18n.language import InputError, Message
+from core.scenes import edits
+from core.scenes.frame import Frame, frames_of
+from core.scenes.lesson import at_mark
+from core.scenes.scene import Scene
 from gui.export.figure import Figure, Page
 from gui.export.pixels import gif_of, png_of
 from gui.panels.caption import Slide

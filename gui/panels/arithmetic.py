@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.frame import Frame, Update
-from core.language import number, signed, tr, vector
+from core.i18n.language import number, signed, tr, vector
+from core.scenes.frame import Frame, Update
 from core.stability import NOISE, denoise
-from gui.controls.text import CENTRE, LEFT
-from gui.panels.table import LINE, Cell, TableRow, column_widths, note
-from gui.theme import Theme
+from gui.widgets.text import CENTRE, LEFT
+from gui.widgets.text_table import LINE, Cell, TableRow, column_widths, note
+from gui.widgets.theme import Theme
 
 
 def about_update(frame: Frame) -> str:

@@ -6,21 +6,21 @@ from functools import lru_cache, partial
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from core.arrays import Floats
-from core.data import Dataset
-from core.features import needs_scaling
-from core.frame import Frame, Trace
-from core.geometry import nearest_distance
-from core.language import percent, steady, tr, vector
-from core.scene import window_around
-from gui.controls.buttons import Button
-from gui.controls.text import RIGHT, Text
-from gui.intents import Intents
+from core.experiments.data import Dataset
+from core.experiments.features import needs_scaling
+from core.i18n.language import percent, steady, tr, vector
+from core.scenes.frame import Frame, Trace
+from core.scenes.geometry import nearest_distance
+from core.scenes.scene import window_around
 from gui.panels.boundary_picture import describe_point
 from gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
-from gui.panels.card import Card, Row
 from gui.panels.legend import LegendStrip
 from gui.panels.names import cost_title
-from gui.theme import apply_theme, text_width
+from gui.state.intents import Intents
+from gui.widgets.buttons import Button
+from gui.widgets.card import Card, Row
+from gui.widgets.text import RIGHT, Text
+from gui.widgets.theme import apply_theme, text_width
 
 _unscaled = lru_cache(maxsize=2)(needs_scaling)
 _fitting_window = lru_cache(maxsize=2)(window_around)

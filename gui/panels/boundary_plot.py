@@ -10,21 +10,21 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
-from core import edits, geometry
 from core.arrays import Floats
-from core.data import Dataset
-from core.experiment import tidy_weights
-from core.features import needs_scaling
-from core.frame import Frame, Trace
-from core.language import percent, tr, whole
-from core.scene import Scene, Window, plane_is_drawable, window_around
-from gui.controls.text import RIGHT, elided, write
-from gui.intents import Intents
+from core.experiments.data import Dataset
+from core.experiments.experiment import tidy_weights
+from core.experiments.features import needs_scaling
+from core.i18n.language import percent, tr, whole
+from core.scenes import edits, geometry
+from core.scenes.frame import Frame, Trace
+from core.scenes.scene import Scene, Window, plane_is_drawable, window_around
 from gui.panels.boundary_picture import BoundaryPicture
 from gui.panels.names import axis_title, class_title, cost_title
-from gui.panels.plot import Axes, Plot
-from gui.panels.sketch import Sketch
-from gui.theme import text_width
+from gui.plotting.plot import Axes, Plot
+from gui.plotting.sketch import Sketch
+from gui.state.intents import Intents
+from gui.widgets.text import RIGHT, elided, write
+from gui.widgets.theme import text_width
 
 Tool = Literal["move", "positive", "negative", "flip", "delete"]
 Drag = Callable[[QPointF], None]

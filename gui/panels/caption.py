@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from core.language import whole
-from core.scene import Caption
-from gui.controls.text import RIGHT, Text
-from gui.panels.card import Card, Row
+from core.i18n.language import whole
+from core.scenes.scene import Caption
+from gui.widgets.card import Card, Row
+from gui.widgets.text import RIGHT, Text
 
 
 class Slide(NamedTuple):

@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from core.arrays import Floats
 from core.costs import FOUR_COSTS, PointwiseCost
-from core.experiment import FORMULA, cost_named
-from core.language import signed, tr
-from core.scene import Scene
+from core.experiments.experiment import FORMULA, cost_named
+from core.i18n.language import signed, tr
+from core.scenes.scene import Scene
 from gui.panels.names import cost_title
-from gui.panels.sketch import Sketch
-from gui.theme import Theme, faded, pen
+from gui.plotting.sketch import Sketch
+from gui.widgets.theme import Theme, faded, pen
 
 COUNTING = ""  # in place of a cost's name: the step that charges 1 for a mistake
 _PROBE = np.linspace(-4, 4, 33)

@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from core.arrays import Floats
-from core.frame import Frame, Trace
-from core.language import Message, number, tr
-from core.run import Cursor
-from core.scene import Measure, Window
-from gui.intents import Intents
+from core.experiments.run import Cursor
+from core.i18n.language import Message, number, tr
+from core.scenes.frame import Frame, Trace
+from core.scenes.scene import Measure, Window
 from gui.panels.names import cost_title
-from gui.panels.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
-from gui.panels.sketch import Sketch
-from gui.theme import faded, text_width
+from gui.plotting.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
+from gui.plotting.sketch import Sketch
+from gui.state.intents import Intents
+from gui.widgets.theme import faded, text_width
 
 MEASURES: dict[Measure, Message] = {
     "cost": Message("cost"),

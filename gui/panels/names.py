@@ -1,10 +1,10 @@
 """What things are called on screen."""
 
-from core.catalogue import BUILT_IN
-from core.data import Dataset
-from core.experiment import FORMULA, Experiment
-from core.frame import Frame
-from core.language import signed, tr, translate, whole
+from core.experiments.catalogue import BUILT_IN
+from core.experiments.data import Dataset
+from core.experiments.experiment import FORMULA, Experiment
+from core.i18n.language import signed, tr, translate, whole
+from core.scenes.frame import Frame
 
 
 def cost_title(experiment: Experiment) -> str:

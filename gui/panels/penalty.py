@@ -6,20 +6,20 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from core.arrays import Floats, Indices
-from core.experiment import COST_NAMES, FORMULA
-from core.frame import Frame, Standing, Trace
-from core.language import number, signed, tr
-from core.scene import Window
-from gui.controls.buttons import Button
-from gui.controls.formula_field import FormulaRow
-from gui.controls.text import LEFT, RIGHT, Text
-from gui.intents import Intents
+from core.experiments.experiment import COST_NAMES, FORMULA
+from core.i18n.language import number, signed, tr
+from core.scenes.frame import Frame, Standing, Trace
+from core.scenes.scene import Window
 from gui.panels import pulls
-from gui.panels.card import Card, Row
 from gui.panels.curves import Curve, curves_for, draw_curves
-from gui.panels.plot import Axes, Plot, even_ticks
-from gui.panels.sketch import Sketch
-from gui.panels.table import LINE, Cell, TableRow, column_widths, draw_rows
+from gui.panels.formula_field import FormulaRow
+from gui.plotting.plot import Axes, Plot, even_ticks
+from gui.plotting.sketch import Sketch
+from gui.state.intents import Intents
+from gui.widgets.buttons import Button
+from gui.widgets.card import Card, Row
+from gui.widgets.text import LEFT, RIGHT, Text
+from gui.widgets.text_table import LINE, Cell, TableRow, column_widths, draw_rows
 
 _MARGINS = (-2.2, 3.4)
 _ERROR_TERMS = Window(-4.4, 4.4, -2.5, 2.5)

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from core.arrays import Floats, Indices, spread_over
-from core.frame import SUPPORT_MARGIN, Frame, Standing, Trace
-from gui.panels.markers import draw_halos
-from gui.panels.sketch import Sketch
+from core.scenes.frame import SUPPORT_MARGIN, Frame, Standing, Trace
+from gui.plotting.markers import draw_halos
+from gui.plotting.sketch import Sketch
 
 MOST_MOVING = 200
 MOST_RINGED = 60

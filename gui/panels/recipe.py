@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from core import edits
-from core.experiment import COST_NAMES, Experiment, cost_named
-from core.frame import Frame
-from core.language import number, tr
-from gui.controls.buttons import Button
-from gui.controls.text import RIGHT, Equation, Text
-from gui.intents import Intents
-from gui.panels.card import Card, Row
+from core.experiments.experiment import COST_NAMES, Experiment, cost_named
+from core.i18n.language import number, tr
+from core.scenes import edits
+from core.scenes.frame import Frame
 from gui.panels.names import cost_title, part_of_epoch
+from gui.state.intents import Intents
+from gui.widgets.buttons import Button
+from gui.widgets.card import Card, Row
+from gui.widgets.text import RIGHT, Equation, Text
 
 
 def _update_rule(experiment: Experiment) -> str:

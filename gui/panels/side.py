@@ -5,21 +5,21 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from core.experiment import tidy_weights
-from core.frame import Frame
-from core.language import number, percent, steady, tr, whole
-from core.scene import SidePanel
-from core.verdict import KINDS
-from gui.controls.buttons import Button
-from gui.controls.text import LEFT, RIGHT, Text
-from gui.intents import Intents
+from core.experiments.experiment import tidy_weights
+from core.experiments.verdict import KINDS
+from core.i18n.language import number, percent, steady, tr, whole
+from core.scenes.frame import Frame
+from core.scenes.scene import SidePanel
 from gui.panels.arithmetic import about_update, arithmetic_rows
-from gui.panels.card import Card, Row
 from gui.panels.learning import MEASURES, LearningPlot, value_now
 from gui.panels.names import cost_title
-from gui.panels.table import Cell, Table, TableRow
 from gui.panels.weight_space import WeightPlot, about_slice
-from gui.theme import Theme
+from gui.state.intents import Intents
+from gui.widgets.buttons import Button
+from gui.widgets.card import Card, Row
+from gui.widgets.text import LEFT, RIGHT, Text
+from gui.widgets.text_table import Cell, Table, TableRow
+from gui.widgets.theme import Theme
 
 
 def score_rows(frame: Frame, theme: Theme) -> list[TableRow]:

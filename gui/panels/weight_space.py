@@ -6,17 +6,17 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPolygonF
 
-from core import edits
 from core.arrays import Floats
-from core.experiment import tidy_weights
-from core.frame import Frame, Trace
-from core.language import steady, tr
-from core.scene import Scene, Window
-from core.surface import Surface
-from gui.intents import Intents
-from gui.panels.plot import Axes, Plot
-from gui.panels.sketch import Sketch
-from gui.theme import mixed, pen
+from core.experiments.experiment import tidy_weights
+from core.i18n.language import steady, tr
+from core.scenes import edits
+from core.scenes.frame import Frame, Trace
+from core.scenes.scene import Scene, Window
+from core.scenes.surface import Surface
+from gui.plotting.plot import Axes, Plot
+from gui.plotting.sketch import Sketch
+from gui.state.intents import Intents
+from gui.widgets.theme import mixed, pen
 
 _PATH_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.05)).astype(np.intp))
 _LONGEST_STEP = 2  # in widths or heights of the plot

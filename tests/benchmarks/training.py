@@ -5,7 +5,7 @@ from functools import partial
 from sklearn.linear_model import SGDClassifier
 
 from core.costs import FOUR_COSTS
-from core.run import finish, train
+from core.experiments.run import finish, train
 
 from .common import bare_loop, blobs, side_by_side, within
 

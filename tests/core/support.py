@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.catalogue import built_in
-from core.data import Dataset
-from core.experiment import Experiment
-from core.run import finish, train
+from core.experiments.catalogue import built_in
+from core.experiments.data import Dataset
+from core.experiments.experiment import Experiment
+from core.experiments.run import finish, train
 
 SQUARE = built_in("unit-square")
 TWELVE = built_in("twelve")

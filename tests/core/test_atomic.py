@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from core.files.atomic import replacing, write_bytes
-from core.language import InputError
+from core.i18n.language import InputError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
 

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from core import edits
-from core.catalogue import built_in, set_up
-from core.data import Sample
-from core.run import Cursor
-from core.scene import scene_of
+from core.experiments.catalogue import built_in, set_up
+from core.experiments.data import Sample
+from core.experiments.run import Cursor
+from core.scenes import edits
+from core.scenes.scene import scene_of
 
 from .support import INCOMES, TWELVE
 

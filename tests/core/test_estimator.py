@@ -74,7 +74,7 @@ def test_an_unknown_nested_parameter_is_refused():
 
 
 def test_importing_core_loads_neither_qt_nor_scikit_learn():
-    program = "import sys, core, core.frame, core.edits; print(*sys.modules)"
+    program = "import sys, core, core.scenes.frame, core.scenes.edits; print(*sys.modules)"
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).split()
     assert "core.algorithms" in loaded

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from core.catalogue import built_in
-from core.data import Dataset
-from core.features import Design, needs_scaling, remarks
+from core.experiments.catalogue import built_in
+from core.experiments.data import Dataset
+from core.experiments.features import Design, needs_scaling, remarks
 
 from .support import ALL_EXTRAS, INCOMES, SQUARE, TWELVE, run_of
 

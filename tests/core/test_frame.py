@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.catalogue import built_in, set_up
 from core.costs import COSTS
-from core.data import Dataset, Sample
-from core.edits import comparing, with_view
-from core.experiment import Experiment
-from core.frame import frame_of
-from core.run import Cursor
-from core.scene import scene_of
+from core.experiments.catalogue import built_in, set_up
+from core.experiments.data import Dataset, Sample
+from core.experiments.experiment import Experiment
+from core.experiments.run import Cursor
+from core.scenes.edits import comparing, with_view
+from core.scenes.frame import frame_of
+from core.scenes.scene import scene_of
 
 from .support import ERROR_TERMS, SQUARE, START, TWELVE, XOR, by_hand, with_ones
 

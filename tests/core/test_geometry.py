@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from core.features import Design
-from core.geometry import ScoreField, nearest_distance, shifted, towards_boundary, turned
-from core.scene import Window
+from core.experiments.features import Design
+from core.scenes.geometry import ScoreField, nearest_distance, shifted, towards_boundary, turned
+from core.scenes.scene import Window
 
 from .support import SQUARE, TWELVE
 

@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.catalogue import built_in, set_up
-from core.data import Dataset, Sample
-from core.edits import with_settings, with_view
-from core.experiment import Experiment
+from core.experiments.catalogue import built_in, set_up
+from core.experiments.data import Dataset, Sample
+from core.experiments.experiment import Experiment
+from core.experiments.run import Cursor
 from core.files import lesson_file
-from core.frame import frame_of
-from core.language import InputError
-from core.lesson import Document, Resume
-from core.run import Cursor
-from core.scene import Caption, Scene, View, Window, scene_of
+from core.i18n.language import InputError
+from core.scenes.edits import with_settings, with_view
+from core.scenes.frame import frame_of
+from core.scenes.lesson import Document, Resume
+from core.scenes.scene import Caption, Scene, View, Window, scene_of
 
 from .support import TWELVE, run_of
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core.costs import COSTS
-from core.experiment import Experiment
-from core.run import Cursor, find_change, finish, replay, train
+from core.experiments.experiment import Experiment
+from core.experiments.run import Cursor, find_change, finish, replay, train
 
 from .support import ERROR_TERMS, PENALTIES, SQUARE, START, TWELVE, XOR, by_hand, run_of, with_ones
 

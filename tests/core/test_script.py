@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from core.catalogue import built_in
 from core.costs import COSTS
-from core.data import Dataset, Sample
-from core.experiment import Experiment
+from core.experiments.catalogue import built_in
+from core.experiments.data import Dataset, Sample
+from core.experiments.experiment import Experiment
 from core.files.script import script_for
 
 from .support import ALL_EXTRAS, INCOMES, SQUARE, START, TWELVE, XOR, run_of

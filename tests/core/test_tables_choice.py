@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from sklearn.datasets import load_wine
 
-from core.language import InputError
+from core.i18n.language import InputError
 from core.tables import (
     SKLEARN_TABLES,
     Choice,

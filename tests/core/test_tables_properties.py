@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.data import MAX_COORDINATE, Dataset
-from core.language import InputError
+from core.experiments.data import MAX_COORDINATE, Dataset
+from core.i18n.language import InputError
 from core.tables import (
     dataset_csv,
     guess_choice,

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from core.data import MAX_POINTS
-from core.language import InputError
+from core.experiments.data import MAX_POINTS
+from core.i18n.language import InputError
 from core.tables import (
     AmbiguousNumbers,
     guess_choice,

@@ -12,7 +12,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from core.language import InputError
+from core.i18n.language import InputError
 from core.tables import guess_choice, read_table, to_dataset
 from core.tables.grid import MAX_BYTES
 

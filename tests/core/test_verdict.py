@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from core.catalogue import built_in, set_up
 from core.costs import COSTS
-from core.data import Dataset, Sample
-from core.experiment import Experiment
-from core.optimum import find_minimum, separable
-from core.verdict import verdict_of
+from core.experiments.catalogue import built_in, set_up
+from core.experiments.data import Dataset, Sample
+from core.experiments.experiment import Experiment
+from core.experiments.optimum import find_minimum, separable
+from core.experiments.verdict import verdict_of
 
 from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, run_of
 

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.app import prepare
-from gui.translation import use_language
+from gui.shell.app import prepare
+from gui.shell.translation import use_language
 
 from .driver import Driver, pump
 

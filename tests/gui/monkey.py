@@ -18,18 +18,18 @@ from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
-from core.experiment import ALGORITHMS, COST_NAMES
-from core.frame import frames_of
-from core.language import tr
-from core.run import finish, train
-from core.verdict import judge
-from gui.app import prepare
-from gui.controls.table_dialog import TableDialog
-from gui.controls.text import Text
-from gui.intents import Intents
-from gui.panels.plot import Plot
-from gui.panels.table import Table
-from gui.theme import apply_theme
+from core.experiments.experiment import ALGORITHMS, COST_NAMES
+from core.experiments.run import finish, train
+from core.experiments.verdict import judge
+from core.i18n.language import tr
+from core.scenes.frame import frames_of
+from gui.plotting.plot import Plot
+from gui.shell.app import prepare
+from gui.shell.table_dialog import TableDialog
+from gui.state.intents import Intents
+from gui.widgets.text import Text
+from gui.widgets.text_table import Table
+from gui.widgets.theme import apply_theme
 
 from .driver import LEFT, Driver, pixels, pump, wait_until
 

@@ -19,7 +19,7 @@ DISK_FAULTS = [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "the folder is 
 LECTURER = """
 import sys
 from PySide6.QtWidgets import QApplication
-from gui.app import prepare
+from gui.shell.app import prepare
 from tests.gui.driver import Driver
 
 application = QApplication([])

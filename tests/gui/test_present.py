@@ -16,9 +16,9 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from gui.controls.text import Text
-from gui.panels.sketch import Sketch
-from gui.theme import metrics
+from gui.plotting.sketch import Sketch
+from gui.widgets.text import Text
+from gui.widgets.theme import metrics
 
 from .driver import pixels, pump
 

@@ -1,0 +1,133 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Callable
+from typing import NoReturn, TypeVar
+
+from ..costs import COSTS
+from ..experiments.catalogue import BUILT_IN
+from ..experiments.experiment import ALGORITHMS
+from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_whole, tr
+from ..version import VERSION
+
+Parsed = TypeVar("Parsed")
+PANELS = ("all", "boundary", "penalty", "learning", "weights", "arithmetic", "scores")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(Message("Bad arguments ({cause}); see --help.", cause=message))
+
+
+def _typed(parse: Callable[[str], Parsed]) -> Callable[[str], Parsed]:
+    def convert(text: str) -> Parsed:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error).rstrip(".")) from error
+
+    return convert
+
+
+def _weights(text: str) -> tuple[float, ...]:
+    return tuple(map(parse_number, text.split(";" if ";" in text else ",")))
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, _, height = text.lower().replace("×", "x").partition("x")
+    if not height:
+        raise InputError(Message("A size looks like 1920x1080."))
+    return parse_whole(width), parse_whole(height)
+
+
+def language_in(arguments: list[str]) -> str | None:
+    """Read ahead of the rest, so that help and errors can use it."""
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", choices=LANGUAGES)
+    language: str | None = parser.parse_known_args(arguments)[0].lang
+    return language
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    commands = {"train": _train, "export": _export, "menu": _menu}
+    # --lang may come before the command.
+    skip = 2 if arguments[:1] == ["--lang"] else int("".join(arguments[:1]).startswith("--lang="))
+    command = next((word for word in arguments[skip : skip + 1] if word in commands), None)
+    # Abbreviations would break as soon as a new flag made them ambiguous.
+    parser = _Parser(prog=f"losslab {command or ''}".strip(), allow_abbrev=False)
+    commands.get(command or "", _window)(parser)
+    parser.add_argument("--lang", choices=LANGUAGES, help=tr("the language of all text"))
+    options = parser.parse_args(arguments[:skip] + arguments[skip + 1 :] if command else arguments)
+    options.command = command
+    return options
+
+
+def _window(parser: argparse.ArgumentParser) -> None:
+    parser.description = tr("Open the window. The other commands are train, export and menu.")
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help=tr("a table, a .losslab file, or lesson")
+    )
+    parser.add_argument("--present", action="store_true", help=tr("start in projector mode"))
+    parser.add_argument("--version", action="version", version=f"LossLab {VERSION}")
+
+
+def _table_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns", metavar="A,B", help=tr("the two feature columns, by name or number")
+    )
+    parser.add_argument("--label", metavar="C", help=tr("the label column"))
+    parser.add_argument("--classes", metavar="NEG,POS", help=tr("the labels to take as −1 and +1"))
+    parser.add_argument(
+        "--decimal",
+        choices=("point", "comma"),
+        help=tr("the decimal mark, where a file is ambiguous"),
+    )
+
+
+def _train(parser: argparse.ArgumentParser) -> None:
+    add, number, whole = parser.add_argument, _typed(parse_number), _typed(parse_whole)
+    parser.description = tr("Train with no window, and print how each cost ended.")
+    names = [name for name in BUILT_IN if name != "empty"]
+    add("data", metavar="DATA", help=tr("a table file, or one of {names}", names=names))
+    add("--cost", action="append", default=[], choices=COSTS, help=tr("may be repeated"))
+    add(
+        "--formula",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help=tr("a penalty in m, or in y and s"),
+    )
+    add("--algorithm", choices=ALGORITHMS)
+    add("--batch-size", type=whole, metavar="B")
+    add("--rate", type=number, metavar="R")
+    add("--epochs", type=whole, metavar="N")
+    add("--l2", type=number, metavar="L")
+    add("--start", type=_typed(_weights), metavar="W0,W1,W2")
+    add("--no-shuffle", dest="shuffle", action="store_false")
+    add("--seed", type=whole, metavar="S")
+    _table_options(parser)
+    add("--standardise", action=argparse.BooleanOptionalAction)
+    add("--json", action="store_true")
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    parser.description = tr("Write a figure, an animation, a table or a script, with no display.")
+    add("file", metavar="FILE", help=tr("a table, a .losslab file, or lesson"))
+    add("-o", "--output", required=True, metavar="OUT", help="png, svg, pdf, gif, csv, py")
+    add(
+        "--scene",
+        type=_typed(parse_whole),
+        metavar="K",
+        help=tr("from 1; a PDF with none has every scene"),
+    )
+    add("--panel", choices=PANELS, default="all")
+    add("--size", type=_typed(_size), metavar="WxH")
+    add("--theme", choices=("light", "dark"), default="light")
+    add("--points", action="store_true", help=tr("a CSV of the points rather than the history"))
+    _table_options(parser)
+
+
+def _menu(parser: argparse.ArgumentParser) -> None:
+    parser.description = tr("Add LossLab to the desktop’s application menu, or remove it.")
+    parser.add_argument("action", choices=("add", "remove"))

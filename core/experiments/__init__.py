@@ -1,0 +1,1 @@
+"""What determines a run, training it, and judging how it ended."""

@@ -1,0 +1,140 @@
+"""The built-in data sets, and the settings that choosing any data set brings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..i18n.language import Message
+from .data import MAX_POINTS, Dataset, Sample
+from .experiment import MAX_SEED, Experiment, check_range, tidy_weights
+from .features import needs_scaling
+
+BUILT_IN = {
+    "unit-square": Message("Unit square"),
+    "twelve": Message("Twelve points"),
+    "iris": Message("Iris"),
+    "blobs": Message("Blobs"),
+    "overlapping-blobs": Message("Overlapping blobs"),
+    "xor": Message("XOR"),
+    "circles": Message("Circles"),
+    "moons": Message("Moons"),
+    "empty": Message("Empty plane"),
+}
+GENERATED = ("blobs", "overlapping-blobs", "xor", "circles", "moons")
+MAX_NOISE = 2.0
+_IRIS_AXES = (Message("sepal length (cm)").template, Message("petal length (cm)").template)
+_STARTS = {"unit-square": (2.0, -2.0, -1.5), "twelve": (0.0, -1.0, 0.5), "iris": (0.5, -1.0, -1.0)}
+
+# default_rng(5).uniform(size=(20, 2)), stored because NumPy promises no stable stream.
+_UNIT_SQUARE = (
+    (0.8050029237453802, 0.8079407897364937),
+    (0.515325561042142, 0.2858013800881416),
+    (0.053930702381656426, 0.38336888078551823),
+    (0.40847320541999865, 0.045275193902445166),
+    (0.04875771072716806, 0.9991761150650714),
+    (0.6523691115879877, 0.23451020166982395),
+    (0.43494755222514203, 0.9741861932592554),
+    (0.8976776081085488, 0.844231037608741),
+    (0.39240466433477816, 0.4930230187317426),
+    (0.676689351831066, 0.06080271295805606),
+    (0.5555961169207234, 0.27145160453010153),
+    (0.8796511733349222, 0.06421443731219101),
+    (0.679181533021365, 0.8700885023275033),
+    (0.2273185251609081, 0.895448239414126),
+    (0.872195468024335, 0.01851721767021075),
+    (0.7074955673371773, 0.0011996835868286482),
+    (0.5033639655536645, 0.4366670521756527),
+    (0.2032528361145648, 0.32494264457560607),
+    (0.8062153310270436, 0.31645208740449016),
+    (0.1490385835335558, 0.6985119903183108),
+)
+# Each pair is a point of class +1, then one of class −1.
+_TWELVE = (
+    ((1, 0), (-1, 0)),
+    ((0, 1.5), (0, -1.5)),
+    ((2, 1), (-2, -0.5)),
+    ((1, 2), (-1.5, -2)),
+    ((2.5, -0.5), (-2.5, 1)),
+    ((2, 2.5), (0.5, -2.5)),
+)
+
+
+def built_in(name: str, sample: Sample | None = None) -> Dataset:
+    """Iris and the generated sets import scikit-learn, which takes about a second."""
+    if name in GENERATED:
+        sample = sample or Sample()
+        points, positive = _generate(name, sample)
+        return Dataset(name, points, 2.0 * positive - 1, built_in=True, sample=sample)
+    if name == "iris":
+        from sklearn.datasets import load_iris
+
+        flowers, species = load_iris(return_X_y=True)
+        points, labels = flowers[species < 2][:, [0, 2]], 2.0 * species[species < 2] - 1
+        return Dataset(name, points, labels, _IRIS_AXES, ("setosa", "versicolor"), built_in=True)
+    square = np.array(_UNIT_SQUARE)
+    points, labels = {
+        "unit-square": (square, np.where(square.sum(axis=1) > 1, 1.0, -1.0)),
+        "twelve": (np.array(_TWELVE), np.tile([1.0, -1.0], 6)),
+        "empty": (np.empty((0, 2)), np.empty(0)),
+    }[name]
+    return Dataset(name, points, labels, built_in=True)
+
+
+def check_sample(sample: Sample) -> None:
+    check_range(Message("The number of points"), sample.size, 4, MAX_POINTS)
+    check_range(Message("The noise"), sample.noise, 0, MAX_NOISE)
+    check_range(Message("The seed"), sample.seed, 0, MAX_SEED)
+
+
+def _generate(name: str, sample: Sample) -> tuple[Floats, Floats]:
+    from sklearn.datasets import make_blobs, make_circles, make_moons
+
+    check_sample(sample)
+    size, noise, seed = sample.size, sample.noise, sample.seed
+    if name == "circles":
+        points, group = make_circles(size, noise=noise * 0.6, factor=0.4, random_state=seed)
+    elif name == "moons":
+        points, group = make_moons(size, noise=noise, random_state=seed)
+    else:
+        centres, spread = {
+            "blobs": ([(-1.2, -0.9), (1.2, 0.9)], 3.0),
+            "overlapping-blobs": ([(-0.7, -0.5), (0.7, 0.5)], 5.5),
+            "xor": ([(1, -1), (1, 1), (-1, 1), (-1, -1)], 2.0),
+        }[name]
+        points, group = make_blobs(
+            size, centers=centres, cluster_std=spread * noise, random_state=seed
+        )
+    return points, group % 2
+
+
+def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
+    """An experiment that trains sensibly on `data`, with the algorithm and cost of `previous`."""
+    kept = previous or Experiment(data)
+    plain = replace(
+        kept,
+        data=data,
+        extras=(),
+        start=(0.0, -1.0, 0.5),
+        rate=0.01,
+        epochs=1000,
+        standardise=False,
+    )
+    if data.built_in and data.name in _STARTS:
+        epochs = 10_000 if data.name == "unit-square" else 1000
+        return replace(
+            plain, start=_STARTS[data.name], epochs=epochs, standardise=data.name == "iris"
+        )
+    if len(data) == 0:
+        return plain
+    scaled = replace(plain, standardise=needs_scaling(data))
+    return replace(scaled, rate=scaled.safe_rate, start=_line_through(scaled))
+
+
+def _line_through(experiment: Experiment) -> tuple[float, ...]:
+    """A seeded line through the middle of the data, turned so that it has something to learn."""
+    design = experiment.design
+    angle = np.random.RandomState(experiment.seed).uniform(0, 2 * np.pi)
+    normal = np.round([np.cos(angle), np.sin(angle)], 2)
+    w = np.array([np.round(-normal @ design.X[:, 1:].mean(axis=0), 2), *normal])
+    return tidy_weights(w if experiment.mistakes_at(w) * 2 >= len(design.y) else -w)

@@ -1,0 +1,1 @@
+"""Costs typed as text, which is parsed and never executed."""

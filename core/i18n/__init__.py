@@ -1,0 +1,1 @@
+"""Messages, numbers and catalogues in the user's language."""

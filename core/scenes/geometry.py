@@ -1,0 +1,93 @@
+"""Where the score takes a given value: boundaries, margins and shaded regions."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
+
+from ..arrays import Floats
+from ..experiments.features import Design
+from .scene import Window
+
+_CURVE_GRID = 64
+
+
+def contours(x: Floats, y: Floats, z: Floats) -> ContourGenerator:
+    """All three are grids. `contour_generator` would spend ten times as long checking them."""
+    return SerialContourGenerator(
+        x, y, z, np.isnan(z), corner_mask=True, line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset, quad_as_tri=False, z_interp=ZInterp.Linear,
+    )  # fmt: skip
+
+
+def level_lines(generator: ContourGenerator, level: float) -> list[Floats]:
+    return [np.asarray(line, dtype=float) for line in generator.lines(level)]
+
+
+@lru_cache(maxsize=8)
+def _grid(design: Design, window: Window) -> tuple[Floats, Floats, Floats]:
+    # Interpolating between four corners is exact for a straight boundary.
+    size = _CURVE_GRID if design.curved else 2
+    x, y = np.meshgrid(np.linspace(*window[:2], size), np.linspace(*window[2:], size))
+    return x, y, design.rows(np.column_stack([x.ravel(), y.ravel()]))
+
+
+class ScoreField:
+    """The score of one w over a window."""
+
+    def __init__(self, design: Design, w: Floats, window: Window) -> None:
+        x, y, rows = _grid(design, window)
+        self._scores = (rows @ w).reshape(x.shape)
+        self._contours = contours(x, y, self._scores)
+
+    def lines(self, level: float = 0.0) -> list[Floats]:
+        return level_lines(self._contours, level)
+
+    def region(self, above: float, up_to: float) -> list[Floats]:
+        """The outlines, holes included, of where above < s ≤ up_to."""
+        outlines, offsets = self._contours.filled(above, up_to)[:2]
+        return [
+            np.asarray(outline, dtype=float)[first:last]
+            for outline, starts in zip(outlines, offsets, strict=True)
+            for first, last in pairwise(np.asarray(starts))
+        ]
+
+    @property
+    def label_everywhere(self) -> float | None:
+        """The one label given to the whole window, if the boundary misses it."""
+        positive = self._scores > 0
+        return 1.0 if positive.all() else None if positive.any() else -1.0
+
+
+def towards_boundary(design: Design, w: Floats, window: Window) -> Floats:
+    """The way from the window's centre to s = 0, in shares of its width and height."""
+    centre = np.array([window.left + window.right, window.bottom + window.top]) / 2
+    steps = np.diag([window.width, window.height]) / 4
+    scores = design.rows(np.vstack([centre, centre + steps, centre - steps])) @ w
+    slope = scores[1:3] - scores[3:5]
+    if not design.curved:
+        slope = design.in_data_units(w)[1:] * steps.diagonal()  # no cancellation beside a huge bias
+    largest = np.abs(slope).max()
+    direction: Floats = (-1 if scores[0] > 0 else 1) * slope / (largest or 1.0)
+    return direction
+
+
+def nearest_distance(design: Design, w: Floats) -> float:
+    """From a straight boundary to the closest point, in the data's own units."""
+    return float(np.abs(design.X @ w).min() / np.hypot(*design.in_data_units(w)[1:3]))
+
+
+def shifted(design: Design, w: Floats, through: Floats) -> Floats:
+    """The same boundary with the bias that makes it pass through a point."""
+    moved = w.copy()
+    moved[0] -= float(design.rows(through[np.newaxis])[0] @ w)
+    return moved
+
+
+def turned(design: Design, w: Floats, pivot: Floats, grabbed: Floats, to: Floats) -> Floats:
+    """A straight boundary turned about `pivot` until the spot `grabbed` points at `to`."""
+    origin, before, after = design.rows(np.array([pivot, grabbed, to]))[:, 1:3]
+    turn = complex(*(after - origin)) * complex(*(before - origin)).conjugate()
+    normal = complex(*w[1:3]) * (turn / abs(turn) if turn else 1)
+    return shifted(design, np.array([0.0, normal.real, normal.imag]), pivot)

@@ -1,0 +1,75 @@
+"""The cost over (w1, w2), with every other weight held still."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, spread_over
+from ..costs import SmoothedSurrogate
+from ..experiments.optimum import falls_for_ever, find_minimum
+from ..experiments.run import Run
+from .geometry import contours, level_lines
+from .scene import Window
+
+MAX_POINTS = 500
+_GRID = 72
+_LEVELS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    window: Window
+    held: Floats  # the slice passes through these weights
+    minimum: Floats | None
+    lines: list[list[Floats]]  # for each level, from the lowest
+    points_used: int
+
+
+def _single_minimum(run: Run) -> Floats | None:
+    experiment = run.experiment
+    if experiment.cost == SmoothedSurrogate.name or falls_for_ever(experiment, run.weights[-1]):
+        return None
+    minimum = find_minimum(experiment, run.weights[-1])
+    if minimum is None:
+        return None
+    on_a_plateau = (
+        minimum.weights.any() and experiment.cost_at(2 * minimum.weights) <= minimum.cost + 1e-12
+    )
+    return None if on_a_plateau else experiment.denoise(minimum.weights)
+
+
+def _window_for(run: Run, minimum: Floats | None) -> Window:
+    path = run.weights[:, 1:3]
+    if minimum is not None:
+        # A path that blows up would shrink the valley to a dot, so it may leave the plot.
+        reach = 4 * max(np.abs(path[0] - minimum[1:3]).max(), np.abs(minimum[1:3]).max())
+        path = np.vstack([path[np.abs(path - minimum[1:3]).max(axis=1) <= reach], minimum[1:3]])
+    low, high = path.min(axis=0), path.max(axis=0)
+    room = np.maximum(0.3 * (high - low).max(), 0.3 * np.abs(path).max())
+    (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
+    window = Window(left, right, bottom, top)
+    return window if window.drawable() else Window(-1.0, 1.0, -1.0, 1.0)
+
+
+def survey(run: Run, window: Window | None) -> Iterator[Surface]:
+    """Slice through the minimum, or through the run's end where there is none."""
+    experiment, minimum = run.experiment, _single_minimum(run)
+    held = experiment.denoise(run.weights[-1]) if minimum is None else minimum
+    window = window or _window_for(run, minimum)
+    rows = spread_over(len(experiment.data), MAX_POINTS)
+    w1, w2 = np.linspace(*window[:2], _GRID), np.linspace(*window[2:], _GRID)
+    weights = np.tile(held, (_GRID, 1))
+    weights[:, 1] = w1
+    costs = np.empty((_GRID, _GRID))
+    for row, value in enumerate(w2):
+        weights[:, 2] = value
+        costs[row] = experiment.cost_at(weights, rows)
+    costs[~(np.abs(costs) < 1e300)] = np.nan
+    lines = []
+    if not np.isnan(costs).all():
+        # Levels by area rather than by height keep steep and flat costs equally readable.
+        levels = np.unique(np.nanquantile(costs, np.linspace(0.08, 0.95, _LEVELS) ** 2))
+        generator = contours(*np.meshgrid(w1, w2), costs)
+        lines = [level_lines(generator, level) for level in levels]
+    yield Surface(window, held, minimum, lines, len(rows))

@@ -1,1 +1,0 @@
-"""Buttons, bars, drawers and dialogs."""

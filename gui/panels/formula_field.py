@@ -1,0 +1,86 @@
+"""Where a penalty is typed. Every keystroke that makes a valid formula takes effect."""
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit
+
+from core.formula.cost import EXAMPLES, FormulaCost
+from core.formula.parser import MAX_LENGTH
+from core.formula.tokens import FormulaError
+from core.i18n.language import tr
+from core.scenes import edits
+from gui.state.intents import Intents
+from gui.widgets.buttons import Dropdown
+from gui.widgets.card import Row
+from gui.widgets.text import Text
+from gui.widgets.theme import Themed, faded
+
+
+class FormulaField(QLineEdit, Themed):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self._intents = intents
+        self.mistake: tuple[int, int] | None = None
+        self.setAccessibleName(tr("Penalty formula"))
+        self.setMaxLength(MAX_LENGTH + 1)
+        self.textEdited.connect(self.use)
+        self.returnPressed.connect(self.clearFocus)
+
+    def use(self, text: str) -> None:
+        try:
+            FormulaCost(text)
+        except FormulaError as error:
+            self.mistake = error.start, error.end
+            self._intents.refuse(error.message)
+        else:
+            self.mistake = None
+            self._intents.noticed.emit(None)
+            self._intents.typed.emit(lambda scene: edits.with_settings(scene, formula=text))
+        self.update()
+
+    def _left_of(self, position: int) -> int:
+        """The first pixel at which a click would put the cursor at `position` or later."""
+        middle = self.height() // 2
+        later = (
+            x for x in range(self.width()) if self.cursorPositionAt(QPoint(x, middle)) >= position
+        )
+        return next(later, self.width())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.mistake and self.text():
+            first = min(self.mistake[0], len(self.text()) - 1)
+            wrong, font = self.text()[first : max(self.mistake[1], first + 1)], self.fontMetrics()
+            # A click changes place half-way through a character.
+            left = self._left_of(first + 1) - font.horizontalAdvance(wrong[0]) // 2
+            box = self.rect().adjusted(0, 3, 0, -3)
+            box.setLeft(left)
+            box.setWidth(font.horizontalAdvance(wrong))
+            with QPainter(self) as painter:
+                painter.fillRect(box, faded(self.theme.colours.alarm, 0.25))
+                box.setTop(box.bottom() - self.theme.px(3))
+                painter.fillRect(box, self.theme.colours.alarm)
+
+
+class FormulaRow(Row):
+    def __init__(self, intents: Intents) -> None:
+        self.field = FormulaField(intents)
+        self.examples = Dropdown(
+            tr("Examples"), self._choose, ((text, str(title)) for title, text in EXAMPLES)
+        )
+        self.examples.setPlaceholderText(tr("Examples"))
+        self.examples.setCurrentIndex(-1)
+        super().__init__(Text(tr("penalty ="), hug=True), self.field, 5, self.examples, 2)
+        self._shown = ""
+
+    def _choose(self, text: object) -> None:
+        self.examples.setCurrentIndex(-1)
+        self.field.setText(str(text))
+        self.field.use(str(text))
+
+    def show_formula(self, formula: str) -> None:
+        """A frame can lag behind the keys, so it never overwrites what is being typed."""
+        if formula != self._shown and not self.field.hasFocus():
+            self.field.mistake = None
+            self.field.setText(formula)
+        self._shown = formula

@@ -1,0 +1,1 @@
+"""What our plots add to pyqtgraph."""

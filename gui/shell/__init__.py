@@ -1,0 +1,1 @@
+"""The window around the panels: bars, drawers, dialogs, commands and menus."""

@@ -1,0 +1,83 @@
+"""Choosing the panel, format and size of a picture."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+
+from core.cli.arguments import PANELS
+from core.i18n.language import InputError, parse_whole, tr
+from gui.export.pipeline import PICTURES, Request, default_size
+from gui.widgets.buttons import Dropdown
+from gui.widgets.dialog import Dialog, plain_label
+
+MakeRequest = Callable[[str, str, tuple[int, int]], Request]
+
+
+class PictureDialog(Dialog):
+    def __init__(
+        self,
+        window: QWidget,
+        kind: str,
+        make: MakeRequest,
+        save: Callable[[Request], object],
+        copy: Callable[[Request], object],
+    ) -> None:
+        super().__init__(window, tr("Export"))
+        self._make = make
+        panels = (
+            tr("The whole view"),
+            tr("Decision boundary"),
+            tr("Penalty of one point"),
+            tr("Learning curve"),
+            tr("Weight space"),
+            tr("Arithmetic"),
+            tr("Scoreboard"),
+        )
+        kinds = (
+            tr("PNG picture"),
+            tr("SVG vector drawing"),
+            tr("PDF vector drawing"),
+            tr("GIF animation of the run"),
+        )
+        self.panel = Dropdown(tr("What"), self._suggest_size, zip(PANELS, panels, strict=True))
+        self.kind = Dropdown(tr("Format"), self._suggest_size, zip(PICTURES, kinds, strict=True))
+        self.kind.select(kind)
+        self.sides = QLineEdit(), QLineEdit()
+        for field, name in zip(
+            self.sides, (tr("Width in pixels"), tr("Height in pixels")), strict=True
+        ):
+            field.setAccessibleName(name)
+        form = QFormLayout()
+        for widget in (self.panel, self.kind, *self.sides):
+            form.addRow(widget.accessibleName(), widget)
+        self.trouble = plain_label()
+        self.trouble.setStyleSheet(f"color: {self.theme.colours.alarm}")
+        self.box.addLayout(form)
+        self.box.addWidget(self.trouble)
+        self.save = self.buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy = self.buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
+        self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.save.setDefault(True)
+        self.save.setFocus()
+        self.save.clicked.connect(lambda: self._finish(save))
+        self.copy.clicked.connect(lambda: self._finish(copy))
+        self.setMinimumWidth(max(420, self.theme.px(620)))
+        self._suggest_size()
+
+    def _suggest_size(self, _: object = None) -> None:
+        self.copy.setEnabled(self.kind.currentData() == "png")
+        for field, side in zip(
+            self.sides, default_size(self.kind.currentData(), self.panel.currentData()), strict=True
+        ):
+            if not field.isModified():
+                field.setText(str(side))
+
+    def _finish(self, then: Callable[[Request], object]) -> None:
+        try:
+            width, height = (parse_whole(field.text()) for field in self.sides)
+            request = self._make(self.kind.currentData(), self.panel.currentData(), (width, height))
+        except InputError as error:
+            self.trouble.setText(str(error))
+        else:
+            self.accept()
+            then(request)

@@ -1,0 +1,149 @@
+"""What the File menu does: asking for names, and handing files to whoever reads or writes them."""
+
+import os
+import re
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QStandardPaths
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from core.experiments.catalogue import BUILT_IN
+from core.i18n.language import InputError, Message, tr
+from core.scenes.lesson import BUILT_IN_NAME, SUFFIX
+from gui.export import pipeline
+from gui.export.exporter import Exporter
+from gui.export.pipeline import Request
+from gui.shell.export_dialog import PictureDialog
+from gui.shell.importer import Importer
+from gui.shell.top_bar import OPEN_FILE, WHOLE
+from gui.state.model import Model
+from gui.widgets.dialog import ask_for_file
+
+
+class FileCommands:
+    def __init__(self, window: QWidget, model: Model) -> None:
+        self._window, self._model = window, model
+        self.importer = Importer(window, model.errands, model.player, model.intents)
+        self.exporter = Exporter(model.session.results, model.intents)
+
+    def open_named(self, name: str) -> None:
+        """A word from the command line: a file, the built-in lesson, or built-in data."""
+        if name == BUILT_IN_NAME:
+            self._model.documents.open(None)
+        elif name in BUILT_IN:
+            self.importer.choose(name)
+        else:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self._model.documents.open(path)
+        else:
+            self._model.preferences.remember(path)
+            self.importer.open_file(path)
+
+    def choose_data(self, choice: str) -> None:
+        if choice == OPEN_FILE:
+            self.ask_to_open()
+        elif choice.startswith(WHOLE):
+            self.importer.open_whole(choice.removeprefix(WHOLE))
+        else:
+            self.importer.choose(choice)
+
+    def ask_to_open(self) -> None:
+        from core.tables import SUFFIXES
+
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
+        kinds = f"{tr('Lessons and tables')} ({patterns});;{tr('All files')} (*)"
+        ask_for_file(self._window, self._folder(), tr("Open"), kinds, self.open)
+
+    def receive(self, dropped: QMimeData) -> None:
+        files = [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]
+        if files:
+            self.open(Path(files[0]))
+        elif dropped.text().strip():
+            self.importer.open_text(dropped.text())
+        else:
+            self._model.intents.refuse(
+                Message("There is no table here: copy some cells or a file first.")
+            )
+
+    def paste(self) -> None:
+        self.receive(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def _folder(self) -> Path:
+        """Where the user last was. After a double-click, the working folder is the app's own."""
+        recent = [Path(name).parent for name in self._model.preferences.recent[:1]]
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        return next(filter(os.path.isdir, (*recent, Path(documents))), Path.home())
+
+    def _suggestion(self, suffix: str) -> Path:
+        """Never the name of a table that was imported, which a hasty Enter would overwrite."""
+        path, data = self._model.documents.path, self._model.session.scene.experiment.data
+        stem = (
+            tr("lesson")
+            if self._model.lecture.scenes
+            else re.sub(r"\W+", "-", data.name)[:60] + "-losslab" * (suffix != SUFFIX)
+        )
+        return path.with_suffix(suffix) if path else Path(stem + suffix)
+
+    def save(self) -> None:
+        if self._model.documents.path is None:
+            self.save_as()
+        else:
+            self._model.documents.save(self._model.documents.path)
+
+    def save_as(self) -> None:
+        def save(path: Path) -> None:
+            self._model.documents.save(
+                path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
+            )
+
+        ask_for_file(
+            self._window,
+            self._folder(),
+            tr("Save as"),
+            f"LossLab (*{SUFFIX})",
+            save,
+            self._suggestion(SUFFIX),
+        )
+
+    def request(
+        self, kind: str, panel: str = "all", size: tuple[int, int] = (1920, 1080)
+    ) -> Request:
+        model = self._model
+        return Request(
+            kind, [(model.session.scene, model.lecture.slide)], panel, size, model.preferences.dark
+        )
+
+    def _ask_to_export(self, request: Request) -> None:
+        ending = "csv" if request.kind == pipeline.POINTS else request.kind
+        save = partial(self.exporter.start, request)
+        ask_for_file(
+            self._window,
+            self._folder(),
+            tr("Export"),
+            f"{ending.upper()} (*.{ending})",
+            save,
+            self._suggestion(f".{ending}"),
+        )
+
+    def export(self, kind: str) -> None:
+        if kind in pipeline.PICTURES:
+            copy = partial(self.exporter.start, path=None)
+            PictureDialog(self._window, kind, self.request, self._ask_to_export, copy).open()
+            return
+        try:
+            self._ask_to_export(self.request(kind))
+        except InputError as error:
+            self._model.intents.refuse(error.message)
+
+    def export_handout(self) -> None:
+        self._ask_to_export(Request("pdf", pipeline.handout(self._model.lecture.scenes)))
+
+    def copy_picture(self) -> None:
+        self.exporter.start(self.request("png"), None)

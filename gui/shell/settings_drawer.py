@@ -1,0 +1,193 @@
+"""Every number and switch of the experiment that is not one of the three dropdowns."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from core.experiments.data import Sample
+from core.experiments.experiment import MAX_SEED, Experiment
+from core.experiments.features import EXTRA_SYMBOLS
+from core.i18n.language import number, tr
+from core.scenes import edits
+from core.scenes.scene import Scene
+from gui.state.intents import Intents
+from gui.widgets.buttons import Button
+from gui.widgets.card import Row
+from gui.widgets.drawer import Drawer
+from gui.widgets.fields import NumberField
+from gui.widgets.slider import ShareSlider
+from gui.widgets.text import Text
+
+_RATE_DECADES = 5
+
+
+class RateSlider(ShareSlider):
+    """Spans five decades around the rate that is safe for the data, and marks the limit."""
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(tr("Learning rate"))
+        self._intents, self._lowest = intents, -5
+        self.grabbed.connect(intents.drag_began)
+        self.released.connect(intents.drag_ended)
+        self.moved.connect(self._choose)
+        self.nudged.connect(self._nudge)
+
+    def _share(self, rate: float) -> float:
+        return (math.log10(rate) - self._lowest) / _RATE_DECADES
+
+    def _choose(self, share: float) -> None:
+        self._intents.settings(rate=float(f"{10 ** (self._lowest + share * _RATE_DECADES):.2g}"))
+
+    def _nudge(self, direction: int) -> None:
+        self._choose(self.share + direction / 50)
+
+    def show_experiment(self, experiment: Experiment) -> None:
+        limit = experiment.rate_limit
+        self._lowest = (round(math.log10(experiment.safe_rate)) if len(experiment.data) else -2) - 3
+        self.share, self.limit = self._share(experiment.rate), limit and self._share(limit)
+        self.ticks = [
+            (0.0, number(10.0**self._lowest)),
+            (1.0, number(10.0 ** (self._lowest + _RATE_DECADES))),
+        ]
+        if limit:
+            self.ticks.insert(1, (min(0.62, self._share(limit)), tr("limit {limit}", limit=limit)))
+        self.update()
+
+
+class SettingsDrawer(Drawer):
+    def __init__(
+        self,
+        intents: Intents,
+        resample: Callable[[str, Sample], object],
+        take_over: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self._intents, self._resample = intents, resample
+        self._experiment: Experiment | None = None
+        self.fields: dict[str, NumberField] = {}
+        self.checks: dict[str, QCheckBox] = {}
+        inside, scroll = QWidget(), QScrollArea()
+        self._column = QVBoxLayout(inside)
+        self.rate_slider = RateSlider(intents)
+        self.start = [
+            NumberField(tr("Start weight {number}", number=i), intents, partial(self._set_start, i))
+            for i in range(6)
+        ]
+        self.new_sample = Button(tr("New sample"), self._draw_again, "small")
+        self.zero = Button(tr("Zero"), lambda: intents.edited.emit(_from_zero), "small")
+        self._sample_rows = [
+            self._field("size", tr("Points"), partial(self._set_sample, "size"), whole=True),
+            self._field("noise", tr("Noise"), partial(self._set_sample, "noise")),
+        ]
+        self._extra_title = Text(size="small")
+        self._extra_start = Row(*self.start[3:], spacing=6)
+        for widget in (
+            *self._sample_rows,
+            self._field("rate", tr("Learning rate η")),
+            self.rate_slider,
+            self._field("epochs", tr("Epochs"), whole=True),
+            self._field("batch_size", tr("Batch size b"), whole=True),
+            self._field("l2", tr("L2 strength λ")),
+            Text(tr("Start, bias first"), "small"),
+            Row(*self.start[:3], spacing=6),
+            Row(None, self.zero, Button(tr("Continue from here"), take_over, "small"), spacing=6),
+            self._check("shuffle", tr("Shuffle each epoch")),
+            self._field("seed", tr("Seed"), whole=True),
+            self._check("standardise", tr("Standardise")),
+            Text(tr("Extra features"), "small"),
+            Row(*(self._check(name, symbol) for name, symbol in EXTRA_SYMBOLS.items())),
+            self._extra_title,
+            self._extra_start,
+        ):
+            # Never squeezed: where they do not all fit, the drawer scrolls.
+            widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
+            self._column.addWidget(widget)
+        self._column.addStretch(1)
+        scroll.setWidget(inside)
+        scroll.setWidgetResizable(True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.box.addWidget(Row(Text(tr("Settings"), bold=True), 1, self.new_sample))
+        self.box.addWidget(scroll, 1)
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._column.setContentsMargins(0, 0, self.theme.px(7), 0)
+        self._column.setSpacing(self.theme.px(7))
+
+    def _field(
+        self,
+        name: str,
+        title: str,
+        commit: Callable[[Any], object] | None = None,
+        whole: bool = False,
+    ) -> QWidget:
+        commit = commit or (lambda value: self._intents.settings(**{name: value}))
+        self.fields[name] = NumberField(title, self._intents, commit, whole)
+        return Row(Text(title, "small"), 4, self.fields[name], 3)
+
+    def _check(self, name: str, title: str) -> QCheckBox:
+        check = self.checks[name] = QCheckBox(title)
+        check.setAccessibleName(title)
+        check.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still plays after a click
+        if name in EXTRA_SYMBOLS:
+            check.clicked.connect(self._set_extras)
+        else:
+            check.clicked.connect(lambda on: self._intents.settings(**{name: on}))
+        return check
+
+    def _set_extras(self) -> None:
+        extras = tuple(name for name in EXTRA_SYMBOLS if self.checks[name].isChecked())
+        self._intents.edited.emit(lambda scene: edits.with_extras(scene, extras))
+
+    def _set_start(self, index: int, value: float) -> None:
+        assert self._experiment is not None
+        self._intents.settings(
+            start=tuple(value if i == index else w for i, w in enumerate(self._experiment.start))
+        )
+
+    def _set_sample(self, name: str, value: Any) -> None:
+        if self._experiment and (data := self._experiment.data).sample:
+            self._resample(data.name, replace(data.sample, **{name: value}))
+
+    def _draw_again(self) -> None:
+        if self._experiment and (sample := self._experiment.data.sample):
+            self._set_sample("seed", (sample.seed + 1) % MAX_SEED)
+
+    def show_scene(self, scene: Scene) -> None:
+        experiment = self._experiment = scene.experiment
+        values = vars(experiment.data.sample or Sample()) | vars(experiment)
+        stochastic = experiment.algorithm in ("minibatch", "single")
+        applies = {
+            "rate": not experiment.jumps, "epochs": not experiment.jumps, "shuffle": stochastic,
+            "batch_size": experiment.algorithm == "minibatch",
+            "seed": stochastic and experiment.shuffle,
+        }  # fmt: skip
+        for name, field in self.fields.items():
+            field.show_value(values[name])
+            field.setEnabled(applies.get(name, True))
+        for name, check in self.checks.items():
+            check.setChecked(values.get(name, name in experiment.extras))
+            check.setEnabled(applies.get(name, True))
+        for index, field in enumerate(self.start):
+            field.setVisible(index < len(experiment.start))
+            field.setEnabled(not experiment.jumps)
+            if index < len(experiment.start):
+                field.show_value(experiment.start[index])
+        symbols = [EXTRA_SYMBOLS[name] for name in experiment.extras]
+        self._extra_title.show_text(tr("Start for {features}", features=symbols))
+        self._extra_title.setVisible(bool(symbols))
+        self._extra_start.setVisible(bool(symbols))
+        for row in (*self._sample_rows, self.new_sample):
+            row.setVisible(experiment.data.sample is not None)
+        self.rate_slider.setEnabled(not experiment.jumps)
+        self.rate_slider.show_experiment(experiment)
+
+
+def _from_zero(scene: Scene) -> Scene:
+    return edits.with_start(scene, (0.0,) * len(scene.experiment.start))

@@ -1,0 +1,106 @@
+"""Play, step and scrub."""
+
+import math
+from functools import partial
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from core.experiments.run import Cursor
+from core.i18n.language import number, tr
+from core.scenes.frame import Frame
+from gui.panels.names import part_of_epoch
+from gui.plotting.plot import epoch_ticks
+from gui.state.intents import Intents
+from gui.state.player import SPEEDS, Player
+from gui.widgets.buttons import Dropdown, IconButton
+from gui.widgets.card import Card, Row
+from gui.widgets.fields import NumberField
+from gui.widgets.slider import ShareSlider
+from gui.widgets.text import Text
+from gui.widgets.theme import text_width
+
+
+class Timeline(Card):
+    def __init__(self, player: Player, intents: Intents) -> None:
+        super().__init__(across=True)
+        self._player, self._last = player, 1
+        self.play = IconButton("play", tr("Play or pause"), player.toggle, size=70)
+        self.buttons = {
+            "first": IconButton("first", tr("First epoch"), partial(player.seek, Cursor())),
+            "back": IconButton("back", tr("One epoch back"), partial(player.step_epoch, -1)),
+            "play": self.play,
+            "forward": IconButton(
+                "forward", tr("One epoch forward"), partial(player.step_epoch, 1)
+            ),
+            "last": IconButton("last", tr("Last epoch"), player.to_end),
+        }
+        self.state = Text(size="small", colour="muted")
+        self.epoch = NumberField(
+            tr("Epoch"), intents, lambda epoch: player.seek(Cursor(epoch)), whole_numbers=True
+        )
+        self.slider = ShareSlider(tr("Timeline"))
+        speeds = ((speed, tr("Speed {factor}×", factor=number(speed))) for speed in SPEEDS)
+        self.speed = Dropdown(tr("Speed"), player.set_speed, speeds)
+        self._counter = QWidget()
+        column = QVBoxLayout(self._counter)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.state)
+        column.addWidget(self.epoch)
+        for widget in (
+            Row(*self.buttons.values(), spacing=6),
+            self._counter,
+            self.slider,
+            self.speed,
+        ):
+            self.box.addWidget(widget, int(widget is self.slider))
+        self.slider.moved.connect(self._scrub)
+        player.changed.connect(self._show_player)
+        self._show_player()
+
+    def restyle(self) -> None:
+        super().restyle()
+        theme = self.theme
+        self.setFixedHeight(theme.px(92))
+        self._counter.setFixedWidth(theme.px(210))
+        self.speed.setFixedWidth(
+            max(text_width(self.speed.itemText(0), max(13, theme.small)) + theme.px(56), 1)
+        )
+        self.epoch.setStyleSheet(
+            f"QLineEdit {{ font-size: {theme.key}px; font-weight: bold; padding: 0; }}"
+            "QLineEdit:!focus:!hover { border-color: transparent; }"
+        )
+
+    def _share(self, epoch: float) -> float:
+        return math.log1p(epoch) / math.log1p(self._last)
+
+    def _scrub(self, share: float) -> None:
+        self._player.seek(Cursor(round(math.expm1(share * math.log1p(self._last)))))
+
+    def _show_player(self) -> None:
+        self.play.icon_name = "pause" if self._player.playing else "play"
+        self.play.update()
+        self.speed.select(self._player.speed)
+
+    def show_progress(self, epochs: int) -> None:
+        ready = round(self._share(epochs), 2)
+        if ready != self.slider.ready:
+            self.slider.ready = ready
+            self.slider.update()
+
+    def draw(self, frame: Frame) -> None:
+        experiment, cursor = frame.scene.experiment, frame.cursor
+        self._last = experiment.epochs
+        for widget in (*self.buttons.values(), self.epoch, self.slider):
+            widget.setEnabled(experiment.last_epoch > 0)
+        state = tr("No epochs") if experiment.jumps else tr("Epoch")
+        if not frame.caught_up:
+            state = tr("Training to {epoch}…", epoch=frame.scene.cursor.epoch)
+        else:
+            state += part_of_epoch(frame)
+        self.state.show_text(state)
+        self.epoch.show_value(cursor.epoch)
+        self.slider.share = self._share(cursor.epoch + cursor.update / experiment.updates_per_epoch)
+        self.slider.ticks = [(self._share(epoch), text) for epoch, text in epoch_ticks(self._last)]
+        self.slider.colour = self.theme.cost_colour(experiment.cost)
+        self.slider.update()

@@ -1,0 +1,118 @@
+"""The three dropdowns, and the buttons that change what the window shows."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QGridLayout
+
+from core.costs import COSTS, SigmoidMismatch
+from core.experiments.catalogue import BUILT_IN
+from core.experiments.experiment import ALGORITHMS, FORMULA
+from core.i18n.language import tr
+from core.scenes.scene import Scene
+from gui.panels.names import data_title
+from gui.shell.importer import WHOLE_TABLES
+from gui.state.intents import Intents
+from gui.widgets.buttons import Button, Dropdown
+from gui.widgets.card import Card
+from gui.widgets.text import Text
+
+OWN_DATA, OPEN_FILE, WHOLE = "own", "open", "whole:"
+
+
+def cost_choices() -> dict[str, str]:
+    titles = {name: str(cost.title) for name, cost in COSTS.items()}
+    titles[SigmoidMismatch.name] = tr("{name} (deliberate)", name=SigmoidMismatch.title)
+    return titles | {FORMULA: tr("Type a formula…")}
+
+
+class TopBar(Card):
+    def __init__(
+        self,
+        intents: Intents,
+        actions: Mapping[str, QAction],
+        choose_data: Callable[[str], object],
+        choose_cost: Callable[[str], object],
+    ) -> None:
+        super().__init__()
+        self._scene: Scene | None = None
+        self._choose_data, self._cost_sheet = choose_data, ""
+        self.data = Dropdown(
+            tr("Data"), self._data_chosen, ((name, str(title)) for name, title in BUILT_IN.items())
+        )
+        for name, title in WHOLE_TABLES.items():
+            self.data.addItem(str(title), WHOLE + name)
+        self.data.addItem(tr("Open a file…"), OPEN_FILE)
+        algorithms = ((name, str(title)) for name, title in ALGORITHMS.items())
+        self.algorithm = Dropdown(
+            tr("Training algorithm"), lambda name: intents.settings(algorithm=name), algorithms
+        )
+        self.cost = Dropdown(tr("Cost function"), choose_cost, cost_choices().items())
+        titles = {
+            "lesson": tr("Lesson"),
+            "compare": tr("Compare"),
+            "settings": tr("Settings"),
+            "present": tr("Present"),
+        }
+        self.buttons = {
+            name: Button(title, actions[name].trigger) for name, title in titles.items()
+        }
+        self._grid = QGridLayout()
+        self.box.addLayout(self._grid)
+        for column, dropdown in enumerate((self.data, self.algorithm, self.cost)):
+            self._grid.addWidget(Text(dropdown.accessibleName(), "small", "muted"), 0, column)
+            self._grid.addWidget(dropdown, 1, column)
+            self._grid.setColumnStretch(column, (300, 300, 390)[column])
+        self._grid.setColumnStretch(3, 1)
+        for column, button in enumerate(self.buttons.values(), start=4):
+            self._grid.addWidget(button, 1, column)
+
+    def fill_and_edge(self) -> tuple[str, str] | None:
+        """While presenting it floats over the stage, and needs a sheet of its own."""
+        return (self.theme.colours.page, self.theme.colours.axis) if self.theme.presenting else None
+
+    def restyle(self) -> None:
+        theme = self.theme
+        self.box.setContentsMargins(*[theme.gap if theme.presenting else 0] * 4)
+        self._grid.setHorizontalSpacing(theme.gap)
+        self._grid.setVerticalSpacing(theme.px(3))
+        for dropdown, width in ((self.data, 340), (self.algorithm, 340), (self.cost, 440)):
+            dropdown.setFixedHeight(theme.control_height)
+            dropdown.setMaximumWidth(theme.px(width))
+            dropdown.setStyleSheet(f"QComboBox, QListView {{ font-size: {theme.body}px; }}")
+        for index, name in enumerate(cost_choices()):
+            self.cost.setItemData(
+                index, QColor(theme.cost_colour(name)), Qt.ItemDataRole.ForegroundRole
+            )
+        self.buttons["present"].mark(theme.presenting)
+        self._cost_sheet = ""
+        if self._scene is not None:
+            self.show_scene(self._scene)
+
+    def _data_chosen(self, name: str) -> None:
+        if name != OWN_DATA:
+            self._choose_data(name)
+        if self._scene is not None:
+            self.show_scene(self._scene)  # it names the data on screen until the new data arrives
+
+    def show_scene(self, scene: Scene) -> None:
+        self._scene, experiment, data = scene, scene.experiment, scene.experiment.data
+        own, listed = data.edited or not data.built_in, self.data.itemData(0) == OWN_DATA
+        if own and not listed:
+            self.data.insertItem(0, "", OWN_DATA)
+        elif listed and not own:
+            self.data.removeItem(0)
+        if own:
+            self.data.setItemText(0, data_title(data)[:60])
+        self.data.select(OWN_DATA if own else data.name)
+        self.algorithm.select(experiment.algorithm)
+        self.cost.select(experiment.cost)
+        self.buttons["compare"].mark(bool(scene.view.compared))
+        sheet = (
+            f"QComboBox, QListView {{ font-size: {self.theme.body}px; font-weight: bold; }}"
+            f"QComboBox {{ color: {self.theme.cost_colour(experiment.cost)}; }}"
+        )
+        if sheet != self._cost_sheet:
+            self._cost_sheet = sheet
+            self.cost.setStyleSheet(sheet)

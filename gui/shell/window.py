@@ -1,0 +1,210 @@
+"""The main window: its size, theme and language, presenting, drops and closing."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QMouseEvent,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
+
+from core.i18n.language import InputError
+from gui.shell.file_commands import FileCommands
+from gui.shell.menus import Menus
+from gui.shell.translation import use_language
+from gui.shell.workspace import Workspace
+from gui.state.model import Model
+from gui.state.preferences import Preferences
+from gui.widgets.fields import NumberField
+from gui.widgets.style import palette_for, sheet_for
+from gui.widgets.theme import ZOOMS, Theme, Themed, apply_theme
+
+
+class Window(QMainWindow, Themed):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.model = Model(preferences, self)
+        self.files = FileCommands(self, self.model)
+        self._closed = False
+        self._before_presenting = self.saveGeometry()
+        self._curtain = QWidget(self)
+        self._curtain.setStyleSheet("background: black")
+        self._curtain.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._curtain.hide()
+        self.setAcceptDrops(True)
+        self.setMinimumSize(800, 560)
+        room = self.screen().availableGeometry()
+        self.resize(
+            min(preferences.width or max(1280, room.width() * 5 // 6), room.width()),
+            # The title bar needs some of the screen too.
+            min(
+                preferences.height or min(max(720, room.height() * 5 // 6), room.height() - 40),
+                room.height(),
+            ),
+        )
+        if preferences.maximised:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.model.session.show(self.model.session.scene)
+        self.model.documents.changed.connect(self._show_title)
+        self._build()
+
+    def _build(self) -> None:
+        self.menus = Menus(self)
+        self.setMenuBar(self.menus)
+        self.workspace = Workspace(
+            self.model, self.files.importer, self.menus.by_name, self.files.choose_data
+        )
+        self.setCentralWidget(self.workspace)
+        self._restyle(self.theme.presenting, always=True)
+        self._show_title()
+        self.workspace.show()
+        self.workspace.setFocus()
+
+    def _show_title(self) -> None:
+        documents = self.model.documents
+        name = documents.path.name.replace("[*]", "[*][*]") + " – " if documents.path else ""
+        self.setWindowTitle(f"{name}LossLab[*]")
+        self.setWindowModified(documents.unsaved and documents.path is not None)
+
+    def _restyle(self, presenting: bool, always: bool = False) -> None:
+        preferences = self.model.preferences
+        theme = Theme(
+            Theme.scale_for(self.width(), self.height(), preferences.zoom),
+            preferences.dark,
+            presenting,
+        )
+        if theme != self.theme or always:
+            QApplication.setPalette(palette_for(theme))
+            self.setStyleSheet(sheet_for(theme))
+            apply_theme(self, theme)
+            self.menus.setVisible(not presenting)
+            self.menus.refresh()
+
+    def prefer(self, **changes: Any) -> None:
+        vars(self.model.preferences).update(changes)
+        self._restyle(self.theme.presenting)
+        self.model.errands.run(replace(self.model.preferences).save, lambda _: None)
+
+    def flip_preference(self, name: str) -> None:
+        self.prefer(**{name: not getattr(self.model.preferences, name)})
+
+    def zoom(self, direction: int) -> None:
+        step = ZOOMS.index(self.model.preferences.zoom) + direction
+        self.prefer(zoom=ZOOMS[min(max(step, 0), len(ZOOMS) - 1)])
+
+    def speak(self, language: str) -> None:
+        use_language(language)
+        self.prefer(language=language)
+        QTimer.singleShot(0, self, self._rebuild)  # not from inside the menu that is about to go
+
+    def _rebuild(self) -> None:
+        for action in self.menus.by_name.values():
+            self.removeAction(action)
+        self.workspace.hide()
+        self._build()
+
+    def present(self, on: bool) -> None:
+        if on == self.theme.presenting:
+            return
+        self.workspace.open_drawer(None)
+        if on:
+            self._note_size()
+            self._before_presenting = self.saveGeometry()
+            wanted = self.model.preferences.screen
+            screen = next(
+                (s for s in QGuiApplication.screens() if wanted and s.name() == wanted),
+                self.screen(),
+            )
+            self.setScreen(screen)
+            self.setGeometry(screen.geometry())
+            self.showFullScreen()
+        else:
+            self.showNormal()
+            self.restoreGeometry(self._before_presenting)
+        self._restyle(on)
+        self.activateWindow()
+
+    def toggle_presenting(self) -> None:
+        self.present(not self.theme.presenting)
+
+    def escape(self) -> None:
+        """Step out of the innermost thing that the user is in."""
+        focused = self.focusWidget()
+        if isinstance(focused, QLineEdit) and focused.hasFocus():
+            if isinstance(focused, NumberField):
+                focused.abandon()
+            self.workspace.setFocus()
+        elif self.workspace.drawer is not None:
+            self.workspace.open_drawer(None)
+        elif self.theme.presenting:
+            self.present(False)
+        else:
+            self.model.intents.view(selected=None, pinned=None)
+
+    def blank(self) -> None:
+        self.model.player.pause()
+        self._curtain.setGeometry(self.rect())
+        self._curtain.show()
+        self._curtain.raise_()
+
+    def unblank(self) -> bool:
+        """Whether the screen was blank."""
+        blank = self._curtain.isVisible()
+        self._curtain.hide()
+        return blank
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.unblank()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # The native window hears every move of the pointer, whichever widget is under it.
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if self.theme.presenting and isinstance(event, QMouseEvent):
+            near_the_top = event.position().y() < self.theme.px(90)
+            if near_the_top and event.type() == QEvent.Type.MouseMove and not event.buttons():
+                self.workspace.summon_bar()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._curtain.setGeometry(self.rect())
+        self._restyle(self.theme.presenting)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.receive(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's original
+        event.accept()
+
+    def _note_size(self) -> None:
+        preferences = self.model.preferences
+        preferences.maximised = self.isMaximized()
+        if not preferences.maximised:
+            preferences.width, preferences.height = self.width(), self.height()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """Unsaved work is kept and offered at the next start, so there is nothing to ask."""
+        if self._closed:
+            return
+        self._closed = True
+        if not self.theme.presenting:
+            self._note_size()
+        self.workspace.setFocus()  # commits a number that is still being typed
+        self.hide()
+        self.files.exporter.stop()
+        self.model.close()
+        with suppress(InputError):
+            self.model.preferences.save()

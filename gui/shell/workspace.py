@@ -1,0 +1,201 @@
+"""The inside of the window: the bars, the stage and the drawers, kept in step with the model."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QHideEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from core.experiments.experiment import FORMULA
+from core.i18n.language import Message
+from core.scenes.frame import Frame
+from core.scenes.lesson import Beat
+from gui.panels.side import continue_from
+from gui.panels.stage import Stage
+from gui.panels.status import StatusLine
+from gui.shell.importer import Importer
+from gui.shell.scene_drawer import SceneDrawer
+from gui.shell.settings_drawer import SettingsDrawer
+from gui.shell.timeline import Timeline
+from gui.shell.top_bar import TopBar
+from gui.state.model import Model
+from gui.widgets.drawer import Drawer
+from gui.widgets.theme import Themed
+
+_BAR_LINGERS_MS = 2500
+
+
+class Workspace(QWidget, Themed):
+    def __init__(
+        self,
+        model: Model,
+        importer: Importer,
+        actions: Mapping[str, QAction],
+        choose_data: Callable[[str], object],
+    ) -> None:
+        super().__init__()
+        self._model, intents = model, model.intents
+        self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost)
+        self.stage = Stage(intents)
+        self.settings = SettingsDrawer(
+            intents, importer.resample, lambda: continue_from(model.session.frame, intents)
+        )
+        self.scenes = SceneDrawer(model.lecture)
+        self.timeline = Timeline(model.player, intents)
+        self.status = StatusLine(model.apply_fix)
+        for widget in (
+            self.top_bar,
+            self.stage,
+            self.settings,
+            self.scenes,
+            self.timeline,
+            self.status,
+        ):
+            widget.setParent(self)
+        self.drawer: Drawer | None = None
+        self._wants_formula = False
+        self._linger = QTimer(self, singleShot=True, interval=_BAR_LINGERS_MS)
+        self._linger.timeout.connect(self._let_bar_go)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        for dropdown in (self.top_bar.data, self.top_bar.algorithm, self.top_bar.cost):
+            dropdown.activated.connect(self._dismiss_bar)  # it covers the recipe that has changed
+        model.session.framed.connect(self.draw)
+        model.session.changed.connect(self._show_scene)
+        model.session.progressed.connect(self.timeline.show_progress)
+        model.lecture.changed.connect(self._show_lecture)
+        model.player.changed.connect(self._show_hint)
+        intents.noticed.connect(self.status.show_notice)
+        self._show_scene()
+        self._show_lecture()
+        self.draw(model.session.frame)
+
+    def draw(self, frame: Frame) -> None:
+        self.stage.draw(frame)
+        self.timeline.draw(frame)
+        self.status.draw(frame)
+        notice = self.status.notice
+        if (
+            frame.at_end
+            and self._model.player.playing
+            and notice
+            and not (notice.alarming or notice.offers)
+        ):
+            self.status.show_notice(None)  # make way for the verdict
+        if self._wants_formula and frame.scene.experiment.cost == FORMULA:
+            self._wants_formula = False
+            self.stage.penalty.formula.field.setFocus()
+            self.stage.penalty.formula.field.selectAll()
+
+    def choose_cost(self, name: str) -> None:
+        self._wants_formula = name == FORMULA
+        self._model.intents.settings(cost=name)
+        self.draw(self._model.session.frame)
+
+    def _show_scene(self) -> None:
+        self.top_bar.show_scene(self._model.session.scene)
+        self.settings.show_scene(self._model.session.scene)
+        self._show_hint()
+
+    def _show_lecture(self) -> None:
+        self.stage.show_slide(self._model.lecture.slide)
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        lecture, hint = self._model.lecture, None
+        if lecture.off_script:
+            hint = Message("You have left the script. R restores the scene.")
+        elif self.theme.presenting:
+            hint = None
+        elif lecture.scenes:
+            hint = {
+                Beat.QUESTION: Message("PgDn goes on, PgUp goes back. F5 presents."),
+                Beat.RUN: Message("PgDn shows the answer."),
+            }.get(lecture.place.beat, Message("PgDn goes to the next scene."))
+        else:
+            hint = Message(
+                "Space plays and pauses. Drag a point or the line. Press ? for every key."
+            )
+        self.status.show_hint(hint)
+
+    def open_drawer(self, drawer: Drawer | None) -> None:
+        self.drawer = drawer
+        self.setFocus()
+        self.restyle()
+
+    def toggle_drawer(self, drawer: Drawer) -> None:
+        self.open_drawer(None if drawer is self.drawer else drawer)
+
+    def summon_bar(self, take_focus: bool = False) -> None:
+        """While presenting, the dropdowns come when called and leave by themselves."""
+        self.top_bar.show()
+        if take_focus:
+            self.top_bar.data.setFocus(Qt.FocusReason.TabFocusReason)
+        if self.theme.presenting:
+            self._linger.start()
+
+    def _let_bar_go(self) -> None:
+        if self.top_bar.underMouse() or QApplication.activePopupWidget():
+            self._linger.start()
+        else:
+            self._dismiss_bar()
+
+    def _dismiss_bar(self) -> None:
+        if self.theme.presenting:
+            if self.top_bar.isAncestorOf(self.focusWidget()):
+                self.setFocus()
+            self.top_bar.hide()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        self.summon_bar()
+        return super().focusNextPrevChild(forward)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+
+    def restyle(self) -> None:
+        self.top_bar.setVisible(not self.theme.presenting)
+        self.timeline.setVisible(not self.theme.presenting)
+        for name, drawer in (("settings", self.settings), ("lesson", self.scenes)):
+            drawer.setVisible(drawer is self.drawer)
+            self.top_bar.buttons[name].mark(drawer is self.drawer)
+        self._arrange()
+        self._show_hint()
+        self.timeline.draw(self._model.session.frame)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._linger.stop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        theme, gap = self.theme, self.theme.gap
+        side = theme.px(18)
+        width, bar = self.width() - 2 * side, theme.px(110 if theme.presenting else 79)
+        self.top_bar.setGeometry(side, theme.px(4), width, bar)
+        self.top_bar.raise_()
+        top, bottom = (
+            gap if theme.presenting else theme.px(4) + bar + gap,
+            self.height() - theme.px(8),
+        )
+        for strip in (self.status, *([] if theme.presenting else [self.timeline])):
+            strip.setGeometry(side, bottom - strip.height(), width, strip.height())
+            bottom -= strip.height() + (theme.px(8) if strip is self.status else gap)
+        if self.drawer is not None:
+            self.drawer.setGeometry(
+                side + width - self.drawer.width(), top, self.drawer.width(), bottom - top
+            )
+            width -= self.drawer.width() + gap
+        self.stage.setGeometry(side, top, width, bottom - top)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(self.theme.colours.page))

@@ -1,0 +1,1 @@
+"""All that one window knows and does, with no widgets."""

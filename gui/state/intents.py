@@ -1,0 +1,54 @@
+"""What the user wants, as panels and controls say it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from core.experiments.data import Dataset
+from core.i18n.language import Message
+from core.scenes import edits
+from core.scenes.scene import Scene
+
+Edit = Callable[[Scene], Scene]
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: Message
+    accept: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: Message
+    offers: tuple[Offer, ...] = ()
+    alarming: bool = False
+
+
+class Intents(QObject):
+    edited = Signal(object)  # an Edit
+    typed = Signal(object)  # an Edit; a spell of typing is one step to undo
+    sought = Signal(object)  # a Cursor
+    stepped = Signal(int)  # by one update, forward or back
+    drag_began = Signal()
+    drag_ended = Signal()
+    noticed = Signal(object)  # a Notice, or None to take one back
+
+    def view(self, **changes: Any) -> None:
+        self.edited.emit(lambda scene: edits.with_view(scene, **changes))
+
+    def settings(self, **changes: Any) -> None:
+        self.edited.emit(lambda scene: edits.with_settings(scene, **changes))
+
+    def data(self, change: Callable[[Dataset], Dataset]) -> None:
+        self.edited.emit(
+            lambda scene: edits.with_settings(scene, data=change(scene.experiment.data))
+        )
+
+    def start(self, weights: tuple[float, ...]) -> None:
+        self.edited.emit(lambda scene: edits.with_start(scene, weights))
+
+    def refuse(self, message: Message) -> None:
+        self.noticed.emit(Notice(message, alarming=True))

@@ -1,0 +1,55 @@
+"""All the state behind one window. It outlives the widgets, which a change of language rebuilds."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+
+from core.experiments.catalogue import built_in, set_up
+from core.experiments.run import Cursor
+from core.experiments.verdict import Fix
+from core.scenes import edits
+from core.scenes.scene import Scene, scene_of
+from gui.state.background import Errands
+from gui.state.documents import Documents
+from gui.state.intents import Intents
+from gui.state.lecture import Lecture
+from gui.state.player import Player
+from gui.state.preferences import Preferences
+from gui.state.session import Session
+
+
+def opening_scene() -> Scene:
+    return scene_of(set_up(built_in("unit-square")))
+
+
+class Model:
+    def __init__(self, preferences: Preferences, parent: QObject) -> None:
+        self.preferences = preferences
+        self.intents = Intents(parent)
+        self.session = Session(opening_scene(), self.intents, parent)
+        self.player = Player(self.session, self.intents)
+        self.lecture = Lecture(self.session, self.player, self.intents)
+        self.errands = Errands(self.session.results.clerk, self.intents)
+        self.documents = Documents(
+            self.session, self.player, self.lecture, self.errands, self.intents, preferences
+        )
+
+    def apply_fix(self, fix: Fix) -> None:
+        """Then play from the start, so that the class sees it work."""
+
+        def mend(scene: Scene) -> Scene:
+            # A fix comes from one run, which does not carry the scene's typed formula.
+            experiment = replace(fix.experiment, formula=scene.experiment.formula)
+            more_epochs = experiment.epochs > scene.experiment.epochs
+            return replace(
+                edits.with_experiment(scene, experiment),
+                cursor=scene.cursor if more_epochs else Cursor(),
+            )
+
+        self.session.edit(mend)
+        self.player.play()
+
+    def close(self) -> None:
+        self.player.pause()
+        self.session.close()
+        self.documents.close()

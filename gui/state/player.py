@@ -1,0 +1,159 @@
+"""Moving the cursor: by hand, or in time."""
+
+import math
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from core.experiments.run import Cursor, find_change
+from gui.state.intents import Intents
+from gui.state.session import Session
+from gui.state.worker import Task, cancel
+
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
+_TICK_MS = 16
+_LOG_EPOCHS_PER_SECOND = math.log1p(10_000) / 15
+_SECONDS_PER_UPDATE = 1.6
+_FEW_UPDATES = 40
+
+
+class Player(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, intents: Intents) -> None:
+        super().__init__(session)
+        self._session, self._intents = session, intents
+        self.speed = 1.0
+        self._mark: Cursor | None = None
+        self._by_update = False
+        self._seconds = 0.0  # played since the cursor last moved
+        self._search: Task | None = None
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=_TICK_MS)
+        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        intents.sought.connect(self.seek)
+        intents.stepped.connect(self.step_update)
+        intents.edited.connect(self._forget_search)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def position(self) -> Cursor:
+        """The scene's cursor, or the runs' end where that comes first."""
+        frame, scene = self._session.latest, self._session.scene
+        return (
+            frame.cursor
+            if frame.caught_up
+            else min(scene.cursor, Cursor(scene.experiment.last_epoch))
+        )
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.changed.emit()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+            return
+        if (
+            self._session.latest.at_end
+            or self.position.epoch >= self._session.scene.experiment.epochs
+        ):
+            self.seek(Cursor())
+        self.play()
+
+    def play(self, mark: Cursor | None = None) -> None:
+        """To the end, or to a lesson's mark: update by update, if that is near and being worked."""
+        scene = self._session.scene
+        if scene.experiment.last_epoch == 0:
+            return
+        per_epoch = scene.experiment.updates_per_epoch
+        self._mark, self._seconds = mark, 0.0
+        self._by_update = (
+            mark is not None
+            and scene.view.side == "arithmetic"
+            and mark.count(per_epoch) - scene.cursor.count(per_epoch) <= _FEW_UPDATES
+        )
+        if self._by_update:
+            self._seconds = _SECONDS_PER_UPDATE
+        self._intents.noticed.emit(None)
+        self._clock.start()
+        self._timer.start()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        self._forget_search()
+        if self.playing:
+            self._timer.stop()
+            self.changed.emit()
+
+    def seek(self, cursor: Cursor) -> None:
+        self.pause()
+        if self._session.scene.experiment.last_epoch:
+            self._intents.noticed.emit(None)
+            self._session.seek(cursor)
+
+    def to_end(self) -> None:
+        self.seek(Cursor(self._session.scene.experiment.epochs))
+
+    def step_epoch(self, direction: int) -> None:
+        here = self.position
+        if direction < 0 or not self._session.latest.at_end:
+            self.seek(Cursor(here.epoch + direction + (direction < 0 and here.update > 0)))
+
+    def step_update(self, direction: int, skip_idle: bool = False) -> None:
+        self.pause()
+        if self._session.scene.view.side != "arithmetic":
+            self._intents.view(side="arithmetic")
+        self._intents.noticed.emit(None)
+        self._step_update(direction, skip_idle or self._session.scene.view.skip_idle)
+
+    def _step_update(self, direction: int, skip_idle: bool) -> None:
+        session, here = self._session, self.position
+        experiment, trace = session.scene.experiment, session.latest.chosen
+        if experiment.last_epoch == 0 or (direction > 0 and session.latest.at_end):
+            return
+        if not skip_idle or trace is None:
+            per_epoch = experiment.updates_per_epoch
+            session.seek(Cursor.after(max(0, here.count(per_epoch) + direction), per_epoch))
+            return
+
+        def arrive(cursor: Cursor) -> None:
+            if session.scene.experiment is experiment:
+                session.seek(min(cursor, self._mark) if self.playing and self._mark else cursor)
+
+        self._search = session.results.trainer.complete(
+            find_change(trace.run, here, direction), arrive, head_start=True
+        )
+
+    def _forget_search(self) -> None:
+        cancel(self._search)
+        self._search = None
+
+    def _tick(self) -> None:
+        # After a stall, go on from where the class last saw it rather than leap ahead.
+        self.advance(min(self._clock.restart() / 1000, 0.1))
+
+    def advance(self, seconds: float) -> None:
+        session = self._session
+        if not session.latest.caught_up or (self._search and not self._search.done):
+            return
+        here, goal = session.latest.cursor, self._mark or Cursor(session.scene.experiment.epochs)
+        if session.latest.at_end or here >= goal:
+            if self._mark:
+                session.seek(goal)
+            self.pause()
+            return
+        self._seconds += seconds * self.speed
+        if self._by_update:
+            if self._seconds >= _SECONDS_PER_UPDATE:
+                self._seconds = 0.0
+                self._step_update(1, session.scene.view.skip_idle)
+            return
+        reached = math.log1p(here.epoch) + self._seconds * _LOG_EPOCHS_PER_SECOND
+        epoch = int(math.expm1(min(reached, 20)) + 1e-9)
+        if epoch > here.epoch:
+            self._seconds = (reached - math.log1p(epoch)) / _LOG_EPOCHS_PER_SECOND
+            session.seek(min(Cursor(epoch), goal))

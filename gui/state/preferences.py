@@ -1,0 +1,77 @@
+"""What is remembered between starts, and where LossLab keeps its own files."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+
+from core.files.atomic import write_bytes
+from core.i18n.language import LANGUAGES, Message
+from gui.widgets.theme import ZOOMS
+
+MAX_RECENT = 8
+
+
+def home() -> Path:
+    """The folder for preferences, unsaved work and the log."""
+    standard = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(os.environ.get("LOSSLAB_HOME") or Path(standard) / "LossLab")
+
+
+@dataclass
+class Preferences:
+    width: int = 0  # 0 until the window has been shown once
+    height: int = 0
+    maximised: bool = False
+    dark: bool = False
+    zoom: float = 1.0
+    language: str = ""  # empty follows the system
+    screen: str = ""  # to present on; empty is the window's own
+    arrows_walk: bool = False  # for clickers that send arrow keys
+    recent: list[str] = field(default_factory=list)
+    declined: str = ""  # the newest unsaved work that needs no further offer
+
+    def remember(self, path: Path) -> None:
+        name = str(path.absolute())
+        self.recent = [name, *(other for other in self.recent if other != name)][:MAX_RECENT]
+
+    def save(self) -> None:
+        with suppress(OSError):  # if this fails, so does the write, with a better message
+            home().mkdir(parents=True, exist_ok=True)
+        write_bytes(home() / "preferences.json", json.dumps(asdict(self), indent=2).encode())
+
+
+def _acceptable(name: str, value: object, default: object) -> bool:
+    if name == "zoom":
+        return value in ZOOMS
+    if type(value) is not type(default):
+        return False
+    if isinstance(value, list):
+        return all(isinstance(item, str) and "\0" not in item for item in value)
+    if isinstance(value, int):
+        return 0 <= value <= 20_000
+    return name != "language" or value in ("", *LANGUAGES)
+
+
+def load() -> tuple[Preferences, Message | None]:
+    """Whatever is sound is kept; the message says if anything was not."""
+    preferences = Preferences()
+    damaged = Message("The saved preferences were damaged, so some are back to their defaults.")
+    try:
+        stored = json.loads((home() / "preferences.json").read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return preferences, None
+    except (OSError, ValueError, RecursionError):
+        return preferences, damaged
+    if not isinstance(stored, dict):
+        return preferences, damaged
+    known = {name: stored.get(name, default) for name, default in asdict(preferences).items()}
+    sound = {
+        name: value
+        for name, value in known.items()
+        if _acceptable(name, value, getattr(preferences, name))
+    }
+    return Preferences(**sound), None if sound == known else damaged

@@ -1,0 +1,75 @@
+"""Starts the jobs that a frame asks for, drops those it no longer does, and keeps recent results.
+
+A result is filed under its job and arguments, so one for another experiment can never be shown.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from core.experiments.experiment import Experiment
+from core.experiments.run import replay, train
+from core.experiments.verdict import judge
+from core.scenes.frame import Frame, compose, experiments_of
+from core.scenes.scene import Scene
+from gui.state.worker import Task, Worker, cancel
+
+_SPARE_RESULTS = 12
+
+
+class Results(QObject):
+    advanced = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.trainer = Worker(self)
+        # Everything that imports SciPy or scikit-learn, or cannot be sliced, shares one thread:
+        # it never holds up training, and two threads never import those libraries at once.
+        self.clerk = Worker(self)
+        self._tasks: dict[Hashable, Task] = {}  # the least recently asked for comes first
+        self._experiments: tuple[object, list[Experiment]] = (None, [])
+
+    def frame(self, scene: Scene, with_verdicts: bool = True) -> Frame:
+        asked: list[Task] = []
+
+        def fetch(job: Callable[..., Iterator[Any]], *arguments: Hashable) -> Any:
+            if job is judge and not with_verdicts:
+                return None
+            key = (job, *arguments)
+            task = self._tasks.pop(key, None)
+            if task is None:
+                worker = self.trainer if job in (train, replay) else self.clerk
+                task = worker.start(job(*arguments), self._report, head_start=job is replay)
+                if task.error is not None:
+                    raise task.error
+            self._tasks[key] = task
+            asked.append(task)
+            return task.result
+
+        if self._experiments[0] != (scene.experiment, scene.costs):
+            self._experiments = (scene.experiment, scene.costs), experiments_of(scene)
+        frame = compose(scene, self._experiments[1], fetch)
+        unwanted = [key for key, task in self._tasks.items() if task not in asked]
+        for age, key in enumerate(reversed(unwanted)):
+            if age >= _SPARE_RESULTS or not self._tasks[key].done or self._tasks[key].error:
+                cancel(self._tasks.pop(key))
+        return frame
+
+    def finished(self) -> dict[Hashable, Any]:
+        return {
+            key: task.result for key, task in self._tasks.items() if task.done and not task.error
+        }
+
+    @property
+    def idle(self) -> bool:
+        return self.trainer.idle and self.clerk.idle
+
+    def stop(self) -> None:
+        self.trainer.stop()
+        self.clerk.stop()
+
+    def _report(self, task: Task) -> None:
+        if task.error is not None:
+            raise task.error
+        self.advanced.emit()

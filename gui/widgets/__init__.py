@@ -1,0 +1,1 @@
+"""The theme, and small controls that know nothing of classifiers."""

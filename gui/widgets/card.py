@@ -1,0 +1,58 @@
+"""The rounded sheet that every panel sits on."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from gui.widgets.theme import Themed, pen
+
+
+class Row(QWidget, Themed):
+    """Widgets side by side. A number after a widget is its share of the spare width."""
+
+    def __init__(self, *items: QWidget | int | None, spacing: int = 10) -> None:
+        super().__init__()
+        self._spacing = spacing
+        self.box = QHBoxLayout(self)
+        self.box.setContentsMargins(0, 0, 0, 0)
+        for item in items:
+            if item is None:
+                self.box.addStretch(1)
+            elif isinstance(item, int):
+                self.box.setStretch(self.box.count() - 1, item)
+            else:
+                self.box.addWidget(item)
+
+    def restyle(self) -> None:
+        self.box.setSpacing(self.theme.px(self._spacing))
+
+
+class Card(QWidget, Themed):
+    def __init__(self, across: bool = False) -> None:
+        super().__init__()
+        self.box: QBoxLayout = QHBoxLayout(self) if across else QVBoxLayout(self)
+        self._across = across
+
+    def restyle(self) -> None:
+        theme = self.theme
+        self.box.setContentsMargins(theme.padding, theme.px(9), theme.padding, theme.px(9))
+        self.box.setSpacing(theme.px(20 if self._across else 4))
+
+    def fill_and_edge(self) -> tuple[str, str] | None:
+        return self.theme.colours.card, self.theme.colours.edge
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, radius = self.fill_and_edge(), self.theme.px(11)
+        if colours is None:
+            return
+        with QPainter(self) as painter:
+            if self.rect().adjusted(radius, 2, -radius, -2).contains(event.rect()):
+                painter.fillRect(
+                    event.rect(), QColor(colours[0])
+                )  # most frames touch only the inside
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(colours[1], 1))
+            painter.setBrush(QColor(colours[0]))
+            box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+            painter.drawRoundedRect(box, radius, radius, Qt.SizeMode.AbsoluteSize)

@@ -1,0 +1,61 @@
+"""What our dialogs share. None of them blocks the event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QVBoxLayout, QWidget
+
+from core.i18n.language import tr
+from gui.widgets.theme import Theme, Themed, apply_theme
+
+
+def plain_label(text: str = "") -> QLabel:
+    """A label that shows users' text as it is, even if that looks like HTML."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    label.setText(text)
+    return label
+
+
+class Dialog(QDialog):
+    def __init__(self, window: QWidget, title: str) -> None:
+        super().__init__(window)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.theme = window.theme if isinstance(window, Themed) else Theme()
+        self.box = QVBoxLayout(self)
+        self.box.setSpacing(self.theme.gap)
+        self.box.setContentsMargins(*[self.theme.padding] * 4)
+        self.buttons = QDialogButtonBox()
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def open(self) -> None:
+        self.box.addWidget(self.buttons)
+        apply_theme(self, self.theme)
+        super().open()
+
+
+def ask_for_file(
+    window: QWidget,
+    folder: Path,
+    title: str,
+    kinds: str,
+    then: Callable[[Path], object],
+    save_as: Path | None = None,
+) -> None:
+    dialog = QFileDialog(window, title, str(folder), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's own catalogue misses these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Kind of file:"))
+    if save_as is None:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    else:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(save_as.suffix)
+        dialog.selectFile(str(save_as))
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()

@@ -1,0 +1,97 @@
+"""The slider for epochs and for the learning rate."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gui.widgets.text import CENTRE, write
+from gui.widgets.theme import Themed, pen, text_width
+
+
+class ShareSlider(QWidget, Themed):
+    """Deals in shares of its length, from 0 to 1; its owner gives them meaning."""
+
+    moved = Signal(float)
+    nudged = Signal(int)
+    grabbed = Signal()
+    released = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.share, self.ready = 0.0, 1.0  # the track is faint beyond `ready`
+        self.limit: float | None = None  # and in the alarm colour beyond this
+        self.colour = ""
+        self.ticks: Sequence[tuple[float, str]] = ()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.theme.px(100), self.theme.px(68))
+
+    def _inset(self) -> float:
+        ends = (*self.ticks[:1], *self.ticks[-1:])
+        return max(
+            [self.theme.px(20), *(text_width(text, self.theme.small) / 2 + 2 for _, text in ends)]
+        )
+
+    def at(self, share: float) -> QPointF:
+        inset = self._inset()
+        return QPointF(
+            inset + min(1.0, max(0.0, share)) * (self.width() - 2 * inset), self.theme.px(22)
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, colours = self.theme, self.theme.colours
+        colour = (self.colour or colours.accent) if self.isEnabled() else colours.axis
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for end, shade in (
+                (1.0, colours.shade),
+                (self.ready, colours.edge),
+                (self.share, colour),
+            ):
+                painter.setPen(pen(shade, theme.px(11)))
+                painter.drawLine(self.at(0), self.at(end))
+            if self.limit is not None:
+                painter.setPen(pen(colours.alarm, theme.px(4)))
+                reach = QPointF(0, theme.px(15))
+                painter.drawLine(self.at(self.limit) - reach, self.at(self.limit) + reach)
+                painter.drawLine(self.at(self.limit), self.at(1))
+            painter.setPen(pen(colours.ink if self.hasFocus() else colour, theme.px(4)))
+            painter.setBrush(QColor(colours.card))
+            painter.drawEllipse(self.at(self.share), theme.px(14), theme.px(14))
+            for share, text in self.ticks:
+                box = QRectF(self.at(share).x() - 100, theme.px(42), 200, theme.px(24))
+                write(painter, box, text, theme.small, colours.muted, CENTRE)
+
+    def _follow(self, event: QMouseEvent) -> None:
+        left, right = self.at(0).x(), self.at(1).x()
+        self.moved.emit(min(1.0, max(0.0, (event.position().x() - left) / max(1.0, right - left))))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.grabbed.emit()
+        self._follow(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self._follow(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if not self.isEnabled():  # disabled or hidden, it would never hear the button come up
+            self.released.emit()
+
+    def hideEvent(self, event: object) -> None:
+        self.released.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.nudged.emit(1 if event.key() == Qt.Key.Key_Right else -1)
+        else:
+            super().keyPressEvent(event)

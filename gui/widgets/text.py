@@ -1,0 +1,146 @@
+"""Text that fits the room it is given, and is never read as markup."""
+
+import re
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gui.widgets.theme import Themed, font, metrics, pen, text_width
+
+Size = Literal["small", "body", "large", "key"]
+LEFT, CENTRE, RIGHT = (
+    Qt.AlignmentFlag.AlignLeft,
+    Qt.AlignmentFlag.AlignHCenter,
+    Qt.AlignmentFlag.AlignRight,
+)
+_VARIABLE = re.compile(r"(?<![\w.])([wxXysmrbηλ])(?!\w)")
+
+
+def elided(text: str, size: int, width: float, bold: bool = False) -> str:
+    return metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+
+
+def write(
+    painter: QPainter, box: QRectF, text: str, size: int, colour: str,
+    align: Qt.AlignmentFlag = LEFT, bold: bool = False,
+) -> None:  # fmt: skip
+    painter.setFont(font(size, bold))
+    painter.setPen(QColor(colour))
+    painter.drawText(
+        box, int(align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip), text
+    )
+
+
+class Text(QWidget, Themed):
+    """Wraps, then shrinks, then is cut short. A change repaints it and never moves its neighbours.
+
+    With `hug` it asks for the width of its text instead, for labels that seldom change.
+    """
+
+    def __init__(
+        self, text: str = "", size: Size = "body", colour: str = "ink", *,
+        bold: bool = False, align: Qt.AlignmentFlag = LEFT, hug: bool = False,
+    ) -> None:  # fmt: skip
+        super().__init__()
+        self.text, self.colour, self.size_name = "", colour, size
+        self._bold, self._align, self._hug, self._widest = bold, align, hug, ""
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Maximum if hug else policy.Ignored, policy.Preferred)
+        self.show_text(text)
+
+    def show_text(self, text: str, colour: str | None = None) -> None:
+        """`colour` is the name of one in the palette, or #RRGGBB."""
+        if (text, colour or self.colour) != (self.text, self.colour):
+            self.text, self.colour = text, colour or self.colour
+            self.setAccessibleName(text)
+            self.update()
+            if self._hug:
+                self.updateGeometry()
+
+    def reserve(self, widest: str) -> None:
+        """Hold the width of this text from now on, for a number that changes during play."""
+        if widest != self._widest:
+            self._widest, self._hug = widest, False
+            self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+            self.updateGeometry()
+
+    def _full_size(self) -> int:
+        return int(getattr(self.theme, self.size_name))
+
+    def sizeHint(self) -> QSize:
+        size = self._full_size()
+        text = re.sub(r"\d", "4", self._widest) or self.text  # 4 is the font's widest digit
+        return QSize(text_width(text, size, self._bold) + 2, round(1.25 * size))
+
+    def fitting(self) -> tuple[int, bool]:
+        """The size it is drawn at, and whether all of it shows."""
+        room, smallest = QRectF(self.rect()), self.theme.smallest
+        for size in range(max(smallest, self._full_size()), smallest - 1, -1):
+            needed = metrics(size, self._bold).boundingRect(
+                room, Qt.TextFlag.TextWordWrap, self.text
+            )
+            if needed.width() <= room.width() + 1 and needed.height() <= room.height() + 2:
+                return size, True
+        return smallest, not self.text
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size, whole = self.fitting()
+        text = (
+            self.text
+            if whole
+            else elided(" ".join(self.text.split()), size, self.width(), self._bold)
+        )
+        flags = (
+            self._align | Qt.AlignmentFlag.AlignVCenter | (Qt.TextFlag.TextWordWrap if whole else 0)
+        )
+        with QPainter(self) as painter:
+            painter.setFont(font(size, self._bold))
+            painter.setPen(QColor(getattr(self.theme.colours, self.colour, self.colour)))
+            painter.drawText(QRectF(self.rect()), int(flags), text)
+
+
+class Equation(Text):
+    """Mathematics with its variables in italics, and optionally on a tinted plate."""
+
+    def __init__(self, plate: bool = False) -> None:
+        super().__init__(size="large", hug=True)
+        self._plate = plate
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+
+    def _pieces(self) -> list[tuple[str, bool, float]]:
+        pieces = (
+            (piece, bool(index % 2)) for index, piece in enumerate(_VARIABLE.split(self.text))
+        )
+        size = self._full_size()
+        return [
+            (text, italic, metrics(size, False, italic).horizontalAdvance(text))
+            for text, italic in pieces
+        ]
+
+    def _inset(self) -> int:
+        return self.theme.px(18) if self._plate else 0
+
+    def sizeHint(self) -> QSize:
+        width = sum(width for _, _, width in self._pieces()) + 2 * self._inset() + 4
+        return QSize(round(width), round(1.5 * self._full_size()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, size = self.theme, self._full_size()
+        colour = getattr(theme.colours, self.colour, self.colour)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._plate:
+                painter.setPen(pen(colour, theme.px(2)))
+                painter.setBrush(QColor(theme.tint(colour)))
+                edge = theme.px(2)
+                painter.drawRoundedRect(
+                    self.rect().adjusted(edge, edge, -edge, -edge), theme.px(9), theme.px(9)
+                )
+            painter.setPen(QColor(colour))
+            x, baseline = float(self._inset()), (self.height() + metrics(size).capHeight()) / 2 - 1
+            for text, italic, width in self._pieces():
+                painter.setFont(font(size, False, italic))
+                painter.drawText(QPointF(x, baseline), text)
+                x += width

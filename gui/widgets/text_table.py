@@ -1,0 +1,106 @@
+"""Rows of text in columns, sized to the room they have."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gui.widgets.text import LEFT, RIGHT, write
+from gui.widgets.theme import Themed, text_width
+
+LINE = 1.3  # the least height of a row, in font sizes
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    colour: str = ""  # ink, if empty
+    bold: bool = False
+    align: Qt.AlignmentFlag = RIGHT
+    span: int = 1
+    room_for: str = ""  # the widest text it is likely to hold, so that columns stay still
+
+
+class TableRow(NamedTuple):
+    cells: list[Cell]
+    fill: str = ""
+
+
+def column_widths(rows: list[TableRow], size: int) -> list[float]:
+    widths = [0.0] * max(sum(cell.span for cell in row.cells) for row in rows)
+    # Single cells first; a cell that spans then widens its first column only if it must.
+    for spanning in (False, True):
+        for row in rows:
+            column = 0
+            for cell in row.cells:
+                if (cell.span > 1) == spanning:
+                    needed = max(
+                        text_width(text, size, cell.bold) for text in (cell.text, cell.room_for)
+                    )
+                    widths[column] += max(
+                        0, needed + 0.7 * size - sum(widths[column : column + cell.span])
+                    )
+                column += cell.span
+    return widths
+
+
+def draw_rows(
+    painter: QPainter, box: QRectF, rows: list[TableRow], widths: list[float], size: int, ink: str
+) -> None:
+    height, spare = box.height() / len(rows), (box.width() - sum(widths)) / len(widths)
+    for index, row in enumerate(rows):
+        left, top, column = box.left(), box.top() + index * height, 0
+        if row.fill:
+            painter.fillRect(QRectF(left, top, box.width(), height), row.fill)
+        for cell in row.cells:
+            width = sum(widths[column : column + cell.span]) + spare * cell.span
+            inside = QRectF(left + 0.35 * size, top, width - 0.7 * size, height)
+            write(painter, inside, cell.text, size, cell.colour or ink, cell.align, cell.bold)
+            left, column = left + width, column + cell.span
+
+
+def note(text: str, colour: str, span: int) -> TableRow:
+    return TableRow([Cell(text, colour, align=LEFT, span=span)])
+
+
+class Table(QWidget, Themed):
+    row_clicked = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.rows: list[TableRow] = []
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def show_rows(self, rows: list[TableRow]) -> None:
+        if rows != self.rows:
+            self.rows = rows
+            self.update()
+
+    def fitting(self) -> tuple[int, list[float]]:
+        """The font size and the column widths. Figures shrink as far as they must, never cut."""
+        full = self.theme.body
+        widths = column_widths(self.rows, full)
+        size = max(
+            5,
+            min(
+                full,
+                int(full * self.width() / sum(widths)),
+                int(self.height() / len(self.rows) / LINE),
+            ),
+        )
+        return size, [width * size / full for width in widths]
+
+    def _row_height(self) -> float:
+        return min(self.height() / len(self.rows), self.theme.body * 1.9)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.rows:
+            size, widths = self.fitting()
+            box = QRectF(0, 0, self.width(), self._row_height() * len(self.rows))
+            with QPainter(self) as painter:
+                draw_rows(painter, box, self.rows, widths, size, self.theme.colours.ink)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.rows:
+            self.row_clicked.emit(int(event.position().y() / self._row_height()))

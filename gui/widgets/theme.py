@@ -1,0 +1,193 @@
+"""Every colour, size and font. Sizes are given for a 1080-line window, and scaled from there."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPen
+from PySide6.QtWidgets import QWidget
+
+from core.experiments.experiment import COST_NAMES
+
+FONT = "Inter"
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
+
+
+@dataclass(frozen=True)
+class Palette:
+    page: str
+    card: str
+    edge: str
+    shade: str
+    ink: str
+    muted: str
+    axis: str
+    accent: str
+    alarm: str
+    classes: tuple[str, str]  # of −1, then +1
+    regions: tuple[str, str]
+    certain: tuple[str, str]  # where the probability is 0, then 1
+    costs: tuple[str, ...]  # in the registry's order; a cost beyond them starts again
+    formula: str
+
+
+LIGHT = Palette(
+    page="#F1F3F7", card="#FFFFFF", edge="#D9DEE6", shade="#F0F1F4",
+    ink="#1A2230", muted="#535E70", axis="#AAB2BF", accent="#0A62A0", alarm="#B3261E",
+    classes=("#E69500", "#0072B2"), regions=("#FDF3DC", "#E2F0F9"), certain=("#F6D88E", "#A9D1EC"),
+    costs=("#7A3DA6", "#465062", "#00714C", "#BD1560", "#A94300", "#0B6785"), formula="#6E6100",
+)  # fmt: skip
+DARK = Palette(
+    page="#0E1218", card="#191F29", edge="#303948", shade="#222935",
+    ink="#F0F3F8", muted="#AEB8C8", axis="#566174", accent="#7CC0F5", alarm="#FF9C92",
+    classes=("#F5B027", "#56B4E9"), regions=("#312A1A", "#162B3C"), certain=("#54421A", "#174768"),
+    costs=("#CDA2F5", "#C5CDDA", "#45D6A0", "#FF8DBD", "#FFA06B", "#66D3EE"), formula="#E3D65C",
+)  # fmt: skip
+
+
+def load_fonts() -> None:
+    """Our own font makes text measure the same on every system, and has the Greek we need."""
+    for style in ("Regular", "Bold", "Italic"):
+        font = files("gui.assets") / f"{FONT}-{style}.otf"
+        QFontDatabase.addApplicationFont(str(font))
+
+
+@lru_cache(maxsize=256)
+def font(size: int, bold: bool = False, italic: bool = False) -> QFont:
+    made = QFont(FONT)
+    made.setPixelSize(size)
+    made.setBold(bold)
+    made.setItalic(italic)
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    made.setFeature(QFont.Tag("calt"), 0)  # or a user's "->" would turn into an arrow
+    return made
+
+
+@lru_cache(maxsize=256)
+def metrics(size: int, bold: bool = False, italic: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold, italic))
+
+
+def text_width(text: str, size: int, bold: bool = False) -> int:
+    return math.ceil(metrics(size, bold).horizontalAdvance(text))
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+def mixed(first: str, second: str, share_of_second: float) -> str:
+    pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share_of_second) for a, b in pairs).hex()
+
+
+def pen(colour: str | QColor, width: float, dashed: bool = False) -> QPen:
+    """Not cosmetic, so that it scales with the device pixel ratio and in exports."""
+    made = QPen(QColor(colour), width)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
+    if dashed:
+        made.setDashPattern([3.5, 2.5])
+    return made
+
+
+@dataclass(frozen=True)
+class Theme:
+    scale: float = 1.0
+    dark: bool = False
+    presenting: bool = False  # larger type, thicker lines and no buttons
+    exporting: bool = False  # shapes only, never cached pixels
+
+    @staticmethod
+    def scale_for(width: int, height: int, zoom: float = 1.0) -> float:
+        """In steps, so that dragging the window's edge does not restyle on every pixel."""
+        return max(0.3, math.floor(60 * zoom * min(height / 1080, width / 1640) + 1e-6) / 60)
+
+    @property
+    def colours(self) -> Palette:
+        return DARK if self.dark else LIGHT
+
+    def cost_colour(self, name: str) -> str:
+        if name == COST_NAMES[-1]:
+            return self.colours.formula
+        return self.colours.costs[COST_NAMES.index(name) % len(self.colours.costs)]
+
+    def tint(self, colour: str) -> str:
+        """A background that `colour` can be read on."""
+        return mixed(self.colours.card, colour, 0.1)
+
+    def px(self, size: float) -> int:
+        return max(1, round(size * self.scale))
+
+    @property
+    def small(self) -> int:
+        return self.px(24 if self.presenting else 20)
+
+    @property
+    def body(self) -> int:
+        return self.px(27 if self.presenting else 23)
+
+    @property
+    def large(self) -> int:
+        return self.px(33 if self.presenting else 30)
+
+    @property
+    def key(self) -> int:
+        return self.px(46 if self.presenting else 38)
+
+    @property
+    def smallest(self) -> int:
+        """Text that does not fit shrinks to this, and is then cut."""
+        return self.small if self.presenting else self.px(17)
+
+    @property
+    def hairline(self) -> float:
+        return self.scale * (4 if self.presenting else 2)
+
+    @property
+    def line(self) -> float:
+        return self.scale * (4.5 if self.presenting else 3.5)
+
+    @property
+    def bold_line(self) -> float:
+        return self.scale * (8 if self.presenting else 6.5)
+
+    @property
+    def gap(self) -> int:
+        return self.px(13)
+
+    @property
+    def padding(self) -> int:
+        return self.px(20)
+
+    @property
+    def control_height(self) -> int:
+        return self.px(50)
+
+    def marker(self, count: int) -> float:
+        """A point's radius, smaller in a crowd."""
+        radius = 12.5 if count <= 30 else max(3.0, 12.5 * (30 / count) ** 0.22)
+        return radius * self.scale * (1.12 if self.presenting else 1.0)
+
+
+class Themed:
+    """A widget that `apply_theme` reaches."""
+
+    theme = Theme()
+
+    def restyle(self) -> None:
+        """Take sizes from `self.theme`. Colours are read when painting."""
+
+
+def apply_theme(root: QWidget, theme: Theme) -> None:
+    themed = [w for w in (root, *root.findChildren(QWidget)) if isinstance(w, Themed)]
+    for widget in themed:
+        widget.theme = theme
+    for widget in reversed(themed):
+        widget.restyle()
+        widget.updateGeometry()
+        widget.update()
