@@ -3,6 +3,7 @@
 import argparse
 import platform
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -12,12 +13,13 @@ from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))
+runpy.run_path(str(ROOT / "main.py"))  # gives the checkout its import name
 
-from core.version import VERSION  # noqa: E402
-from gui.shell.licences import dependencies, third_party  # noqa: E402
+from losslab.core.version import VERSION  # noqa: E402
+from losslab.gui.shell.licences import dependencies, third_party  # noqa: E402
 
 DIST = ROOT / "dist"
+SOURCE = ROOT / "build" / "source"
 FOLDER = DIST / "LossLab"
 LICENCES = "THIRD-PARTY-LICENCES.txt"
 LIMIT_MB = 350
@@ -33,13 +35,19 @@ REQUIRED_FILES = (
 )
 
 
+def copy_source() -> None:
+    """PyInstaller finds a package by its folder's name, which in a checkout can be anything."""
+    shutil.rmtree(SOURCE, ignore_errors=True)
+    for name in ("core", "gui"):
+        caches = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / name, SOURCE / "losslab" / name, ignore=caches)
+    # The About box finds the dependencies through the project file.
+    shutil.copy(ROOT / "pyproject.toml", SOURCE / "losslab")
+    (SOURCE / "losslab" / "__init__.py").touch()
+
+
 def _own_files() -> list[Path]:
-    return sorted(
-        path.relative_to(ROOT)
-        for package in ("core", "gui")
-        for path in (ROOT / package).rglob("*")
-        if path.is_file() and "__pycache__" not in path.parts
-    )
+    return sorted(path.relative_to(SOURCE) for path in SOURCE.rglob("*") if path.is_file())
 
 
 def own_modules() -> list[str]:
@@ -48,8 +56,7 @@ def own_modules() -> list[str]:
 
 
 def own_data() -> list[Path]:
-    # The About box finds the dependencies through the project file.
-    return [Path("pyproject.toml"), *(path for path in _own_files() if path.suffix != ".py")]
+    return [path for path in _own_files() if path.suffix not in (".py", ".pyc")]
 
 
 def write_licences(destination: Path, libraries: Sequence[Path]) -> None:
@@ -125,6 +132,7 @@ def archive() -> str:
 def main() -> None:
     argparse.ArgumentParser(prog="scripts/bundle", description=__doc__).parse_args()
     options = ["--noconfirm", "--clean", f"--distpath={DIST}", f"--workpath={ROOT / 'build'}"]
+    copy_source()
     recipe = ROOT / "scripts" / "bundle.spec"
     if subprocess.call([sys.executable, "-m", "PyInstaller", *options, recipe]) != 0:
         sys.exit("PyInstaller failed, and says why above.")

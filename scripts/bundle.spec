@@ -1,7 +1,9 @@
 """PyInstaller's recipe. build_bundle.py runs it and checks what comes out."""
 
+import runpy
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
@@ -10,13 +12,11 @@ from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 ROOT = Path(SPECPATH).parent  # noqa: F821 (PyInstaller defines it)
-sys.path[:0] = [str(ROOT), str(ROOT / "scripts")]
+build = SimpleNamespace(**runpy.run_path(str(ROOT / "scripts" / "build_bundle.py")))
 
-from build_bundle import own_data, own_modules, write_licences  # noqa: E402
-
-from core.i18n.language import LANGUAGES  # noqa: E402
-from core.version import VERSION  # noqa: E402
-from gui.shell.licences import dependencies  # noqa: E402
+from losslab.core.i18n.language import LANGUAGES  # noqa: E402
+from losslab.core.version import VERSION  # noqa: E402
+from losslab.gui.shell.licences import dependencies  # noqa: E402
 
 
 def linked_libraries(binaries):
@@ -40,17 +40,17 @@ def is_used(file):
     return "tests" not in file.parts
 
 
-data = [(str(ROOT / path), str(path.parent)) for path in own_data()]
+data = [(str(build.SOURCE / path), str(path.parent)) for path in build.own_data()]
 data += collect_data_files("sklearn.datasets", includes=["data/*", "descr/*"])
 for package in dependencies():
     data += copy_metadata(package.name)
 
 analysis = Analysis(
     [str(ROOT / "main.py")],
-    pathex=[str(ROOT)],
+    pathex=[str(build.SOURCE)],
     datas=data,
     hiddenimports=[
-        *own_modules(),
+        *build.own_modules(),
         # pyqtgraph and scikit-learn name these in strings, where the analysis cannot see them.
         "PySide6.QtOpenGL",
         "PySide6.QtOpenGLWidgets",
@@ -70,13 +70,13 @@ analysis = Analysis(
         "tkinter",
     ],
     # With the source at hand, a traceback in the log shows its lines.
-    module_collection_mode={"core": "pyz+py", "gui": "pyz+py"},
+    module_collection_mode={"losslab": "pyz+py"},
 )
 binaries = without_gtk(analysis.binaries)
 data = [entry for entry in analysis.datas if is_used(Path(entry[0]))]
 
 licences = ROOT / "build" / "THIRD-PARTY-LICENCES.txt"
-write_licences(licences, [Path(source) for _, source, kind in binaries if kind == "BINARY"])
+build.write_licences(licences, [Path(source) for _, source, kind in binaries if kind == "BINARY"])
 data.append((licences.name, str(licences), "DATA"))
 
 # PyInstaller converts the picture for Windows and macOS. A Linux program holds no icon.

@@ -10,7 +10,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 @pytest.fixture(autouse=True)
 def fresh_user(tmp_path, monkeypatch):
     """Each test speaks English and has preferences of its own."""
-    from core.i18n.language import set_language
+    from losslab.core.i18n.language import set_language
 
     monkeypatch.setenv("LOSSLAB_HOME", str(tmp_path / "home"))
     set_language("en")

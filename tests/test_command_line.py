@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-import main
+from losslab import main
 
 from .core.support import SQUARE, by_hand
 

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import core
-import main
+from losslab import core, main
 
 DATA = Path(__file__).parent / "data"
 RECORDED = json.loads((DATA / "first_release.json").read_text(encoding="utf-8"))

@@ -11,8 +11,8 @@ import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
-from core.i18n import language
-from gui.shell.table_dialog import TableDialog
+from losslab.core.i18n import language
+from losslab.gui.shell.table_dialog import TableDialog
 from scripts.translations import MARKERS, ROOT, source_files, templates
 
 from .gui.conftest import application, launch  # noqa: F401

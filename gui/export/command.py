@@ -8,17 +8,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from core.cli.report import load
-from core.experiments.catalogue import set_up
-from core.experiments.experiment import check_range
-from core.experiments.run import Cursor, finish
-from core.files import lesson_file
-from core.files.atomic import write_bytes
-from core.i18n.language import InputError, Message
-from core.scenes.lesson import BUILT_IN_NAME, SUFFIX, Document
-from core.scenes.scene import scene_of
-from gui.export import pipeline
-from gui.widgets.theme import load_fonts
+from losslab.core.cli.report import load
+from losslab.core.experiments.catalogue import set_up
+from losslab.core.experiments.experiment import check_range
+from losslab.core.experiments.run import Cursor, finish
+from losslab.core.files import lesson_file
+from losslab.core.files.atomic import write_bytes
+from losslab.core.i18n.language import InputError, Message
+from losslab.core.scenes.lesson import BUILT_IN_NAME, SUFFIX, Document
+from losslab.core.scenes.scene import scene_of
+from losslab.gui.export import pipeline
+from losslab.gui.widgets.theme import load_fonts
 
 
 def _document(options: Namespace) -> Document:

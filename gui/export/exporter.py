@@ -8,14 +8,14 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
-from core.files.atomic import write_bytes
-from core.i18n.language import InputError, Message, percent
-from core.scenes.frame import Frame
-from gui.export import pipeline
-from gui.export.pipeline import Request
-from gui.state.intents import Intents, Notice, Offer
-from gui.state.results import Results
-from gui.state.worker import Task, at_once, cancel
+from losslab.core.files.atomic import write_bytes
+from losslab.core.i18n.language import InputError, Message, percent
+from losslab.core.scenes.frame import Frame
+from losslab.gui.export import pipeline
+from losslab.gui.export.pipeline import Request
+from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.results import Results
+from losslab.gui.state.worker import Task, at_once, cancel
 
 
 class Exporter(QObject):

@@ -17,17 +17,17 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPaintEvent, QPdfWriter, QRegion
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core.scenes.frame import Frame
-from gui.export.svg import layered_svg
-from gui.panels.boundary import BoundaryCard
-from gui.panels.caption import Slide
-from gui.panels.penalty import PenaltyCard
-from gui.panels.side import SideCard
-from gui.panels.stage import Stage
-from gui.panels.status import StatusLine
-from gui.plotting.plot import Plot
-from gui.state.intents import Intents
-from gui.widgets.theme import Theme, Themed, apply_theme
+from losslab.core.scenes.frame import Frame
+from losslab.gui.export.svg import layered_svg
+from losslab.gui.panels.boundary import BoundaryCard
+from losslab.gui.panels.caption import Slide
+from losslab.gui.panels.penalty import PenaltyCard
+from losslab.gui.panels.side import SideCard
+from losslab.gui.panels.stage import Stage
+from losslab.gui.panels.status import StatusLine
+from losslab.gui.plotting.plot import Plot
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 
 _CARDS: dict[str, type[Stage | BoundaryCard | PenaltyCard | SideCard]] = {
     "all": Stage,

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
-from core.experiments.experiment import check_range
-from core.experiments.run import Cursor
-from core.files.history import history_csv
-from core.files.script import script_for
-from core.i18n.language import InputError, Message
-from core.scenes import edits
-from core.scenes.frame import Frame, frames_of
-from core.scenes.lesson import at_mark
-from core.scenes.scene import Scene
-from gui.export.figure import Figure, Page
-from gui.export.pixels import gif_of, png_of
-from gui.panels.caption import Slide
+from losslab.core.experiments.experiment import check_range
+from losslab.core.experiments.run import Cursor
+from losslab.core.files.history import history_csv
+from losslab.core.files.script import script_for
+from losslab.core.i18n.language import InputError, Message
+from losslab.core.scenes import edits
+from losslab.core.scenes.frame import Frame, frames_of
+from losslab.core.scenes.lesson import at_mark
+from losslab.core.scenes.scene import Scene
+from losslab.gui.export.figure import Figure, Page
+from losslab.gui.export.pixels import gif_of, png_of
+from losslab.gui.panels.caption import Slide
 
 PICTURES = ("png", "svg", "pdf", "gif")
 KINDS = (*PICTURES, "csv", "py")
@@ -112,7 +112,7 @@ def _film(
 
 def encode(request: Request, painted: Any) -> Iterator[bytes | None]:
     if request.kind == POINTS:
-        from core.tables import dataset_csv
+        from losslab.core.tables import dataset_csv
 
         # Without the mark, Excel reads accents in the wrong encoding.
         yield dataset_csv(request.scenes[0][0].experiment.data).encode("utf-8-sig")

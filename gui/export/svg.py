@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from core.i18n.language import tr
-from gui.widgets.theme import FONT, metrics
+from losslab.core.i18n.language import tr
+from losslab.gui.widgets.theme import FONT, metrics
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _PATHS = {"": _NAMESPACE}

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
-from core.i18n.language import number, signed, tr, vector
-from core.scenes.frame import Frame, Update
-from core.stability import NOISE, denoise
-from gui.widgets.text import CENTRE, LEFT
-from gui.widgets.text_table import LINE, Cell, TableRow, column_widths, note
-from gui.widgets.theme import Theme
+from losslab.core.arrays import Floats
+from losslab.core.i18n.language import number, signed, tr, vector
+from losslab.core.scenes.frame import Frame, Update
+from losslab.core.stability import NOISE, denoise
+from losslab.gui.widgets.text import CENTRE, LEFT
+from losslab.gui.widgets.text_table import LINE, Cell, TableRow, column_widths, note
+from losslab.gui.widgets.theme import Theme
 
 
 def about_update(frame: Frame) -> str:

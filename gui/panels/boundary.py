@@ -5,22 +5,22 @@ from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from core.arrays import Floats
-from core.experiments.data import Dataset
-from core.experiments.features import needs_scaling
-from core.i18n.language import percent, steady, tr, vector
-from core.scenes.frame import Frame, Trace
-from core.scenes.geometry import nearest_distance
-from core.scenes.scene import window_around
-from gui.panels.boundary_picture import describe_point
-from gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
-from gui.panels.legend import LegendStrip
-from gui.panels.names import cost_title
-from gui.state.intents import Intents
-from gui.widgets.buttons import Button
-from gui.widgets.card import Card, Row
-from gui.widgets.text import RIGHT, Text
-from gui.widgets.theme import apply_theme, text_width
+from losslab.core.arrays import Floats
+from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.features import needs_scaling
+from losslab.core.i18n.language import percent, steady, tr, vector
+from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.geometry import nearest_distance
+from losslab.core.scenes.scene import window_around
+from losslab.gui.panels.boundary_picture import describe_point
+from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
+from losslab.gui.panels.legend import LegendStrip
+from losslab.gui.panels.names import cost_title
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.text import RIGHT, Text
+from losslab.gui.widgets.theme import apply_theme, text_width
 
 _unscaled = lru_cache(maxsize=2)(needs_scaling)
 _fitting_window = lru_cache(maxsize=2)(window_around)

@@ -6,18 +6,18 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from core.arrays import Floats, Indices, spread_over
-from core.experiments.data import Dataset
-from core.i18n.language import number, signed, tr
-from core.scenes.frame import Frame, Trace
-from core.scenes.geometry import ScoreField, towards_boundary
-from core.scenes.scene import Window
-from gui.panels import pulls
-from gui.panels.legend import MOST_RINGS, draw_legend, entries_for, legend_size
-from gui.panels.names import class_title, cost_title
-from gui.plotting.markers import RING
-from gui.plotting.sketch import Sketch
-from gui.widgets.theme import faded, mixed
+from losslab.core.arrays import Floats, Indices, spread_over
+from losslab.core.experiments.data import Dataset
+from losslab.core.i18n.language import number, signed, tr
+from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.geometry import ScoreField, towards_boundary
+from losslab.core.scenes.scene import Window
+from losslab.gui.panels import pulls
+from losslab.gui.panels.legend import MOST_RINGS, draw_legend, entries_for, legend_size
+from losslab.gui.panels.names import class_title, cost_title
+from losslab.gui.plotting.markers import RING
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.widgets.theme import faded, mixed
 
 # Fixed epochs, so that a trail line stays where it is and only fades.
 _TRAIL_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.24)).astype(np.intp))

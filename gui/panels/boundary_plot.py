@@ -10,21 +10,21 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
-from core.arrays import Floats
-from core.experiments.data import Dataset
-from core.experiments.experiment import tidy_weights
-from core.experiments.features import needs_scaling
-from core.i18n.language import percent, tr, whole
-from core.scenes import edits, geometry
-from core.scenes.frame import Frame, Trace
-from core.scenes.scene import Scene, Window, plane_is_drawable, window_around
-from gui.panels.boundary_picture import BoundaryPicture
-from gui.panels.names import axis_title, class_title, cost_title
-from gui.plotting.plot import Axes, Plot
-from gui.plotting.sketch import Sketch
-from gui.state.intents import Intents
-from gui.widgets.text import RIGHT, elided, write
-from gui.widgets.theme import text_width
+from losslab.core.arrays import Floats
+from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.experiment import tidy_weights
+from losslab.core.experiments.features import needs_scaling
+from losslab.core.i18n.language import percent, tr, whole
+from losslab.core.scenes import edits, geometry
+from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.scene import Scene, Window, plane_is_drawable, window_around
+from losslab.gui.panels.boundary_picture import BoundaryPicture
+from losslab.gui.panels.names import axis_title, class_title, cost_title
+from losslab.gui.plotting.plot import Axes, Plot
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.text import RIGHT, elided, write
+from losslab.gui.widgets.theme import text_width
 
 Tool = Literal["move", "positive", "negative", "flip", "delete"]
 Drag = Callable[[QPointF], None]

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from core.i18n.language import whole
-from core.scenes.scene import Caption
-from gui.widgets.card import Card, Row
-from gui.widgets.text import RIGHT, Text
+from losslab.core.i18n.language import whole
+from losslab.core.scenes.scene import Caption
+from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.text import RIGHT, Text
 
 
 class Slide(NamedTuple):

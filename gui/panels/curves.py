@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from core.arrays import Floats
-from core.costs import FOUR_COSTS, PointwiseCost
-from core.experiments.experiment import FORMULA, cost_named
-from core.i18n.language import signed, tr
-from core.scenes.scene import Scene
-from gui.panels.names import cost_title
-from gui.plotting.sketch import Sketch
-from gui.widgets.theme import Theme, faded, pen
+from losslab.core.arrays import Floats
+from losslab.core.costs import FOUR_COSTS, PointwiseCost
+from losslab.core.experiments.experiment import FORMULA, cost_named
+from losslab.core.i18n.language import signed, tr
+from losslab.core.scenes.scene import Scene
+from losslab.gui.panels.names import cost_title
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.widgets.theme import Theme, faded, pen
 
 COUNTING = ""  # in place of a cost's name: the step that charges 1 for a mistake
 _PROBE = np.linspace(-4, 4, 33)

@@ -4,16 +4,16 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
-from core.formula.cost import EXAMPLES, FormulaCost
-from core.formula.parser import MAX_LENGTH
-from core.formula.tokens import FormulaError
-from core.i18n.language import tr
-from core.scenes import edits
-from gui.state.intents import Intents
-from gui.widgets.buttons import Dropdown
-from gui.widgets.card import Row
-from gui.widgets.text import Text
-from gui.widgets.theme import Themed, faded
+from losslab.core.formula.cost import EXAMPLES, FormulaCost
+from losslab.core.formula.parser import MAX_LENGTH
+from losslab.core.formula.tokens import FormulaError
+from losslab.core.i18n.language import tr
+from losslab.core.scenes import edits
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Dropdown
+from losslab.gui.widgets.card import Row
+from losslab.gui.widgets.text import Text
+from losslab.gui.widgets.theme import Themed, faded
 
 
 class FormulaField(QLineEdit, Themed):

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from core.arrays import Floats
-from core.experiments.run import Cursor
-from core.i18n.language import Message, number, tr
-from core.scenes.frame import Frame, Trace
-from core.scenes.scene import Measure, Window
-from gui.panels.names import cost_title
-from gui.plotting.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
-from gui.plotting.sketch import Sketch
-from gui.state.intents import Intents
-from gui.widgets.theme import faded, text_width
+from losslab.core.arrays import Floats
+from losslab.core.experiments.run import Cursor
+from losslab.core.i18n.language import Message, number, tr
+from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.scene import Measure, Window
+from losslab.gui.panels.names import cost_title
+from losslab.gui.plotting.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.theme import faded, text_width
 
 MEASURES: dict[Measure, Message] = {
     "cost": Message("cost"),

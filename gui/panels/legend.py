@@ -7,15 +7,15 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.i18n.language import tr
-from core.scenes.frame import Frame, Trace
-from core.scenes.scene import Window
-from gui.panels import pulls
-from gui.panels.names import class_title
-from gui.plotting.markers import RING, draw_halo, draw_shape
-from gui.plotting.sketch import Sketch
-from gui.widgets.text import elided, write
-from gui.widgets.theme import Themed, text_width
+from losslab.core.i18n.language import tr
+from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.scene import Window
+from losslab.gui.panels import pulls
+from losslab.gui.panels.names import class_title
+from losslab.gui.plotting.markers import RING, draw_halo, draw_shape
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.widgets.text import elided, write
+from losslab.gui.widgets.theme import Themed, text_width
 
 MOST_RINGS = 150
 

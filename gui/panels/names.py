@@ -1,10 +1,10 @@
 """What things are called on screen."""
 
-from core.experiments.catalogue import BUILT_IN
-from core.experiments.data import Dataset
-from core.experiments.experiment import FORMULA, Experiment
-from core.i18n.language import signed, tr, translate, whole
-from core.scenes.frame import Frame
+from losslab.core.experiments.catalogue import BUILT_IN
+from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.experiment import FORMULA, Experiment
+from losslab.core.i18n.language import signed, tr, translate, whole
+from losslab.core.scenes.frame import Frame
 
 
 def cost_title(experiment: Experiment) -> str:

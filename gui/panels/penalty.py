@@ -5,21 +5,21 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from core.arrays import Floats, Indices
-from core.experiments.experiment import COST_NAMES, FORMULA
-from core.i18n.language import number, signed, tr
-from core.scenes.frame import Frame, Standing, Trace
-from core.scenes.scene import Window
-from gui.panels import pulls
-from gui.panels.curves import Curve, curves_for, draw_curves
-from gui.panels.formula_field import FormulaRow
-from gui.plotting.plot import Axes, Plot, even_ticks
-from gui.plotting.sketch import Sketch
-from gui.state.intents import Intents
-from gui.widgets.buttons import Button
-from gui.widgets.card import Card, Row
-from gui.widgets.text import LEFT, RIGHT, Text
-from gui.widgets.text_table import LINE, Cell, TableRow, column_widths, draw_rows
+from losslab.core.arrays import Floats, Indices
+from losslab.core.experiments.experiment import COST_NAMES, FORMULA
+from losslab.core.i18n.language import number, signed, tr
+from losslab.core.scenes.frame import Frame, Standing, Trace
+from losslab.core.scenes.scene import Window
+from losslab.gui.panels import pulls
+from losslab.gui.panels.curves import Curve, curves_for, draw_curves
+from losslab.gui.panels.formula_field import FormulaRow
+from losslab.gui.plotting.plot import Axes, Plot, even_ticks
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.text import LEFT, RIGHT, Text
+from losslab.gui.widgets.text_table import LINE, Cell, TableRow, column_widths, draw_rows
 
 _MARGINS = (-2.2, 3.4)
 _ERROR_TERMS = Window(-4.4, 4.4, -2.5, 2.5)

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from core.arrays import Floats, Indices, spread_over
-from core.scenes.frame import SUPPORT_MARGIN, Frame, Standing, Trace
-from gui.plotting.markers import draw_halos
-from gui.plotting.sketch import Sketch
+from losslab.core.arrays import Floats, Indices, spread_over
+from losslab.core.scenes.frame import SUPPORT_MARGIN, Frame, Standing, Trace
+from losslab.gui.plotting.markers import draw_halos
+from losslab.gui.plotting.sketch import Sketch
 
 MOST_MOVING = 200
 MOST_RINGED = 60

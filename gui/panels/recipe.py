@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from core.experiments.experiment import COST_NAMES, Experiment, cost_named
-from core.i18n.language import number, tr
-from core.scenes import edits
-from core.scenes.frame import Frame
-from gui.panels.names import cost_title, part_of_epoch
-from gui.state.intents import Intents
-from gui.widgets.buttons import Button
-from gui.widgets.card import Card, Row
-from gui.widgets.text import RIGHT, Equation, Text
+from losslab.core.experiments.experiment import COST_NAMES, Experiment, cost_named
+from losslab.core.i18n.language import number, tr
+from losslab.core.scenes import edits
+from losslab.core.scenes.frame import Frame
+from losslab.gui.panels.names import cost_title, part_of_epoch
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.text import RIGHT, Equation, Text
 
 
 def _update_rule(experiment: Experiment) -> str:

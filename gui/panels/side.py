@@ -5,21 +5,21 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from core.experiments.experiment import tidy_weights
-from core.experiments.verdict import KINDS
-from core.i18n.language import number, percent, steady, tr, whole
-from core.scenes.frame import Frame
-from core.scenes.scene import SidePanel
-from gui.panels.arithmetic import about_update, arithmetic_rows
-from gui.panels.learning import MEASURES, LearningPlot, value_now
-from gui.panels.names import cost_title
-from gui.panels.weight_space import WeightPlot, about_slice
-from gui.state.intents import Intents
-from gui.widgets.buttons import Button
-from gui.widgets.card import Card, Row
-from gui.widgets.text import LEFT, RIGHT, Text
-from gui.widgets.text_table import Cell, Table, TableRow
-from gui.widgets.theme import Theme
+from losslab.core.experiments.experiment import tidy_weights
+from losslab.core.experiments.verdict import KINDS
+from losslab.core.i18n.language import number, percent, steady, tr, whole
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.scene import SidePanel
+from losslab.gui.panels.arithmetic import about_update, arithmetic_rows
+from losslab.gui.panels.learning import MEASURES, LearningPlot, value_now
+from losslab.gui.panels.names import cost_title
+from losslab.gui.panels.weight_space import WeightPlot, about_slice
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.text import LEFT, RIGHT, Text
+from losslab.gui.widgets.text_table import Cell, Table, TableRow
+from losslab.gui.widgets.theme import Theme
 
 
 def score_rows(frame: Frame, theme: Theme) -> list[TableRow]:

@@ -4,16 +4,16 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from core.experiments.experiment import FORMULA
-from core.scenes.frame import Frame
-from core.scenes.scene import Scene
-from gui.panels.boundary import BoundaryCard
-from gui.panels.caption import CaptionCard, Slide
-from gui.panels.penalty import PenaltyCard
-from gui.panels.recipe import RecipeCard
-from gui.panels.side import SideCard
-from gui.state.intents import Intents
-from gui.widgets.theme import Themed
+from losslab.core.experiments.experiment import FORMULA
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.scene import Scene
+from losslab.gui.panels.boundary import BoundaryCard
+from losslab.gui.panels.caption import CaptionCard, Slide
+from losslab.gui.panels.penalty import PenaltyCard
+from losslab.gui.panels.recipe import RecipeCard
+from losslab.gui.panels.side import SideCard
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.theme import Themed
 
 
 class Stage(QWidget, Themed):

@@ -4,14 +4,14 @@ import html
 from collections.abc import Callable
 from functools import partial
 
-from core.experiments.verdict import KINDS, Fix
-from core.i18n.language import Message, tr
-from core.scenes.frame import Frame
-from gui.panels.names import cost_title
-from gui.state.intents import Notice, Offer
-from gui.widgets.buttons import Button
-from gui.widgets.card import Card
-from gui.widgets.text import Text
+from losslab.core.experiments.verdict import KINDS, Fix
+from losslab.core.i18n.language import Message, tr
+from losslab.core.scenes.frame import Frame
+from losslab.gui.panels.names import cost_title
+from losslab.gui.state.intents import Notice, Offer
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card
+from losslab.gui.widgets.text import Text
 
 _MOST_OFFERS = 2
 

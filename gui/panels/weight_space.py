@@ -6,17 +6,17 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPolygonF
 
-from core.arrays import Floats
-from core.experiments.experiment import tidy_weights
-from core.i18n.language import steady, tr
-from core.scenes import edits
-from core.scenes.frame import Frame, Trace
-from core.scenes.scene import Scene, Window
-from core.scenes.surface import Surface
-from gui.plotting.plot import Axes, Plot
-from gui.plotting.sketch import Sketch
-from gui.state.intents import Intents
-from gui.widgets.theme import mixed, pen
+from losslab.core.arrays import Floats
+from losslab.core.experiments.experiment import tidy_weights
+from losslab.core.i18n.language import steady, tr
+from losslab.core.scenes import edits
+from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.scene import Scene, Window
+from losslab.core.scenes.surface import Surface
+from losslab.gui.plotting.plot import Axes, Plot
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.theme import mixed, pen
 
 _PATH_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.05)).astype(np.intp))
 _LONGEST_STEP = 2  # in widths or heights of the plot

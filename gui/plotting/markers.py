@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
 
-from core.arrays import Floats, Mask
-from gui.widgets.theme import Theme, faded, pen
+from losslab.core.arrays import Floats, Mask
+from losslab.gui.widgets.theme import Theme, faded, pen
 
 RING = 0.0  # in place of a label
 _CROWD = 2000

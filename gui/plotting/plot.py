@@ -13,13 +13,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QRegion, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy
 
-from core.i18n.language import number, whole
-from core.scenes.frame import Frame
-from core.scenes.scene import Window
-from gui.plotting.sketch import Mapping, Sketch
-from gui.state.intents import Intents
-from gui.widgets.text import CENTRE, elided, write
-from gui.widgets.theme import Themed, font, pen, text_width
+from losslab.core.i18n.language import number, whole
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.scene import Window
+from losslab.gui.plotting.sketch import Mapping, Sketch
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.text import CENTRE, elided, write
+from losslab.gui.widgets.theme import Themed, font, pen, text_width
 
 Ticks = tuple[tuple[float, str], ...]
 

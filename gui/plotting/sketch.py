@@ -9,11 +9,11 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
 
-from core.arrays import Floats, Mask
-from core.scenes.scene import Window
-from gui.plotting.markers import draw_markers
-from gui.widgets.text import CENTRE, elided, write
-from gui.widgets.theme import Theme, faded, pen, text_width
+from losslab.core.arrays import Floats, Mask
+from losslab.core.scenes.scene import Window
+from losslab.gui.plotting.markers import draw_markers
+from losslab.gui.widgets.text import CENTRE, elided, write
+from losslab.gui.widgets.theme import Theme, faded, pen, text_width
 
 _FAR_PIXELS = 20_000  # Qt's rasteriser gives up beyond ±32,767
 

@@ -9,19 +9,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from core.version import VERSION
-from gui.shell.errors import Safeguard
-from gui.shell.translation import use_language
-from gui.shell.window import Window
-from gui.state import preferences
-from gui.widgets.theme import load_fonts
+from losslab.core.version import VERSION
+from losslab.gui.shell.errors import Safeguard
+from losslab.gui.shell.translation import use_language
+from losslab.gui.shell.window import Window
+from losslab.gui.state import preferences
+from losslab.gui.widgets.theme import load_fonts
 
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName("LossLab")
     application.setApplicationVersion(VERSION)
     application.setDesktopFileName("losslab")
-    application.setWindowIcon(QIcon(str(files("gui.assets") / "icon.png")))
+    application.setWindowIcon(QIcon(str(files("losslab.gui.assets") / "icon.png")))
     application.setStyle("Fusion")  # the one style that takes our colours on every system
     load_fonts()
     # When the worker is in a long import or read, the window gets the GIL back this soon.

@@ -4,22 +4,22 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.costs import COSTS
-from core.experiments.data import Dataset
-from core.experiments.run import Cursor
-from core.i18n.language import Message, tr
-from core.scenes import edits
-from core.scenes.scene import Scene
-from gui.export.pipeline import POINTS
-from gui.panels.boundary_plot import fitted
-from gui.panels.side import continue_from
-from gui.shell import desktop_entry, help_dialogs
-from gui.shell.top_bar import cost_choices
-from gui.state.intents import Notice
-from gui.state.model import Model, opening_scene
+from losslab.core.costs import COSTS
+from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.run import Cursor
+from losslab.core.i18n.language import Message, tr
+from losslab.core.scenes import edits
+from losslab.core.scenes.scene import Scene
+from losslab.gui.export.pipeline import POINTS
+from losslab.gui.panels.boundary_plot import fitted
+from losslab.gui.panels.side import continue_from
+from losslab.gui.shell import desktop_entry, help_dialogs
+from losslab.gui.shell.top_bar import cost_choices
+from losslab.gui.state.intents import Notice
+from losslab.gui.state.model import Model, opening_scene
 
 if TYPE_CHECKING:
-    from gui.shell.window import Window
+    from losslab.gui.shell.window import Window
 
 
 class Command(NamedTuple):

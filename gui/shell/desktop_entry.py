@@ -10,8 +10,8 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-from core.i18n.language import InputError, Message
-from core.version import VERSION
+from losslab.core.i18n.language import InputError, Message
+from losslab.core.version import VERSION
 
 _MAC_WRAPPER_ID = "org.losslab.launcher"
 # The values travel in the environment, so that no path is ever parsed as PowerShell.
@@ -78,7 +78,7 @@ def _command() -> list[str]:
 
 
 def _icon() -> Path:
-    return Path(str(files("gui.assets") / "icon.png"))
+    return Path(str(files("losslab.gui.assets") / "icon.png"))
 
 
 def _convert_icon(destination: Path) -> None:

@@ -7,10 +7,10 @@ from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from core.i18n.language import InputError, Message
-from core.version import VERSION
-from gui.state.intents import Intents
-from gui.state.preferences import home
+from losslab.core.i18n.language import InputError, Message
+from losslab.core.version import VERSION
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.preferences import home
 
 _MAX_LOG_BYTES = 1_000_000
 

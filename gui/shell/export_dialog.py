@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from core.cli.arguments import PANELS
-from core.i18n.language import InputError, parse_whole, tr
-from gui.export.pipeline import PICTURES, Request, default_size
-from gui.widgets.buttons import Dropdown
-from gui.widgets.dialog import Dialog, plain_label
+from losslab.core.cli.arguments import PANELS
+from losslab.core.i18n.language import InputError, parse_whole, tr
+from losslab.gui.export.pipeline import PICTURES, Request, default_size
+from losslab.gui.widgets.buttons import Dropdown
+from losslab.gui.widgets.dialog import Dialog, plain_label
 
 MakeRequest = Callable[[str, str, tuple[int, int]], Request]
 

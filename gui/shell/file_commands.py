@@ -9,17 +9,17 @@ from PySide6.QtCore import QMimeData, QStandardPaths
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from core.experiments.catalogue import BUILT_IN
-from core.i18n.language import InputError, Message, tr
-from core.scenes.lesson import BUILT_IN_NAME, SUFFIX
-from gui.export import pipeline
-from gui.export.exporter import Exporter
-from gui.export.pipeline import Request
-from gui.shell.export_dialog import PictureDialog
-from gui.shell.importer import Importer
-from gui.shell.top_bar import OPEN_FILE, WHOLE
-from gui.state.model import Model
-from gui.widgets.dialog import ask_for_file
+from losslab.core.experiments.catalogue import BUILT_IN
+from losslab.core.i18n.language import InputError, Message, tr
+from losslab.core.scenes.lesson import BUILT_IN_NAME, SUFFIX
+from losslab.gui.export import pipeline
+from losslab.gui.export.exporter import Exporter
+from losslab.gui.export.pipeline import Request
+from losslab.gui.shell.export_dialog import PictureDialog
+from losslab.gui.shell.importer import Importer
+from losslab.gui.shell.top_bar import OPEN_FILE, WHOLE
+from losslab.gui.state.model import Model
+from losslab.gui.widgets.dialog import ask_for_file
 
 
 class FileCommands:
@@ -53,7 +53,7 @@ class FileCommands:
             self.importer.choose(choice)
 
     def ask_to_open(self) -> None:
-        from core.tables import SUFFIXES
+        from losslab.core.tables import SUFFIXES
 
         patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
         kinds = f"{tr('Lessons and tables')} ({patterns});;{tr('All files')} (*)"

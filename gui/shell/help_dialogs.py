@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QPlainTextEdit, QWidget
 
-from core.i18n.language import tr
-from core.version import VERSION
-from gui.widgets.dialog import Dialog, plain_label
+from losslab.core.i18n.language import tr
+from losslab.core.version import VERSION
+from losslab.gui.widgets.dialog import Dialog, plain_label
 
 _ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 
@@ -43,8 +43,8 @@ def show_keys(window: QWidget, actions: Iterable[QAction], cost_count: int) -> N
 
 def credits_text() -> str:
     """Imports scikit-learn, whose own descriptions of the data are the source."""
-    from core.tables import SKLEARN_TABLES, sklearn_table
-    from gui.shell.licences import third_party
+    from losslab.core.tables import SKLEARN_TABLES, sklearn_table
+    from losslab.gui.shell.licences import third_party
 
     data = [f"{title}: {sklearn_table(name).credit}" for name, title in SKLEARN_TABLES.items()]
     software = [

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from core.experiments.catalogue import BUILT_IN, GENERATED, built_in
-from core.experiments.data import Dataset, Sample
-from core.experiments.features import remarks
-from core.i18n.language import Message, joined, tr
-from core.scenes import edits
-from gui.state.background import Errands
-from gui.state.intents import Intents, Notice
-from gui.state.player import Player
+from losslab.core.experiments.catalogue import BUILT_IN, GENERATED, built_in
+from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.features import remarks
+from losslab.core.i18n.language import Message, joined, tr
+from losslab.core.scenes import edits
+from losslab.gui.state.background import Errands
+from losslab.gui.state.intents import Intents, Notice
+from losslab.gui.state.player import Player
 
 if TYPE_CHECKING:
-    from core.tables import Choice, Table
+    from losslab.core.tables import Choice, Table
 
 # scikit-learn's tables, named here so that the dropdown can list them without loading the reader.
 WHOLE_TABLES = {
@@ -45,23 +45,23 @@ class Importer:
         self._errands.load(BUILT_IN[name], partial(built_in, name, sample), use)
 
     def open_whole(self, name: str) -> None:
-        from core.tables import SKLEARN_TABLES, sklearn_table
+        from losslab.core.tables import SKLEARN_TABLES, sklearn_table
 
         self._preview(SKLEARN_TABLES[name], partial(sklearn_table, name))
 
     def open_file(self, path: Path) -> None:
-        from core.tables import read_table
+        from losslab.core.tables import read_table
 
         self._preview(path.name, partial(read_table, path))
 
     def open_text(self, text: str) -> None:
-        from core.tables import parse_table
+        from losslab.core.tables import parse_table
 
         self._preview(tr("Pasted table"), partial(parse_table, text, tr("Pasted table")))
 
     def _preview(self, name: object, read: Callable[[], "Table"]) -> None:
-        from core.tables import guess_choice
-        from gui.shell.table_dialog import TableDialog
+        from losslab.core.tables import guess_choice
+        from losslab.gui.shell.table_dialog import TableDialog
 
         def read_and_guess() -> tuple["Table", "Choice"]:
             table = read()

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from core.i18n.language import LANGUAGES, tr
-from gui.shell.commands import UNLISTED, Command, menus_of
-from gui.state import recovery
+from losslab.core.i18n.language import LANGUAGES, tr
+from losslab.gui.shell.commands import UNLISTED, Command, menus_of
+from losslab.gui.state import recovery
 
 if TYPE_CHECKING:
-    from gui.shell.window import Window
+    from losslab.gui.shell.window import Window
 
 Choice = tuple[
     str, Callable[[], object], bool | None

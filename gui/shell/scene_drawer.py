@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit
 
-from core.i18n.language import tr
-from core.scenes.lesson import MAX_TEXT
-from core.scenes.scene import Caption
-from gui.state.lecture import Lecture
-from gui.widgets.buttons import Button
-from gui.widgets.card import Row
-from gui.widgets.drawer import Drawer
-from gui.widgets.text import Text
+from losslab.core.i18n.language import tr
+from losslab.core.scenes.lesson import MAX_TEXT
+from losslab.core.scenes.scene import Caption
+from losslab.gui.state.lecture import Lecture
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Row
+from losslab.gui.widgets.drawer import Drawer
+from losslab.gui.widgets.text import Text
 
 
 class SceneDrawer(Drawer):

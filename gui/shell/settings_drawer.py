@@ -9,19 +9,19 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from core.experiments.data import Sample
-from core.experiments.experiment import MAX_SEED, Experiment
-from core.experiments.features import EXTRA_SYMBOLS
-from core.i18n.language import number, tr
-from core.scenes import edits
-from core.scenes.scene import Scene
-from gui.state.intents import Intents
-from gui.widgets.buttons import Button
-from gui.widgets.card import Row
-from gui.widgets.drawer import Drawer
-from gui.widgets.fields import NumberField
-from gui.widgets.slider import ShareSlider
-from gui.widgets.text import Text
+from losslab.core.experiments.data import Sample
+from losslab.core.experiments.experiment import MAX_SEED, Experiment
+from losslab.core.experiments.features import EXTRA_SYMBOLS
+from losslab.core.i18n.language import number, tr
+from losslab.core.scenes import edits
+from losslab.core.scenes.scene import Scene
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Row
+from losslab.gui.widgets.drawer import Drawer
+from losslab.gui.widgets.fields import NumberField
+from losslab.gui.widgets.slider import ShareSlider
+from losslab.gui.widgets.text import Text
 
 _RATE_DECADES = 5
 

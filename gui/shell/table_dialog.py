@@ -13,13 +13,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.experiments.data import Dataset
-from core.experiments.features import remarks
-from core.i18n.language import InputError, Message, tr
-from core.tables import AmbiguousNumbers, Choice, Table, to_dataset
-from gui.widgets.buttons import Dropdown
-from gui.widgets.dialog import Dialog, plain_label
-from gui.widgets.theme import mixed
+from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.features import remarks
+from losslab.core.i18n.language import InputError, Message, tr
+from losslab.core.tables import AmbiguousNumbers, Choice, Table, to_dataset
+from losslab.gui.widgets.buttons import Dropdown
+from losslab.gui.widgets.dialog import Dialog, plain_label
+from losslab.gui.widgets.theme import mixed
 
 _PREVIEW_ROWS = 30
 _MOST_CLASSES = 200

@@ -5,19 +5,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core.experiments.run import Cursor
-from core.i18n.language import number, tr
-from core.scenes.frame import Frame
-from gui.panels.names import part_of_epoch
-from gui.plotting.plot import epoch_ticks
-from gui.state.intents import Intents
-from gui.state.player import SPEEDS, Player
-from gui.widgets.buttons import Dropdown, IconButton
-from gui.widgets.card import Card, Row
-from gui.widgets.fields import NumberField
-from gui.widgets.slider import ShareSlider
-from gui.widgets.text import Text
-from gui.widgets.theme import text_width
+from losslab.core.experiments.run import Cursor
+from losslab.core.i18n.language import number, tr
+from losslab.core.scenes.frame import Frame
+from losslab.gui.panels.names import part_of_epoch
+from losslab.gui.plotting.plot import epoch_ticks
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.player import SPEEDS, Player
+from losslab.gui.widgets.buttons import Dropdown, IconButton
+from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.fields import NumberField
+from losslab.gui.widgets.slider import ShareSlider
+from losslab.gui.widgets.text import Text
+from losslab.gui.widgets.theme import text_width
 
 
 class Timeline(Card):

@@ -6,17 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QGridLayout
 
-from core.costs import COSTS, SigmoidMismatch
-from core.experiments.catalogue import BUILT_IN
-from core.experiments.experiment import ALGORITHMS, FORMULA
-from core.i18n.language import tr
-from core.scenes.scene import Scene
-from gui.panels.names import data_title
-from gui.shell.importer import WHOLE_TABLES
-from gui.state.intents import Intents
-from gui.widgets.buttons import Button, Dropdown
-from gui.widgets.card import Card
-from gui.widgets.text import Text
+from losslab.core.costs import COSTS, SigmoidMismatch
+from losslab.core.experiments.catalogue import BUILT_IN
+from losslab.core.experiments.experiment import ALGORITHMS, FORMULA
+from losslab.core.i18n.language import tr
+from losslab.core.scenes.scene import Scene
+from losslab.gui.panels.names import data_title
+from losslab.gui.shell.importer import WHOLE_TABLES
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button, Dropdown
+from losslab.gui.widgets.card import Card
+from losslab.gui.widgets.text import Text
 
 OWN_DATA, OPEN_FILE, WHOLE = "own", "open", "whole:"
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from core.i18n.language import best_language, set_language
+from losslab.core.i18n.language import best_language, set_language
 
 
 def use_language(language: str) -> None:

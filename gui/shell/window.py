@@ -16,16 +16,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
-from core.i18n.language import InputError
-from gui.shell.file_commands import FileCommands
-from gui.shell.menus import Menus
-from gui.shell.translation import use_language
-from gui.shell.workspace import Workspace
-from gui.state.model import Model
-from gui.state.preferences import Preferences
-from gui.widgets.fields import NumberField
-from gui.widgets.style import palette_for, sheet_for
-from gui.widgets.theme import ZOOMS, Theme, Themed, apply_theme
+from losslab.core.i18n.language import InputError
+from losslab.gui.shell.file_commands import FileCommands
+from losslab.gui.shell.menus import Menus
+from losslab.gui.shell.translation import use_language
+from losslab.gui.shell.workspace import Workspace
+from losslab.gui.state.model import Model
+from losslab.gui.state.preferences import Preferences
+from losslab.gui.widgets.fields import NumberField
+from losslab.gui.widgets.style import palette_for, sheet_for
+from losslab.gui.widgets.theme import ZOOMS, Theme, Themed, apply_theme
 
 
 class Window(QMainWindow, Themed):

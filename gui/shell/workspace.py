@@ -14,21 +14,21 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.experiments.experiment import FORMULA
-from core.i18n.language import Message
-from core.scenes.frame import Frame
-from core.scenes.lesson import Beat
-from gui.panels.side import continue_from
-from gui.panels.stage import Stage
-from gui.panels.status import StatusLine
-from gui.shell.importer import Importer
-from gui.shell.scene_drawer import SceneDrawer
-from gui.shell.settings_drawer import SettingsDrawer
-from gui.shell.timeline import Timeline
-from gui.shell.top_bar import TopBar
-from gui.state.model import Model
-from gui.widgets.drawer import Drawer
-from gui.widgets.theme import Themed
+from losslab.core.experiments.experiment import FORMULA
+from losslab.core.i18n.language import Message
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.lesson import Beat
+from losslab.gui.panels.side import continue_from
+from losslab.gui.panels.stage import Stage
+from losslab.gui.panels.status import StatusLine
+from losslab.gui.shell.importer import Importer
+from losslab.gui.shell.scene_drawer import SceneDrawer
+from losslab.gui.shell.settings_drawer import SettingsDrawer
+from losslab.gui.shell.timeline import Timeline
+from losslab.gui.shell.top_bar import TopBar
+from losslab.gui.state.model import Model
+from losslab.gui.widgets.drawer import Drawer
+from losslab.gui.widgets.theme import Themed
 
 _BAR_LINGERS_MS = 2500
 

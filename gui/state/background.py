@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.i18n.language import InputError, Message
-from gui.state.intents import Intents, Notice
-from gui.state.worker import Task, Worker, at_once, cancel
+from losslab.core.i18n.language import InputError, Message
+from losslab.gui.state.intents import Intents, Notice
+from losslab.gui.state.worker import Task, Worker, at_once, cancel
 
 
 class Errands:

@@ -7,28 +7,28 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.i18n.language import InputError, Message, joined, tr
-from core.scenes.lesson import Document, Resume
-from core.scenes.scene import Scene
-from gui.state import recovery
-from gui.state.background import Errands
-from gui.state.intents import Intents, Notice, Offer
-from gui.state.lecture import Lecture
-from gui.state.player import Player
-from gui.state.preferences import Preferences
-from gui.state.session import Session
+from losslab.core.i18n.language import InputError, Message, joined, tr
+from losslab.core.scenes.lesson import Document, Resume
+from losslab.core.scenes.scene import Scene
+from losslab.gui.state import recovery
+from losslab.gui.state.background import Errands
+from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.lecture import Lecture
+from losslab.gui.state.player import Player
+from losslab.gui.state.preferences import Preferences
+from losslab.gui.state.session import Session
 
 _BACKUP_DELAY_MS = 800
 
 
 def _read(path: Path | None) -> Document:
-    from core.files import lesson_file
+    from losslab.core.files import lesson_file
 
     return lesson_file.read(path) if path else lesson_file.built_in_lesson()
 
 
 def _write(path: Path, document: Document) -> None:
-    from core.files import lesson_file
+    from losslab.core.files import lesson_file
 
     lesson_file.write(path, document)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from core.experiments.data import Dataset
-from core.i18n.language import Message
-from core.scenes import edits
-from core.scenes.scene import Scene
+from losslab.core.experiments.data import Dataset
+from losslab.core.i18n.language import Message
+from losslab.core.scenes import edits
+from losslab.core.scenes.scene import Scene
 
 Edit = Callable[[Scene], Scene]
 

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from core.experiments.catalogue import built_in, set_up
-from core.experiments.run import Cursor
-from core.experiments.verdict import Fix
-from core.scenes import edits
-from core.scenes.scene import Scene, scene_of
-from gui.state.background import Errands
-from gui.state.documents import Documents
-from gui.state.intents import Intents
-from gui.state.lecture import Lecture
-from gui.state.player import Player
-from gui.state.preferences import Preferences
-from gui.state.session import Session
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.experiments.run import Cursor
+from losslab.core.experiments.verdict import Fix
+from losslab.core.scenes import edits
+from losslab.core.scenes.scene import Scene, scene_of
+from losslab.gui.state.background import Errands
+from losslab.gui.state.documents import Documents
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.lecture import Lecture
+from losslab.gui.state.player import Player
+from losslab.gui.state.preferences import Preferences
+from losslab.gui.state.session import Session
 
 
 def opening_scene() -> Scene:

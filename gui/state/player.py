@@ -4,10 +4,10 @@ import math
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from core.experiments.run import Cursor, find_change
-from gui.state.intents import Intents
-from gui.state.session import Session
-from gui.state.worker import Task, cancel
+from losslab.core.experiments.run import Cursor, find_change
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.session import Session
+from losslab.gui.state.worker import Task, cancel
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 _TICK_MS = 16

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
 
-from core.files.atomic import write_bytes
-from core.i18n.language import LANGUAGES, Message
-from gui.widgets.theme import ZOOMS
+from losslab.core.files.atomic import write_bytes
+from losslab.core.i18n.language import LANGUAGES, Message
+from losslab.gui.widgets.theme import ZOOMS
 
 MAX_RECENT = 8
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from core.files.atomic import write_bytes
-from core.i18n.language import InputError, Message
-from core.scenes.lesson import SUFFIX, Document
-from gui.state.preferences import home
+from losslab.core.files.atomic import write_bytes
+from losslab.core.i18n.language import InputError, Message
+from losslab.core.scenes.lesson import SUFFIX, Document
+from losslab.gui.state.preferences import home
 
 _KEPT = 20
 _STAMP = "%Y-%m-%d_%H-%M-%S-%f"
@@ -37,7 +37,7 @@ def keep(copy: Path, document: Document | None) -> None:
     if document is None:
         discard(copy)
         return
-    from core.files import lesson_file
+    from losslab.core.files import lesson_file
 
     with suppress(OSError):  # if this fails, so does the write, with a better message
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -8,12 +8,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from core.experiments.experiment import Experiment
-from core.experiments.run import replay, train
-from core.experiments.verdict import judge
-from core.scenes.frame import Frame, compose, experiments_of
-from core.scenes.scene import Scene
-from gui.state.worker import Task, Worker, cancel
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.run import replay, train
+from losslab.core.experiments.verdict import judge
+from losslab.core.scenes.frame import Frame, compose, experiments_of
+from losslab.core.scenes.scene import Scene
+from losslab.gui.state.worker import Task, Worker, cancel
 
 _SPARE_RESULTS = 12
 

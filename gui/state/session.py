@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.experiments.run import Cursor
-from core.i18n.language import InputError
-from core.scenes import edits
-from core.scenes.frame import Frame, Trace
-from core.scenes.scene import Scene
-from gui.state.intents import Edit, Intents, Notice
-from gui.state.results import Results
+from losslab.core.experiments.run import Cursor
+from losslab.core.i18n.language import InputError
+from losslab.core.scenes import edits
+from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.scene import Scene
+from losslab.gui.state.intents import Edit, Intents, Notice
+from losslab.gui.state.results import Results
 
 # Most runs reach the cursor within this, and waiting for them spares the class a flicker.
 _PATIENCE_MS = 120

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QSizePolicy, QStyledItemDelegate
 
-from gui.widgets.text import CENTRE, elided, write
-from gui.widgets.theme import Themed, pen, text_width
+from losslab.gui.widgets.text import CENTRE, elided, write
+from losslab.gui.widgets.theme import Themed, pen, text_width
 
 Look = Literal["framed", "small", "tab", "primary"]
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from gui.widgets.theme import Themed, pen
+from losslab.gui.widgets.theme import Themed, pen
 
 
 class Row(QWidget, Themed):

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QVBoxLayout, QWidget
 
-from core.i18n.language import tr
-from gui.widgets.theme import Theme, Themed, apply_theme
+from losslab.core.i18n.language import tr
+from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 
 
 def plain_label(text: str = "") -> QLabel:

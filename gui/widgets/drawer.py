@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
-from gui.widgets.card import Card
+from losslab.gui.widgets.card import Card
 
 _STILL_THE_WINDOWS = (Qt.Key.Key_Escape, Qt.Key.Key_F5, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 

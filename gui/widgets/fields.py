@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
-from core.i18n.language import InputError, number, parse_number, parse_whole, whole
-from gui.state.intents import Intents
+from losslab.core.i18n.language import InputError, number, parse_number, parse_whole, whole
+from losslab.gui.state.intents import Intents
 
 
 class NumberField(QLineEdit):

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.widgets.text import CENTRE, write
-from gui.widgets.theme import Themed, pen, text_width
+from losslab.gui.widgets.text import CENTRE, write
+from losslab.gui.widgets.theme import Themed, pen, text_width
 
 
 class ShareSlider(QWidget, Themed):

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor, QPalette
 
-from gui.widgets.theme import FONT, LIGHT, Theme
+from losslab.gui.widgets.theme import FONT, LIGHT, Theme
 
 
 def palette_for(theme: Theme) -> QPalette:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.widgets.theme import Themed, font, metrics, pen, text_width
+from losslab.gui.widgets.theme import Themed, font, metrics, pen, text_width
 
 Size = Literal["small", "body", "large", "key"]
 LEFT, CENTRE, RIGHT = (

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.widgets.text import LEFT, RIGHT, write
-from gui.widgets.theme import Themed, text_width
+from losslab.gui.widgets.text import LEFT, RIGHT, write
+from losslab.gui.widgets.theme import Themed, text_width
 
 LINE = 1.3  # the least height of a row, in font sizes
 

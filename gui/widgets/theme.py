@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPen
 from PySide6.QtWidgets import QWidget
 
-from core.experiments.experiment import COST_NAMES
+from losslab.core.experiments.experiment import COST_NAMES
 
 FONT = "Inter"
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
@@ -50,7 +50,7 @@ DARK = Palette(
 def load_fonts() -> None:
     """Our own font makes text measure the same on every system, and has the Greek we need."""
     for style in ("Regular", "Bold", "Italic"):
-        font = files("gui.assets") / f"{FONT}-{style}.otf"
+        font = files("losslab.gui.assets") / f"{FONT}-{style}.otf"
         QFontDatabase.addApplicationFont(str(font))
 
 

@@ -6,9 +6,9 @@ from itertools import count
 from PySide6.QtCore import QEventLoop, QPointF
 from PySide6.QtTest import QTest
 
-from core.costs import FOUR_COSTS
-from core.experiments.catalogue import built_in, set_up
-from core.experiments.run import Cursor
+from losslab.core.costs import FOUR_COSTS
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.experiments.run import Cursor
 
 from .common import bare_loop, open_app, paint, show, side_by_side, within
 

@@ -17,7 +17,7 @@ CLOSE_MID_RUN = """
 import sys
 import main
 from PySide6.QtCore import QTimer
-from gui.shell import app
+from losslab.gui.shell import app
 
 def open_window(*arguments, original=app.open_window):
     window = original(*arguments)

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from core.costs import FOUR_COSTS
-from core.experiments.run import Cursor
+from losslab.core.costs import FOUR_COSTS
+from losslab.core.experiments.run import Cursor
 from tests.gui.driver import pump
 
 from .common import blobs, ms, open_app, paint, row, run_event_loop, show, timed, within

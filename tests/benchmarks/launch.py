@@ -28,7 +28,7 @@ application.exec()
 """
 OURS = """
 import main
-from gui.plotting.plot import Plot
+from losslab.gui.plotting.plot import Plot
 leave_once_painted(Plot, lambda plot: plot.frame is not None and plot.frame.traces)
 main.main([])
 """

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
-from core.costs import COSTS, FOUR_COSTS
+from losslab.core.costs import COSTS, FOUR_COSTS
 
 from .common import paint, run_event_loop
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from sklearn.linear_model import SGDClassifier
 
-from core.costs import FOUR_COSTS
-from core.experiments.run import finish, train
+from losslab.core.costs import FOUR_COSTS
+from losslab.core.experiments.run import finish, train
 
 from .common import bare_loop, blobs, side_by_side, within
 

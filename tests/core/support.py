@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.experiments.catalogue import built_in
-from core.experiments.data import Dataset
-from core.experiments.experiment import Experiment
-from core.experiments.run import finish, train
+from losslab.core.experiments.catalogue import built_in
+from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.run import finish, train
 
 SQUARE = built_in("unit-square")
 TWELVE = built_in("twelve")

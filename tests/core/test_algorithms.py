@@ -4,8 +4,8 @@ from sklearn.datasets import load_iris
 from sklearn.linear_model import LinearRegression, Ridge, SGDClassifier
 from sklearn.svm import SVC
 
-from core import SGD, DivergenceWarning, PseudoInverse, include_bias
-from core.costs import COSTS
+from losslab.core import SGD, DivergenceWarning, PseudoInverse, include_bias
+from losslab.core.costs import COSTS
 
 from .support import ERROR_TERMS, INCOMES, SQUARE, START, TWELVE, XOR, by_hand, with_ones
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from core.files.atomic import replacing, write_bytes
-from core.i18n.language import InputError
+from losslab.core.files.atomic import replacing, write_bytes
+from losslab.core.i18n.language import InputError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
 
@@ -83,8 +83,9 @@ def test_saving_through_a_link_keeps_the_link_and_the_mode(old):
 
 STALLING_SAVE = """
 import sys
+import main
 from pathlib import Path
-from core.files.atomic import write_bytes
+from losslab.core.files.atomic import write_bytes
 
 def write_half(path, content):
     path.write_text("ne")

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-import core
-from core.costs import COSTS, FOUR_COSTS
+from losslab import core
+from losslab.core.costs import COSTS, FOUR_COSTS
 
 from .support import ERROR_TERMS, PENALTIES
 

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from core.files import lesson_file
+from losslab.core.files import lesson_file
 
 from .support import run_of
 
@@ -14,7 +14,7 @@ def examples(page, language):
 
 
 def test_the_python_examples_run(capsys):
-    exec("\n".join(examples("programming.md", "python")).replace("losslab.core", "core"), {})
+    exec("\n".join(examples("programming.md", "python")), {})
     assert "['yes']" in capsys.readouterr().out
 
 

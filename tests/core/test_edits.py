@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from core.experiments.catalogue import built_in, set_up
-from core.experiments.data import Sample
-from core.experiments.run import Cursor
-from core.scenes import edits
-from core.scenes.scene import scene_of
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.experiments.data import Sample
+from losslab.core.experiments.run import Cursor
+from losslab.core.scenes import edits
+from losslab.core.scenes.scene import scene_of
 
 from .support import INCOMES, TWELVE
 

@@ -10,7 +10,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from core import SGD, DivergenceWarning, HingeLoss, LogLikelihood, NeuralNetwork, PseudoInverse
+from losslab.core import (
+    SGD,
+    DivergenceWarning,
+    HingeLoss,
+    LogLikelihood,
+    NeuralNetwork,
+    PseudoInverse,
+)
 
 from .support import SQUARE, XOR
 
@@ -74,8 +81,8 @@ def test_an_unknown_nested_parameter_is_refused():
 
 
 def test_importing_core_loads_neither_qt_nor_scikit_learn():
-    program = "import sys, core, core.scenes.frame, core.scenes.edits; print(*sys.modules)"
+    program = "import sys, main; from losslab.core.scenes import frame, edits; print(*sys.modules)"
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).split()
-    assert "core.algorithms" in loaded
+    assert "losslab.core.algorithms" in loaded
     assert not {"PySide6", "pyqtgraph", "sklearn"} & set(loaded)

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.experiments.catalogue import GENERATED, built_in, set_up
-from core.experiments.data import Sample
-from core.experiments.experiment import Experiment
-from core.i18n.language import InputError
+from losslab.core.experiments.catalogue import GENERATED, built_in, set_up
+from losslab.core.experiments.data import Sample
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.i18n.language import InputError
 
 from .support import INCOMES, SQUARE, TWELVE, run_of
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from core.experiments.catalogue import built_in
-from core.experiments.data import Dataset
-from core.experiments.features import Design, needs_scaling, remarks
+from losslab.core.experiments.catalogue import built_in
+from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.features import Design, needs_scaling, remarks
 
 from .support import ALL_EXTRAS, INCOMES, SQUARE, TWELVE, run_of
 

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.costs import COSTS
-from core.experiments.catalogue import built_in, set_up
-from core.experiments.data import Dataset, Sample
-from core.experiments.experiment import Experiment
-from core.experiments.run import Cursor
-from core.scenes.edits import comparing, with_view
-from core.scenes.frame import frame_of
-from core.scenes.scene import scene_of
+from losslab.core.costs import COSTS
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.run import Cursor
+from losslab.core.scenes.edits import comparing, with_view
+from losslab.core.scenes.frame import frame_of
+from losslab.core.scenes.scene import scene_of
 
 from .support import ERROR_TERMS, SQUARE, START, TWELVE, XOR, by_hand, with_ones
 

@@ -1,9 +1,15 @@
 import numpy as np
 import pytest
 
-from core.experiments.features import Design
-from core.scenes.geometry import ScoreField, nearest_distance, shifted, towards_boundary, turned
-from core.scenes.scene import Window
+from losslab.core.experiments.features import Design
+from losslab.core.scenes.geometry import (
+    ScoreField,
+    nearest_distance,
+    shifted,
+    towards_boundary,
+    turned,
+)
+from losslab.core.scenes.scene import Window
 
 from .support import SQUARE, TWELVE
 

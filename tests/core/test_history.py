@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from core.files.history import history_csv
+from losslab.core.files.history import history_csv
 
 from .support import START, TWELVE, by_hand, run_of
 

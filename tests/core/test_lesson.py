@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from core.experiments.run import Cursor
-from core.files.lesson_file import built_in_lesson
-from core.scenes.frame import frame_of
-from core.scenes.lesson import Beat, at_mark, places
+from losslab.core.experiments.run import Cursor
+from losslab.core.files.lesson_file import built_in_lesson
+from losslab.core.scenes.frame import frame_of
+from losslab.core.scenes.lesson import Beat, at_mark, places
 
 from .support import with_ones
 

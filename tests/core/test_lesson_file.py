@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.experiments.catalogue import built_in, set_up
-from core.experiments.data import Dataset, Sample
-from core.experiments.experiment import Experiment
-from core.experiments.run import Cursor
-from core.files import lesson_file
-from core.i18n.language import InputError
-from core.scenes.edits import with_settings, with_view
-from core.scenes.frame import frame_of
-from core.scenes.lesson import Document, Resume
-from core.scenes.scene import Caption, Scene, View, Window, scene_of
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.run import Cursor
+from losslab.core.files import lesson_file
+from losslab.core.i18n.language import InputError
+from losslab.core.scenes.edits import with_settings, with_view
+from losslab.core.scenes.frame import frame_of
+from losslab.core.scenes.lesson import Document, Resume
+from losslab.core.scenes.scene import Caption, Scene, View, Window, scene_of
 
 from .support import TWELVE, run_of
 

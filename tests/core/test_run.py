@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.costs import COSTS
-from core.experiments.experiment import Experiment
-from core.experiments.run import Cursor, find_change, finish, replay, train
+from losslab.core.costs import COSTS
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.run import Cursor, find_change, finish, replay, train
 
 from .support import ERROR_TERMS, PENALTIES, SQUARE, START, TWELVE, XOR, by_hand, run_of, with_ones
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from core.costs import COSTS
-from core.experiments.catalogue import built_in
-from core.experiments.data import Dataset, Sample
-from core.experiments.experiment import Experiment
-from core.files.script import script_for
+from losslab.core.costs import COSTS
+from losslab.core.experiments.catalogue import built_in
+from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.files.script import script_for
 
 from .support import ALL_EXTRAS, INCOMES, SQUARE, START, TWELVE, XOR, run_of
 

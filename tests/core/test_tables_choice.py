@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from sklearn.datasets import load_wine
 
-from core.i18n.language import InputError
-from core.tables import (
+from losslab.core.i18n.language import InputError
+from losslab.core.tables import (
     SKLEARN_TABLES,
     Choice,
     guess_choice,
@@ -175,5 +175,5 @@ def test_classic_values_are_exact():
 
 def test_heavy_libraries_wait_until_needed():
     heavy = "{'sklearn', 'charset_normalizer', 'python_calamine', 'PySide6'}"
-    script = f"import sys, core.tables; sys.exit(bool({heavy} & set(sys.modules)))"
+    script = f"import sys, main, losslab.core.tables; sys.exit(bool({heavy} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)

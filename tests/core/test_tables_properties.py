@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.experiments.data import MAX_COORDINATE, Dataset
-from core.i18n.language import InputError
-from core.tables import (
+from losslab.core.experiments.data import MAX_COORDINATE, Dataset
+from losslab.core.i18n.language import InputError
+from losslab.core.tables import (
     dataset_csv,
     guess_choice,
     named_choice,

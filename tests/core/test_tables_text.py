@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from core.experiments.data import MAX_POINTS
-from core.i18n.language import InputError
-from core.tables import (
+from losslab.core.experiments.data import MAX_POINTS
+from losslab.core.i18n.language import InputError
+from losslab.core.tables import (
     AmbiguousNumbers,
     guess_choice,
     named_choice,
@@ -15,7 +15,7 @@ from core.tables import (
     read_table,
     to_dataset,
 )
-from core.tables.grid import MAX_BYTES
+from losslab.core.tables.grid import MAX_BYTES
 
 FILES = Path(__file__).parents[1] / "data" / "tables"
 CLEAN = (FILES / "clean.csv").read_text()

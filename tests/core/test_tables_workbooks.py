@@ -12,9 +12,9 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from core.i18n.language import InputError
-from core.tables import guess_choice, read_table, to_dataset
-from core.tables.grid import MAX_BYTES
+from losslab.core.i18n.language import InputError
+from losslab.core.tables import guess_choice, read_table, to_dataset
+from losslab.core.tables.grid import MAX_BYTES
 
 ROWS = [
     ["extensão", "área", "doente"],

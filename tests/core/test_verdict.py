@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from core.costs import COSTS
-from core.experiments.catalogue import built_in, set_up
-from core.experiments.data import Dataset, Sample
-from core.experiments.experiment import Experiment
-from core.experiments.optimum import find_minimum, separable
-from core.experiments.verdict import verdict_of
+from losslab.core.costs import COSTS
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.optimum import find_minimum, separable
+from losslab.core.experiments.verdict import verdict_of
 
 from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, run_of
 

@@ -18,18 +18,18 @@ from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
-from core.experiments.experiment import ALGORITHMS, COST_NAMES
-from core.experiments.run import finish, train
-from core.experiments.verdict import judge
-from core.i18n.language import tr
-from core.scenes.frame import frames_of
-from gui.plotting.plot import Plot
-from gui.shell.app import prepare
-from gui.shell.table_dialog import TableDialog
-from gui.state.intents import Intents
-from gui.widgets.text import Text
-from gui.widgets.text_table import Table
-from gui.widgets.theme import apply_theme
+from losslab.core.experiments.experiment import ALGORITHMS, COST_NAMES
+from losslab.core.experiments.run import finish, train
+from losslab.core.experiments.verdict import judge
+from losslab.core.i18n.language import tr
+from losslab.core.scenes.frame import frames_of
+from losslab.gui.plotting.plot import Plot
+from losslab.gui.shell.app import prepare
+from losslab.gui.shell.table_dialog import TableDialog
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.text import Text
+from losslab.gui.widgets.text_table import Table
+from losslab.gui.widgets.theme import apply_theme
 
 from .driver import LEFT, Driver, pixels, pump, wait_until
 

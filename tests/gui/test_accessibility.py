@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.plotting.plot import Plot
-from gui.widgets.slider import ShareSlider
-from gui.widgets.text_table import Table
+from losslab.gui.plotting.plot import Plot
+from losslab.gui.widgets.slider import ShareSlider
+from losslab.gui.widgets.text_table import Table
 
 from .driver import wait_until
 from .test_present import presenting, unpainted

@@ -8,8 +8,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 
-from gui.plotting.plot import Plot
-from gui.widgets.theme import LIGHT
+from losslab.gui.plotting.plot import Plot
+from losslab.gui.widgets.theme import LIGHT
 
 from .driver import LEFT, NO_KEYS, pixels, rgb
 

@@ -18,8 +18,9 @@ DISK_FAULTS = [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "the folder is 
 
 LECTURER = """
 import sys
+import main
 from PySide6.QtWidgets import QApplication
-from gui.shell.app import prepare
+from losslab.gui.shell.app import prepare
 from tests.gui.driver import Driver
 
 application = QApplication([])

@@ -14,7 +14,7 @@ from PIL import Image, ImageFont
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
-from core.version import VERSION
+from losslab.core.version import VERSION
 from main import main
 
 from .driver import wait_until

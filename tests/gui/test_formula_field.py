@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from gui.widgets.theme import LIGHT
+from losslab.gui.widgets.theme import LIGHT
 
 from .driver import pixels
 from .test_boundary import descend, like, marked, weights, words, written

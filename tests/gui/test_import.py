@@ -160,7 +160,7 @@ def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):
 
 
 def test_the_window_answers_during_a_slow_read_and_a_later_choice_wins(app, monkeypatch):
-    from core import tables
+    from losslab.core import tables
 
     began, may_end, read_table = threading.Event(), threading.Event(), tables.read_table
 

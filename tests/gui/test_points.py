@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
-from gui.widgets.theme import LIGHT, mixed
+from losslab.gui.widgets.theme import LIGHT, mixed
 
 from .driver import pixels
 from .test_boundary import (

@@ -16,9 +16,9 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from gui.plotting.sketch import Sketch
-from gui.widgets.text import Text
-from gui.widgets.theme import metrics
+from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.widgets.text import Text
+from losslab.gui.widgets.theme import metrics
 
 from .driver import pixels, pump
 

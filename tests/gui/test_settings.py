@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gui.widgets.theme import LIGHT
+from losslab.gui.widgets.theme import LIGHT
 
 from .driver import pixels
 from .test_boundary import LABELS, ROWS, descend, epoch, like, weights, widrow_hoff, words, written

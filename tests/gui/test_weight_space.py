@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gui.widgets.theme import LIGHT, mixed
+from losslab.gui.widgets.theme import LIGHT, mixed
 
 from .driver import rgb
 from .test_boundary import (

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QThread
 
-from core.costs import HingeLoss
-from gui.shell.errors import Safeguard
+from losslab.core.costs import HingeLoss
+from losslab.gui.shell.errors import Safeguard
 
 from .driver import wait_until
 from .test_boundary import LABELS, ROWS, descend, epoch, weights, widrow_hoff, written
@@ -82,7 +82,7 @@ def test_an_exception_in_a_command_becomes_a_message_and_a_log(app, log, monkeyp
         raise ZeroDivisionError("<b>on purpose</b>")
 
     with monkeypatch.context() as patch:
-        patch.setattr("core.scenes.edits.comparing", fail)
+        patch.setattr("losslab.core.scenes.edits.comparing", fail)
         app.press("C")
     assert app.status.startswith("Something went wrong (ZeroDivisionError: <b>on purpose</b>)")
     assert str(log) in app.status
@@ -112,6 +112,6 @@ def test_an_exception_in_the_worker_becomes_a_message_and_training_goes_on(app, 
 
 def test_an_exception_is_still_reported_when_the_log_cannot_be_written(app, log, monkeypatch):
     log.mkdir(parents=True)
-    monkeypatch.setattr("core.scenes.edits.comparing", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("losslab.core.scenes.edits.comparing", lambda *_, **__: 1 / 0)
     app.press("C")
     assert app.status.endswith("(ZeroDivisionError: division by zero). LossLab goes on.")

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import ImageColor, ImageGrab
 
-from gui.widgets.theme import LIGHT
+from losslab.gui.widgets.theme import LIGHT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Xvfb is for Linux")
 
