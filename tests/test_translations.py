@@ -16,8 +16,8 @@ from losslab.gui.shell.table_dialog import TableDialog
 from scripts.translations import MARKERS, ROOT, source_files, templates
 
 from .gui.conftest import application, launch  # noqa: F401
-from .gui.test_accessibility import show_everything
-from .gui.test_present import texts, tour
+from .gui.projector import texts, tour
+from .gui.support import show_everything
 
 OTHERS = [code for code in language.LANGUAGES if code != "en"]
 # Words that no language changes.

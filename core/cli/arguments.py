@@ -9,6 +9,7 @@ from ..experiments.catalogue import BUILT_IN
 from ..experiments.experiment import ALGORITHMS
 from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_whole, tr
 from ..version import VERSION
+from .data_source import add_table_options
 
 Parsed = TypeVar("Parsed")
 PANELS = ("all", "boundary", "penalty", "learning", "weights", "arithmetic", "scores")
@@ -71,19 +72,6 @@ def _window(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", action="version", version=f"LossLab {VERSION}")
 
 
-def _table_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--columns", metavar="A,B", help=tr("the two feature columns, by name or number")
-    )
-    parser.add_argument("--label", metavar="C", help=tr("the label column"))
-    parser.add_argument("--classes", metavar="NEG,POS", help=tr("the labels to take as −1 and +1"))
-    parser.add_argument(
-        "--decimal",
-        choices=("point", "comma"),
-        help=tr("the decimal mark, where a file is ambiguous"),
-    )
-
-
 def _train(parser: argparse.ArgumentParser) -> None:
     add, number, whole = parser.add_argument, _typed(parse_number), _typed(parse_whole)
     parser.description = tr("Train with no window, and print how each cost ended.")
@@ -105,7 +93,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--start", type=_typed(_weights), metavar="W0,W1,W2")
     add("--no-shuffle", dest="shuffle", action="store_false")
     add("--seed", type=whole, metavar="S")
-    _table_options(parser)
+    add_table_options(parser)
     add("--standardise", action=argparse.BooleanOptionalAction)
     add("--json", action="store_true")
 
@@ -125,7 +113,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
     add("--size", type=_typed(_size), metavar="WxH")
     add("--theme", choices=("light", "dark"), default="light")
     add("--points", action="store_true", help=tr("a CSV of the points rather than the history"))
-    _table_options(parser)
+    add_table_options(parser)
 
 
 def _menu(parser: argparse.ArgumentParser) -> None:

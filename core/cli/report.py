@@ -4,11 +4,9 @@ import json
 import sys
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from ..costs import FOUR_COSTS, SigmoidMismatch, WidrowHoff
-from ..experiments.catalogue import BUILT_IN, built_in
 from ..experiments.data import Dataset
 from ..experiments.experiment import FORMULA, Experiment
 from ..experiments.features import needs_scaling, remarks
@@ -16,30 +14,7 @@ from ..experiments.run import Cursor, finish, train
 from ..experiments.verdict import KINDS, verdict_of
 from ..i18n.language import InputError, Message, percent, tr
 from ..scenes.frame import Trace
-
-DECIMAL_MARKS = {"point": ".", "comma": ","}
-
-
-def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
-    """A built-in name wins over a file of that name, which is `./NAME`."""
-    chosen = (options.columns, options.label, options.classes)
-    if source in BUILT_IN and not any(chosen):
-        return built_in(source), []
-    from .. import tables
-
-    if source in tables.SKLEARN_TABLES:
-        table = tables.sklearn_table(source)
-    elif source in BUILT_IN:
-        raise InputError(Message("{name} has no columns or classes to choose.", name=source))
-    elif not Path(source).suffix and not Path(source).exists():
-        names = [name for name in BUILT_IN | tables.SKLEARN_TABLES if name != "empty"]
-        raise InputError(
-            Message("“{name}” is neither a file nor one of {known}.", name=source, known=names)
-        )
-    else:
-        table = tables.read_table(Path(source))
-    choice = tables.named_choice(table, *chosen, DECIMAL_MARKS.get(options.decimal))
-    return tables.to_dataset(table, choice)
+from .data_source import load
 
 
 def _experiments(data: Dataset, options: Namespace) -> list[Experiment]:
@@ -59,7 +34,7 @@ def _experiments(data: Dataset, options: Namespace) -> list[Experiment]:
     )
     costs = options.cost
     if not (costs or options.formula):
-        costs = [WidrowHoff.name] if base.jumps else [*FOUR_COSTS, SigmoidMismatch.name]
+        costs = [WidrowHoff.name] if base.one_step else [*FOUR_COSTS, SigmoidMismatch.name]
     return [replace(base, cost=cost) for cost in costs] + [
         replace(base, cost=FORMULA, formula=text) for text in options.formula
     ]
@@ -74,11 +49,11 @@ def _final(experiment: Experiment) -> Trace:
 
 def report(options: Namespace) -> None:
     data, notices = load(options.data, options)
-    if data.lack:
-        raise InputError(data.lack)
+    if data.missing:
+        raise InputError(data.missing)
     experiments = _experiments(data, options)
     notices += remarks(data)
-    if needs_scaling(data) and not (experiments[0].standardise or experiments[0].jumps):
+    if needs_scaling(data) and not (experiments[0].standardise or experiments[0].one_step):
         notices.append(Message("The features are unscaled; --standardise may help."))
     runs = []
     for trace in map(_final, experiments):

@@ -64,13 +64,13 @@ class Dataset:
         return len(self.labels)
 
     @cached_property
-    def lack(self) -> Message | None:
+    def missing(self) -> Message | None:
         """What must be added before there is anything to train."""
         if len(self) == 0:
             return Message("Add points of both classes to start training.")
         if (self.labels == self.labels[0]).all():
-            missing = self.class_names[int(self.labels[0] < 0)]
-            return Message("Two classes are needed: add a point of class {name}.", name=missing)
+            absent = self.class_names[int(self.labels[0] < 0)]
+            return Message("Two classes are needed: add a point of class {name}.", name=absent)
         return None
 
     def _edit(self, **changes: Any) -> "Dataset":

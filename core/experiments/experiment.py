@@ -75,17 +75,17 @@ class Experiment:
             raise InputError(Message("The start needs {count} weights, bias first.", count=count))
         for weight in self.start:
             check_range(Message("Each start weight"), weight, -MAX_WEIGHT, MAX_WEIGHT)
-        if self.jumps and self.cost != WidrowHoff.name:
+        if self.one_step and self.cost != WidrowHoff.name:
             raise InputError(Message("The pseudo-inverse exists for Widrow-Hoff only."))
         cost_named(FORMULA, self.formula)
 
     @property
-    def jumps(self) -> bool:
+    def one_step(self) -> bool:
         return self.algorithm == "pinv"
 
     @property
     def last_epoch(self) -> int:
-        return 0 if self.jumps or self.data.lack else self.epochs
+        return 0 if self.one_step or self.data.missing else self.epochs
 
     @property
     def cost_function(self) -> PointwiseCost:

@@ -60,7 +60,7 @@ class Run:
 
 def train(experiment: Experiment) -> Iterator[Run]:
     X, y = experiment.design.X, experiment.design.y
-    if experiment.jumps:
+    if experiment.one_step:
         history = iter([PseudoInverse(experiment.l2).get_w(X, y)[np.newaxis]])
     else:
         history = experiment.sgd.history(X, y)

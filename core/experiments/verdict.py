@@ -44,7 +44,7 @@ def judge(run: Run) -> Iterator[Verdict]:
 def verdict_of(run: Run) -> Verdict:
     """The first rule that matches wins."""
     experiment, design = run.experiment, run.experiment.design
-    if experiment.jumps:
+    if experiment.one_step:
         return _at_minimum(run, Message("The pseudo-inverse jumps straight to the minimum."))
     w = experiment.denoise(run.weights[-1])
     if run.stopped_early or experiment.sgd.outruns_limit(design.X, design.y, run.weights[-1]):

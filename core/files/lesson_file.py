@@ -17,7 +17,7 @@ from ..experiments.experiment import Experiment, check_names
 from ..experiments.run import Cursor
 from ..i18n.language import InputError, Message
 from ..scenes.lesson import Document, Resume
-from ..scenes.scene import Caption, Scene, View, Window
+from ..scenes.scene import Bounds, Caption, Scene, View
 from . import schema
 from .atomic import reason, write_bytes
 
@@ -127,7 +127,8 @@ def _scene(record: schema.SceneRecord, data: list[Dataset]) -> Scene:
     experiment = Experiment(**settings)
     view = dict(record.view)
     for box in ("window", "weight_window"):
-        view[box] = view[box] and Window(*view[box])
+        edges = view.pop(box)
+        view[box.replace("window", "bounds")] = edges and Bounds(*edges)
     cursor, mark = Cursor(*record.cursor), Cursor(*record.mark)
     if any(place != _within_run(place, experiment) for place in (cursor, mark)):
         raise InputError(Message("A scene’s cursor lies outside its run."))
@@ -152,7 +153,7 @@ def dump(document: Document) -> str:
         return {
             "captions": {code: asdict(caption) for code, caption in scene.captions.items()},
             "experiment": experiment,
-            "view": asdict(scene.view),
+            "view": {k.replace("bounds", "window"): v for k, v in asdict(scene.view).items()},
             # Changing the epochs or the algorithm can leave either beyond the run.
             "cursor": _within_run(scene.cursor, scene.experiment),
             "mark": _within_run(scene.mark, scene.experiment),

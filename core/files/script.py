@@ -16,7 +16,7 @@ from ..i18n.language import tr
 
 def script_for(run: Run) -> str:
     experiment = run.experiment
-    training = _jump(experiment) if experiment.jumps else [*_error_term(experiment), *_loop(run)]
+    training = _jump(experiment) if experiment.one_step else [*_error_term(experiment), *_loop(run)]
     lines = [
         "# " + tr("Made by LossLab. Prints the final weights, bias first."),
         "import numpy as np",

@@ -9,7 +9,7 @@ from ..experiments.data import Dataset
 from ..experiments.experiment import COST_NAMES, Experiment
 from ..experiments.run import Cursor
 from ..i18n.language import Message
-from .scene import Scene, window_around
+from .scene import Scene, bounds_around
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
@@ -19,14 +19,14 @@ def with_view(scene: Scene, **changes: Any) -> Scene:
 def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
     """Keep the view and the epoch, as far as they still make sense."""
     old, view = scene.experiment, scene.view
-    if experiment.jumps:
+    if experiment.one_step:
         view = replace(view, compared=(), side="learning" if view.side == "scores" else view.side)
     elif view.compared:
         view = replace(view, compared=_in_order({*view.compared, experiment.cost}))
     if len(experiment.data) != len(old.data):
         view = replace(view, selected=None)
     if replace(experiment, start=old.start, extras=old.extras) != old:
-        view = replace(view, weight_window=None)
+        view = replace(view, weight_bounds=None)
     cursor = scene.cursor
     if experiment.updates_per_epoch != old.updates_per_epoch:
         cursor = Cursor(cursor.epoch)
@@ -39,7 +39,7 @@ def with_settings(scene: Scene, **changes: Any) -> Scene:
     """Between the pseudo-inverse and another cost, the last choice wins."""
     if changes.get("algorithm") == "pinv":
         changes["cost"] = WidrowHoff.name
-    elif scene.experiment.jumps and changes.get("cost", WidrowHoff.name) != WidrowHoff.name:
+    elif scene.experiment.one_step and changes.get("cost", WidrowHoff.name) != WidrowHoff.name:
         changes.setdefault("algorithm", "batch")
     return with_experiment(scene, replace(scene.experiment, **changes))
 
@@ -51,7 +51,7 @@ def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
 
 def with_new_data(scene: Scene, data: Dataset) -> Scene:
     changed = with_experiment(scene, set_up(data, scene.experiment))
-    return replace(with_view(changed, window=window_around(data), selected=None), cursor=Cursor())
+    return replace(with_view(changed, bounds=bounds_around(data), selected=None), cursor=Cursor())
 
 
 def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:
@@ -69,7 +69,7 @@ def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
 def with_new_sample(scene: Scene, data: Dataset) -> Scene:
     """Another draw of the same kind, with the settings kept."""
     experiment = _keeping_safe(scene.experiment, replace(scene.experiment, data=data))
-    return with_view(with_experiment(scene, experiment), window=window_around(data), selected=None)
+    return with_view(with_experiment(scene, experiment), bounds=bounds_around(data), selected=None)
 
 
 def comparing(scene: Scene, on: bool) -> Scene:
@@ -93,19 +93,19 @@ def toggling_compared(scene: Scene, cost: str) -> Scene:
 def side_effect(before: Scene, after: Scene) -> Message | None:
     """What else had to change because the pseudo-inverse exists for Widrow-Hoff only."""
     old, new = before.experiment, after.experiment
-    if new.jumps and not old.jumps and before.costs != after.costs:
+    if new.one_step and not old.one_step and before.costs != after.costs:
         return Message("The pseudo-inverse exists for Widrow-Hoff only, so that is now the cost.")
-    if old.jumps and not new.jumps and before.costs != after.costs:
+    if old.one_step and not new.one_step and before.costs != after.costs:
         return Message(
             "The pseudo-inverse exists for Widrow-Hoff only, so the algorithm is now full batch."
         )
-    if old.jumps and not new.jumps and old.start != new.start:
+    if old.one_step and not new.one_step and old.start != new.start:
         return Message("The pseudo-inverse has no start, so the algorithm is now full batch.")
     return None
 
 
 def _descending(scene: Scene) -> Scene:
-    return with_settings(scene, algorithm="batch") if scene.experiment.jumps else scene
+    return with_settings(scene, algorithm="batch") if scene.experiment.one_step else scene
 
 
 def _in_order(costs: set[str]) -> tuple[str, ...]:

@@ -184,7 +184,7 @@ class Frame:
 
 
 def experiments_of(scene: Scene) -> list[Experiment]:
-    if scene.experiment.data.lack:
+    if scene.experiment.data.missing:
         return []
     return [scene.experiment.with_cost(cost) for cost in scene.costs]
 
@@ -206,7 +206,7 @@ def compose(scene: Scene, experiments: list[Experiment], fetch: Fetch) -> Frame:
         caught_up = caught_up and trace.cursor == reached
         traces.append(replace(trace, verdict=fetch(judge, run)) if trace.at_end else trace)
         if chosen and run.finished and scene.view.side == "weights":
-            surface = fetch(survey, run, scene.view.weight_window)
+            surface = fetch(survey, run, scene.view.weight_bounds)
     return Frame(scene, tuple(traces), surface, caught_up)
 
 

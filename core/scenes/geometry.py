@@ -8,7 +8,7 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 
 from ..arrays import Floats
 from ..experiments.features import Design
-from .scene import Window
+from .scene import Bounds
 
 _CURVE_GRID = 64
 
@@ -26,18 +26,18 @@ def level_lines(generator: ContourGenerator, level: float) -> list[Floats]:
 
 
 @lru_cache(maxsize=8)
-def _grid(design: Design, window: Window) -> tuple[Floats, Floats, Floats]:
+def _grid(design: Design, bounds: Bounds) -> tuple[Floats, Floats, Floats]:
     # Interpolating between four corners is exact for a straight boundary.
     size = _CURVE_GRID if design.curved else 2
-    x, y = np.meshgrid(np.linspace(*window[:2], size), np.linspace(*window[2:], size))
+    x, y = np.meshgrid(np.linspace(*bounds[:2], size), np.linspace(*bounds[2:], size))
     return x, y, design.rows(np.column_stack([x.ravel(), y.ravel()]))
 
 
 class ScoreField:
-    """The score of one w over a window."""
+    """The score of one w within some bounds."""
 
-    def __init__(self, design: Design, w: Floats, window: Window) -> None:
-        x, y, rows = _grid(design, window)
+    def __init__(self, design: Design, w: Floats, bounds: Bounds) -> None:
+        x, y, rows = _grid(design, bounds)
         self._scores = (rows @ w).reshape(x.shape)
         self._contours = contours(x, y, self._scores)
 
@@ -55,15 +55,15 @@ class ScoreField:
 
     @property
     def label_everywhere(self) -> float | None:
-        """The one label given to the whole window, if the boundary misses it."""
+        """The one label given to the whole view, if the boundary misses it."""
         positive = self._scores > 0
         return 1.0 if positive.all() else None if positive.any() else -1.0
 
 
-def towards_boundary(design: Design, w: Floats, window: Window) -> Floats:
-    """The way from the window's centre to s = 0, in shares of its width and height."""
-    centre = np.array([window.left + window.right, window.bottom + window.top]) / 2
-    steps = np.diag([window.width, window.height]) / 4
+def towards_boundary(design: Design, w: Floats, bounds: Bounds) -> Floats:
+    """The way from the view's centre to s = 0, in shares of its width and height."""
+    centre = np.array([bounds.left + bounds.right, bounds.bottom + bounds.top]) / 2
+    steps = np.diag([bounds.width, bounds.height]) / 4
     scores = design.rows(np.vstack([centre, centre + steps, centre - steps])) @ w
     slope = scores[1:3] - scores[3:5]
     if not design.curved:

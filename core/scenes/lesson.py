@@ -34,6 +34,15 @@ class Document:
         return len(self.scenes) > 1 or any(scene.captions for scene in self.scenes)
 
 
+class Slide(NamedTuple):
+    """What is written above a scene."""
+
+    caption: Caption
+    number: int
+    total: int
+    answered: bool
+
+
 class Beat(IntEnum):
     QUESTION = 0
     RUN = 1

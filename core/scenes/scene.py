@@ -14,7 +14,7 @@ SidePanel = Literal["learning", "weights", "arithmetic", "scores"]
 Measure = Literal["cost", "mistakes", "norm"]
 
 
-class Window(NamedTuple):
+class Bounds(NamedTuple):
     """The part of a plane that a plot shows."""
 
     left: float
@@ -38,20 +38,20 @@ class Window(NamedTuple):
         )
 
 
-def window_around(data: Dataset) -> Window:
+def bounds_around(data: Dataset) -> Bounds:
     if len(data) == 0:
-        return Window(-3.0, 3.0, -3.0, 3.0)
+        return Bounds(-3.0, 3.0, -3.0, 3.0)
     low, high = data.points.min(axis=0), data.points.max(axis=0)
     size = np.maximum(np.abs(low), np.abs(high))
     flat = high - low <= np.maximum(1e-10 * size, 1e-90)
     room = np.where(flat, np.where(size > 1e-90, size / 2, 1.0), 0.12 * (high - low))
     (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
-    return Window(left, right, bottom, top)
+    return Bounds(left, right, bottom, top)
 
 
 @dataclass(frozen=True)
 class View:
-    window: Window
+    bounds: Bounds
     compared: tuple[str, ...] = ()  # the costs side by side; empty outside Compare
     overlaid: bool = False  # in one plot rather than one each
     error_terms: bool = False  # the penalty panel's second mode
@@ -62,16 +62,16 @@ class View:
     skip_idle: bool = False
     selected: int | None = None
     pinned: float | None = None  # a margin, or a score in the second mode
-    weight_window: Window | None = None  # None fits the path
+    weight_bounds: Bounds | None = None  # None fits the path
 
     def __post_init__(self) -> None:
         check_names(self.compared, COST_NAMES)
-        if not (plane_is_drawable(self.window) and (self.weight_window or self.window).drawable()):
+        if not (plane_is_drawable(self.bounds) and (self.weight_bounds or self.bounds).drawable()):
             raise InputError(Message("The range of the axes is empty or too large."))
 
 
-def plane_is_drawable(window: Window) -> bool:
-    return window.drawable() and max(map(abs, window)) <= 1000 * MAX_COORDINATE
+def plane_is_drawable(bounds: Bounds) -> bool:
+    return bounds.drawable() and max(map(abs, bounds)) <= 1000 * MAX_COORDINATE
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Scene:
 
     def __post_init__(self) -> None:
         compared, selected = self.view.compared, self.view.selected
-        if compared and (self.experiment.jumps or self.experiment.cost not in compared):
+        if compared and (self.experiment.one_step or self.experiment.cost not in compared):
             raise InputError(Message("Compared costs need SGD, and must include the chosen cost."))
         if selected is not None and not 0 <= selected < len(self.experiment.data):
             raise InputError(Message("The selected point does not exist."))
@@ -108,4 +108,4 @@ class Scene:
 
 
 def scene_of(experiment: Experiment) -> Scene:
-    return Scene(experiment, View(window_around(experiment.data)))
+    return Scene(experiment, View(bounds_around(experiment.data)))

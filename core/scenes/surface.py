@@ -10,16 +10,16 @@ from ..costs import SmoothedSurrogate
 from ..experiments.optimum import falls_for_ever, find_minimum
 from ..experiments.run import Run
 from .geometry import contours, level_lines
-from .scene import Window
+from .scene import Bounds
 
-MAX_POINTS = 500
+_MOST_SAMPLED = 500
 _GRID = 72
 _LEVELS = 9
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    window: Window
+    bounds: Bounds
     held: Floats  # the slice passes through these weights
     minimum: Floats | None
     lines: list[list[Floats]]  # for each level, from the lowest
@@ -39,7 +39,7 @@ def _single_minimum(run: Run) -> Floats | None:
     return None if on_a_plateau else experiment.denoise(minimum.weights)
 
 
-def _window_for(run: Run, minimum: Floats | None) -> Window:
+def _bounds_for(run: Run, minimum: Floats | None) -> Bounds:
     path = run.weights[:, 1:3]
     if minimum is not None:
         # A path that blows up would shrink the valley to a dot, so it may leave the plot.
@@ -48,17 +48,17 @@ def _window_for(run: Run, minimum: Floats | None) -> Window:
     low, high = path.min(axis=0), path.max(axis=0)
     room = np.maximum(0.3 * (high - low).max(), 0.3 * np.abs(path).max())
     (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
-    window = Window(left, right, bottom, top)
-    return window if window.drawable() else Window(-1.0, 1.0, -1.0, 1.0)
+    bounds = Bounds(left, right, bottom, top)
+    return bounds if bounds.drawable() else Bounds(-1.0, 1.0, -1.0, 1.0)
 
 
-def survey(run: Run, window: Window | None) -> Iterator[Surface]:
+def survey(run: Run, bounds: Bounds | None) -> Iterator[Surface]:
     """Slice through the minimum, or through the run's end where there is none."""
     experiment, minimum = run.experiment, _single_minimum(run)
     held = experiment.denoise(run.weights[-1]) if minimum is None else minimum
-    window = window or _window_for(run, minimum)
-    rows = spread_over(len(experiment.data), MAX_POINTS)
-    w1, w2 = np.linspace(*window[:2], _GRID), np.linspace(*window[2:], _GRID)
+    bounds = bounds or _bounds_for(run, minimum)
+    rows = spread_over(len(experiment.data), _MOST_SAMPLED)
+    w1, w2 = np.linspace(*bounds[:2], _GRID), np.linspace(*bounds[2:], _GRID)
     weights = np.tile(held, (_GRID, 1))
     weights[:, 1] = w1
     costs = np.empty((_GRID, _GRID))
@@ -72,4 +72,4 @@ def survey(run: Run, window: Window | None) -> Iterator[Surface]:
         levels = np.unique(np.nanquantile(costs, np.linspace(0.08, 0.95, _LEVELS) ** 2))
         generator = contours(*np.meshgrid(w1, w2), costs)
         lines = [level_lines(generator, level) for level in levels]
-    yield Surface(window, held, minimum, lines, len(rows))
+    yield Surface(bounds, held, minimum, lines, len(rows))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from losslab.core.cli.report import load
+from losslab.core.cli.data_source import load
 from losslab.core.experiments.catalogue import set_up
 from losslab.core.experiments.experiment import check_range
 from losslab.core.experiments.run import Cursor, finish

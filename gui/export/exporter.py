@@ -75,7 +75,7 @@ class Exporter(QObject):
             elif task.done:
                 then(task.result)
 
-        self._task = self._results.clerk.start(job, report)
+        self._task = self._results.second_worker.start(job, report)
 
     def _begin_painting(self, frames: list[Frame]) -> None:
         assert self._request is not None

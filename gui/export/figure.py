@@ -18,9 +18,9 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPaintEvent, QPdf
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.lesson import Slide
 from losslab.gui.export.svg import layered_svg
 from losslab.gui.panels.boundary import BoundaryCard
-from losslab.gui.panels.caption import Slide
 from losslab.gui.panels.penalty import PenaltyCard
 from losslab.gui.panels.side import SideCard
 from losslab.gui.panels.stage import Stage

@@ -18,11 +18,10 @@ from losslab.core.files.script import script_for
 from losslab.core.i18n.language import InputError, Message
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, frames_of
-from losslab.core.scenes.lesson import at_mark
+from losslab.core.scenes.lesson import Slide, at_mark
 from losslab.core.scenes.scene import Scene
 from losslab.gui.export.figure import Figure, Page
 from losslab.gui.export.pixels import gif_of, png_of
-from losslab.gui.panels.caption import Slide
 
 PICTURES = ("png", "svg", "pdf", "gif")
 KINDS = (*PICTURES, "csv", "py")
@@ -42,9 +41,9 @@ class Request:
         most = 2000 if self.kind == "gif" else 8000
         check_range(Message("The width"), self.size[0], 320, most)
         check_range(Message("The height"), self.size[1], 240, most)
-        lack = self.scenes[0][0].experiment.data.lack
-        if lack and self.kind in ("gif", "csv", "py"):
-            raise InputError(lack)
+        missing = self.scenes[0][0].experiment.data.missing
+        if missing and self.kind in ("gif", "csv", "py"):
+            raise InputError(missing)
 
 
 def default_size(kind: str, panel: str) -> tuple[int, int]:

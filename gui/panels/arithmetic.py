@@ -10,7 +10,7 @@ from losslab.core.i18n.language import number, signed, tr, vector
 from losslab.core.scenes.frame import Frame, Update
 from losslab.core.stability import NOISE, denoise
 from losslab.gui.widgets.text import CENTRE, LEFT
-from losslab.gui.widgets.text_table import LINE, Cell, TableRow, column_widths, note
+from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, column_widths, note
 from losslab.gui.widgets.theme import Theme
 
 
@@ -46,18 +46,18 @@ class Working:
 
     def _sum_row(
         self, title: str, values: Floats, span: int = 1, colour: str = "", total: bool = False
-    ) -> TableRow:
-        cells = [Cell(self._figure(value), colour, total, room_for="−0.00") for value in values]
-        return TableRow(
-            [Cell(title, colour, total, LEFT, span), *cells], self.theme.colours.shade * total
+    ) -> TextRow:
+        cells = [TextCell(self._figure(value), colour, total, room_for="−0.00") for value in values]
+        return TextRow(
+            [TextCell(title, colour, total, LEFT, span), *cells], self.theme.colours.shade * total
         )
 
-    def rows(self) -> list[TableRow]:
+    def rows(self) -> list[TextRow]:
         trace, muted = self.frame.chosen, self.theme.colours.muted
         if trace is None:
             return []
         width, update = len(trace.weights) + 1, trace.update
-        if trace.experiment.jumps:
+        if trace.experiment.one_step:
             return [
                 note(tr("No updates: one formula gives the answer."), muted, width),
                 self._sum_row("w", trace.weights),
@@ -84,44 +84,45 @@ class Working:
             self._sum_row(tr("new w"), update.after, span, total=True),
         ]
 
-    def _one_point(self, update: Update, colour: str) -> list[TableRow]:
+    def _one_point(self, update: Update, colour: str) -> list[TextRow]:
         y, s, r = (
             signed(update.labels[0]),
             self._figure(update.scores[0]),
             self._figure(update.errors[0]),
         )
-        score = Cell(
+        score = TextCell(
             f"y = {y}      s = w·x = {s}      r = {r}", colour, True, CENTRE, len(update.before) + 1
         )
         title = tr("x of point {number}", number=int(update.batch[0]) + 1)
         return [
             self._sum_row(title, update.rows[0], colour=self.theme.colours.accent),
-            TableRow([score], self.theme.tint(colour)),
+            TextRow([score], self.theme.tint(colour)),
             self._sum_row("+ η·r·x", update.terms[0], colour=colour),
         ]
 
-    def _batch(self, update: Update, colour: str, span: int, room: int) -> list[TableRow]:
+    def _batch(self, update: Update, colour: str, span: int, room: int) -> list[TextRow]:
         """The largest terms, the selected point's always among them, and the sum."""
         theme, figure, muted = self.theme, self._figure, self.theme.colours.muted
         selected = update.batch == self.frame.scene.view.selected
         sizes = np.where(selected, np.inf, np.abs(update.terms).sum(axis=1))
         count = len(sizes) if len(sizes) <= max(2, room - 1) else max(1, room - 2)
         shown = np.argpartition(-sizes, count - 1)[:count]
-        heads = [Cell("#", muted, align=LEFT), *[Cell("x", muted, align=LEFT)] * self.show_x]
-        heads += [Cell(name, muted) for name in "ysr"]
-        rows = [TableRow([*heads, Cell("η·r·x", muted, align=CENTRE, span=len(update.before))])]
+        heads = [
+            TextCell("#", muted, align=LEFT),
+            *[TextCell("x", muted, align=LEFT)] * self.show_x,
+        ]
+        heads += [TextCell(name, muted) for name in "ysr"]
+        rows = [TextRow([*heads, TextCell("η·r·x", muted, align=CENTRE, span=len(update.before))])]
         for index in shown[np.lexsort((shown, -sizes[shown]))]:
             cells = [
-                Cell(str(update.batch[index] + 1), align=LEFT),
-                *[Cell(vector(map(figure, update.rows[index])), align=LEFT)] * self.show_x,
-                Cell(signed(update.labels[index])),
-                Cell(figure(update.scores[index])),
-                Cell(figure(update.errors[index]), colour),
-                *(Cell(figure(term)) for term in update.terms[index]),
+                TextCell(str(update.batch[index] + 1), align=LEFT),
+                *[TextCell(vector(map(figure, update.rows[index])), align=LEFT)] * self.show_x,
+                TextCell(signed(update.labels[index])),
+                TextCell(figure(update.scores[index])),
+                TextCell(figure(update.errors[index]), colour),
+                *(TextCell(figure(term)) for term in update.terms[index]),
             ]
-            rows.append(
-                TableRow(cells, theme.tint(theme.colours.accent) if selected[index] else "")
-            )
+            rows.append(TextRow(cells, theme.tint(theme.colours.accent) if selected[index] else ""))
         if count < len(sizes):
             rest = np.delete(update.terms, shown, axis=0)
             rows.append(
@@ -135,7 +136,7 @@ def _total(terms: Floats) -> Floats:
     return denoise(terms.sum(axis=0), NOISE * np.abs(terms).sum(axis=0))
 
 
-def arithmetic_rows(frame: Frame, theme: Theme, width: int, height: int) -> list[TableRow]:
+def arithmetic_rows(frame: Frame, theme: Theme, width: int, height: int) -> list[TextRow]:
     """Detail gives way before the type gets too small for the back row."""
     room = int(height / (theme.small * LINE * 1.1))
     for decimals, show_x in ((4, True), (3, True), (2, True), (3, False), (2, False)):

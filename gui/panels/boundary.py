@@ -11,19 +11,19 @@ from losslab.core.experiments.features import needs_scaling
 from losslab.core.i18n.language import percent, steady, tr, vector
 from losslab.core.scenes.frame import Frame, Trace
 from losslab.core.scenes.geometry import nearest_distance
-from losslab.core.scenes.scene import window_around
+from losslab.core.scenes.scene import bounds_around
 from losslab.gui.panels.boundary_picture import describe_point
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
 from losslab.gui.panels.legend import LegendStrip
 from losslab.gui.panels.names import cost_title
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import RIGHT, Text
 from losslab.gui.widgets.theme import apply_theme, text_width
 
 _unscaled = lru_cache(maxsize=2)(needs_scaling)
-_fitting_window = lru_cache(maxsize=2)(window_around)
+_fitting_bounds = lru_cache(maxsize=2)(bounds_around)
 
 
 def _weights(w: Floats) -> str:
@@ -83,18 +83,18 @@ class BoundaryCard(Card):
             tool: Button(title, partial(self._use, tool), "small") for tool, title in titles.items()
         }
         self._hint = Text(size="small", colour="muted")
-        self._tool_row = Row(self._hint, 1, *self.tools.values(), spacing=6)
-        self._buttons = Row(self.fit, *self.switches.values(), self.edit, spacing=6)
+        self._tool_row = Strip(self._hint, 1, *self.tools.values(), spacing=6)
+        self._buttons = Strip(self.fit, *self.switches.values(), self.edit, spacing=6)
         self._holder = QWidget()
         self._holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._grid = QGridLayout(self._holder)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self._footer, self._spare_line = (
-            Row(self.weights, 1, self._legend, 1, self._buttons),
-            Row(None),
+            Strip(self.weights, 1, self._legend, 1, self._buttons),
+            Strip(None),
         )
-        self.box.addWidget(Row(self._title, self.accuracy, 1, self.count, spacing=18))
+        self.box.addWidget(Strip(self._title, self.accuracy, 1, self.count, spacing=18))
         self.box.addWidget(self._holder, 1)
         for row in (self._footer, self._spare_line, self._tool_row):
             self.box.addWidget(row)
@@ -216,7 +216,7 @@ class BoundaryCard(Card):
         for name, button in self.switches.items():
             button.setVisible(offered[name])
             button.mark(getattr(experiment if name == "standardise" else view, name))
-        self.fit.setVisible(view.window != _fitting_window(experiment.data))
+        self.fit.setVisible(view.bounds != _fitting_bounds(experiment.data))
         # Judged without Fit and without the figures themselves, so that neither moves the plot.
         buttons = [self.edit, *(button for name, button in self.switches.items() if offered[name])]
         wordy = experiment.standardise or (view.compared and not view.overlaid)

@@ -11,7 +11,7 @@ from losslab.core.experiments.data import Dataset
 from losslab.core.i18n.language import number, signed, tr
 from losslab.core.scenes.frame import Frame, Trace
 from losslab.core.scenes.geometry import ScoreField, towards_boundary
-from losslab.core.scenes.scene import Window
+from losslab.core.scenes.scene import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.legend import MOST_RINGS, draw_legend, entries_for, legend_size
 from losslab.gui.panels.names import class_title, cost_title
@@ -26,11 +26,11 @@ _FEW_POINTS = 200
 
 
 @lru_cache(maxsize=8)
-def _corners_by_room(data: Dataset, window: Window) -> list[tuple[int, int]]:
+def _corners_by_room(data: Dataset, bounds: Bounds) -> list[tuple[int, int]]:
     """The plot's corners as (right, top) flags, the one furthest from any point first."""
-    shares = (data.points[spread_over(len(data), 500)] - window[::2]) / (
-        window.width,
-        window.height,
+    shares = (data.points[spread_over(len(data), 500)] - bounds[::2]) / (
+        bounds.width,
+        bounds.height,
     )
     corners = [(1, 0), (0, 1), (0, 0), (1, 1)]
     room = [np.abs(shares - corner).max(axis=1).min(initial=0.36) for corner in corners]
@@ -71,8 +71,8 @@ class BoundaryPicture:
         if lead is None:
             sketch.painter.fillRect(sketch.area, self.theme.colours.shade)
             self._points()
-            if self.data.lack:
-                sketch.label(str(self.data.lack), self._high_centre(), self.theme.colours.ink)
+            if self.data.missing:
+                sketch.label(str(self.data.missing), self._high_centre(), self.theme.colours.ink)
         else:
             field = self._field(lead, lead.weights)
             self._regions(lead, field)
@@ -95,7 +95,7 @@ class BoundaryPicture:
         return QPointF(self.sketch.area.center().x(), self.sketch.area.top())
 
     def _field(self, trace: Trace, w: Floats) -> ScoreField:
-        return ScoreField(trace.experiment.design, w, self.sketch.window)
+        return ScoreField(trace.experiment.design, w, self.sketch.bounds)
 
     def _regions(self, trace: Trace, field: ScoreField) -> None:
         sketch, colours, cost = self.sketch, self.theme.colours, trace.cost_function
@@ -217,7 +217,7 @@ class BoundaryPicture:
     def _missing_line(self, trace: Trace, label: float) -> None:
         sketch, theme = self.sketch, self.theme
         colour, name = theme.cost_colour(trace.experiment.cost), class_title(self.data, label)
-        direction = towards_boundary(trace.experiment.design, trace.weights, sketch.window)
+        direction = towards_boundary(trace.experiment.design, trace.weights, sketch.bounds)
         if not trace.weights[1:].any():
             cause = tr("No boundary")
         elif trace.experiment.design.curved or not direction.any():
@@ -251,7 +251,7 @@ class BoundaryPicture:
     def _in_corner(self, rank: int, width: float, height: float) -> QRectF:
         # By the points as they were before a drag, so that nothing jumps about during one.
         data = self.frame.ghosts[0].experiment.data if self.frame.ghosts else self.data
-        right, top = _corners_by_room(data, self.sketch.window)[rank]
+        right, top = _corners_by_room(data, self.sketch.bounds)[rank]
         area = self.sketch.area
         return self.sketch.kept_inside(
             QRectF(

@@ -17,7 +17,7 @@ from losslab.core.experiments.features import needs_scaling
 from losslab.core.i18n.language import percent, tr, whole
 from losslab.core.scenes import edits, geometry
 from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Scene, Window, plane_is_drawable, window_around
+from losslab.core.scenes.scene import Bounds, Scene, bounds_around, plane_is_drawable
 from losslab.gui.panels.boundary_picture import BoundaryPicture
 from losslab.gui.panels.names import axis_title, class_title, cost_title
 from losslab.gui.plotting.plot import Axes, Plot
@@ -44,13 +44,13 @@ class BoundaryPlot(Plot):
         return next((trace for trace in self.frame.traces if trace.experiment.cost == cost), None)
 
     def axes(self, frame: Frame) -> Axes:
-        window, data, small = frame.scene.view.window, frame.scene.experiment.data, bool(self.cost)
+        bounds, data, small = frame.scene.view.bounds, frame.scene.experiment.data, bool(self.cost)
         titled = not small and data.axis_names != Dataset.axis_names
         return Axes(
-            window,
+            bounds,
             x_title=axis_title(data, 0) if titled else "",
             y_title=axis_title(data, 1) if titled else "",
-            square=1 / 3 < window.width / window.height < 3,
+            square=1 / 3 < bounds.width / bounds.height < 3,
             heading=small,
         )
 
@@ -98,21 +98,21 @@ class BoundaryPlot(Plot):
 
     def _place(self, at: QPointF) -> tuple[float, float]:
         """The point under the pointer, kept in view and rounded to what a pixel can tell."""
-        area, window = self.mapping.area, self.mapping.window
+        area, bounds = self.mapping.area, self.mapping.bounds
         inside = QPointF(
             np.clip(at.x(), area.left() + 4, area.right() - 4),
             np.clip(at.y(), area.top() + 4, area.bottom() - 4),
         )
         x, y = self.mapping.point(inside).tolist()
-        return round(x, 2 - math.floor(math.log10(window.width))), round(
-            y, 2 - math.floor(math.log10(window.height))
+        return round(x, 2 - math.floor(math.log10(bounds.width))), round(
+            y, 2 - math.floor(math.log10(bounds.height))
         )
 
     def _line_at(self, at: QPointF) -> Floats | None:
         """The stretch of the boundary under the pointer."""
         if lead := self._lead():
             for line in geometry.ScoreField(
-                lead.experiment.design, lead.weights, self.mapping.window
+                lead.experiment.design, lead.weights, self.mapping.bounds
             ).lines():
                 pixels = self.mapping.pixels(line) - (at.x(), at.y())
                 starts, spans = pixels[:-1], np.diff(pixels, axis=0)
@@ -124,7 +124,7 @@ class BoundaryPlot(Plot):
         return None
 
     def _edit(self, seen: Dataset, change: Callable[[Dataset], Dataset]) -> None:
-        """Row numbers were read from `seen`, so do nothing if rows have come or gone since."""
+        """Strip numbers were read from `seen`, so do nothing if rows have come or gone since."""
         self.intents.data(
             lambda data: change(data) if (data.name, len(data)) == (seen.name, len(seen)) else data
         )
@@ -202,18 +202,18 @@ class BoundaryPlot(Plot):
 
     def _pan(self, at: QPointF) -> Drag:
         assert self.frame is not None
-        mapping, window = self.mapping, self.frame.scene.view.window
+        mapping, bounds = self.mapping, self.frame.scene.view.bounds
 
         def follow(to: QPointF) -> None:
             across, up = mapping.point(at) - mapping.point(to)
-            self._look_at(np.add(window, [across, across, up, up]))
+            self._look_at(np.add(bounds, [across, across, up, up]))
 
         return follow
 
     def _look_at(self, edges: Floats) -> None:
-        window = Window(*edges.tolist())
-        if plane_is_drawable(window):
-            self.intents.view(window=window)
+        bounds = Bounds(*edges.tolist())
+        if plane_is_drawable(bounds):
+            self.intents.view(bounds=bounds)
 
     def dragged(self, to: QPointF) -> None:
         if self._drag:
@@ -228,7 +228,7 @@ class BoundaryPlot(Plot):
         if self.frame is not None and self._drag is None:
             anchor = np.repeat(self.mapping.point(event.position()), 2)
             factor = 0.85 ** np.clip(event.angleDelta().y() / 120, -5, 5)
-            self._look_at(anchor + (np.array(self.frame.scene.view.window) - anchor) * factor)
+            self._look_at(anchor + (np.array(self.frame.scene.view.bounds) - anchor) * factor)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.frame is None:
@@ -255,4 +255,4 @@ class BoundaryPlot(Plot):
 
 
 def fitted(scene: Scene) -> Scene:
-    return edits.with_view(scene, window=window_around(scene.experiment.data))
+    return edits.with_view(scene, bounds=bounds_around(scene.experiment.data))

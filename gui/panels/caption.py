@@ -1,18 +1,9 @@
 """A scene's title and question, and its answer once that is due."""
 
-from typing import NamedTuple
-
 from losslab.core.i18n.language import whole
-from losslab.core.scenes.scene import Caption
-from losslab.gui.widgets.card import Card, Row
+from losslab.core.scenes.lesson import Slide
+from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import RIGHT, Text
-
-
-class Slide(NamedTuple):
-    caption: Caption
-    number: int
-    total: int
-    answered: bool
 
 
 class CaptionCard(Card):
@@ -21,7 +12,7 @@ class CaptionCard(Card):
         self.question = Text(size="large", bold=True)
         self.title = Text(size="small", colour="muted", align=RIGHT)
         self.answer = Text(colour="accent")
-        self.box.addWidget(Row(self.question, 7, self.title, 3, spacing=20), 1)
+        self.box.addWidget(Strip(self.question, 7, self.title, 3, spacing=20), 1)
         self.box.addWidget(self.answer, 1)
 
     def show_slide(self, slide: Slide) -> None:

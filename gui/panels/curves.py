@@ -79,11 +79,11 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
 
 
 def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: list[QRectF]) -> None:
-    theme, window, area = sketch.theme, sketch.window, sketch.area
-    across = np.arange(round(window.left * 100), round(window.right * 100) + 1) / 100
+    theme, bounds, area = sketch.theme, sketch.bounds, sketch.area
+    across = np.arange(round(bounds.left * 100), round(bounds.right * 100) + 1) / 100
     traced = []
     for curve in curves:
-        heights = np.clip(curve.heights(across), window.bottom - 50, window.top + 50)
+        heights = np.clip(curve.heights(across), bounds.bottom - 50, bounds.top + 50)
         points = np.column_stack([across, heights])
         width = theme.bold_line if curve.strong else theme.line
         sketch.lines([points], curve.colour(theme), width, curve.dashed)

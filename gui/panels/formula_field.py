@@ -11,7 +11,7 @@ from losslab.core.i18n.language import tr
 from losslab.core.scenes import edits
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Dropdown
-from losslab.gui.widgets.card import Row
+from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.text import Text
 from losslab.gui.widgets.theme import Themed, faded
 
@@ -62,7 +62,7 @@ class FormulaField(QLineEdit, Themed):
                 painter.fillRect(box, self.theme.colours.alarm)
 
 
-class FormulaRow(Row):
+class FormulaRow(Strip):
     def __init__(self, intents: Intents) -> None:
         self.field = FormulaField(intents)
         self.examples = Dropdown(

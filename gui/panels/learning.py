@@ -10,7 +10,7 @@ from losslab.core.arrays import Floats
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, number, tr
 from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Measure, Window
+from losslab.core.scenes.scene import Bounds, Measure
 from losslab.gui.panels.names import cost_title
 from losslab.gui.plotting.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
 from losslab.gui.plotting.sketch import Sketch
@@ -96,9 +96,9 @@ class LearningPlot(Plot):
             if len(names) > 1
             else 0.02
         )
-        window = Window(-0.015 * right, right / (1 - share), bottom - room, top + room)
+        bounds = Bounds(-0.015 * right, right / (1 - share), bottom - room, top + room)
         return Axes(
-            window, tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last)), ticks
+            bounds, tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last)), ticks
         )
 
     def _scale(
@@ -129,16 +129,16 @@ class LearningPlot(Plot):
         return bottom, top, even_ticks(bottom, top, most, measure == "mistakes")
 
     def sketch(self, sketch: Sketch, frame: Frame) -> None:
-        theme, window = self.theme, sketch.window
+        theme, bounds = self.theme, sketch.bounds
         sketch.painter.fillRect(sketch.area, theme.colours.card)
-        if frame.scene.experiment.jumps:
+        if frame.scene.experiment.one_step:
             sketch.label(
                 tr("The pseudo-inverse has no epochs: it jumps."),
                 sketch.area.center(),
                 theme.colours.muted,
             )
             return
-        sketch.lines([[(window.left, 0), (window.right, 0)]], theme.colours.edge, theme.hairline)
+        sketch.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
         for series in self._series:
             colour = theme.cost_colour(series.trace.experiment.cost)
             middle, low, high = (
@@ -175,7 +175,7 @@ class LearningPlot(Plot):
             floor = y - line
 
     def clicked(self, at: QPointF) -> None:
-        across = np.clip(self.mapping.point(at)[0], 0, self.mapping.window.right)
+        across = np.clip(self.mapping.point(at)[0], 0, self.mapping.bounds.right)
         self.intents.sought.emit(Cursor(round(math.expm1(across))))
 
     def dragged(self, to: QPointF) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Window
+from losslab.core.scenes.scene import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.names import class_title
 from losslab.gui.plotting.markers import RING, draw_halo, draw_shape
@@ -20,7 +20,7 @@ from losslab.gui.widgets.theme import Themed, text_width
 MOST_RINGS = 150
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     text: str
     draw: Callable[[Sketch, QPointF], None]
 
@@ -55,40 +55,40 @@ def _shades(sketch: Sketch, at: QPointF) -> None:
         )
 
 
-def entries_for(frame: Frame, trace: Trace | None) -> list[Entry]:
+def entries_for(frame: Frame, trace: Trace | None) -> list[LegendEntry]:
     data = frame.scene.experiment.data
-    entries = [Entry(class_title(data, label), _marker(label)) for label in (1.0, -1.0)]
+    entries = [LegendEntry(class_title(data, label), _marker(label)) for label in (1.0, -1.0)]
     if trace is None:
         return entries
     entries.append(
-        Entry(
+        LegendEntry(
             tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)"), _marker(RING)
         )
     )
     if trace.update and len(trace.update.batch) < len(data):
-        entries.append(Entry(tr("in play"), _in_play))
+        entries.append(LegendEntry(tr("in play"), _in_play))
     if frame.scene.view.probability and trace.cost_function.log_odds:
-        entries.append(Entry(tr("P(+1), 0 to 1"), _shades))
+        entries.append(LegendEntry(tr("P(+1), 0 to 1"), _shades))
     if frame.scene.view.pulls:
         cost = trace.experiment.cost
         entries.append(
-            Entry(
+            LegendEntry(
                 tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|"),
                 _halo(1, cost),
             )
         )
         if (pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0).any():
-            entries.append(Entry(tr("pulls back"), _halo(-1, cost)))
+            entries.append(LegendEntry(tr("pulls back"), _halo(-1, cost)))
     return entries
 
 
-def legend_size(entries: list[Entry], size: int) -> tuple[float, float]:
+def legend_size(entries: list[LegendEntry], size: int) -> tuple[float, float]:
     return max(text_width(entry.text, size) for entry in entries) + 2.5 * size, size * (
         1.4 * len(entries) + 0.4
     )
 
 
-def _draw_entry(sketch: Sketch, entry: Entry, box: QRectF) -> None:
+def _draw_entry(sketch: Sketch, entry: LegendEntry, box: QRectF) -> None:
     size = sketch.theme.small
     entry.draw(sketch, QPointF(box.left() + size * 0.7, box.center().y()))
     box = box.adjusted(size * 1.6, 0, 0, 0)
@@ -97,7 +97,7 @@ def _draw_entry(sketch: Sketch, entry: Entry, box: QRectF) -> None:
     )
 
 
-def draw_legend(sketch: Sketch, entries: list[Entry], box: QRectF) -> None:
+def draw_legend(sketch: Sketch, entries: list[LegendEntry], box: QRectF) -> None:
     size = sketch.theme.small
     sketch.plate(box)
     for row, entry in enumerate(entries):
@@ -110,7 +110,7 @@ class LegendStrip(QWidget, Themed):
 
     def __init__(self) -> None:
         super().__init__()
-        self._entries: list[Entry] = []
+        self._entries: list[LegendEntry] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def sizeHint(self) -> QSize:
@@ -128,7 +128,7 @@ class LegendStrip(QWidget, Themed):
         squeeze = min(1.0, self.width() / max(1.0, sum(widths)))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            sketch = Sketch(QRectF(self.rect()), Window(0, 1, 0, 1), painter, self.theme)
+            sketch = Sketch(QRectF(self.rect()), Bounds(0, 1, 0, 1), painter, self.theme)
             for entry, width in zip(self._entries, widths, strict=True):
                 _draw_entry(sketch, entry, QRectF(left, 0, width * squeeze, self.height()))
                 left += width * squeeze

@@ -9,7 +9,7 @@ from losslab.core.arrays import Floats, Indices
 from losslab.core.experiments.experiment import COST_NAMES, FORMULA
 from losslab.core.i18n.language import number, signed, tr
 from losslab.core.scenes.frame import Frame, Standing, Trace
-from losslab.core.scenes.scene import Window
+from losslab.core.scenes.scene import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.curves import Curve, curves_for, draw_curves
 from losslab.gui.panels.formula_field import FormulaRow
@@ -17,18 +17,18 @@ from losslab.gui.plotting.plot import Axes, Plot, even_ticks
 from losslab.gui.plotting.sketch import Sketch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import LEFT, RIGHT, Text
-from losslab.gui.widgets.text_table import LINE, Cell, TableRow, column_widths, draw_rows
+from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, column_widths, draw_rows
 
 _MARGINS = (-2.2, 3.4)
-_ERROR_TERMS = Window(-4.4, 4.4, -2.5, 2.5)
+_ERROR_TERMS = Bounds(-4.4, 4.4, -2.5, 2.5)
 
 
 @lru_cache(maxsize=8)
-def _penalty_window(curves: tuple[Curve, ...]) -> Window:
+def _penalty_bounds(curves: tuple[Curve, ...]) -> Bounds:
     lowest = min(np.nan_to_num(curve.heights(np.linspace(*_MARGINS, 29))).min() for curve in curves)
-    return Window(*_MARGINS, -0.45 if lowest >= 0 else -3.4, 4.3)
+    return Bounds(*_MARGINS, -0.45 if lowest >= 0 else -3.4, 4.3)
 
 
 def _value(value: Floats) -> str:
@@ -53,14 +53,14 @@ class PenaltyPlot(Plot):
             ticks = even_ticks(-reach, reach, 2 * reach, whole_numbers=True)
             return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=tr("score s = w·x") * titled)
         title = tr("← wrong      margin m = y·s      right →") * titled
-        return Axes(_penalty_window(self._curves), even_ticks(*_MARGINS, 6), x_title=title)
+        return Axes(_penalty_bounds(self._curves), even_ticks(*_MARGINS, 6), x_title=title)
 
     def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
         """The rows shown, how they stand, where they belong, and where in the plot they go."""
         rows = pulls.moving_rows(frame)
         if trace.experiment.cost == FORMULA:  # where it is undefined, there is no curve to ride
             rows = rows[~np.isnan(trace.standing(rows).penalties)]
-        standing, window, area = trace.standing(rows), self.mapping.window, self.mapping.area
+        standing, bounds, area = trace.standing(rows), self.mapping.bounds, self.mapping.area
         if frame.scene.view.error_terms:
             true = np.column_stack([standing.scores, standing.errors])
         else:
@@ -69,9 +69,9 @@ class PenaltyPlot(Plot):
         inset = (
             self._radius(frame)
             * 2.3
-            * np.array([window.width / area.width(), window.height / area.height()])
+            * np.array([bounds.width / area.width(), bounds.height / area.height()])
         )
-        low, high = np.array(window[::2]), np.array(window[1::2])
+        low, high = np.array(bounds[::2]), np.array(bounds[1::2])
         shown = np.where(true < low, low + inset, np.where(true > high, high - inset, true))
         # A point that has left by a side waits on its own curve, not at another's height.
         left, cost = shown[:, 0] != true[:, 0], trace.cost_function
@@ -107,14 +107,14 @@ class PenaltyPlot(Plot):
             self._draw_readout(sketch, frame, probe)
 
     def _backdrop(self, sketch: Sketch, error_terms: bool, reserved: list[QRectF]) -> None:
-        colours, window = self.theme.colours, sketch.window
+        colours, bounds = self.theme.colours, sketch.bounds
         sketch.painter.fillRect(sketch.area, colours.card)
         if error_terms:
-            sketch.lines([[(0, window.bottom), (0, window.top)]], colours.edge, self.theme.hairline)
+            sketch.lines([[(0, bounds.bottom), (0, bounds.top)]], colours.edge, self.theme.hairline)
         else:
-            wrong_side = QRectF(sketch.area.topLeft(), sketch.pixel(0, window.bottom))
+            wrong_side = QRectF(sketch.area.topLeft(), sketch.pixel(0, bounds.bottom))
             sketch.painter.fillRect(wrong_side, colours.shade)
-        sketch.lines([[(window.left, 0), (window.right, 0)]], colours.edge, self.theme.hairline)
+        sketch.lines([[(bounds.left, 0), (bounds.right, 0)]], colours.edge, self.theme.hairline)
         draw_curves(sketch, self._curves, reserved)
 
     def _draw_riders(self, sketch: Sketch, frame: Frame, trace: Trace) -> None:
@@ -139,32 +139,34 @@ class PenaltyPlot(Plot):
         sketch.markers(shown, standing.labels, radius)
         pulls.draw_picked(sketch, frame, trace, shown, rows, radius)
 
-    def readout(self, frame: Frame, probe: float) -> list[TableRow]:
+    def readout(self, frame: Frame, probe: float) -> list[TextRow]:
         theme, at, muted = self.theme, np.array([probe]), self.theme.colours.muted
         if frame.scene.view.error_terms:
             rows = [
-                TableRow([Cell(f"s = {number(probe)}", bold=True, align=LEFT), Cell("r", muted)])
+                TextRow(
+                    [TextCell(f"s = {number(probe)}", bold=True, align=LEFT), TextCell("r", muted)]
+                )
             ]
         else:
             heads = [
-                Cell(tr("penalty"), muted),
-                Cell(tr("r if y = {label}", label=signed(1)), muted),
+                TextCell(tr("penalty"), muted),
+                TextCell(tr("r if y = {label}", label=signed(1)), muted),
             ]
-            rows = [TableRow([Cell(f"m = {number(probe)}", bold=True, align=LEFT), *heads])]
+            rows = [TextRow([TextCell(f"m = {number(probe)}", bold=True, align=LEFT), *heads])]
         solid = (curve for curve in self._curves if not curve.dashed)
         for curve in sorted(solid, key=lambda curve: COST_NAMES.index(curve.cost)):
             cells = [
-                Cell(curve.title, curve.colour(theme), curve.strong, LEFT),
-                Cell(_value(curve.heights(at))),
+                TextCell(curve.title, curve.colour(theme), curve.strong, LEFT),
+                TextCell(_value(curve.heights(at))),
             ]
             if not curve.error_term:
                 pull = curve._replace(error_term=True).heights(at)
-                cells.append(Cell(_value(pull) if curve.label > 0 else ""))
-            rows.append(TableRow(cells))
+                cells.append(TextCell(_value(pull) if curve.label > 0 else ""))
+            rows.append(TextRow(cells))
         return rows
 
     def _readout_box(
-        self, sketch: Sketch, rows: list[TableRow], probe: float
+        self, sketch: Sketch, rows: list[TextRow], probe: float
     ) -> tuple[QRectF, int, list[float]]:
         """Where the values go, their font size and their columns."""
         theme, area = self.theme, sketch.area
@@ -178,10 +180,10 @@ class PenaltyPlot(Plot):
         return box, size, widths
 
     def _draw_readout(self, sketch: Sketch, frame: Frame, probe: float) -> None:
-        theme, window = self.theme, sketch.window
+        theme, bounds = self.theme, sketch.bounds
         pinned = frame.scene.view.pinned is not None
         sketch.lines(
-            [[(probe, window.bottom), (probe, window.top)]],
+            [[(probe, bounds.bottom), (probe, bounds.top)]],
             theme.colours.ink,
             theme.hairline,
             not pinned,
@@ -252,7 +254,7 @@ class PenaltyCard(Card):
         self._sample = Text(size="small", colour="muted", align=RIGHT)
         self.unpin = Button(tr("Unpin"), lambda: intents.view(pinned=None), "small")
         self.formula = FormulaRow(intents)
-        self.box.addWidget(Row(*self.modes.values(), self._sample, 1, self.unpin, spacing=4))
+        self.box.addWidget(Strip(*self.modes.values(), self._sample, 1, self.unpin, spacing=4))
         self.box.addWidget(self.plot, 1)
         self.box.addWidget(self.formula)
 

@@ -9,12 +9,12 @@ from losslab.core.scenes.frame import Frame
 from losslab.gui.panels.names import cost_title, part_of_epoch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import RIGHT, Equation, Text
 
 
 def _update_rule(experiment: Experiment) -> str:
-    if experiment.jumps:
+    if experiment.one_step:
         return "w = (X′X + n·λ·I₀)⁻¹ X′y" if experiment.l2 else "w = X⁺ y"
     if experiment.algorithm == "single":
         return "w ← w + η (r x − λ w)" if experiment.l2 else "w ← w + η r x"
@@ -23,7 +23,7 @@ def _update_rule(experiment: Experiment) -> str:
 
 def _constants(experiment: Experiment) -> str:
     values = {
-        "η": 0 if experiment.jumps else experiment.rate,
+        "η": 0 if experiment.one_step else experiment.rate,
         "λ": experiment.l2,
         "b": min(experiment.batch_size, len(experiment.data))
         * (experiment.algorithm == "minibatch"),
@@ -49,7 +49,7 @@ class RecipeCard(Card):
                 tr("Add to the comparison, or take out"),
             )
             self.chips[name].cost = name
-        self._chip_row = Row(None, *self.chips.values(), spacing=6)
+        self._chip_row = Strip(None, *self.chips.values(), spacing=6)
         for widget in (self.rule, self.error_term, self.constants):
             self.box.addWidget(widget)
         self.box.addWidget(self.sentence, 1)
@@ -73,7 +73,7 @@ class RecipeCard(Card):
         self.error_term.show_text(f"r = {experiment.cost_function.rule}", colour)
         self.constants.show_text(_constants(experiment))
         summary = str(experiment.cost_function.summary)
-        if experiment.jumps:
+        if experiment.one_step:
             summary = tr("Solves at once for the weights where all the pulls cancel.")
         name = str(experiment.classic_name or (cost_title(experiment) if theme.presenting else ""))
         self.sentence.show_text("" if theme.presenting else summary)
@@ -85,7 +85,7 @@ class RecipeCard(Card):
         for cost, chip in self.chips.items():
             chip.mark(cost in compared)
         # While presenting there is no timeline, so the epoch is shown here.
-        self.epoch.setVisible(theme.presenting and not experiment.jumps)
+        self.epoch.setVisible(theme.presenting and not experiment.one_step)
         if theme.presenting:
             now = tr("Epoch {epoch}", epoch=frame.cursor.epoch) + part_of_epoch(frame)
             self.epoch.reserve(max(tr("Epoch {epoch}", epoch=experiment.epochs), now, key=len))

@@ -16,37 +16,40 @@ from losslab.gui.panels.names import cost_title
 from losslab.gui.panels.weight_space import WeightPlot, about_slice
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import LEFT, RIGHT, Text
-from losslab.gui.widgets.text_table import Cell, Table, TableRow
+from losslab.gui.widgets.text_table import TextCell, TextRow, TextTable
 from losslab.gui.widgets.theme import Theme
 
 
-def score_rows(frame: Frame, theme: Theme) -> list[TableRow]:
+def score_rows(frame: Frame, theme: Theme) -> list[TextRow]:
     muted = theme.colours.muted
-    heads = [Cell(tr("Cost"), muted, align=LEFT), Cell(tr("Error term"), muted, align=LEFT)]
-    heads += [Cell(text, muted) for text in (tr("Wrong"), tr("Right"), "‖w‖")]
+    heads = [TextCell(tr("Cost"), muted, align=LEFT), TextCell(tr("Error term"), muted, align=LEFT)]
+    heads += [TextCell(text, muted) for text in (tr("Wrong"), tr("Right"), "‖w‖")]
     rows = [
-        TableRow(
-            [*heads, Cell(tr("Verdict"), muted, room_for=max(map(str, KINDS.values()), key=len))]
+        TextRow(
+            [
+                *heads,
+                TextCell(tr("Verdict"), muted, room_for=max(map(str, KINDS.values()), key=len)),
+            ]
         )
     ]
     for trace in frame.traces:
         colour, verdict = theme.cost_colour(trace.experiment.cost), trace.verdict
         cells = [
-            Cell(cost_title(trace.experiment), colour, True, LEFT),
-            Cell(str(trace.cost_function.rule), colour, align=LEFT),
-            Cell(whole(trace.mistakes), bold=True),
-            Cell(percent(trace.accuracy), room_for="100%"),
-            Cell(
+            TextCell(cost_title(trace.experiment), colour, True, LEFT),
+            TextCell(str(trace.cost_function.rule), colour, align=LEFT),
+            TextCell(whole(trace.mistakes), bold=True),
+            TextCell(percent(trace.accuracy), room_for="100%"),
+            TextCell(
                 steady(trace.norm) if trace.norm < 100 else number(trace.norm, 2), room_for="00.00"
             ),
-            Cell(
+            TextCell(
                 str(KINDS[verdict.kind]) if verdict else "",
                 theme.colours.alarm if verdict and verdict.fault else "",
             ),
         ]
-        rows.append(TableRow(cells, theme.tint(colour) if trace is frame.chosen else ""))
+        rows.append(TextRow(cells, theme.tint(colour) if trace is frame.chosen else ""))
     return rows
 
 
@@ -61,7 +64,7 @@ class SideCard(Card):
         self._intents = intents
         self._frame: Frame | None = None
         self.learning, self.weights = LearningPlot(intents), WeightPlot(intents)
-        self.arithmetic, self.scores = Table(tr("Arithmetic")), Table(tr("Scoreboard"))
+        self.arithmetic, self.scores = TextTable(tr("Arithmetic")), TextTable(tr("Scoreboard"))
         self.pages: dict[SidePanel, QWidget] = {
             "scores": self.scores, "learning": self.learning,
             "weights": self.weights, "arithmetic": self.arithmetic,
@@ -103,10 +106,10 @@ class SideCard(Card):
         self.remark = Text(size="small", colour="muted")
         # With no buttons beside it, the remark moves up and leaves its line to the plot.
         self.headline = Text(size="small", colour="muted", align=RIGHT)
-        self._footer = Row(
+        self._footer = Strip(
             self.remark, 1, *(b for buttons in self._buttons.values() for b in buttons), spacing=6
         )
-        self.box.addWidget(Row(*self.tabs.values(), self.headline, 1, spacing=4))
+        self.box.addWidget(Strip(*self.tabs.values(), self.headline, 1, spacing=4))
         for page in self.pages.values():
             self.box.addWidget(page, 1)
         self.box.addWidget(self._footer)

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from losslab.core.experiments.experiment import FORMULA
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.lesson import Slide
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.boundary import BoundaryCard
-from losslab.gui.panels.caption import CaptionCard, Slide
+from losslab.gui.panels.caption import CaptionCard
 from losslab.gui.panels.penalty import PenaltyCard
 from losslab.gui.panels.recipe import RecipeCard
 from losslab.gui.panels.side import SideCard

@@ -67,12 +67,12 @@ class StatusLine(Card):
         frame, colours, notice = self._frame, self.theme.colours, self.notice
         trace = frame and frame.chosen
         verdict = trace and trace.verdict
-        lack = frame and frame.scene.experiment.data.lack
+        missing = frame and frame.scene.experiment.data.missing
         compared = bool(frame and frame.scene.view.compared)
-        if self._shown == (shown := (notice, verdict, lack, compared, self._hint, self.theme)):
+        if self._shown == (shown := (notice, verdict, missing, compared, self._hint, self.theme)):
             return
         self._shown = shown
-        heading, message, self._offers, self._colour = "", lack or self._hint, (), ""
+        heading, message, self._offers, self._colour = "", missing or self._hint, (), ""
         if notice is not None:
             message, self._offers = notice.message, notice.offers
             self._colour = colours.alarm if notice.alarming else colours.accent

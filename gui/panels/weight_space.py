@@ -11,7 +11,7 @@ from losslab.core.experiments.experiment import tidy_weights
 from losslab.core.i18n.language import steady, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Scene, Window
+from losslab.core.scenes.scene import Bounds, Scene
 from losslab.core.scenes.surface import Surface
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.plotting.sketch import Sketch
@@ -39,10 +39,10 @@ def about_slice(frame: Frame) -> str:
     return " · ".join(parts)
 
 
-def _until_lost(path: Floats, window: Window) -> Floats:
+def _until_lost(path: Floats, bounds: Bounds) -> Floats:
     """A path that blows up ends with the step that takes it far away, shortened but not turned."""
     steps = np.diff(path, axis=0)
-    lengths = np.abs(steps / (window.width, window.height)).max(axis=1)
+    lengths = np.abs(steps / (bounds.width, bounds.height)).max(axis=1)
     if not (lengths > _LONGEST_STEP).any():
         return path
     last = int((lengths > _LONGEST_STEP).argmax())
@@ -55,9 +55,9 @@ class WeightPlot(Plot):
         self.setToolTip(tr("Click to start from there"))
 
     def axes(self, frame: Frame) -> Axes:
-        window = frame.surface.window if frame.surface else frame.scene.view.weight_window
-        known = window is not None
-        return Axes(window or Window(0, 1, 0, 1), show_x=known, show_y=known)
+        bounds = frame.surface.bounds if frame.surface else frame.scene.view.weight_bounds
+        known = bounds is not None
+        return Axes(bounds or Bounds(0, 1, 0, 1), show_x=known, show_y=known)
 
     def sketch(self, sketch: Sketch, frame: Frame) -> None:
         surface, trace, theme = frame.surface, frame.chosen, self.theme
@@ -70,7 +70,7 @@ class WeightPlot(Plot):
         sketch.layer("contours", surface, lambda layer: self._backdrop(layer, surface, colour))
         epochs = _PATH_EPOCHS[trace.cursor.epoch >= _PATH_EPOCHS]
         path = np.vstack([trace.weights_at(epochs), trace.weights])[:, 1:3]
-        sketch.zigzag(_until_lost(path, sketch.window), colour, theme.line)
+        sketch.zigzag(_until_lost(path, sketch.bounds), colour, theme.line)
         sketch.disc(sketch.pixel(*path[0]), theme.px(7), theme.colours.card, colour)
         self._draw_pull(sketch, frame, trace)
         here = sketch.pixel(*path[-1])
@@ -101,11 +101,11 @@ class WeightPlot(Plot):
         if row is None:
             return
         pull = np.nan_to_num(trace.standing(np.array([row])).errors[0])
-        window, area = sketch.window, sketch.area
+        bounds, area = sketch.bounds, sketch.area
         heading = (
             np.sign(pull)
             * trace.experiment.design.X[row, 1:3]
-            * (area.width() / window.width, -area.height() / window.height)
+            * (area.width() / bounds.width, -area.height() / bounds.height)
         )
         if heading.any():
             length = self.theme.px(20 + 30 * min(abs(pull), 2))
@@ -121,12 +121,12 @@ class WeightPlot(Plot):
         if self.frame is None or self.frame.surface is None:
             return
         # The whole spot on the slice, so that the start has the cost that the contours show there.
-        w, window = self.frame.surface.held.copy(), self.mapping.window
+        w, bounds = self.frame.surface.held.copy(), self.mapping.bounds
         w[1:3] = self.mapping.point(at)
 
         def start_there(scene: Scene) -> Scene:
             return edits.with_view(
-                edits.with_start(scene, tidy_weights(w, 3)), weight_window=window
+                edits.with_start(scene, tidy_weights(w, 3)), weight_bounds=bounds
             )
 
         self.intents.edited.emit(start_there)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy
 
 from losslab.core.i18n.language import number, whole
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.scene import Window
+from losslab.core.scenes.scene import Bounds
 from losslab.gui.plotting.sketch import Mapping, Sketch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.text import CENTRE, elided, write
@@ -47,12 +47,12 @@ def epoch_ticks(last: int) -> list[tuple[int, str]]:
 
 @dataclass(frozen=True)
 class Axes:
-    window: Window
+    bounds: Bounds
     x_ticks: Ticks | None = None  # None spaces them evenly
     y_ticks: Ticks | None = None
     x_title: str = ""
     y_title: str = ""
-    square: bool = False  # widen the window until a unit is as long across as up
+    square: bool = False  # widen the bounds until a unit is as long across as up
     show_x: bool = True
     show_y: bool = True
     heading: bool = False  # keep a line free above the plot
@@ -77,7 +77,7 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         super().__init__(background=None)
         self.intents = intents
         self.frame: Frame | None = None
-        self.mapping = Mapping(QRectF(0, 0, 1, 1), Window(0, 1, 0, 1))
+        self.mapping = Mapping(QRectF(0, 0, 1, 1), Bounds(0, 1, 0, 1))
         self._axes: Axes | None = None
         self._layers: dict[str, tuple[Hashable, QImage]] = {}
         self._press: QPointF | None = None
@@ -163,9 +163,9 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         # The ticks depend on the width, and the width on their labels, so it takes two rounds.
         for _ in range(2):
             area = QRectF(left, top, max(8, self.width() - left - right), height)
-            window = _squared(axes.window, area) if axes.square else axes.window
+            bounds = _squared(axes.bounds, area) if axes.square else axes.bounds
             y_ticks = axes.y_ticks or even_ticks(
-                window.bottom, window.top, max(height / (size * 3), min(4, height / (size * 1.8)))
+                bounds.bottom, bounds.top, max(height / (size * 3), min(4, height / (size * 1.8)))
             )
             widest = max((text_width(text, size) for _, text in y_ticks), default=0)
             left = (
@@ -177,18 +177,18 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
             if axes.x_ticks:
                 right = max(right, text_width(axes.x_ticks[-1][1], size) // 2 + size // 3)
         area = QRectF(left, top, max(8, self.width() - left - right), height)
-        window = _squared(axes.window, area) if axes.square else axes.window
-        self.mapping = Mapping(area, window)
+        bounds = _squared(axes.bounds, area) if axes.square else axes.bounds
+        self.mapping = Mapping(area, bounds)
         self._place_axis(self._x_axis, axes.x_ticks or self._x_ticks(), axes.show_x)
         self._place_axis(self._y_axis, y_ticks, axes.show_y)
         self.viewport().update()
 
     def _x_ticks(self) -> Ticks:
-        area, window, size = self.mapping.area, self.mapping.window, self.theme.small
-        ticks = even_ticks(window.left, window.right, area.width() / (size * 3))
+        area, bounds, size = self.mapping.area, self.mapping.bounds, self.theme.small
+        ticks = even_ticks(bounds.left, bounds.right, area.width() / (size * 3))
         widest = max((text_width(text, size) for _, text in ticks), default=0)
         ticks = even_ticks(
-            window.left, window.right, area.width() / max(size * 3, widest + 1.5 * size)
+            bounds.left, bounds.right, area.width() / max(size * 3, widest + 1.5 * size)
         )
         return tuple(
             (x, text)
@@ -197,19 +197,19 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         )
 
     def _place_axis(self, axis: _Axis, ticks: Ticks, shown: bool) -> None:
-        area, window = self.mapping.area, self.mapping.window
+        area, bounds = self.mapping.area, self.mapping.bounds
         axis.setVisible(shown)  # first, since a hidden axis refuses any size
         if axis is self._x_axis:
-            low, high = window.left, window.right
+            low, high = bounds.left, bounds.right
             axis.setHeight(self.height() - area.bottom())
             axis.setGeometry(
                 area.left(), area.bottom(), area.width(), self.height() - area.bottom()
             )
         else:
-            low, high = window.bottom, window.top
+            low, high = bounds.bottom, bounds.top
             axis.setWidth(area.left())
             axis.setGeometry(0, area.top(), area.left(), area.height())
-        axis.setRange(0, 1)  # shares of the window, which suit coordinates of any size
+        axis.setRange(0, 1)  # shares of the bounds, which suit coordinates of any size
         axis.setTicks(
             [[((at - low) / (high - low), text) for at, text in ticks if low <= at <= high]]
         )
@@ -252,13 +252,13 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
     def _paint_inside(self, painter: QPainter) -> None:
         if self.frame is None or self._axes is None:
             return
-        area, window = self.mapping.area, self.mapping.window
+        area, bounds = self.mapping.area, self.mapping.bounds
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self._axes.heading:
             painter.fillRect(self._heading_box(), self.theme.colours.card)
             self.paint_heading(painter, self._heading_box())
         painter.setClipRect(area)
-        self.sketch(Sketch(area, window, painter, self.theme, self._layers), self.frame)
+        self.sketch(Sketch(area, bounds, painter, self.theme, self._layers), self.frame)
 
     def paint_heading(self, painter: QPainter, box: QRectF) -> None:
         """Fill the line that `Axes.heading` keeps free."""
@@ -325,8 +325,8 @@ class Plot(pg.GraphicsView, Themed):  # type: ignore[misc]
         event.ignore()
 
 
-def _squared(window: Window, area: QRectF) -> Window:
-    per_pixel = max(window.width / area.width(), window.height / area.height())
-    across = (per_pixel * area.width() - window.width) / 2
-    up = (per_pixel * area.height() - window.height) / 2
-    return Window(window.left - across, window.right + across, window.bottom - up, window.top + up)
+def _squared(bounds: Bounds, area: QRectF) -> Bounds:
+    per_pixel = max(bounds.width / area.width(), bounds.height / area.height())
+    across = (per_pixel * area.width() - bounds.width) / 2
+    up = (per_pixel * area.height() - bounds.height) / 2
+    return Bounds(bounds.left - across, bounds.right + across, bounds.bottom - up, bounds.top + up)

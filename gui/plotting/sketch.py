@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
 
 from losslab.core.arrays import Floats, Mask
-from losslab.core.scenes.scene import Window
+from losslab.core.scenes.scene import Bounds
 from losslab.gui.plotting.markers import draw_markers
 from losslab.gui.widgets.text import CENTRE, elided, write
 from losslab.gui.widgets.theme import Theme, faded, pen, text_width
@@ -27,19 +27,19 @@ def _polygon(pixels: Floats) -> QPolygonF:
 
 @dataclass(frozen=True)
 class Mapping:
-    """A window of the plane laid over a rectangle of pixels."""
+    """A bounds of the plane laid over a rectangle of pixels."""
 
     area: QRectF
-    window: Window
+    bounds: Bounds
 
     def _origin_and_scale(self) -> tuple[Floats, Floats]:
-        scale = [self.area.width() / self.window.width, -self.area.height() / self.window.height]
+        scale = [self.area.width() / self.bounds.width, -self.area.height() / self.bounds.height]
         return np.array([self.area.left(), self.area.bottom()]), np.array(scale)
 
     def pixels(self, points: ArrayLike) -> Floats:
         origin, scale = self._origin_and_scale()
         with np.errstate(over="ignore"):
-            offsets = (np.asarray(points, dtype=float) - self.window[::2]) * scale
+            offsets = (np.asarray(points, dtype=float) - self.bounds[::2]) * scale
         return np.asarray(np.clip(origin + offsets, -_FAR_PIXELS, _FAR_PIXELS))
 
     def pixel(self, x: float, y: float) -> QPointF:
@@ -47,12 +47,12 @@ class Mapping:
 
     def point(self, pixel: QPointF) -> Floats:
         origin, scale = self._origin_and_scale()
-        return np.asarray((np.array([pixel.x(), pixel.y()]) - origin) / scale + self.window[::2])
+        return np.asarray((np.array([pixel.x(), pixel.y()]) - origin) / scale + self.bounds[::2])
 
     def shows(self, points: Floats) -> Mask:
-        window, (x, y) = self.window, points.T
+        bounds, (x, y) = self.bounds, points.T
         inside: Mask = (
-            (x >= window.left) & (x <= window.right) & (y >= window.bottom) & (y <= window.top)
+            (x >= bounds.left) & (x <= bounds.right) & (y >= bounds.bottom) & (y <= bounds.top)
         )
         return inside
 
@@ -69,7 +69,7 @@ class Sketch(Mapping):
             draw(self)
             return
         ratio, box = self.painter.device().devicePixelRatioF(), self.area.toRect()
-        key = (key, self.window, box.getRect(), self.theme, ratio)
+        key = (key, self.bounds, box.getRect(), self.theme, ratio)
         if name not in self.layers or self.layers[name][0] != key:
             image = QImage(box.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
             image.setDevicePixelRatio(ratio)

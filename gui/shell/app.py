@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from losslab.core.version import VERSION
+from losslab.gui.shell.commands import menus_of
 from losslab.gui.shell.errors import Safeguard
 from losslab.gui.shell.translation import use_language
 from losslab.gui.shell.window import Window
@@ -33,13 +34,13 @@ def open_window(
 ) -> Window:
     remembered, trouble = preferences.load()
     use_language(language or remembered.language)
-    window = Window(remembered)
+    window = Window(remembered, menus_of)
     window.show()
     window.activateWindow()
     window.present(present)
     if file is not None:
         window.files.open_named(file)
-    window.model.errands.when_loaded(partial(window.model.documents.greet, trouble))
+    window.model.background.when_loaded(partial(window.model.documents.greet, trouble))
     return window
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
 
 from losslab.core.costs import COSTS
 from losslab.core.experiments.data import Dataset
@@ -13,37 +12,23 @@ from losslab.core.scenes.scene import Scene
 from losslab.gui.export.pipeline import POINTS
 from losslab.gui.panels.boundary_plot import fitted
 from losslab.gui.panels.side import continue_from
-from losslab.gui.shell import desktop_entry, help_dialogs
+from losslab.gui.shell import desktop_entry, help_dialogs, submenus
+from losslab.gui.shell.menus import Command, MenuEntry
 from losslab.gui.shell.top_bar import cost_choices
+from losslab.gui.shell.window import Window
 from losslab.gui.state.intents import Notice
 from losslab.gui.state.model import Model, opening_scene
 
-if TYPE_CHECKING:
-    from losslab.gui.shell.window import Window
 
-
-class Command(NamedTuple):
-    name: str
-    title: str
-    run: Callable[[], object]
-    keys: tuple[str, ...] = ()
-    enabled: Callable[[], object] = lambda: True
-    checked: Callable[[], bool] | None = None
-
-
-# A string is a submenu that `menus.py` fills each time it opens, and None is a separator.
-Entry = Command | str | None
-
-
-def file_commands(window: "Window") -> list[Entry]:
+def file_commands(window: Window) -> list[MenuEntry]:
     files, model = window.files, window.model
     return [
         Command(
             "new", tr("New"), lambda: model.documents.start_afresh(opening_scene()), ("Ctrl+N",)
         ),
         Command("open", tr("Open…"), files.ask_to_open, ("Ctrl+O",)),
-        "recent",
-        "unsaved",
+        submenus.recent(window),
+        submenus.unsaved(window),
         None,
         Command("save", tr("Save"), files.save, ("Ctrl+S",)),
         Command("save_as", tr("Save as…"), files.save_as, ("Ctrl+Shift+S",)),
@@ -52,7 +37,7 @@ def file_commands(window: "Window") -> list[Entry]:
     ]
 
 
-def export_commands(window: "Window") -> list[Entry]:
+def export_commands(window: Window) -> list[MenuEntry]:
     files, lecture = window.files, window.model.lecture
     return [
         Command("picture", tr("Export a picture…"), partial(files.export, "png"), ("Ctrl+E",)),
@@ -85,7 +70,7 @@ def _select_next(direction: int, scene: Scene) -> Scene:
     )
 
 
-def edit_commands(window: "Window") -> list[Entry]:
+def edit_commands(window: Window) -> list[MenuEntry]:
     model, session = window.model, window.model.session
 
     def selected() -> bool:
@@ -138,7 +123,7 @@ def _or_beat(model: Model, direction: int, otherwise: Callable[[int], object], a
         otherwise(direction)
 
 
-def run_commands(window: "Window") -> list[Entry]:
+def run_commands(window: Window) -> list[MenuEntry]:
     model, player = window.model, window.model.player
     arrow = partial(_or_beat, model, arrow=True)
     costs = [
@@ -202,7 +187,7 @@ def _next_panel(scene: Scene) -> Scene:
     return edits.with_view(scene, side=sides[(position + 1) % len(sides)])
 
 
-def view_commands(window: "Window") -> list[Entry]:
+def view_commands(window: Window) -> list[MenuEntry]:
     model, session = window.model, window.model.session
 
     def comparing() -> bool:
@@ -223,11 +208,11 @@ def view_commands(window: "Window") -> list[Entry]:
         Command("panel", tr("Next panel"), partial(session.edit, _next_panel), ("V",)),
         Command("fit", tr("Fit the axes to the points"), partial(session.edit, fitted), ("0",)),
         None,
-        Command("present", tr("Present"), window.toggle_presenting),
+        Command("present", tr("Present"), window.toggle_presenting, listed=False),
         Command(
             "start_presenting", tr("Present"), partial(window.present, True), ("F5", "Shift+F5")
         ),
-        Command("escape", tr("Leave or close"), window.escape, ("Esc",)),
+        Command("escape", tr("Leave or close"), window.escape, ("Esc",), listed=False),
         Command(
             "blank",
             tr("Blank the screen"),
@@ -241,7 +226,7 @@ def view_commands(window: "Window") -> list[Entry]:
             lambda: window.workspace.summon_bar(take_focus=True),
             ("D",),
         ),
-        "screens",
+        submenus.screens(window),
         None,
         Command("larger", tr("Larger"), partial(window.zoom, 1), ("Ctrl++", "Ctrl+=")),
         Command("smaller", tr("Smaller"), partial(window.zoom, -1), ("Ctrl+-",)),
@@ -252,11 +237,11 @@ def view_commands(window: "Window") -> list[Entry]:
             ("Ctrl+D",),
             checked=lambda: model.preferences.dark,
         ),
-        "languages",
+        submenus.languages(window),
     ]
 
 
-def lesson_commands(window: "Window") -> list[Entry]:
+def lesson_commands(window: Window) -> list[MenuEntry]:
     model, lecture = window.model, window.model.lecture
 
     def show_scenes() -> None:
@@ -275,6 +260,7 @@ def lesson_commands(window: "Window") -> list[Entry]:
             "lesson",
             tr("Lesson"),
             lambda: show_scenes() if is_open() else model.documents.open(None),
+            listed=False,
         ),
         Command("built_in", tr("Open the built-in lesson"), partial(model.documents.open, None)),
         Command(
@@ -299,7 +285,7 @@ def lesson_commands(window: "Window") -> list[Entry]:
     ]
 
 
-def help_commands(window: "Window") -> list[Entry]:
+def help_commands(window: Window) -> list[MenuEntry]:
     model = window.model
 
     def keys() -> None:
@@ -319,10 +305,10 @@ def help_commands(window: "Window") -> list[Entry]:
         help_dialogs.show_keys(window, listed, min(9, len(COSTS)))
 
     def about() -> None:
-        model.errands.run(help_dialogs.credits_text, partial(help_dialogs.show_about, window))
+        model.background.run(help_dialogs.credits_text, partial(help_dialogs.show_about, window))
 
     def change_menu(change: Callable[[], object], done: Message) -> None:
-        model.errands.run(change, lambda _: model.intents.noticed.emit(Notice(done)))
+        model.background.run(change, lambda _: model.intents.noticed.emit(Notice(done)))
 
     add = partial(
         change_menu, desktop_entry.add_to_menu, Message("LossLab is in the application menu.")
@@ -342,11 +328,7 @@ def help_commands(window: "Window") -> list[Entry]:
     ]
 
 
-# These serve a button or a key, and would only repeat another entry in a menu.
-UNLISTED = ("present", "lesson", "escape")
-
-
-def menus_of(window: "Window") -> dict[str, list[Entry]]:
+def menus_of(window: Window) -> dict[str, list[MenuEntry]]:
     return {
         tr("&File"): file_commands(window),
         tr("&Edit"): edit_commands(window),

@@ -25,7 +25,7 @@ from losslab.gui.widgets.dialog import ask_for_file
 class FileCommands:
     def __init__(self, window: QWidget, model: Model) -> None:
         self._window, self._model = window, model
-        self.importer = Importer(window, model.errands, model.player, model.intents)
+        self.importer = Importer(window, model.background, model.player, model.intents)
         self.exporter = Exporter(model.session.results, model.intents)
 
     def open_named(self, name: str) -> None:

@@ -1,18 +1,19 @@
 """Getting data into the experiment: built in, generated, from a file or from the clipboard."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
 from losslab.core.experiments.catalogue import BUILT_IN, GENERATED, built_in
-from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.features import remarks
 from losslab.core.i18n.language import Message, joined, tr
 from losslab.core.scenes import edits
-from losslab.gui.state.background import Errands
+from losslab.gui.state.background import Background
 from losslab.gui.state.intents import Intents, Notice
 from losslab.gui.state.player import Player
 
@@ -28,21 +29,31 @@ WHOLE_TABLES = {
 
 
 class Importer:
-    def __init__(self, window: QWidget, errands: Errands, player: Player, intents: Intents) -> None:
-        self._window, self._errands, self._player, self._intents = window, errands, player, intents
+    def __init__(
+        self, window: QWidget, background: Background, player: Player, intents: Intents
+    ) -> None:
+        self._window, self._background, self._player, self._intents = (
+            window,
+            background,
+            player,
+            intents,
+        )
 
     def choose(self, name: str) -> None:
         if name == "iris" or name in GENERATED:
-            self._errands.load(BUILT_IN[name], partial(built_in, name), self._use)
+            self._background.load(BUILT_IN[name], partial(built_in, name), self._use)
         else:
-            self._errands.stop_loading()
+            self._background.stop_loading()
             self._use(built_in(name))
 
-    def resample(self, name: str, sample: Sample) -> None:
+    def resample(self, shown: Dataset, **changes: Any) -> None:
+        assert shown.sample is not None
+        name, sample = shown.name, replace(shown.sample, **changes)
+
         def use(data: Dataset) -> None:
             self._intents.edited.emit(lambda scene: edits.with_new_sample(scene, data))
 
-        self._errands.load(BUILT_IN[name], partial(built_in, name, sample), use)
+        self._background.load(BUILT_IN[name], partial(built_in, name, sample), use)
 
     def open_whole(self, name: str) -> None:
         from losslab.core.tables import SKLEARN_TABLES, sklearn_table
@@ -72,7 +83,7 @@ class Importer:
                 earlier.reject()
             TableDialog(self._window, *guess, self._use_table).open()
 
-        self._errands.load(name, read_and_guess, ask)
+        self._background.load(name, read_and_guess, ask)
 
     def _use(self, data: Dataset) -> None:
         self._player.pause()

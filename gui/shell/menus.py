@@ -1,42 +1,58 @@
-"""Turning the commands into actions and menus."""
+"""Turning commands into actions and menus."""
 
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-from losslab.core.i18n.language import LANGUAGES, tr
-from losslab.gui.shell.commands import UNLISTED, Command, menus_of
-from losslab.gui.state import recovery
+from losslab.core.i18n.language import tr
 
-if TYPE_CHECKING:
-    from losslab.gui.shell.window import Window
 
-Choice = tuple[
-    str, Callable[[], object], bool | None
-]  # its words, its effect, whether it is ticked
+class Command(NamedTuple):
+    name: str
+    title: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+    listed: bool = True  # False where it serves a button or a key, and would repeat another entry
+
+
+class SubmenuItem(NamedTuple):
+    title: str
+    run: Callable[[], object]
+    ticked: bool | None = None
+
+
+class Submenu(NamedTuple):
+    """Filled afresh each time it opens."""
+
+    name: str
+    title: str
+    items: Callable[[], list[SubmenuItem]]
+
+
+MenuEntry = Command | Submenu | None  # None is a separator
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self, window: QWidget, entries: dict[str, list[MenuEntry]], unblank: Callable[[], bool]
+    ) -> None:
         super().__init__()
-        self._window = window
+        self._window, self._unblank = window, unblank
         self._commands: list[Command] = []
         self.by_name: dict[str, QAction] = {}
-        for title, entries in menus_of(window).items():
+        for title, listed in entries.items():
             menu = self.addMenu(title)
-            for entry in entries:
+            for entry in listed:
                 if entry is None:
                     menu.addSeparator()
-                elif isinstance(entry, str):
-                    self._add_choices(menu, entry)
+                elif isinstance(entry, Submenu):
+                    _add_submenu(menu, entry)
                 else:
                     self._add_command(menu, entry)
-        window.model.session.changed.connect(self.refresh)
-        window.model.lecture.changed.connect(self.refresh)
         self.refresh()
 
     def _add_command(self, menu: QMenu, command: Command) -> None:
@@ -46,12 +62,12 @@ class Menus(QMenuBar):
         action.triggered.connect(lambda: self._run(command))
         self._commands.append(command)
         self._window.addAction(action)  # so that its keys work while the menu bar is hidden
-        if command.name not in UNLISTED:
+        if command.listed:
             menu.addAction(action)
 
     def _run(self, command: Command) -> None:
         # The first key after blanking only brings the picture back.
-        if not self._window.unblank() or command.name == "quit":
+        if not self._unblank() or command.name == "quit":
             command.run()
         self.refresh()
 
@@ -62,59 +78,19 @@ class Menus(QMenuBar):
             if command.checked is not None:
                 action.setChecked(command.checked())
 
-    def _add_choices(self, parent: QMenu, name: str) -> None:
-        title, choices = {
-            "recent": (tr("Recent files"), self._recent),
-            "unsaved": (tr("Unsaved work"), self._unsaved),
-            "screens": (tr("Present on"), self._screens),
-            "languages": (tr("Language"), self._languages),
-        }[name]
-        menu = parent.addMenu(title)
-        menu.setObjectName(name)
-        menu.aboutToShow.connect(lambda: _fill(menu, choices()))
 
-    def _recent(self) -> list[Choice]:
-        return [
-            (name, partial(self._window.files.open, Path(name)), None)
-            for name in self._window.model.preferences.recent
-        ]
-
-    def _unsaved(self) -> list[Choice]:
-        documents = self._window.model.documents
-        return [
-            (recovery.when(copy), partial(documents.restore, copy), None)
-            for copy in documents.earlier_work()
-        ]
-
-    def _screens(self) -> list[Choice]:
-        names = {"": tr("The screen that the window is on")}
-        for screen in QGuiApplication.screens():
-            names[screen.name()] = names.get(
-                screen.name(), f"{screen.name()} ({screen.size().width()}×{screen.size().height()})"
-            )
-        chosen = self._window.model.preferences.screen
-        return [
-            (title, partial(self._window.prefer, screen=name), name == chosen)
-            for name, title in names.items()
-        ]
-
-    def _languages(self) -> list[Choice]:
-        names, chosen = (
-            {"": tr("As the system")} | LANGUAGES,
-            self._window.model.preferences.language,
-        )
-        return [
-            (title, partial(self._window.speak, code), code == chosen)
-            for code, title in names.items()
-        ]
+def _add_submenu(parent: QMenu, submenu: Submenu) -> None:
+    menu = parent.addMenu(submenu.title)
+    menu.setObjectName(submenu.name)
+    menu.aboutToShow.connect(lambda: _fill(menu, submenu.items()))
 
 
-def _fill(menu: QMenu, choices: list[Choice]) -> None:
+def _fill(menu: QMenu, items: list[SubmenuItem]) -> None:
     menu.clear()
-    for title, choose, ticked in choices:
+    for title, run, ticked in items:
         action = menu.addAction(title.replace("&", "&&"))
         action.setCheckable(ticked is not None)
         action.setChecked(bool(ticked))
-        action.triggered.connect(lambda _=False, choose=choose: choose())
-    if not choices:
+        action.triggered.connect(lambda _=False, run=run: run())
+    if not items:
         menu.addAction(tr("None")).setEnabled(False)

@@ -10,7 +10,7 @@ from losslab.core.scenes.lesson import MAX_TEXT
 from losslab.core.scenes.scene import Caption
 from losslab.gui.state.lecture import Lecture
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Row
+from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.text import Text
 
@@ -42,8 +42,8 @@ class SceneDrawer(Drawer):
         self.box.addWidget(Text(tr("Scenes"), bold=True))
         self.box.addWidget(self.list, 1)
         update, *others = self.tools.values()
-        self.box.addWidget(Row(self.add, update, None, spacing=6))
-        self.box.addWidget(Row(*others, None, spacing=6))
+        self.box.addWidget(Strip(self.add, update, None, spacing=6))
+        self.box.addWidget(Strip(*others, None, spacing=6))
         for field, name in (
             (self.title, tr("Title")),
             (self.question, tr("Question")),

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,7 +16,7 @@ from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Row
+from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.slider import ShareSlider
@@ -63,7 +62,7 @@ class SettingsDrawer(Drawer):
     def __init__(
         self,
         intents: Intents,
-        resample: Callable[[str, Sample], object],
+        resample: Callable[..., object],
         take_over: Callable[[], object],
     ) -> None:
         super().__init__()
@@ -75,7 +74,9 @@ class SettingsDrawer(Drawer):
         self._column = QVBoxLayout(inside)
         self.rate_slider = RateSlider(intents)
         self.start = [
-            NumberField(tr("Start weight {number}", number=i), intents, partial(self._set_start, i))
+            NumberField(
+                tr("Start weight {number}", number=i), intents.refuse, partial(self._set_start, i)
+            )
             for i in range(6)
         ]
         self.new_sample = Button(tr("New sample"), self._draw_again, "small")
@@ -85,7 +86,7 @@ class SettingsDrawer(Drawer):
             self._field("noise", tr("Noise"), partial(self._set_sample, "noise")),
         ]
         self._extra_title = Text(size="small")
-        self._extra_start = Row(*self.start[3:], spacing=6)
+        self._extra_start = Strip(*self.start[3:], spacing=6)
         for widget in (
             *self._sample_rows,
             self._field("rate", tr("Learning rate η")),
@@ -94,13 +95,13 @@ class SettingsDrawer(Drawer):
             self._field("batch_size", tr("Batch size b"), whole=True),
             self._field("l2", tr("L2 strength λ")),
             Text(tr("Start, bias first"), "small"),
-            Row(*self.start[:3], spacing=6),
-            Row(None, self.zero, Button(tr("Continue from here"), take_over, "small"), spacing=6),
+            Strip(*self.start[:3], spacing=6),
+            Strip(None, self.zero, Button(tr("Continue from here"), take_over, "small"), spacing=6),
             self._check("shuffle", tr("Shuffle each epoch")),
             self._field("seed", tr("Seed"), whole=True),
             self._check("standardise", tr("Standardise")),
             Text(tr("Extra features"), "small"),
-            Row(*(self._check(name, symbol) for name, symbol in EXTRA_SYMBOLS.items())),
+            Strip(*(self._check(name, symbol) for name, symbol in EXTRA_SYMBOLS.items())),
             self._extra_title,
             self._extra_start,
         ):
@@ -112,7 +113,7 @@ class SettingsDrawer(Drawer):
         scroll.setWidgetResizable(True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.box.addWidget(Row(Text(tr("Settings"), bold=True), 1, self.new_sample))
+        self.box.addWidget(Strip(Text(tr("Settings"), bold=True), 1, self.new_sample))
         self.box.addWidget(scroll, 1)
 
     def restyle(self) -> None:
@@ -128,8 +129,8 @@ class SettingsDrawer(Drawer):
         whole: bool = False,
     ) -> QWidget:
         commit = commit or (lambda value: self._intents.settings(**{name: value}))
-        self.fields[name] = NumberField(title, self._intents, commit, whole)
-        return Row(Text(title, "small"), 4, self.fields[name], 3)
+        self.fields[name] = NumberField(title, self._intents.refuse, commit, whole)
+        return Strip(Text(title, "small"), 4, self.fields[name], 3)
 
     def _check(self, name: str, title: str) -> QCheckBox:
         check = self.checks[name] = QCheckBox(title)
@@ -153,7 +154,7 @@ class SettingsDrawer(Drawer):
 
     def _set_sample(self, name: str, value: Any) -> None:
         if self._experiment and (data := self._experiment.data).sample:
-            self._resample(data.name, replace(data.sample, **{name: value}))
+            self._resample(data, **{name: value})
 
     def _draw_again(self) -> None:
         if self._experiment and (sample := self._experiment.data.sample):
@@ -164,10 +165,12 @@ class SettingsDrawer(Drawer):
         values = vars(experiment.data.sample or Sample()) | vars(experiment)
         stochastic = experiment.algorithm in ("minibatch", "single")
         applies = {
-            "rate": not experiment.jumps, "epochs": not experiment.jumps, "shuffle": stochastic,
+            "rate": not experiment.one_step,
+            "epochs": not experiment.one_step,
+            "shuffle": stochastic,
             "batch_size": experiment.algorithm == "minibatch",
             "seed": stochastic and experiment.shuffle,
-        }  # fmt: skip
+        }
         for name, field in self.fields.items():
             field.show_value(values[name])
             field.setEnabled(applies.get(name, True))
@@ -176,7 +179,7 @@ class SettingsDrawer(Drawer):
             check.setEnabled(applies.get(name, True))
         for index, field in enumerate(self.start):
             field.setVisible(index < len(experiment.start))
-            field.setEnabled(not experiment.jumps)
+            field.setEnabled(not experiment.one_step)
             if index < len(experiment.start):
                 field.show_value(experiment.start[index])
         symbols = [EXTRA_SYMBOLS[name] for name in experiment.extras]
@@ -185,7 +188,7 @@ class SettingsDrawer(Drawer):
         self._extra_start.setVisible(bool(symbols))
         for row in (*self._sample_rows, self.new_sample):
             row.setVisible(experiment.data.sample is not None)
-        self.rate_slider.setEnabled(not experiment.jumps)
+        self.rate_slider.setEnabled(not experiment.one_step)
         self.rate_slider.show_experiment(experiment)
 
 

@@ -13,7 +13,7 @@ from losslab.gui.plotting.plot import epoch_ticks
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.player import SPEEDS, Player
 from losslab.gui.widgets.buttons import Dropdown, IconButton
-from losslab.gui.widgets.card import Card, Row
+from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.slider import ShareSlider
 from losslab.gui.widgets.text import Text
@@ -36,7 +36,10 @@ class Timeline(Card):
         }
         self.state = Text(size="small", colour="muted")
         self.epoch = NumberField(
-            tr("Epoch"), intents, lambda epoch: player.seek(Cursor(epoch)), whole_numbers=True
+            tr("Epoch"),
+            intents.refuse,
+            lambda epoch: player.seek(Cursor(epoch)),
+            whole_numbers=True,
         )
         self.slider = ShareSlider(tr("Timeline"))
         speeds = ((speed, tr("Speed {factor}×", factor=number(speed))) for speed in SPEEDS)
@@ -48,7 +51,7 @@ class Timeline(Card):
         column.addWidget(self.state)
         column.addWidget(self.epoch)
         for widget in (
-            Row(*self.buttons.values(), spacing=6),
+            Strip(*self.buttons.values(), spacing=6),
             self._counter,
             self.slider,
             self.speed,
@@ -93,7 +96,7 @@ class Timeline(Card):
         self._last = experiment.epochs
         for widget in (*self.buttons.values(), self.epoch, self.slider):
             widget.setEnabled(experiment.last_epoch > 0)
-        state = tr("No epochs") if experiment.jumps else tr("Epoch")
+        state = tr("No epochs") if experiment.one_step else tr("Epoch")
         if not frame.caught_up:
             state = tr("Training to {epoch}…", epoch=frame.scene.cursor.epoch)
         else:

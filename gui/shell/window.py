@@ -1,5 +1,6 @@
 """The main window: its size, theme and language, presenting, drops and closing."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -18,19 +19,22 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
 from losslab.core.i18n.language import InputError
 from losslab.gui.shell.file_commands import FileCommands
-from losslab.gui.shell.menus import Menus
+from losslab.gui.shell.menus import MenuEntry, Menus
 from losslab.gui.shell.translation import use_language
 from losslab.gui.shell.workspace import Workspace
 from losslab.gui.state.model import Model
-from losslab.gui.state.preferences import Preferences
+from losslab.gui.state.preferences import ZOOMS, Preferences
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.style import palette_for, sheet_for
-from losslab.gui.widgets.theme import ZOOMS, Theme, Themed, apply_theme
+from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 
 
 class Window(QMainWindow, Themed):
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(
+        self, preferences: Preferences, menus_of: Callable[["Window"], dict[str, list[MenuEntry]]]
+    ) -> None:
         super().__init__()
+        self._menus_of = menus_of
         self.model = Model(preferences, self)
         self.files = FileCommands(self, self.model)
         self._closed = False
@@ -57,7 +61,9 @@ class Window(QMainWindow, Themed):
         self._build()
 
     def _build(self) -> None:
-        self.menus = Menus(self)
+        self.menus = Menus(self, self._menus_of(self), self.unblank)
+        self.model.session.changed.connect(self.menus.refresh)
+        self.model.lecture.changed.connect(self.menus.refresh)
         self.setMenuBar(self.menus)
         self.workspace = Workspace(
             self.model, self.files.importer, self.menus.by_name, self.files.choose_data
@@ -91,7 +97,7 @@ class Window(QMainWindow, Themed):
     def prefer(self, **changes: Any) -> None:
         vars(self.model.preferences).update(changes)
         self._restyle(self.theme.presenting)
-        self.model.errands.run(replace(self.model.preferences).save, lambda _: None)
+        self.model.background.run(replace(self.model.preferences).save, lambda _: None)
 
     def flip_preference(self, name: str) -> None:
         self.prefer(**{name: not getattr(self.model.preferences, name)})

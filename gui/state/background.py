@@ -8,7 +8,7 @@ from losslab.gui.state.intents import Intents, Notice
 from losslab.gui.state.worker import Task, Worker, at_once, cancel
 
 
-class Errands:
+class Background:
     def __init__(self, worker: Worker, intents: Intents) -> None:
         self._worker, self._intents = worker, intents
         self._loading: Task | None = None

@@ -11,7 +11,7 @@ from losslab.core.i18n.language import InputError, Message, joined, tr
 from losslab.core.scenes.lesson import Document, Resume
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state import recovery
-from losslab.gui.state.background import Errands
+from losslab.gui.state.background import Background
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.lecture import Lecture
 from losslab.gui.state.player import Player
@@ -41,19 +41,19 @@ class Documents(QObject):
         session: Session,
         player: Player,
         lecture: Lecture,
-        errands: Errands,
+        background: Background,
         intents: Intents,
         preferences: Preferences,
     ) -> None:
         super().__init__(session)
         self._session, self._player, self._lecture = session, player, lecture
-        self._errands, self._intents, self._preferences = errands, intents, preferences
+        self._background, self._intents, self._preferences = background, intents, preferences
         self.path: Path | None = None
         self._saved: Document | None = Document((session.scene,))
         self._copy = recovery.new_copy()
         self._restored_from: Path | None = None
         self._warned = False
-        self._owed: list[Callable[[], None]] = []  # writes that the worker has not finished
+        self._unwritten: list[Callable[[], None]] = []  # writes that the worker has not finished
         self._delay = QTimer(self, singleShot=True, interval=_BACKUP_DELAY_MS)
         self._delay.timeout.connect(self._back_up)
         session.changed.connect(self._note_change)
@@ -73,14 +73,14 @@ class Documents(QObject):
 
     def open(self, path: Path | None) -> None:
         """With no path, the built-in lesson."""
-        self._errands.load(
+        self._background.load(
             path.name if path else tr("the lesson"),
             partial(_read, path),
             partial(self._adopt, path),
         )
 
     def start_afresh(self, scene: Scene) -> None:
-        self._errands.stop_loading()
+        self._background.stop_loading()
         self._adopt(None, Document((scene,)))
 
     def _adopt(self, path: Path | None, document: Document) -> None:
@@ -131,17 +131,17 @@ class Documents(QObject):
                 )
             self._intents.noticed.emit(Notice(message))
 
-        self._owe(partial(_write, path, document), done)
+        self._write_later(partial(_write, path, document), done)
 
-    def _owe(self, write: Callable[[], None], then: Callable[[], None]) -> None:
+    def _write_later(self, write: Callable[[], None], then: Callable[[], None]) -> None:
         def work() -> None:
             try:
                 write()
             finally:
-                self._owed.remove(write)
+                self._unwritten.remove(write)
 
-        self._owed.append(write)
-        self._errands.run(work, lambda _: then())
+        self._unwritten.append(write)
+        self._background.run(work, lambda _: then())
 
     def earlier_work(self) -> list[Path]:
         return [copy for copy in recovery.copies() if copy not in (self._copy, self._restored_from)]
@@ -171,7 +171,7 @@ class Documents(QObject):
             self._restored_from = copy
             self._decline(copy)
 
-        self._errands.load(tr("unsaved work"), partial(_read, copy), adopt)
+        self._background.load(tr("unsaved work"), partial(_read, copy), adopt)
 
     def _note_change(self) -> None:
         if not self._delay.isActive():
@@ -203,11 +203,11 @@ class Documents(QObject):
 
     def _back_up(self) -> None:
         self._delay.stop()
-        self._owe(self._backup(), lambda: None)
+        self._write_later(self._backup(), lambda: None)
 
     def close(self) -> None:
         """Once the worker has stopped, do the writes that it had not reached."""
         self._delay.stop()
-        for write in (*self._owed, self._backup()):
+        for write in (*self._unwritten, self._backup()):
             with suppress(InputError):
                 write()

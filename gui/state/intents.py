@@ -29,7 +29,7 @@ class Notice:
 
 class Intents(QObject):
     edited = Signal(object)  # an Edit
-    typed = Signal(object)  # an Edit; a spell of typing is one step to undo
+    typed = Signal(object)  # an Edit; unbroken typing is one step to undo
     sought = Signal(object)  # a Cursor
     stepped = Signal(int)  # by one update, forward or back
     drag_began = Signal()

@@ -6,9 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from losslab.core.i18n.language import Message, current_language, tr
 from losslab.core.scenes import edits
-from losslab.core.scenes.lesson import MAX_SCENES, Beat, Place, as_taught, at_mark, places
+from losslab.core.scenes.lesson import MAX_SCENES, Beat, Place, Slide, as_taught, at_mark, places
 from losslab.core.scenes.scene import Caption, Scene
-from losslab.gui.panels.caption import Slide
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.player import Player
 from losslab.gui.state.session import Session

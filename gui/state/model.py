@@ -9,7 +9,7 @@ from losslab.core.experiments.run import Cursor
 from losslab.core.experiments.verdict import Fix
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene, scene_of
-from losslab.gui.state.background import Errands
+from losslab.gui.state.background import Background
 from losslab.gui.state.documents import Documents
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.lecture import Lecture
@@ -29,9 +29,9 @@ class Model:
         self.session = Session(opening_scene(), self.intents, parent)
         self.player = Player(self.session, self.intents)
         self.lecture = Lecture(self.session, self.player, self.intents)
-        self.errands = Errands(self.session.results.clerk, self.intents)
+        self.background = Background(self.session.results.second_worker, self.intents)
         self.documents = Documents(
-            self.session, self.player, self.lecture, self.errands, self.intents, preferences
+            self.session, self.player, self.lecture, self.background, self.intents, preferences
         )
 
     def apply_fix(self, fix: Fix) -> None:

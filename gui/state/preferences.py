@@ -10,9 +10,9 @@ from PySide6.QtCore import QStandardPaths
 
 from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import LANGUAGES, Message
-from losslab.gui.widgets.theme import ZOOMS
 
 MAX_RECENT = 8
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
 
 
 def home() -> Path:

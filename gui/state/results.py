@@ -26,7 +26,7 @@ class Results(QObject):
         self.trainer = Worker(self)
         # Everything that imports SciPy or scikit-learn, or cannot be sliced, shares one thread:
         # it never holds up training, and two threads never import those libraries at once.
-        self.clerk = Worker(self)
+        self.second_worker = Worker(self)
         self._tasks: dict[Hashable, Task] = {}  # the least recently asked for comes first
         self._experiments: tuple[object, list[Experiment]] = (None, [])
 
@@ -39,7 +39,7 @@ class Results(QObject):
             key = (job, *arguments)
             task = self._tasks.pop(key, None)
             if task is None:
-                worker = self.trainer if job in (train, replay) else self.clerk
+                worker = self.trainer if job in (train, replay) else self.second_worker
                 task = worker.start(job(*arguments), self._report, head_start=job is replay)
                 if task.error is not None:
                     raise task.error
@@ -63,11 +63,11 @@ class Results(QObject):
 
     @property
     def idle(self) -> bool:
-        return self.trainer.idle and self.clerk.idle
+        return self.trainer.idle and self.second_worker.idle
 
     def stop(self) -> None:
         self.trainer.stop()
-        self.clerk.stop()
+        self.second_worker.stop()
 
     def _report(self, task: Task) -> None:
         if task.error is not None:

@@ -36,7 +36,7 @@ class Session(QObject):
         self._latest = self.frame  # for the current scene, however far it has got
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
-        self._spell: str | None = None  # the kind of edit that would merge into the last step
+        self._merging: str | None = None  # the kind of edit that would merge into the last step
         self._dragging = False
         self._postponed: Edit | None = None
         self._ghosts: tuple[Trace, ...] = ()
@@ -59,7 +59,7 @@ class Session(QObject):
 
     def show(self, scene: Scene) -> None:
         """Start afresh from another scene. Its captions and mark belong to the lesson."""
-        self._done, self._undone, self._spell = [], [], None
+        self._done, self._undone, self._merging = [], [], None
         self._postponed, self._ghosts = None, ()
         self._set(replace(scene, captions={}, mark=Cursor()))
 
@@ -82,7 +82,7 @@ class Session(QObject):
     def _type(self, edit: Edit) -> None:
         self._apply(edit, "typing")
 
-    def _apply(self, edit: Edit, spell: str | None) -> None:
+    def _apply(self, edit: Edit, merging: str | None) -> None:
         before = self.scene
         try:
             after = replace(edit(before), captions={}, mark=Cursor())
@@ -91,10 +91,10 @@ class Session(QObject):
             self.changed.emit()  # controls go back to the value that still holds
             return
         if (after.experiment, after.costs) != (before.experiment, before.costs):
-            merged = spell is not None and spell == self._spell and self._done
+            merged = merging is not None and merging == self._merging and self._done
             self._done.append(_Step(self._done.pop().before if merged else before, after))
             del self._done[:-_UNDO_STEPS]
-            self._undone, self._spell = [], spell
+            self._undone, self._merging = [], merging
             self._ghosts = self._ghosts if self._dragging else ()
             remark = edits.side_effect(before, after)
             if remark or not merged:
@@ -128,20 +128,20 @@ class Session(QObject):
         kept = edits.with_view(
             kept, **{name: getattr(scene.view, name) for name in (*names, "compared")}
         )
-        self._spell, self._postponed, self._ghosts = None, None, ()
+        self._merging, self._postponed, self._ghosts = None, None, ()
         self._intents.noticed.emit(None)
         self._set(
             kept if step.before.cursor == step.after.cursor else replace(kept, cursor=scene.cursor)
         )
 
     def _begin_drag(self) -> None:
-        self._dragging, self._spell, self._ghosts = True, None, self.frame.traces
+        self._dragging, self._merging, self._ghosts = True, None, self.frame.traces
 
     def _end_drag(self) -> None:
         postponed, self._postponed = self._postponed, None
         if postponed is not None:
             self._apply(postponed, "drag")
-        self._dragging, self._spell = False, None
+        self._dragging, self._merging = False, None
         self._refresh()
 
     def _set(self, scene: Scene) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 from losslab.gui.widgets.theme import Themed, pen
 
 
-class Row(QWidget, Themed):
+class Strip(QWidget, Themed):
     """Widgets side by side. A number after a widget is its share of the spare width."""
 
     def __init__(self, *items: QWidget | int | None, spacing: int = 10) -> None:

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
-from losslab.core.i18n.language import InputError, number, parse_number, parse_whole, whole
-from losslab.gui.state.intents import Intents
+from losslab.core.i18n.language import InputError, Message, number, parse_number, parse_whole, whole
 
 
 class NumberField(QLineEdit):
@@ -17,12 +16,12 @@ class NumberField(QLineEdit):
     def __init__(
         self,
         name: str,
-        intents: Intents,
+        refuse: Callable[[Message], object],
         commit: Callable[[Any], object],
         whole_numbers: bool = False,
     ) -> None:
         super().__init__()
-        self._intents, self._commit, self._whole = intents, commit, whole_numbers
+        self._refuse, self._commit, self._whole = refuse, commit, whole_numbers
         self._shown = ""
         self.setAccessibleName(name)
         self.setMaxLength(40)
@@ -41,7 +40,7 @@ class NumberField(QLineEdit):
             try:
                 self._commit(parse_whole(typed) if self._whole else parse_number(typed))
             except InputError as error:
-                self._intents.refuse(error.message)
+                self._refuse(error.message)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

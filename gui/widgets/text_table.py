@@ -12,7 +12,7 @@ from losslab.gui.widgets.theme import Themed, text_width
 LINE = 1.3  # the least height of a row, in font sizes
 
 
-class Cell(NamedTuple):
+class TextCell(NamedTuple):
     text: str = ""
     colour: str = ""  # ink, if empty
     bold: bool = False
@@ -21,12 +21,12 @@ class Cell(NamedTuple):
     room_for: str = ""  # the widest text it is likely to hold, so that columns stay still
 
 
-class TableRow(NamedTuple):
-    cells: list[Cell]
+class TextRow(NamedTuple):
+    cells: list[TextCell]
     fill: str = ""
 
 
-def column_widths(rows: list[TableRow], size: int) -> list[float]:
+def column_widths(rows: list[TextRow], size: int) -> list[float]:
     widths = [0.0] * max(sum(cell.span for cell in row.cells) for row in rows)
     # Single cells first; a cell that spans then widens its first column only if it must.
     for spanning in (False, True):
@@ -45,7 +45,7 @@ def column_widths(rows: list[TableRow], size: int) -> list[float]:
 
 
 def draw_rows(
-    painter: QPainter, box: QRectF, rows: list[TableRow], widths: list[float], size: int, ink: str
+    painter: QPainter, box: QRectF, rows: list[TextRow], widths: list[float], size: int, ink: str
 ) -> None:
     height, spare = box.height() / len(rows), (box.width() - sum(widths)) / len(widths)
     for index, row in enumerate(rows):
@@ -59,20 +59,20 @@ def draw_rows(
             left, column = left + width, column + cell.span
 
 
-def note(text: str, colour: str, span: int) -> TableRow:
-    return TableRow([Cell(text, colour, align=LEFT, span=span)])
+def note(text: str, colour: str, span: int) -> TextRow:
+    return TextRow([TextCell(text, colour, align=LEFT, span=span)])
 
 
-class Table(QWidget, Themed):
+class TextTable(QWidget, Themed):
     row_clicked = Signal(int)
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.rows: list[TableRow] = []
+        self.rows: list[TextRow] = []
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def show_rows(self, rows: list[TableRow]) -> None:
+    def show_rows(self, rows: list[TextRow]) -> None:
         if rows != self.rows:
             self.rows = rows
             self.update()

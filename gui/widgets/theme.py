@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QWidget
 from losslab.core.experiments.experiment import COST_NAMES
 
 FONT = "Inter"
-ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
 
 
 @dataclass(frozen=True)

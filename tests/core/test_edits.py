@@ -41,7 +41,7 @@ def test_a_new_start_rewinds_and_leaves_the_pseudo_inverse():
 
 def test_new_data_refits_the_axes_and_forgets_the_selection():
     changed = edits.with_new_data(edits.with_view(SCENE, selected=11), INCOMES)
-    left, right, bottom, top = changed.view.window
+    left, right, bottom, top = changed.view.bounds
     assert left < 21e3 < 890e3 < right < 2e6 and -0.1 < bottom < 0.01 < 0.25 < top < 0.5
     assert (changed.view.selected, changed.cursor) == (None, (0, 0))
 

@@ -108,7 +108,7 @@ def test_extreme_numbers_give_a_finite_picture(cost, name):
     for experiment in (sensible, raw, replace(raw, rate=1e6, l2=0.1)):
         frame = frame_at(experiment, 20, side="weights")
         trace = frame.chosen
-        assert np.isfinite([*trace.weights, trace.cost, trace.norm, *frame.surface.window]).all()
+        assert np.isfinite([*trace.weights, trace.cost, trace.norm, *frame.surface.bounds]).all()
         assert np.isfinite(trace.standing(np.arange(2))).all()
         assert trace.mistakes == trace.wrong.sum()
         assert "undefined" not in str(trace.verdict.cause)

@@ -9,12 +9,12 @@ from losslab.core.scenes.geometry import (
     towards_boundary,
     turned,
 )
-from losslab.core.scenes.scene import Window
+from losslab.core.scenes.scene import Bounds
 
 from .support import SQUARE, TWELVE
 
 PLAIN = Design(TWELVE, (), False)
-WINDOW = Window(-2, 2, -3, 3)
+WINDOW = Bounds(-2, 2, -3, 3)
 
 
 def field(*w, design=PLAIN):

@@ -91,7 +91,7 @@ def test_more_epochs_do_not_fix_the_bug():
     frame = answer("The sigmoid bug")
     early, late = frame_of(replace(frame.scene, cursor=Cursor(1000))).chosen, frame.chosen
     assert [(t.accuracy, round(t.norm)) for t in (early, late)] == [(0.65, 71), (0.65, 700)]
-    left, right, bottom, top = frame.scene.view.window
+    left, right, bottom, top = frame.scene.view.bounds
     corners = with_ones([(x, y) for x in (left, right) for y in (bottom, top)])
     assert (corners @ late.weights < 0).all()
     negatives = late.standing(np.flatnonzero(late.experiment.data.labels < 0))

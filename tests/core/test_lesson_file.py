@@ -19,7 +19,7 @@ from losslab.core.i18n.language import InputError
 from losslab.core.scenes.edits import with_settings, with_view
 from losslab.core.scenes.frame import frame_of
 from losslab.core.scenes.lesson import Document, Resume
-from losslab.core.scenes.scene import Caption, Scene, View, Window, scene_of
+from losslab.core.scenes.scene import Bounds, Caption, Scene, View, scene_of
 
 from .support import TWELVE, run_of
 
@@ -76,7 +76,7 @@ def test_every_field_of_version_1_is_read():
         extras=("x1*x2",),
     )
     view = View(
-        Window(0, 7, 5, 55),
+        Bounds(0, 7, 5, 55),
         compared=("hinge", "formula"),
         overlaid=True,
         error_terms=True,
@@ -87,7 +87,7 @@ def test_every_field_of_version_1_is_read():
         skip_idle=True,
         selected=2,
         pinned=-1.5,
-        weight_window=Window(-2, 2, -3, 3),
+        weight_bounds=Bounds(-2, 2, -3, 3),
     )
     captions = {
         "en": Caption("Title", "Question?", "Answer."),
@@ -96,7 +96,7 @@ def test_every_field_of_version_1_is_read():
     first = Scene(experiment, view, Cursor(2, 1), Cursor(30), captions)
     second = Scene(
         Experiment(plants, "single", "logistic", rate=0.1, epochs=20, seed=11),
-        View(Window(-1, 4, 0, 4)),
+        View(Bounds(-1, 4, 0, 4)),
     )
     resume = Resume(replace(second, cursor=Cursor(5, 3)), 1, "aulas/aula 1.losslab")
     assert lesson_file.read(VERSION_1) == Document((first, second), resume)

@@ -107,7 +107,7 @@ def use_in_every_way(read):
         table = read()
         assert all(len(row) == len(table.column_names) for row in table.preview(5))
         data, notices = to_dataset(table, guess_choice(table))
-        assert data.lack is None
+        assert data.missing is None
         assert all(map(str, notices))
         named_choice(table, None, None, None, None)
     except InputError as error:

@@ -28,7 +28,7 @@ from losslab.gui.shell.app import prepare
 from losslab.gui.shell.table_dialog import TableDialog
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.text import Text
-from losslab.gui.widgets.text_table import Table
+from losslab.gui.widgets.text_table import TextTable
 from losslab.gui.widgets.theme import apply_theme
 
 from .driver import LEFT, Driver, pixels, pump, wait_until
@@ -154,7 +154,7 @@ class Monkey:
         return None
 
     def click_plot(self):
-        plot = self.random.choice(self.visible(Plot) + self.visible(Table))
+        plot = self.random.choice(self.visible(Plot) + self.visible(TextTable))
         at = (
             self.spot_in(plot)
             if isinstance(plot, Plot)
@@ -314,7 +314,7 @@ class Monkey:
         """Computed here, with nothing that the window's workers made."""
         experiments = (
             [scene.experiment.with_cost(cost) for cost in scene.costs]
-            if not scene.experiment.data.lack
+            if not scene.experiment.data.missing
             else []
         )
         known = {}
@@ -331,7 +331,10 @@ class Monkey:
     def check_texts(self):
         texts = [text.text for text in self.visible(Text)]
         texts += [
-            cell.text for table in self.visible(Table) for row in table.rows for cell in row.cells
+            cell.text
+            for table in self.visible(TextTable)
+            for row in table.rows
+            for cell in row.cells
         ]
         words = {word.strip("(),;−") for text in texts for word in text.lower().split()}
         assert not words & {"nan", "inf"}

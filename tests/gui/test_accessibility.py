@@ -17,45 +17,12 @@ from PySide6.QtWidgets import (
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.slider import ShareSlider
-from losslab.gui.widgets.text_table import Table
+from losslab.gui.widgets.text_table import TextTable
 
-from .driver import wait_until
-from .test_present import presenting, unpainted
+from .projector import presenting, unpainted
+from .support import show_everything
 
 CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QAbstractItemView, ShareSlider)
-
-
-def show_everything(app):
-    """Visit each set of controls, giving the widget that holds it."""
-    yield app.workspace
-    app.pick(data="blobs", algorithm="minibatch", cost="logistic")
-    app.set(epochs=5)
-    for keys in ("EV", "VT", "CS"):
-        with unpainted(app):
-            app.press(*keys)
-        yield app.workspace
-    app.click(app.workspace.settings.checks[next(reversed(app.workspace.settings.checks))])
-    yield app.workspace
-    app.press("Esc")
-    app.pick(cost="formula")
-    app.press("Esc", "End")
-    yield app.workspace
-    app.press("Ctrl+Shift+N")
-    yield app.workspace
-    app.press("Esc")
-    for summon in (
-        lambda: app.command("picture"),
-        lambda: app.command("keys"),
-        lambda: app.command("about"),
-        lambda: app.pick(data="whole:iris"),
-    ):
-        summon()
-        (dialog,) = app.dialogs()
-        dialog.activateWindow()
-        wait_until(dialog.isActiveWindow)
-        yield dialog
-        dialog.reject()
-        app.activate()
 
 
 def controls_in(holder, kinds=CONTROLS):
@@ -86,7 +53,7 @@ def tab_round(app, key="Tab"):
 def test_every_control_and_plot_has_a_name(app):
     seen = set()
     for holder in show_everything(app):
-        for widget in controls_in(holder, (*CONTROLS, Plot, Table)):
+        for widget in controls_in(holder, (*CONTROLS, Plot, TextTable)):
             assert any(map(str.isalpha, name_of(widget))), (widget, widget.parent())
             seen.add(name_of(widget))
     assert {"Data", "Seed", "Penalty formula", "Answer", "Format", "Label column"} <= seen

@@ -5,7 +5,7 @@ import json
 import pytest
 from PySide6.QtTest import QTest
 
-from .test_present import answers, click_on, texts, unpainted
+from .projector import answers, click_on, texts, unpainted
 
 
 def add_scene(app, title, question="", answer=""):

@@ -2,38 +2,20 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from .test_boundary import (
-    GREEN,
-    PINK,
-    PURPLE,
-    SLATE,
+from .support import (
+    FOUR,
     cells,
+    column,
     descend,
     epoch,
     marked,
     on_line,
+    plots,
     start_from,
     use_table,
     weights,
-    widrow_hoff,
     words,
 )
-
-FOUR = {
-    "Widrow-Hoff": (PURPLE, widrow_hoff),
-    "Perceptron": (SLATE, lambda y, s: y - np.sign(s)),
-    "Hinge": (GREEN, lambda y, s: y * (y * s < 1)),
-    "Logistic": (PINK, lambda y, s: y - np.tanh(s)),
-}
-
-
-def column(app, head):
-    heads, *rows = cells(app.stage.side.scores)
-    return [row[heads.index(head)] for row in rows]
-
-
-def plots(app):
-    return [plot for plot in app.stage.boundary.plots if plot.isVisible()]
 
 
 def test_the_four_costs_run_from_one_start_on_shared_axes(app):
@@ -53,7 +35,7 @@ def test_the_four_costs_run_from_one_start_on_shared_axes(app):
         assert norm == f"{np.linalg.norm(w):.2f}"
         assert title in words(plot)
         assert all(marked(plot, colour, on_line(w, [-0.5, 0.5]), tolerance=40))
-        assert plot.mapping.window == pytest.approx(app.plot.mapping.window, abs=0.05)
+        assert plot.mapping.bounds == pytest.approx(app.plot.mapping.bounds, abs=0.05)
     app.press("C")
     assert len(plots(app)) == 1
     assert (epoch(app), app.stage.side.scores.isVisible()) == ("20", False)

@@ -2,19 +2,15 @@
 
 import errno
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from .driver import pixels, wait_until
-from .test_present import unpainted
-
-ROOT = Path(__file__).parents[2]
-DISK_FAULTS = [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "the folder is read-only")]
+from .projector import unpainted
+from .support import DISK_FAULTS, ROOT, break_the_disk, offers
 
 LECTURER = """
 import sys
@@ -39,20 +35,6 @@ def half(path, content):
 pathlib.Path.write_bytes = half
 app.press("Ctrl+S", settle=False)
 """
-
-
-def break_the_disk(monkeypatch, code):
-    """A full disk fails half-way through a write, and a read-only one at its start."""
-
-    def write(path, content):
-        if code == errno.ENOSPC:
-            with path.open("wb") as file:
-                file.write(content[: len(content) // 2])
-        raise OSError(code, os.strerror(code))
-
-    monkeypatch.setattr(Path, "write_bytes", write)
-    if code != errno.ENOSPC:
-        monkeypatch.setattr(Path, "touch", lambda path, **_: write(path, b""))
 
 
 @pytest.fixture
@@ -83,10 +65,6 @@ def another_process():
     for process in started:
         process.kill()
         process.communicate()
-
-
-def offers(app):
-    return {button.text(): button for button in app.workspace.status.buttons if button.isVisible()}
 
 
 def test_a_saved_file_is_versioned_json_with_the_points_in_it(app, saved):

@@ -18,8 +18,8 @@ from losslab.core.version import VERSION
 from main import main
 
 from .driver import wait_until
-from .test_documents import DISK_FAULTS, ROOT, break_the_disk, offers
-from .test_present import SVG, unpainted
+from .projector import SVG, unpainted
+from .support import DISK_FAULTS, ROOT, break_the_disk, offers
 
 PANELS = {
     "all": "Decision boundary",

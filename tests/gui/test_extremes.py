@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from .test_present import texts, unpainted
+from .projector import texts, unpainted
 
 SQUARE = [(1, 2, 1), (2, 3, 1), (-1, -2, -1), (-3, 1, -1)]
 TABLES = {

@@ -5,8 +5,7 @@ from PySide6.QtTest import QTest
 from losslab.gui.widgets.theme import LIGHT
 
 from .driver import pixels
-from .test_boundary import descend, like, marked, weights, words, written
-from .test_compare import column
+from .support import column, descend, like, marked, weights, words, written
 
 
 @pytest.fixture

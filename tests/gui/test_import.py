@@ -9,7 +9,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from .driver import pixels, wait_until
-from .test_boundary import (
+from .support import (
     BLUE,
     CREAM,
     ORANGE,

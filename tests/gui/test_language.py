@@ -6,7 +6,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QPushButton
 
 from .driver import pixels
-from .test_present import click_on, texts, unpainted
+from .projector import click_on, texts, unpainted
 
 
 def speak(app, name):

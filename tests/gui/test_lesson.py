@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from .driver import pixels
-from .test_present import answers, beats, click_on, presenting, texts, unpainted
+from .projector import answers, beats, click_on, presenting, texts, unpainted
 
 # What each scene must show at its answer, outside its caption.
 FIGURES = {

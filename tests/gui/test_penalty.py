@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from .driver import pixels, pump
-from .test_boundary import (
+from .support import (
     BLUE,
     GREEN,
     LABELS,

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QApplication
 from losslab.gui.widgets.theme import LIGHT, mixed
 
 from .driver import pixels
-from .test_boundary import (
+from .support import (
     BLUE,
+    FOUR,
     ORANGE,
     PURPLE,
     ROWS,
+    column,
     descend,
     epoch,
     marked,
@@ -22,7 +24,6 @@ from .test_boundary import (
     words,
     written,
 )
-from .test_compare import FOUR, column
 
 
 @pytest.fixture
@@ -162,10 +163,10 @@ def test_pan_and_zoom_move_only_the_view_and_fit_brings_it_back(twelve):
     before, axes = pixels(app.plot), app.plot.mapping
     assert not fit.isVisible()
     app.drag(app.plot, [axes.pixel(-2, 2), axes.pixel(-1, 2)])
-    assert app.plot.mapping.window.left == pytest.approx(axes.window.left - 1, abs=0.03)
+    assert app.plot.mapping.bounds.left == pytest.approx(axes.bounds.left - 1, abs=0.03)
     anchor = app.plot.mapping.pixel(1, 2)
     app.wheel(app.plot, anchor, 2)
-    assert app.plot.mapping.window.height == pytest.approx(axes.window.height * 0.85**2)
+    assert app.plot.mapping.bounds.height == pytest.approx(axes.bounds.height * 0.85**2)
     assert app.plot.mapping.point(anchor) == pytest.approx([1, 2], abs=0.1)
     assert app.count == "9 of 12 wrong"
     app.click(fit)

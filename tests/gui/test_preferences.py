@@ -5,8 +5,8 @@ import json
 import pytest
 
 from .driver import pixels
-from .test_documents import DISK_FAULTS, break_the_disk
-from .test_present import painted
+from .projector import painted
+from .support import DISK_FAULTS, break_the_disk
 
 DAMAGED = "The saved preferences were damaged, so some are back to their defaults."
 

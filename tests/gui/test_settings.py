@@ -4,7 +4,7 @@ import pytest
 from losslab.gui.widgets.theme import LIGHT
 
 from .driver import pixels
-from .test_boundary import LABELS, ROWS, descend, epoch, like, weights, widrow_hoff, words, written
+from .support import LABELS, ROWS, descend, epoch, like, weights, widrow_hoff, words, written
 
 
 @pytest.fixture
@@ -120,7 +120,7 @@ def test_standardising_keeps_the_plot_in_centimetres_and_shows_both_weights(app)
         "w = (0.00, −0.18, 1.11) standardised",
         "w = (−0.70, −0.28, 0.77) in the data’s units",
     ]
-    axes = app.plot.mapping.window
+    axes = app.plot.mapping.bounds
     assert axes.left < 4.3 < 7 < axes.right
     assert {"sepal length (cm)", "setosa (−1)", "versicolor (+1)"} <= set(words(app.plot))
     app.click(app.stage.boundary.switches["standardise"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from .driver import pixels
-from .test_boundary import (
+from .support import (
     PURPLE,
     RUST,
     SLATE,

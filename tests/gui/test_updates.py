@@ -4,7 +4,7 @@ import pytest
 from losslab.gui.widgets.theme import LIGHT
 
 from .driver import pixels
-from .test_boundary import (
+from .support import (
     SLATE,
     cells,
     descend,

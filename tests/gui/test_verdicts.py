@@ -1,6 +1,6 @@
 import pytest
 
-from .test_boundary import TABLES, descend, epoch, unplug_clock, use_table, weights, widrow_hoff
+from .support import TABLES, descend, epoch, unplug_clock, use_table, weights, widrow_hoff
 
 
 def fixes(app):

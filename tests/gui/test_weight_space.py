@@ -4,7 +4,7 @@ import pytest
 from losslab.gui.widgets.theme import LIGHT, mixed
 
 from .driver import rgb
-from .test_boundary import (
+from .support import (
     LABELS,
     PURPLE,
     ROWS,
@@ -71,10 +71,10 @@ def test_a_click_sets_the_start_and_the_axes_stay(app):
     plot = app.stage.side.weights
     app.click(app.stage.side.tabs["weights"])
     app.go_to(5)
-    axes = plot.mapping.window
+    axes = plot.mapping.bounds
     app.click(plot, plot.mapping.pixel(-0.5, 0.1))
     assert numbers(app) == pytest.approx([-0.097, -0.5, 0.1], abs=0.02)  # the slice's bias
-    assert (epoch(app), plot.mapping.window) == ("0", axes)
+    assert (epoch(app), plot.mapping.bounds) == ("0", axes)
 
 
 def test_dragging_the_line_sets_the_start_with_mistakes_and_cost_following(app):

@@ -9,7 +9,7 @@ from losslab.core.costs import HingeLoss
 from losslab.gui.shell.errors import Safeguard
 
 from .driver import wait_until
-from .test_boundary import LABELS, ROWS, descend, epoch, weights, widrow_hoff, written
+from .support import LABELS, ROWS, descend, epoch, weights, widrow_hoff, written
 
 
 @pytest.fixture

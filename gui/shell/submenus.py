@@ -1,0 +1,56 @@
+"""The menus whose items change: recent files, unsaved work, screens and languages."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+
+from losslab.core.i18n.language import LANGUAGES, tr
+from losslab.gui.shell.menus import Submenu, SubmenuItem
+from losslab.gui.shell.window import Window
+from losslab.gui.state import recovery
+
+
+def recent(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        names = window.model.preferences.recent
+        return [SubmenuItem(name, partial(window.files.open, Path(name))) for name in names]
+
+    return Submenu("recent", tr("Recent files"), items)
+
+
+def unsaved(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        documents = window.model.documents
+        return [
+            SubmenuItem(recovery.when(copy), partial(documents.restore, copy))
+            for copy in documents.earlier_work()
+        ]
+
+    return Submenu("unsaved", tr("Unsaved work"), items)
+
+
+def screens(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        titles = {"": tr("The screen that the window is on")}
+        for screen in QGuiApplication.screens():
+            width, height = screen.size().width(), screen.size().height()
+            titles.setdefault(screen.name(), f"{screen.name()} ({width}×{height})")
+        chosen = window.model.preferences.screen
+        return [
+            SubmenuItem(title, partial(window.prefer, screen=name), name == chosen)
+            for name, title in titles.items()
+        ]
+
+    return Submenu("screens", tr("Present on"), items)
+
+
+def languages(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        chosen = window.model.preferences.language
+        return [
+            SubmenuItem(title, partial(window.speak, code), code == chosen)
+            for code, title in ({"": tr("As the system")} | LANGUAGES).items()
+        ]
+
+    return Submenu("languages", tr("Language"), items)
