@@ -6,7 +6,14 @@ behind them serve the app and may change.
 
 from typing import TYPE_CHECKING, Any
 
-from .algorithms import SGD, DivergenceWarning, PseudoInverse, TrainingAlgorithm, include_bias
+from .algorithms import (
+    SGD,
+    DivergenceWarning,
+    Momentum,
+    PseudoInverse,
+    TrainingAlgorithm,
+    include_bias,
+)
 from .costs import (
     CostFunction,
     HingeLoss,
@@ -28,6 +35,7 @@ __all__ = [
     "HingeLoss",
     "LogLikehood",
     "LogLikelihood",
+    "Momentum",
     "NeuralNetwork",
     "PseudoInverse",
     "SigmoidMismatch",

@@ -30,6 +30,12 @@ def at_least(name: str, value: Any, least: int, whole: bool = False) -> None:
         raise ValueError(f"{name} must be {kind} of at least {least}, not {value!r}.")
 
 
+def share(name: str, value: Any) -> float:
+    if not (isinstance(value, Real) and 0 <= float(value) < 1):
+        raise ValueError(f"{name} must be at least 0 and under 1, not {value!r}.")
+    return float(value)
+
+
 def descent(learning_rate: float, max_iter: int, batch_size: int | None, l2: float) -> None:
     at_least("learning_rate", learning_rate, 0)
     if learning_rate == 0:

@@ -1,8 +1,14 @@
 """The ingredient that changes: what one point is charged, and how hard it pulls.
 
-A point has a label y (−1 or +1), a score s = w·x and a margin m = y·s. Each cost gives its
-penalty and its error term r = −k · d(penalty)/ds. To add one, write a class like these and list
-it in `COSTS`.
+For a batch of b points and d weights, the arrays are:
+
+    X        b × d    a row x for each point
+    y        b        the labels, −1 or +1
+    score    b        s = w·x, also called `y_pred`; the prediction is +1 where s > 0
+
+The margin m = y·s is positive where a point is on the right side. Each cost gives its penalty, and
+its error term r = −k · d(penalty)/ds. Adding η·r·x to w moves the point's score the way that lowers
+its penalty. To add a cost, write a class like these and list it in `COSTS`.
 """
 
 from abc import ABC, abstractmethod
@@ -28,11 +34,11 @@ class CostFunction(ABC):
 
     @abstractmethod
     def get_cost(self, y: Floats, y_pred: Floats) -> float:
-        """The cost of a set of points."""
+        """One number for b points: how badly their scores (b) fit their labels (b)."""
 
     @abstractmethod
     def get_gradient(self, X: Floats, y: Floats, y_pred: Floats) -> Floats:
-        """Xᵀr, which despite the name points downhill."""
+        """Xᵀr = Σ r·x, a number for each of the d weights. Despite the name it points downhill."""
 
 
 class PointwiseCost(CostFunction):
@@ -46,14 +52,24 @@ class PointwiseCost(CostFunction):
     k = 1.0
     margin_band = False  # whether the lines m = ±1 mean something for this cost
     log_odds = 0.0  # P(+1) = σ(log_odds · s), or 0 where scores are not probabilities
+    smooth = True  # False where the penalty has a kink, or may have one
+    scale_free = False  # whether shrinking w always lowers it, so that its minimum says nothing
+    formula = ""  # the text, of a cost that was typed
+    flaw: Message | None = None  # why it cannot work, and the costs that would
+    repairs: tuple[tuple[Message, "PointwiseCost"], ...] = ()
+
+    @property
+    def least_squares(self) -> bool:
+        """Whether the penalty is (y − s)², whose minimum and rate limit have formulas."""
+        return False
 
     @abstractmethod
     def penalty(self, y: Floats, score: Floats) -> Floats:
-        """What each point is charged."""
+        """What each point is charged: b numbers, from b labels and b scores."""
 
     @abstractmethod
     def error_term(self, y: Floats, score: Floats) -> Floats:
-        """How hard each point pulls: r in w ← w + η Σ r·x."""
+        """How hard each point pulls: b numbers, the r in w ← w + η Σ r·x."""
 
     def get_cost(self, y: Floats, y_pred: Floats) -> float:
         return float(np.mean(self.penalty(y, y_pred)))
@@ -62,12 +78,21 @@ class PointwiseCost(CostFunction):
         downhill: Floats = self.error_term(y, y_pred).dot(X)
         return downhill
 
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and not vars(self) and not vars(other))
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
 
 class WidrowHoff(PointwiseCost):
-    """Penalty (1 − m)², error term y − s."""
+    """Adaline's cost: the squared gap between score and label.
+
+    Penalty (1 − m)², error term y − s.
+    """
 
     name = "widrow-hoff"
     title = Message("Widrow-Hoff")
@@ -75,6 +100,10 @@ class WidrowHoff(PointwiseCost):
     code = "y - s"
     summary = Message("Every point pulls its score towards its label, even one that is too right.")
     k = 0.5
+
+    @property
+    def least_squares(self) -> bool:
+        return type(self) is WidrowHoff  # a subclass may have changed the error term
 
     def penalty(self, y: Floats, score: Floats) -> Floats:
         return (y - score) ** 2
@@ -84,7 +113,10 @@ class WidrowHoff(PointwiseCost):
 
 
 class SmoothedSurrogate(PointwiseCost):
-    """Penalty max(0, −m), error term y − sign(s). At s = 0 that is y, so a zero start moves."""
+    """The perceptron's cost: how far a point lies on the wrong side.
+
+    Penalty max(0, −m), error term y − sign(s). At s = 0 that is y, so a zero start moves.
+    """
 
     name = "perceptron"
     title = Message("Perceptron")
@@ -92,6 +124,8 @@ class SmoothedSurrogate(PointwiseCost):
     code = "y - np.sign(s)"
     summary = Message("Only the mistakes pull on the line.")
     k = 2.0
+    smooth = False
+    scale_free = True
 
     def penalty(self, y: Floats, score: Floats) -> Floats:
         return np.maximum(0.0, -y * score)
@@ -101,7 +135,10 @@ class SmoothedSurrogate(PointwiseCost):
 
 
 class HingeLoss(PointwiseCost):
-    """Penalty max(0, 1 − m), error term y where m < 1 and 0 elsewhere."""
+    """The SVM's cost: the perceptron's, but a point must be right by a margin of 1.
+
+    Penalty max(0, 1 − m), error term y where m < 1 and 0 elsewhere.
+    """
 
     name = "hinge"
     title = Message("Hinge")
@@ -109,6 +146,7 @@ class HingeLoss(PointwiseCost):
     code = "np.where(y * s < 1, y, 0)"
     summary = Message("Only points that fall short of the margin pull on the line.")
     margin_band = True
+    smooth = False
 
     def penalty(self, y: Floats, score: Floats) -> Floats:
         return np.maximum(0.0, 1.0 - y * score)
@@ -118,7 +156,10 @@ class HingeLoss(PointwiseCost):
 
 
 class LogLikelihood(PointwiseCost):
-    """Penalty ln(1 + e^(−2m)), error term y − tanh(s)."""
+    """Logistic regression's cost: −ln of the probability σ(2m) given to the true label.
+
+    Penalty ln(1 + e^(−2m)), error term y − tanh(s).
+    """
 
     name = "logistic"
     title = Message("Logistic")
@@ -134,25 +175,11 @@ class LogLikelihood(PointwiseCost):
         return y - np.tanh(score)
 
 
-class SigmoidMismatch(PointwiseCost):
-    """A classic bug, kept on purpose. Penalty ln(1 + e^s) − y·s, error term y − σ(s)."""
-
-    name = "sigmoid-mismatch"
-    title = Message("Sigmoid bug")
-    rule = Message("y − σ(s)")
-    code = "y - sigmoid(s)"
-    summary = Message("Wrong on purpose: σ never reaches −1, so negatives never stop pulling.")
-    log_odds = 1.0
-
-    def penalty(self, y: Floats, score: Floats) -> Floats:
-        return softplus(score) - y * score
-
-    def error_term(self, y: Floats, score: Floats) -> Floats:
-        return y - sigmoid(score)
-
-
 class SigmoidZeroOne(PointwiseCost):
-    """Penalty ln(1 + e^(−m)), error term (y + 1)/2 − σ(s)."""
+    """Logistic regression as most books write it, with the labels as 0 and 1.
+
+    Penalty ln(1 + e^(−m)), error term (y + 1)/2 − σ(s).
+    """
 
     name = "sigmoid-01"
     title = Message("Sigmoid 0/1")
@@ -168,17 +195,31 @@ class SigmoidZeroOne(PointwiseCost):
         return (y + 1.0) / 2.0 - sigmoid(score)
 
 
+class SigmoidMismatch(PointwiseCost):
+    """A classic bug, kept on purpose. Penalty ln(1 + e^s) − y·s, error term y − σ(s)."""
+
+    name = "sigmoid-mismatch"
+    title = Message("Sigmoid bug")
+    rule = Message("y − σ(s)")
+    code = "y - sigmoid(s)"
+    summary = Message("Wrong on purpose: σ never reaches −1, so negatives never stop pulling.")
+    log_odds = 1.0
+    flaw = Message("σ can never reach the label −1, so the negatives pull for ever.")
+    repairs = (
+        (Message("Use tanh"), LogLikelihood()),
+        (Message("Use labels 0 and 1"), SigmoidZeroOne()),
+    )
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return softplus(score) - y * score
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return y - sigmoid(score)
+
+
 LogLikehood = LogLikelihood  # the course's spelling
 
+FOUR_COSTS = (WidrowHoff(), SmoothedSurrogate(), HingeLoss(), LogLikelihood())
 COSTS: dict[str, PointwiseCost] = {
-    cost.name: cost
-    for cost in (
-        WidrowHoff(),
-        SmoothedSurrogate(),
-        HingeLoss(),
-        LogLikelihood(),
-        SigmoidMismatch(),
-        SigmoidZeroOne(),
-    )
+    cost.name: cost for cost in (*FOUR_COSTS, SigmoidMismatch(), SigmoidZeroOne())
 }
-FOUR_COSTS = (WidrowHoff.name, SmoothedSurrogate.name, HingeLoss.name, LogLikelihood.name)

@@ -43,6 +43,7 @@ def test_the_shape_of_the_json(train):
         "accuracy": 0.95,
         "epochs": 10_000,
         "verdict": "settled",
+        "algorithm": "batch",
     }
     assert outcome.report == {"rows": 20, "classes": ["-1", "1"], "runs": [run]}
     assert outcome.err == ""
@@ -193,3 +194,24 @@ def test_the_program_runs_from_any_folder_and_returns_its_status(tmp_path):
     )
     assert (good.returncode, json.loads(good.stdout)["rows"]) == (0, 12)
     assert (bad.returncode, bad.stdout, len(bad.stderr.splitlines())) == (2, b"", 1)
+
+
+def test_momentum_is_full_batch_unless_a_batch_size_is_given(train):
+    words = "unit-square --cost widrow-hoff --epochs 50 --json"
+    for flags in ("--algorithm momentum", "--beta 0.9"):
+        (run,) = train(f"{words} {flags}").report["runs"]
+        assert run["weights"] == pytest.approx([-2.3715, 1.6095, 2.6777], abs=5e-5)
+        assert run["algorithm"] == "momentum"
+    still = train(f"{words} --algorithm momentum --beta 0 --batch-size 3").each("weights")
+    assert still == train(f"{words} --batch-size 3").each("weights")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--algorithm single --beta 0.5", "--beta goes with --algorithm momentum."),
+        ("--algorithm momentum --beta 1", "Momentum β must be between 0 and 0.9999."),
+    ],
+)
+def test_a_beta_that_cannot_be_used_is_refused(train, flags, cause):
+    assert train(f"twelve {flags}") == (2, "", cause + "\n")

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import NoReturn, TypeVar
 
 from ..costs import COSTS
+from ..experiments.algorithms import ALGORITHMS, all_options
 from ..experiments.catalogue import BUILT_IN
-from ..experiments.experiment import ALGORITHMS
 from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_whole, tr
+from ..scenes.panels import PANELS, WHOLE_VIEW
 from ..version import VERSION
 from .data_source import add_table_options
 
 Parsed = TypeVar("Parsed")
-PANELS = ("all", "boundary", "penalty", "learning", "weights", "arithmetic", "scores")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -87,6 +87,8 @@ def _train(parser: argparse.ArgumentParser) -> None:
     )
     add("--algorithm", choices=ALGORITHMS)
     add("--batch-size", type=whole, metavar="B")
+    for option in all_options().values():
+        add(f"--{option.name}", type=number, help=str(option.title))
     add("--rate", type=number, metavar="R")
     add("--epochs", type=whole, metavar="N")
     add("--l2", type=number, metavar="L")
@@ -109,7 +111,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
         metavar="K",
         help=tr("from 1; a PDF with none has every scene"),
     )
-    add("--panel", choices=PANELS, default="all")
+    add("--panel", choices=(WHOLE_VIEW, *PANELS), default=WHOLE_VIEW)
     add("--size", type=_typed(_size), metavar="WxH")
     add("--theme", choices=("light", "dark"), default="light")
     add("--points", action="store_true", help=tr("a CSV of the points rather than the history"))

@@ -6,38 +6,47 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from ..costs import FOUR_COSTS, SigmoidMismatch, WidrowHoff
+from ..costs import COSTS, FOUR_COSTS, SigmoidMismatch
+from ..experiments.algorithms import ALGORITHMS, FULL_BATCH, Algorithm, all_options
 from ..experiments.data import Dataset
-from ..experiments.experiment import FORMULA, Experiment
+from ..experiments.experiment import Experiment
 from ..experiments.features import needs_scaling, remarks
 from ..experiments.run import Cursor, finish, train
 from ..experiments.verdict import KINDS, verdict_of
+from ..formula.cost import FormulaCost
 from ..i18n.language import InputError, Message, percent, tr
 from ..scenes.frame import Trace
 from .data_source import load
 
 
+def _algorithm(options: Namespace) -> Algorithm:
+    """The one named, or else the first that takes all the settings that were given."""
+    given = [name for name in ("batch_size", *all_options()) if getattr(options, name) is not None]
+    able = (each for each in (FULL_BATCH, *ALGORITHMS.values()) if all(map(each.takes, given)))
+    algorithm = ALGORITHMS.get(options.algorithm) or next(able, FULL_BATCH)
+    for name in given:
+        if not algorithm.takes(name):
+            raise InputError(
+                Message(
+                    "{flag} goes with --algorithm {names}.",
+                    flag="--" + name.replace("_", "-"),
+                    names="|".join(each.name for each in ALGORITHMS.values() if each.takes(name)),
+                )
+            )
+    return algorithm
+
+
 def _experiments(data: Dataset, options: Namespace) -> list[Experiment]:
-    algorithm = options.algorithm or ("batch" if options.batch_size is None else "minibatch")
-    if options.batch_size is not None and algorithm != "minibatch":
-        raise InputError(Message("--batch-size goes with --algorithm minibatch."))
-    given = {
-        name: getattr(options, name)
-        for name in ("rate", "epochs", "batch_size", "l2", "start", "seed")
-    }
-    base = Experiment(
-        data,
-        algorithm,
+    names = ("rate", "epochs", "batch_size", "l2", "start", "seed", *all_options())
+    given = {name: getattr(options, name) for name in names}
+    base = Experiment(data, _algorithm(options)).changed(
         shuffle=options.shuffle,
         standardise=options.data == "iris" if options.standardise is None else options.standardise,
         **{name: value for name, value in given.items() if value is not None},
     )
-    costs = options.cost
-    if not (costs or options.formula):
-        costs = [WidrowHoff.name] if base.one_step else [*FOUR_COSTS, SigmoidMismatch.name]
-    return [replace(base, cost=cost) for cost in costs] + [
-        replace(base, cost=FORMULA, formula=text) for text in options.formula
-    ]
+    costs = [*(COSTS[name] for name in options.cost), *map(FormulaCost, options.formula)]
+    usual = filter(base.algorithm.can_train, (*FOUR_COSTS, SigmoidMismatch()))
+    return [replace(base, cost=cost) for cost in costs or usual]
 
 
 def _final(experiment: Experiment) -> Trace:
@@ -59,7 +68,7 @@ def report(options: Namespace) -> None:
     for trace in map(_final, experiments):
         experiment, verdict = trace.experiment, trace.verdict
         assert verdict is not None
-        name = experiment.formula if experiment.cost == FORMULA else experiment.cost
+        name = experiment.cost.formula or experiment.cost.name
         if verdict.fault and not verdict.fixes and trace.run.epochs == 0:
             raise InputError(verdict.cause)
         if verdict.fault:
@@ -71,6 +80,7 @@ def report(options: Namespace) -> None:
                 "accuracy": trace.accuracy,
                 "epochs": trace.run.epochs,
                 "verdict": verdict.kind,
+                "algorithm": experiment.algorithm.name,
             }
         )
     for notice in notices:

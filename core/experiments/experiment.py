@@ -2,72 +2,75 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from .. import stability
-from ..algorithms import SGD
+from ..algorithms import SGD, TrainingAlgorithm
 from ..arrays import Floats, Indices
-from ..costs import COSTS, HingeLoss, LogLikelihood, PointwiseCost, SmoothedSurrogate, WidrowHoff
+from ..costs import COSTS, FOUR_COSTS, PointwiseCost
 from ..formula.cost import FormulaCost
-from ..i18n.language import InputError, Message
+from ..i18n.language import InputError, Message, Precise
+from .algorithms import ALGORITHMS, FULL_BATCH, Algorithm, all_options
 from .data import Dataset
 from .features import EXTRA_FACTORS, Design, design_of
 
-ALGORITHMS = {
-    "pinv": Message("Pseudo-inverse"),
-    "batch": Message("SGD: full batch"),
-    "minibatch": Message("SGD: mini-batch"),
-    "single": Message("SGD: one point"),
-}
-FORMULA = FormulaCost.name
-COST_NAMES = (*COSTS, FORMULA)
+COST_NAMES = (*COSTS, FormulaCost.name)
+FIRST_FORMULA = "exp(-m)"
 MAX_EPOCHS = 100_000
 MAX_SEED = 2**32 - 1
 MIN_RATE, MAX_RATE = 1e-100, 1e9
 MAX_L2 = 1e9
 MAX_WEIGHT = 1e100
 
-_formula_cost = lru_cache(maxsize=16)(FormulaCost)
+formula_cost = lru_cache(maxsize=16)(FormulaCost)
 
 
-def cost_named(name: str, formula: str = "") -> PointwiseCost:
-    return _formula_cost(formula) if name == FORMULA else COSTS[name]
+def cost_named(name: str, formula: str = FIRST_FORMULA) -> PointwiseCost:
+    check_names((name,), COST_NAMES)
+    return COSTS.get(name) or formula_cost(formula)
+
+
+def algorithm_named(name: str) -> Algorithm:
+    check_names((name,), tuple(ALGORITHMS))
+    return ALGORITHMS[name]
 
 
 def check_range(what: Message, value: float, least: float, most: float) -> None:
     if not least <= value <= most:
         raise InputError(
-            Message("{what} must be between {least} and {most}.", what=what, least=least, most=most)
+            Message(
+                "{what} must be between {least} and {most}.",
+                what=what,
+                least=Precise(least, 6),
+                most=Precise(most, 6),
+            )
         )
 
 
 @dataclass(frozen=True)
 class Experiment:
     data: Dataset
-    algorithm: str = "batch"
-    cost: str = WidrowHoff.name
-    formula: str = "exp(-m)"  # the penalty when the cost is FORMULA
+    algorithm: Algorithm = FULL_BATCH
+    cost: PointwiseCost = FOUR_COSTS[0]
     rate: float = 0.01
     epochs: int = 1000
-    batch_size: int = 4  # of a mini-batch
+    batch_size: int | None = None  # as the user chose it; `points_per_update` is what is used
     l2: float = 0.0
     start: tuple[float, ...] = (0.0, 0.0, 0.0)
     shuffle: bool = True
     seed: int = 0
     standardise: bool = False
     extras: tuple[str, ...] = ()  # features beyond x1 and x2
+    options: tuple[tuple[str, float], ...] = ()  # those of any algorithm that have been changed
 
     def __post_init__(self) -> None:
-        for names, known in (
-            ([self.algorithm], ALGORITHMS),
-            ([self.cost], COST_NAMES),
-            (self.extras, EXTRA_FACTORS),
-        ):
-            check_names(tuple(names), tuple(known))
+        check_names(self.extras, tuple(EXTRA_FACTORS))
         check_range(Message("The learning rate"), self.rate, MIN_RATE, MAX_RATE)
         check_range(Message("The number of epochs"), self.epochs, 1, MAX_EPOCHS)
-        check_range(Message("The batch size"), self.batch_size, 1, 1_000_000)
+        if self.batch_size is not None:
+            check_range(Message("The batch size"), self.batch_size, 1, 1_000_000)
         check_range(Message("The L2 strength"), self.l2, 0, MAX_L2)
         check_range(Message("The seed"), self.seed, 0, MAX_SEED)
         if len(self.start) != 3 + len(self.extras):
@@ -75,42 +78,65 @@ class Experiment:
             raise InputError(Message("The start needs {count} weights, bias first.", count=count))
         for weight in self.start:
             check_range(Message("Each start weight"), weight, -MAX_WEIGHT, MAX_WEIGHT)
-        if self.one_step and self.cost != WidrowHoff.name:
+        for name, value in self.options:
+            check_names((name,), tuple(all_options()))
+            option = all_options()[name]
+            check_range(option.title, value, option.least, option.most)
+        if not self.algorithm.can_train(self.cost):
             raise InputError(Message("The pseudo-inverse exists for Widrow-Hoff only."))
-        cost_named(FORMULA, self.formula)
+
+    def changed(self, **changes: Any) -> "Experiment":
+        """As `replace`, but an algorithm's option can be named like any other setting."""
+        known = all_options()
+        options = dict(self.options) | {n: changes.pop(n) for n in known if n in changes}
+        kept = [(name, value) for name, value in options.items() if value != known[name].default]
+        return replace(self, options=tuple(sorted(kept)), **changes)
+
+    @property
+    def option_values(self) -> dict[str, float]:
+        """Those of its own algorithm."""
+        chosen = dict(self.options)
+        return {each.name: chosen.get(each.name, each.default) for each in self.algorithm.options}
 
     @property
     def one_step(self) -> bool:
-        return self.algorithm == "pinv"
+        return not self.algorithm.descends
 
     @property
     def last_epoch(self) -> int:
         return 0 if self.one_step or self.data.missing else self.epochs
 
     @property
-    def cost_function(self) -> PointwiseCost:
-        return cost_named(self.cost, self.formula)
-
-    @property
     def design(self) -> Design:
         return design_of(self.data, self.extras, self.standardise)
 
     @cached_property
+    def trainer(self) -> TrainingAlgorithm:
+        names = ("cost", "rate", "epochs", "l2", "start", "shuffle", "seed")
+        settings = {name: getattr(self, name) for name in names} | self.option_values
+        settings["batch_size"] = self.batch_size or self.algorithm.usual_batch
+        return self.algorithm.build(settings)
+
+    @property
     def sgd(self) -> SGD:
-        return SGD(
-            learning_rate=self.rate,
-            max_iter=self.epochs,
-            cost_function=self.cost_function,
-            batch_size={"single": 1, "minibatch": self.batch_size}.get(self.algorithm),
-            shuffle=self.shuffle,
-            l2=self.l2,
-            initial_weights=self.start,
-            random_state=self.seed,
-        )
+        """The trainer of an algorithm that descends."""
+        assert isinstance(self.trainer, SGD)
+        return self.trainer
+
+    @cached_property
+    def points_per_update(self) -> int:
+        everyone = max(1, len(self.data))
+        return everyone if self.one_step else min(everyone, self.sgd.batch_size or everyone)
 
     @property
     def updates_per_epoch(self) -> int:
-        return self.sgd.updates_per_epoch(max(1, len(self.data)))
+        return -(-max(1, len(self.data)) // self.points_per_update)
+
+    def uses(self, setting: str) -> bool:
+        """Whether a change to that setting could change the run."""
+        if setting in ("shuffle", "seed") and self.updates_per_epoch == 1:
+            return False
+        return self.algorithm.takes(setting) and (setting != "seed" or self.shuffle)
 
     @cached_property
     def rate_limit(self) -> float | None:
@@ -129,12 +155,6 @@ class Experiment:
     def denoise(self, w: Floats) -> Floats:
         return stability.denoise(w, self._noise_floor)
 
-    def with_cost(self, cost: str) -> "Experiment":
-        """The same experiment on another cost, equal to every other that trains the same."""
-        return replace(
-            self, cost=cost, formula=self.formula if cost == FORMULA else Experiment.formula
-        )
-
     def with_extras(self, extras: tuple[str, ...]) -> "Experiment":
         """Other extra features. A new one starts at weight 0, so the starting line stays."""
         known = dict(zip(self.extras, self.start[3:], strict=True))
@@ -143,7 +163,7 @@ class Experiment:
 
     def cost_at(self, w: Floats, rows: Indices | slice = slice(None)) -> Floats:
         """What the updates descend, mean penalty plus L2, for one w or for each row of w."""
-        design, cost = self.design, self.cost_function
+        design, cost = self.design, self.cost
         with np.errstate(all="ignore"):
             mean: Floats = cost.penalty(design.y[rows], w @ design.X[rows].T).mean(axis=-1)
             if self.l2:
@@ -156,19 +176,6 @@ class Experiment:
         positive = clean @ design.X.T > design.score_noise(clean)[..., np.newaxis]
         counts: Indices = np.count_nonzero(positive != (design.y > 0), axis=-1)
         return counts
-
-    @property
-    def classic_name(self) -> Message | None:
-        if self.cost == LogLikelihood.name:
-            return Message("Logistic regression")
-        if self.cost == HingeLoss.name and self.l2 > 0:
-            return Message("Linear SVM")
-        return {
-            ("single", SmoothedSurrogate.name): Message("Rosenblatt’s perceptron"),
-            ("batch", SmoothedSurrogate.name): Message("Vectorised perceptron"),
-            ("pinv", WidrowHoff.name): Message("Adaline by pseudo-inverse"),
-            ("batch", WidrowHoff.name): Message("Adaline by gradient"),
-        }.get((self.algorithm, self.cost))
 
 
 def check_names(names: tuple[str, ...], known: tuple[str, ...]) -> None:

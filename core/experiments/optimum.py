@@ -6,7 +6,6 @@ import numpy as np
 
 from ..algorithms import PseudoInverse, without_bias
 from ..arrays import Floats
-from ..costs import WidrowHoff
 from .experiment import Experiment
 from .features import Design
 
@@ -60,7 +59,7 @@ def _whitening(X: Floats) -> Floats:
 def never_lets_go(experiment: Experiment, margin: float = 10.0) -> bool:
     """Whether a point that is well on the correct side still pulls further that way."""
     y = np.array([-1.0, 1.0])
-    return bool((y * experiment.cost_function.error_term(y, y * margin) > 0).any())
+    return bool((y * experiment.cost.error_term(y, y * margin) > 0).any())
 
 
 def falls_for_ever(experiment: Experiment, w: Floats) -> bool:
@@ -78,9 +77,9 @@ def falls_for_ever(experiment: Experiment, w: Floats) -> bool:
 
 def find_minimum(experiment: Experiment, near: Floats) -> Minimum | None:
     """The lowest cost, or None where the cost falls without end."""
-    X, y, cost = experiment.design.X, experiment.design.y, experiment.cost_function
+    X, y, cost = experiment.design.X, experiment.design.y, experiment.cost
     least_squares = PseudoInverse(experiment.l2).get_w(X, y)
-    if experiment.cost == WidrowHoff.name:
+    if cost.least_squares:
         return Minimum(least_squares, float(experiment.cost_at(least_squares)))
     from scipy.optimize import minimize
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..algorithms import PseudoInverse
-from ..costs import HingeLoss, LogLikelihood, SigmoidMismatch, SigmoidZeroOne, SmoothedSurrogate
-from ..i18n.language import Message, joined, number
-from .experiment import FORMULA, MIN_RATE, Experiment, tidy_weights
+from ..costs import LogLikelihood
+from ..i18n.language import Message, Precise, joined
+from .experiment import MIN_RATE, Experiment, tidy_weights
 from .features import EXTRA_FACTORS, Design, needs_scaling
 from .optimum import falls_for_ever, find_minimum, never_lets_go, separable
 from .run import Run
@@ -47,21 +47,21 @@ def verdict_of(run: Run) -> Verdict:
     if experiment.one_step:
         return _at_minimum(run, Message("The pseudo-inverse jumps straight to the minimum."))
     w = experiment.denoise(run.weights[-1])
-    if run.stopped_early or experiment.sgd.outruns_limit(design.X, design.y, run.weights[-1]):
+    if run.stopped_early or experiment.sgd.outruns_limit(design.X, design.y, run.states[-1]):
         return _diverged(run)
-    pulls = experiment.cost_function.error_term(design.y, design.X @ run.weights[-1])
+    pulls = experiment.cost.error_term(design.y, design.X @ run.weights[-1])
     if experiment.l2 == 0 and not pulls.any():
         return Verdict("settled", Message("Every error term is 0, so nothing pulls any more."))
     if falls_for_ever(experiment, w):
         return _growing(run)
-    if experiment.cost == SmoothedSurrogate.name:
+    if experiment.cost.scale_free:
         return _unsettled_perceptron(run)
     minimum = find_minimum(experiment, w)
     if minimum is None:
         return _growing(run) if _stuck(experiment) else _without_minimum(run)
     excess = run.costs[-max(1, run.epochs // 10) :].mean() - minimum.cost
     scale = max(abs(minimum.cost), 1e-7)
-    lowest = _Precise(round(minimum.cost, 9), 4)
+    lowest = Precise(round(minimum.cost, 9), 4)
     if excess <= 0.01 * scale:
         cause = Message("The cost has reached its minimum, {cost}.", cost=lowest)
         return _at_minimum(run, cause)
@@ -123,7 +123,7 @@ def _standardise(experiment: Experiment) -> Fix:
 def _slow_down(experiment: Experiment) -> Fix:
     rate = experiment.safe_rate
     # The safe rate calms a smooth cost, but steps across a kink jitter in proportion to the rate.
-    if experiment.cost in (HingeLoss.name, FORMULA) or rate > experiment.rate / 1.5:
+    if not experiment.cost.smooth or rate > experiment.rate / 1.5:
         rate = max(MIN_RATE, float(f"{min(rate, experiment.rate) / 10:.2g}"))
     return Fix(Message("Use rate {rate}", rate=rate), replace(experiment, rate=rate))
 
@@ -148,14 +148,14 @@ def _calming_fixes(experiment: Experiment) -> tuple[Fix, ...]:
 
 def _defined_at_start(experiment: Experiment) -> bool:
     design, start = experiment.design, np.array(experiment.start)
-    pulls = experiment.cost_function.error_term(design.y, design.X @ start)
+    pulls = experiment.cost.error_term(design.y, design.X @ start)
     return bool(np.isfinite(experiment.cost_at(start)) and np.isfinite(pulls).all())
 
 
 def _diverged(run: Run) -> Verdict:
     experiment = run.experiment
     rate, limit = experiment.rate, experiment.rate_limit
-    if experiment.cost == FORMULA and not _defined_at_start(experiment):
+    if experiment.cost.formula and not _defined_at_start(experiment):
         cause = Message("The formula is undefined or overflows on these points at the start.")
         fix = _standardise(experiment)
         helps = _unscaled(experiment) and _defined_at_start(fix.experiment)
@@ -163,12 +163,12 @@ def _diverged(run: Run) -> Verdict:
     if limit is not None and rate > limit:
         cause = Message(
             "Rate {rate} is above this data’s limit {limit}, so every step overshoots further.",
-            rate=_Precise(rate, 12),
-            limit=_Precise(
+            rate=Precise(rate, 12),
+            limit=Precise(
                 limit, next((d for d in range(3, 12) if float(f"{limit:.{d}g}") < rate), 12)
             ),
         )
-    elif experiment.cost == FORMULA:
+    elif experiment.cost.formula:
         cause = Message(
             "After epoch {epoch} the formula becomes undefined or blows up on these points.",
             epoch=run.epochs,
@@ -182,33 +182,19 @@ def _diverged(run: Run) -> Verdict:
     return Verdict("diverged", cause, _calming_fixes(experiment), fault=True)
 
 
-@dataclass(frozen=True)
-class _Precise:
-    """A number that needs more digits than a message gives by default."""
-
-    value: float
-    digits: int
-
-    def __str__(self) -> str:
-        return number(self.value, self.digits)
-
-
 def _stuck(experiment: Experiment) -> bool:
     y = np.array([-1.0, 1.0])
-    return bool((y * experiment.cost_function.error_term(y, y * 1e6) > 1e-3).any())
+    return bool((y * experiment.cost.error_term(y, y * 1e6) > 1e-3).any())
 
 
 def _growing(run: Run) -> Verdict:
     experiment = run.experiment
-    if experiment.cost == SigmoidMismatch.name:
-        cause = Message("σ can never reach the label −1, so the negatives pull for ever.")
-        fixes = (
-            _at_a_stable_rate(Message("Use tanh"), replace(experiment, cost=LogLikelihood.name)),
-            _at_a_stable_rate(
-                Message("Use labels 0 and 1"), replace(experiment, cost=SigmoidZeroOne.name)
-            ),
+    if experiment.cost.flaw:
+        fixes = tuple(
+            _at_a_stable_rate(title, replace(experiment, cost=cost))
+            for title, cost in experiment.cost.repairs
         )
-        return Verdict("growing", cause, fixes, fault=True)
+        return Verdict("growing", experiment.cost.flaw, fixes, fault=True)
     if _stuck(experiment):
         cause = Message("The error term never nears 0, so even correct points pull for ever.")
         return Verdict("growing", cause, fault=True)
@@ -278,9 +264,7 @@ def _unsettled_perceptron(run: Run) -> Verdict:
 
 
 def _no_line(experiment: Experiment) -> Verdict:
-    fixes = [
-        _at_a_stable_rate(Message("Use logistic"), replace(experiment, cost=LogLikelihood.name))
-    ]
+    fixes = [_at_a_stable_rate(Message("Use logistic"), replace(experiment, cost=LogLikelihood()))]
     if separable(Design(experiment.data, tuple(EXTRA_FACTORS), True)):
         title = Message("Add curved features")
         if experiment.l2:

@@ -1,18 +1,26 @@
-"""The history of some runs as CSV."""
+"""The history of a scene's runs as CSV."""
+
+import csv
+import io
 
 import numpy as np
 
-from ..experiments.run import Run
+from ..scenes.frame import Frame
 
 
-def history_csv(runs: list[Run]) -> str:
+def history_csv(frame: Frame) -> bytes:
     """A row for each epoch of each run, with the weights as trained."""
-    weight_names = [f"w{index}" for index in range(runs[0].weights.shape[1])]
-    lines = [",".join(["epoch", *weight_names, "cost", "mistakes", "cost_function"])]
-    for run in runs:
+    kept, file = frame.scene.kept, io.StringIO()
+    width, table = max(len(trace.weights) for trace in frame.traces), csv.writer(file)
+    weight_names = [f"w{index}" for index in range(width)]
+    table.writerow(["epoch", *weight_names, "cost", "mistakes", "cost_function", *["run"] * kept])
+    for number, trace in enumerate(frame.traces, start=1):
+        run, unused = trace.run, [""] * (width - len(trace.weights))
+        # The number comes first, so that no spreadsheet takes a typed cost for its own formula.
+        names = [run.experiment.cost.name, *[f"{number}: {frame.name_of(trace)}"] * kept]
         weights = run.experiment.denoise(run.weights).tolist()
         rows = zip(weights, run.costs.tolist(), run.mistakes.tolist(), strict=True)
-        for epoch, (w, cost, mistakes) in enumerate(rows):
-            cells = [epoch, *w, cost if np.isfinite(cost) else "", mistakes, run.experiment.cost]
-            lines.append(",".join(map(str, cells)))
-    return "\r\n".join(lines) + "\r\n"
+        for epoch, (w, cost, wrong) in enumerate(rows):
+            table.writerow([epoch, *w, *unused, cost if np.isfinite(cost) else "", wrong, *names])
+    # Without the mark, Excel misreads the Greek in the runs' names.
+    return file.getvalue().encode("utf-8-sig" if kept else "utf-8")

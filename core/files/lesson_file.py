@@ -1,25 +1,23 @@
 """Reading and writing `.losslab` files. Importing this module imports pydantic, which is slow."""
 
-import codecs
 import json
-from dataclasses import asdict, fields
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import ValidationError
 
-from ..experiments.catalogue import BUILT_IN, GENERATED, check_sample
-from ..experiments.data import Dataset, Sample
-from ..experiments.experiment import Experiment, check_names
-from ..experiments.run import Cursor
+from ..experiments.data import Dataset
 from ..i18n.language import InputError, Message
 from ..scenes.lesson import Document, Resume
-from ..scenes.scene import Bounds, Caption, Scene, View
-from . import schema
+from ..scenes.scene import Scene
+from . import records, schema, version1
 from .atomic import reason, write_bytes
+from .decoding import text_of
 
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
@@ -40,17 +38,23 @@ def read(path: Path) -> Document:
     return parse(content, path.name)
 
 
-def content_of(document: Document) -> bytes:
-    return dump(document).encode("utf-8", errors="replace")
+def content_of(document: Document, name: str) -> bytes:
+    """Refuses what could not be opened again."""
+    try:
+        content = _dump(document).encode("utf-8", errors="replace")
+    except ValidationError as error:
+        raise InputError(
+            Message("Could not write {name}: {reason}.", name=name, reason=_fault(error))
+        ) from error
+    _check_size(content, name)
+    return content
 
 
 def write(path: Path, document: Document) -> None:
-    content = content_of(document)
-    parse(content, path.name)  # never write what could not be opened again
-    write_bytes(path, content)
+    write_bytes(path, content_of(document, path.name))
 
 
-def parse(content: bytes, name: str) -> Document:
+def _check_size(content: bytes, name: str) -> None:
     if len(content) > MAX_BYTES:
         raise InputError(
             Message(
@@ -59,13 +63,18 @@ def parse(content: bytes, name: str) -> Document:
                 limit=MAX_MEGABYTES,
             )
         )
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        content = content.decode("utf-16", errors="replace").encode()
-    content = content.removeprefix(codecs.BOM_UTF8)
+
+
+def parse(content: bytes, name: str) -> Document:
+    _check_size(content, name)
+    text = text_of(content)
+    if text is None:
+        raise InputError(Message("{name} is not a LossLab file.", name=name))
     try:
-        version = schema.Header.model_validate_json(content).version
+        version = schema.Header.model_validate_json(text).version
         if version <= schema.VERSION:
-            return _document(schema.FileRecord.model_validate_json(content))
+            layout = version1.FileRecord if version == 1 else schema.FileRecord
+            return _document(layout.model_validate_json(text))
     except ValidationError as error:
         raise InputError(_damage(name, error)) from error
     except InputError as error:
@@ -83,106 +92,100 @@ def parse(content: bytes, name: str) -> Document:
 
 def _damage(name: str, error: ValidationError) -> Message:
     first = error.errors(include_url=False, include_input=False)[0]
-    field = ".".join(map(str, first["loc"]))[:80]
     if first["type"] == "json_invalid":
-        return Message("{name} is damaged: it is cut short, or is not JSON.", name=name)
-    if field in ("", "format"):
+        place = re.search(r"line (\d+) column (\d+)", first["msg"])
+        line, column = place.groups() if place else ("1", "1")
+        return Message(
+            "{name} is damaged: it is cut short, or is not JSON, at line {line}, column {column}.",
+            name=name,
+            line=line,
+            column=column,
+        )
+    if first["loc"] in ((), ("format",)):
         return Message("{name} is not a LossLab file.", name=name)
+    return Message("{name} is damaged: {fault}.", name=name, fault=_fault(error))
+
+
+def _fault(error: ValidationError) -> Message:
+    """The first field that breaks the format, and where it is. People count from 1."""
+    first = error.errors(include_url=False, include_input=False)[0]
+    path, place = first["loc"], None
+    if len(path) > 2 and isinstance(path[1], int) and path[0] in ("scenes", "data"):
+        place = _place(path[0] == "scenes", path[1])
+        path = path[2:]
+    field = "".join(f" #{step + 1}" if isinstance(step, int) else f".{step}" for step in path)
+    field = field.removeprefix(".")[:80]
     if first["type"] == "missing":
-        return Message("{name} is damaged: {field} is missing.", name=name, field=field)
-    if first["type"] in ("too_long", "string_too_long"):
-        return Message("{name} is too large: {field} is over its limit.", name=name, field=field)
-    return Message("{name} is damaged: the value of {field} is not valid.", name=name, field=field)
+        fault = Message("{field} is missing", field=field)
+    elif first["type"] in ("too_long", "string_too_long"):
+        fault = Message("{field} is over its limit", field=field)
+    elif first["type"] == "extra_forbidden":
+        fault = Message("there is no such field as {field}", field=field)
+    else:
+        fault = Message("the value of {field} is not valid", field=field)
+    return Message("in {place}, {fault}", place=place, fault=fault) if place else fault
 
 
-def _document(record: schema.FileRecord) -> Document:
-    data = [_dataset(entry) for entry in record.data]
-    scenes = tuple(_scene(entry, data) for entry in record.scenes)
+def _place(is_scene: bool, position: int) -> Message:
+    if is_scene:
+        return Message("scene {number}", number=position + 1)
+    return Message("data set {number}", number=position + 1)
+
+
+@contextmanager
+def _reading(place: Message) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            Message("In {place}: {cause}", place=place, cause=error.message)
+        ) from error
+
+
+def _document(record: schema.FileRecord | version1.FileRecord) -> Document:
+    data = []
+    for position, points in enumerate(record.data):
+        with _reading(_place(False, position)):
+            data.append(records.dataset_from(points))
+
+    def scene(entry: schema.SceneRecord | version1.SceneRecord, place: Message) -> Scene:
+        with _reading(place):
+            upgraded = entry.upgraded() if isinstance(entry, version1.SceneRecord) else entry
+            return records.scene_from(upgraded, data)
+
+    scenes = tuple(scene(record.scenes[at], _place(True, at)) for at in range(len(record.scenes)))
     if record.resume is None:
         if not scenes:
             raise InputError(Message("It has no scenes."))
         return Document(scenes)
+    shown = scene(record.resume.scene, Message("the scene that was on screen"))
     index = min(record.resume.index, max(0, len(scenes) - 1))
-    return Document(scenes, Resume(_scene(record.resume.scene, data), index, record.resume.path))
+    return Document(scenes, Resume(shown, index, record.resume.path))
 
 
-def _dataset(record: schema.DataRecord) -> Dataset:
-    sample = Sample(**dict(record.sample)) if record.sample else None
-    if record.built_in:
-        check_names((record.name,), tuple(BUILT_IN))
-    if sample:
-        check_names((record.name,), GENERATED)
-        check_sample(sample)
-    table = np.array(record.points, dtype=float).reshape(-1, 3)
-    given = dict(record)
-    given.update(points=table[:, :2], labels=table[:, 2], sample=sample)
-    return Dataset(**given)
-
-
-def _scene(record: schema.SceneRecord, data: list[Dataset]) -> Scene:
-    if record.experiment.data >= len(data):
-        raise InputError(Message("A scene refers to data that is not in the file."))
-    settings = dict(record.experiment)
-    settings["data"] = data[record.experiment.data]
-    experiment = Experiment(**settings)
-    view = dict(record.view)
-    for box in ("window", "weight_window"):
-        edges = view.pop(box)
-        view[box.replace("window", "bounds")] = edges and Bounds(*edges)
-    cursor, mark = Cursor(*record.cursor), Cursor(*record.mark)
-    if any(place != _within_run(place, experiment) for place in (cursor, mark)):
-        raise InputError(Message("A scene’s cursor lies outside its run."))
-    captions = {code: Caption(**dict(caption)) for code, caption in record.captions.items()}
-    return Scene(experiment, View(**view), cursor, mark, captions)
-
-
-def _within_run(cursor: Cursor, experiment: Experiment) -> Cursor:
-    if cursor.update >= experiment.updates_per_epoch:
-        cursor = Cursor(cursor.epoch + 1)
-    return min(cursor, Cursor(experiment.epochs))
-
-
-def dump(document: Document) -> str:
+def _dump(document: Document) -> str:
     data: dict[Dataset, int] = {}  # scenes that share their points store them once
 
-    def plain(scene: Scene) -> dict[str, Any]:
-        experiment = {
-            field.name: getattr(scene.experiment, field.name) for field in fields(Experiment)
-        }
-        experiment["data"] = data.setdefault(scene.experiment.data, len(data))
-        return {
-            "captions": {code: asdict(caption) for code, caption in scene.captions.items()},
-            "experiment": experiment,
-            "view": {k.replace("bounds", "window"): v for k, v in asdict(scene.view).items()},
-            # Changing the epochs or the algorithm can leave either beyond the run.
-            "cursor": _within_run(scene.cursor, scene.experiment),
-            "mark": _within_run(scene.mark, scene.experiment),
-        }
+    def record(scene: Scene) -> schema.SceneRecord:
+        return records.scene_record(scene, data.setdefault(scene.experiment.data, len(data)))
 
-    content: dict[str, Any] = {"format": "losslab", "version": schema.VERSION}
-    content["scenes"] = [plain(scene) for scene in document.scenes]
-    if resume := document.resume:
-        content["resume"] = {
-            "scene": plain(resume.scene),
-            "index": resume.index_in_lesson,
-            "path": resume.path,
-        }
-    content["data"] = [
-        {
-            "name": dataset.name,
-            "axis_names": dataset.axis_names,
-            "class_names": dataset.class_names,
-            "built_in": dataset.built_in,
-            "edited": dataset.edited,
-            "sample": dataset.sample and asdict(dataset.sample),
-            "points": dataset,
-        }
-        for dataset in data
-    ]
+    scenes, resume = [record(scene) for scene in document.scenes], None
+    if document.resume:
+        shown, index, path = document.resume
+        resume = schema.ResumeRecord(scene=record(shown), index=index, path=path)
+    content = schema.FileRecord(
+        format="losslab",
+        version=2,
+        scenes=scenes,
+        resume=resume,
+        data=[records.data_record(dataset) for dataset in data],
+    ).model_dump(exclude=None if resume else {"resume"})
+    for entry, dataset in zip(content["data"], data, strict=True):
+        entry["points"] = dataset
     return _laid_out(content, "") + "\n"
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, default=np.generic.item).encode
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @lru_cache(maxsize=2)

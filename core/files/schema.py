@@ -1,7 +1,8 @@
-"""Version 1 of the `.losslab` format. docs/file-format.md describes it.
+"""Version 2 of the `.losslab` format. docs/file-format.md describes it.
 
 These models are the format, so they name every field themselves rather than follow the classes
-in memory, which are free to change.
+in memory, which are free to change. Version 1 shares the records of data and captions, so a
+field that is added to those needs a default.
 """
 
 from typing import Annotated, Literal
@@ -11,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ..experiments.data import MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
 
-VERSION = 1
+VERSION = 2
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Count = Annotated[int, Field(ge=0, lt=2**32)]
@@ -41,35 +42,34 @@ class DataRecord(Record):
     ]
 
 
-class ExperimentRecord(Record):
-    data: Count
+class RunRecord(Record):
     algorithm: Text
     cost: Text
-    formula: Text
+    formula: Text = ""
     rate: float
-    epochs: Count
-    batch_size: Count
-    l2: float
+    batch_size: Count | None = None
+    l2: float = 0.0
     start: Annotated[tuple[float, ...], Field(max_length=50, fail_fast=True)]
-    shuffle: bool
-    seed: Count
-    standardise: bool
-    extras: Names
+    shuffle: bool = True
+    seed: Count = 0
+    standardise: bool = False
+    extras: Names = ()
+    options: Annotated[dict[Text, float], Field(max_length=50)] = {}
 
 
 class ViewRecord(Record):
-    window: Box
-    compared: Names = ()
+    bounds: Box
     overlaid: bool = False
     error_terms: bool = False
-    side: Literal["learning", "weights", "arithmetic", "scores"] = "learning"
+    side: Text = "learning"
     measure: Literal["cost", "mistakes", "norm"] = "cost"
     pulls: bool = False
     probability: bool = False
     skip_idle: bool = False
     selected: Count | None = None
     pinned: Annotated[float, Field(ge=-10, le=10)] | None = None
-    weight_window: Box | None = None
+    weight_bounds: Box | None = None
+    formula: Text = "exp(-m)"
 
 
 class CaptionRecord(Record):
@@ -80,7 +80,12 @@ class CaptionRecord(Record):
 
 class SceneRecord(Record):
     captions: Annotated[dict[Text, CaptionRecord], Field(max_length=50)] = {}
-    experiment: ExperimentRecord
+    data: Count
+    epochs: Count
+    runs: Annotated[list[RunRecord], Field(max_length=50, fail_fast=True)]
+    chosen: Count = 0
+    linked: bool = False
+    colours: Annotated[tuple[Count, ...], Field(max_length=50, fail_fast=True)] = ()
     view: ViewRecord
     cursor: tuple[Count, Count] = (0, 0)
     mark: tuple[Count, Count] = (0, 0)
@@ -94,7 +99,7 @@ class ResumeRecord(Record):
 
 class FileRecord(Record):
     format: Literal["losslab"]
-    version: Literal[1]
+    version: Literal[2]
     scenes: Annotated[list[SceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
     resume: ResumeRecord | None = None
     data: Annotated[list[DataRecord], Field(max_length=MAX_SCENES + 1, fail_fast=True)]

@@ -71,7 +71,7 @@ def _l2(experiment: Experiment) -> list[str]:
 
 
 def _error_term(experiment: Experiment) -> list[str]:
-    cost, functions = experiment.cost_function, []
+    cost, functions = experiment.cost, []
     if isinstance(cost, FormulaCost):
         tidy = ast.unparse(ast.parse(cost.penalty_code()))  # drops the needless brackets
         functions.append(("penalty(y, s)", tidy))
@@ -86,23 +86,29 @@ def _loop(run: Run) -> list[str]:
     stopped = "  # " + tr("training diverges after this epoch") if run.stopped_early else ""
     lines = [
         f"rate = {experiment.rate!r}",
+        *(f"{name} = {value!r}" for name, value in experiment.option_values.items()),
         f"epochs = {run.epochs}{stopped}",
         *(_l2(experiment) if experiment.l2 else []),
         f"w = np.array({list(map(float, experiment.start))})",
+        *(f"{name} = np.zeros(len(w))" for name in experiment.trainer.memory),
         "",
         "for epoch in range(epochs):",
     ]
     if experiment.updates_per_epoch == 1:
-        step = "r @ X - len(y) * l2 * not_bias * w" if experiment.l2 else "r @ X"
-        return [*lines, "    r = error_term(y, X @ w)", f"    w = w + rate * ({step})"]
+        pull = "r @ X - len(y) * l2 * not_bias * w" if experiment.l2 else "r @ X"
+        return [*lines, "    r = error_term(y, X @ w)", *_update(experiment, pull, 1)]
     shuffled = f"np.random.RandomState([{experiment.seed}, epoch]).permutation(len(y))"
-    size = experiment.sgd.batch_size
-    step = "r @ X[batch] - len(batch) * l2 * not_bias * w" if experiment.l2 else "r @ X[batch]"
+    size = experiment.points_per_update
+    pull = "r @ X[batch] - len(batch) * l2 * not_bias * w" if experiment.l2 else "r @ X[batch]"
     return [
         *lines,
         f"    order = {shuffled if experiment.shuffle else 'np.arange(len(y))'}",
         f"    for first in range(0, len(y), {size}):",
         f"        batch = order[first : first + {size}]",
         "        r = error_term(y[batch], X[batch] @ w)",
-        f"        w = w + rate * ({step})",
+        *_update(experiment, pull, 2),
     ]
+
+
+def _update(experiment: Experiment, pull: str, depth: int) -> list[str]:
+    return ["    " * depth + line.format(pull=pull) for line in experiment.algorithm.code]

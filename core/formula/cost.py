@@ -23,9 +23,10 @@ class FormulaCost(PointwiseCost):
     rule = Message("−d(penalty)/ds")
     code = "(penalty(y, s - 1e-6) - penalty(y, s + 1e-6)) / 2e-6"
     summary = Message("Each point pulls as hard as your penalty slopes at its score.")
+    smooth = False
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.formula = text
         self._expression = parse(text)
 
     @np.errstate(all="ignore")
@@ -42,11 +43,17 @@ class FormulaCost(PointwiseCost):
     def penalty_code(self) -> str:
         return self._expression.as_numpy()
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FormulaCost) and other.formula == self.formula
+
+    def __hash__(self) -> int:
+        return hash(self.formula)
+
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.text,)
+        return type(self), (self.formula,)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.text!r})"
+        return f"{type(self).__name__}({self.formula!r})"
 
 
 def _one_per_point(values: Values, y: Floats, score: Floats) -> Floats:

@@ -8,6 +8,7 @@ import math
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from numbers import Integral, Real
@@ -120,11 +121,24 @@ def number(value: float, digits: int = 3) -> str:
     return _localise(f"{value + 0.0:.{digits}g}")
 
 
-def steady(value: float, places: int = 2) -> str:
-    """A number whose width holds still during play, unless that would hide its size."""
-    if value == 0 or 10.0**-places <= abs(value) < 1e4:
-        return _localise(f"{value + 0.0:.{places}f}")
-    return number(value, 2)
+@dataclass(frozen=True)
+class Precise:
+    """A number that needs more digits than a message gives by default."""
+
+    value: float
+    digits: int
+
+    def __str__(self) -> str:
+        return whole(self.value) if isinstance(self.value, int) else number(self.value, self.digits)
+
+
+def steady(value: float, digits: int = 3) -> str:
+    """As `number`, but with two decimals at least, so that its width seldom changes in play."""
+    if value and not 1e-4 <= abs(value) < 1e4:
+        return number(value, digits)
+    places = max(2, digits - 1 - math.floor(math.log10(abs(value) or 1)))
+    figures = f"{value + 0.0:.{places}f}"
+    return _localise(re.sub(r"(\.\d\d\d*?)0+$", r"\1", figures))
 
 
 def percent(share: float) -> str:

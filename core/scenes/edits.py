@@ -1,47 +1,76 @@
 """Changes to a scene that must keep several of its parts in step."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from ..costs import FOUR_COSTS, WidrowHoff
+from ..costs import FOUR_COSTS, PointwiseCost
+from ..experiments.algorithms import FULL_BATCH
 from ..experiments.catalogue import set_up
 from ..experiments.data import Dataset
-from ..experiments.experiment import COST_NAMES, Experiment
+from ..experiments.experiment import Experiment, cost_named
 from ..experiments.run import Cursor
-from ..i18n.language import Message
-from .scene import Scene, bounds_around
+from ..i18n.language import InputError, Message
+from .colours import colour_of
+from .panels import LEARNING, SCORES
+from .scene import MOST_KEPT, Scene, bounds_around
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, view=replace(scene.view, **changes))
 
 
-def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
+def with_runs(
+    scene: Scene, experiments: Iterable[Experiment], chosen: int | None = None, **changes: Any
+) -> Scene:
     """Keep the view and the epoch, as far as they still make sense."""
-    old, view = scene.experiment, scene.view
-    if experiment.one_step:
-        view = replace(view, compared=(), side="learning" if view.side == "scores" else view.side)
-    elif view.compared:
-        view = replace(view, compared=_in_order({*view.compared, experiment.cost}))
-    if len(experiment.data) != len(old.data):
+    runs, chosen = tuple(experiments), scene.chosen if chosen is None else chosen
+    old, new, view, cursor = scene.experiment, runs[chosen], scene.view, scene.cursor
+    view = replace(view, formula=new.cost.formula or view.formula)
+    several = len(runs) > 1 or changes.get("linked", scene.linked)
+    if view.panel.for_several and not several:
+        view = replace(view, side=LEARNING.name)
+    if len(new.data) != len(old.data):
         view = replace(view, selected=None)
-    if replace(experiment, start=old.start, extras=old.extras) != old:
+    if replace(new, start=old.start, extras=old.extras) != old:
         view = replace(view, weight_bounds=None)
-    cursor = scene.cursor
-    if experiment.updates_per_epoch != old.updates_per_epoch:
+    if new.updates_per_epoch != old.updates_per_epoch:
         cursor = Cursor(cursor.epoch)
-    return replace(
-        scene, experiment=experiment, view=view, cursor=min(cursor, Cursor(experiment.epochs))
-    )
+    cursor = min(cursor, Cursor(new.epochs))
+    return replace(scene, experiments=runs, chosen=chosen, view=view, cursor=cursor, **changes)
+
+
+def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
+    """Change the chosen run. The others follow in all that they share with it."""
+    if scene.linked and experiment.one_step:
+        return with_runs(scene, [experiment], 0, linked=False)
+    if scene.linked:
+        return _with_costs(scene, experiment, scene.costs)
+    shared: dict[str, Any] = {"data": experiment.data, "epochs": experiment.epochs}
+    runs = [replace(run, **shared) for run in scene.experiments]
+    runs[scene.chosen] = experiment
+    return with_runs(scene, runs)
 
 
 def with_settings(scene: Scene, **changes: Any) -> Scene:
     """Between the pseudo-inverse and another cost, the last choice wins."""
-    if changes.get("algorithm") == "pinv":
-        changes["cost"] = WidrowHoff.name
-    elif scene.experiment.one_step and changes.get("cost", WidrowHoff.name) != WidrowHoff.name:
-        changes.setdefault("algorithm", "batch")
-    return with_experiment(scene, replace(scene.experiment, **changes))
+    old = scene.experiment
+    algorithm, cost = changes.get("algorithm", old.algorithm), changes.get("cost", old.cost)
+    if not algorithm.can_train(cost) and "algorithm" in changes:
+        changes["cost"] = next(filter(algorithm.can_train, FOUR_COSTS))
+    elif not algorithm.can_train(cost):
+        changes["algorithm"] = FULL_BATCH
+    if algorithm is not old.algorithm and algorithm.takes("batch_size"):
+        # The batch stays as it is, so that one thing changes at a time.
+        if old.updates_per_epoch > 1 and not algorithm.usual_batch:
+            changes.setdefault("batch_size", old.points_per_update)
+        elif not algorithm.usual_batch or (old.batch_size or 0) >= len(old.data):
+            changes.setdefault("batch_size", None)
+    return with_experiment(scene, old.changed(**changes))
+
+
+def with_cost_named(scene: Scene, name: str) -> Scene:
+    return with_settings(scene, cost=cost_named(name, scene.view.formula))
 
 
 def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
@@ -50,8 +79,22 @@ def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
 
 
 def with_new_data(scene: Scene, data: Dataset) -> Scene:
-    changed = with_experiment(scene, set_up(data, scene.experiment))
-    return replace(with_view(changed, bounds=bounds_around(data), selected=None), cursor=Cursor())
+    """Each run gets the settings that suit the data, except for those that set it apart."""
+
+    def differs(trait: Callable[[Experiment], object]) -> bool:
+        return len(set(map(trait, scene.experiments))) > 1
+
+    def moved(old: Experiment) -> Experiment:
+        new = set_up(data, old)
+        if differs(lambda run: run.start[:3]):
+            new = replace(new, start=old.start[:3])
+        if differs(lambda run: run.standardise):
+            new = replace(new, standardise=old.standardise)
+        if differs(lambda run: run.extras):
+            new = _keeping_safe(new, new.with_extras(old.extras))
+        return replace(new, rate=old.rate) if differs(lambda run: run.rate) else new
+
+    return replace(_looking_at(with_runs(scene, map(moved, scene.experiments))), cursor=Cursor())
 
 
 def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:
@@ -68,31 +111,79 @@ def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
 
 def with_new_sample(scene: Scene, data: Dataset) -> Scene:
     """Another draw of the same kind, with the settings kept."""
-    experiment = _keeping_safe(scene.experiment, replace(scene.experiment, data=data))
-    return with_view(with_experiment(scene, experiment), bounds=bounds_around(data), selected=None)
+    runs = (_keeping_safe(run, replace(run, data=data)) for run in scene.experiments)
+    return _looking_at(with_runs(scene, runs))
+
+
+def _looking_at(scene: Scene) -> Scene:
+    return with_view(scene, bounds=bounds_around(scene.experiment.data), selected=None)
+
+
+def fitted(scene: Scene) -> Scene:
+    return with_view(scene, bounds=bounds_around(scene.experiment.data))
+
+
+def keeping(scene: Scene) -> Scene:
+    """Leave the chosen run as it is, and choose a copy of it for the next change."""
+    runs = scene.experiments
+    if runs.count(scene.experiment) > 1:
+        raise InputError(Message("This run is kept already. Change something to compare with it."))
+    if len(runs) >= MOST_KEPT:
+        raise InputError(Message("{limit} runs is the limit. Remove one first.", limit=MOST_KEPT))
+    kept = with_runs(scene, (*runs, scene.experiment), len(runs), linked=False)
+    return kept if scene.several else with_view(kept, overlaid=True)
+
+
+def choosing(scene: Scene, position: int) -> Scene:
+    return with_runs(scene, scene.experiments, position % len(scene.experiments))
+
+
+def removing(scene: Scene, position: int) -> Scene:
+    """The last run stays."""
+    others = [run for run in range(len(scene.experiments)) if run != position]
+    if not others:
+        return scene
+    chosen = others.index(scene.chosen) if scene.chosen in others else max(0, scene.chosen - 1)
+    colours = tuple(scene.colours[run] for run in others)
+    return with_runs(scene, (scene.experiments[run] for run in others), chosen, colours=colours)
+
+
+def removing_chosen(scene: Scene) -> Scene:
+    return removing(scene, scene.chosen)
 
 
 def comparing(scene: Scene, on: bool) -> Scene:
     if not on:
-        side = "learning" if scene.view.side == "scores" else scene.view.side
-        return with_view(scene, compared=(), side=side)
-    compared = _in_order({*FOUR_COSTS, scene.experiment.cost})
-    return with_view(_descending(scene), compared=compared, side="scores")
+        return with_runs(scene, [scene.experiment], 0, linked=False)
+    compared = _with_costs(scene, _descending(scene).experiment, FOUR_COSTS)
+    return with_view(compared, side=SCORES.name)
 
 
-def toggling_compared(scene: Scene, cost: str) -> Scene:
-    """Add a cost to the comparison or take it out. The last one stays."""
-    compared = _in_order(set(scene.view.compared) ^ {cost})
-    if not compared:
-        return scene
-    if scene.experiment.cost not in compared:
-        scene = with_settings(scene, cost=compared[0])
-    return with_view(scene, compared=compared)
+def toggling_compared(scene: Scene, name: str) -> Scene:
+    """Add a cost to the comparison, or take it out."""
+    names = [cost.name for cost in scene.costs]
+    if name in names:
+        return removing(scene, names.index(name))
+    costs = (*scene.costs, cost_named(name, scene.view.formula))
+    return _with_costs(scene, scene.experiment, costs)
+
+
+def _with_costs(scene: Scene, chosen: Experiment, costs: Iterable[PointwiseCost]) -> Scene:
+    """In the dropdown's order, with one of each name: a formula takes the place of the last."""
+    listed = sorted({cost.name: cost for cost in (*costs, chosen.cost)}.values(), key=colour_of)
+    runs = (replace(chosen, cost=cost) for cost in listed)
+    return with_runs(scene, runs, listed.index(chosen.cost), linked=True)
 
 
 def side_effect(before: Scene, after: Scene) -> Message | None:
-    """What else had to change because the pseudo-inverse exists for Widrow-Hoff only."""
+    """What the user should know of an edit, beyond what it plainly did."""
     old, new = before.experiment, after.experiment
+    if before.kept and after.linked:
+        return Message("The four costs have replaced the kept runs. Ctrl+Z brings those back.")
+    if after.kept and after.experiments[:-1] == before.experiments:
+        return Message("Kept. Change the rate, the algorithm or anything else to run it beside.")
+    if before.kept and len(before.experiments) != len(after.experiments):
+        return None
     if new.one_step and not old.one_step and before.costs != after.costs:
         return Message("The pseudo-inverse exists for Widrow-Hoff only, so that is now the cost.")
     if old.one_step and not new.one_step and before.costs != after.costs:
@@ -105,8 +196,4 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
 
 
 def _descending(scene: Scene) -> Scene:
-    return with_settings(scene, algorithm="batch") if scene.experiment.one_step else scene
-
-
-def _in_order(costs: set[str]) -> tuple[str, ...]:
-    return tuple(name for name in COST_NAMES if name in costs)
+    return with_settings(scene, algorithm=FULL_BATCH) if scene.experiment.one_step else scene

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from ..algorithms import without_bias
 from ..arrays import Floats, Indices, Mask
-from ..costs import PointwiseCost
 from ..experiments.experiment import Experiment
-from ..experiments.run import Cursor, Replay, Result, Run, finish, replay, train
+from ..experiments.replay import Replay, Update, replay, work_out
+from ..experiments.run import Cursor, Result, Run, train
 from ..experiments.verdict import Verdict, judge
 from .scene import Scene
 from .surface import Surface, survey
 
+MOST_WANDERED = 200_000  # the updates of one run that weight space draws
 SUPPORT_MARGIN = 1.05  # support vectors jitter around m = 1, so exactly 1 would flicker
 
 
@@ -41,52 +41,16 @@ class Standing(NamedTuple):
         return self.labels * self.scores + 0.0
 
 
-@dataclass(frozen=True, eq=False)
-class Update:
-    """One update, worked as a student would."""
+class Wander(NamedTuple):
+    """The weights after every update, from the start of `epoch` towards the cursor."""
 
-    epoch: int  # this and `number` count from 1
-    number: int
-    batch: Indices
-    rows: Floats
-    labels: Floats
-    scores: Floats
-    errors: Floats
-    terms: Floats  # η·r·x, a row for each point
-    decay: Floats  # −η·b·λ·w
-    before: Floats
-    after: Floats
-    on_a_kink: bool  # rounding, not the rule, decided some error term
+    epoch: int
+    replay: Replay
+    due: int  # how many updates lie between there and the cursor
 
-
-def _work_out(experiment: Experiment, epoch: int, index: int, replayed: Replay) -> Update:
-    design, cost, rate = experiment.design, experiment.cost_function, experiment.rate
-    batch, raw = replayed.batch(index), replayed.weights[index]
-    rows, labels, before = design.X[batch], design.y[batch], experiment.denoise(raw)
-    scores = design.scores(before, rows)
-    with np.errstate(all="ignore"):
-        errors = cost.error_term(labels, rows.dot(raw)) + 0.0
-        by_pencil = cost.error_term(
-            labels, np.where(abs(abs(scores) - 1) < 1e-12, scores.round(), scores)
-        )
-        on_a_kink = not np.allclose(errors, by_pencil, atol=1e-6)
-    terms = rate * errors[:, np.newaxis] * rows + 0.0
-    decay = -rate * len(batch) * experiment.l2 * without_bias(before) + 0.0
-    after = experiment.denoise(replayed.weights[index + 1])
-    return Update(
-        epoch + 1,
-        index + 1,
-        batch,
-        rows,
-        labels,
-        scores,
-        errors,
-        terms,
-        decay,
-        before,
-        after,
-        on_a_kink,
-    )
+    @property
+    def ready(self) -> int:
+        return min(self.due, len(self.replay.states) - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,14 +62,12 @@ class Trace:
     weights: Floats
     update: Update | None = None
     verdict: Verdict | None = None
+    wander: Wander | None = None
+    colour: int = 0
 
     @property
     def experiment(self) -> Experiment:
         return self.run.experiment
-
-    @property
-    def cost_function(self) -> PointwiseCost:
-        return self.experiment.cost_function
 
     @property
     def at_end(self) -> bool:
@@ -138,7 +100,7 @@ class Trace:
         return math.hypot(*self.weights)
 
     def standing(self, rows: Indices) -> Standing:
-        design, cost = self.experiment.design, self.cost_function
+        design, cost = self.experiment.design, self.experiment.cost
         labels, scores = design.y[rows], design.scores(self.weights, design.X[rows])
         return Standing(
             labels, scores, cost.penalty(labels, scores), cost.error_term(labels, scores) + 0.0
@@ -151,20 +113,18 @@ class Trace:
 @dataclass(frozen=True, eq=False)
 class Frame:
     scene: Scene
-    traces: tuple[Trace, ...] = ()  # empty while there is nothing to train
+    traces: tuple[Trace, ...] = ()  # in the scene's order; empty while there is nothing to train
+    cursor: Cursor = Cursor()  # noqa: RUF009 (a tuple)
     surface: Surface | None = None
     caught_up: bool = True  # False while some run has yet to reach the scene's cursor
     ghosts: tuple[Trace, ...] = ()  # the lines from before a drag
 
     @property
     def chosen(self) -> Trace | None:
-        return next(
-            (t for t in self.traces if t.experiment.cost == self.scene.experiment.cost), None
-        )
+        return self.traces[self.scene.chosen] if self.traces else None
 
-    @property
-    def cursor(self) -> Cursor:
-        return max((trace.cursor for trace in self.traces), default=Cursor())
+    def name_of(self, trace: Trace) -> str:
+        return self.scene.names[self.traces.index(trace)]
 
     @property
     def at_end(self) -> bool:
@@ -173,41 +133,59 @@ class Frame:
     @property
     def complete(self) -> bool:
         """Whether no further work could change the picture."""
-        side, chosen = self.scene.view.side, self.chosen
+        panel, chosen = self.scene.view.panel, self.chosen
         if not self.caught_up or chosen is None:
             return self.caught_up
-        if side == "weights" and self.surface is None:
+        if panel.maps_weights and not (self.surface and self.surface.final):
             return False
-        if side == "arithmetic" and any(chosen.cursor) and chosen.update is None:
+        if panel.works_updates and any(chosen.cursor) and chosen.update is None:
             return False
-        return all(t.verdict or t.cursor.epoch < t.run.epochs for t in self.traces)
+        return all(
+            (trace.verdict or trace.cursor.epoch < trace.run.epochs)
+            and (trace.wander is None or trace.wander.ready == trace.wander.due)
+            for trace in self.traces
+        )
 
 
-def experiments_of(scene: Scene) -> list[Experiment]:
+def same_features(first: Experiment, second: Experiment) -> bool:
+    """Whether their weights mean the same, and so can share one weight space."""
+    return (first.extras, first.standardise) == (second.extras, second.standardise)
+
+
+def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
+    """Build the frame from what `fetch` has so far, asking it for all that is needed.
+
+    `previews` asks for contours before the runs have ended, too.
+    """
     if scene.experiment.data.missing:
-        return []
-    return [scene.experiment.with_cost(cost) for cost in scene.costs]
-
-
-def compose(scene: Scene, experiments: list[Experiment], fetch: Fetch) -> Frame:
-    """Build the frame from what `fetch` has so far, asking it for all that is needed."""
-    fetched = [fetch(train, experiment) for experiment in experiments]
+        return Frame(scene)
+    fetched = [fetch(train, experiment) for experiment in scene.experiments]
     runs = [run for run in fetched if run is not None]
     if len(runs) < len(fetched):
         return Frame(scene, caught_up=False)
-    wanted = min(scene.cursor, Cursor(scene.experiment.last_epoch))
+    wanted = min(scene.cursor, Cursor(scene.last_epoch))
     # Every run waits for the slowest, so that all are seen at one epoch.
     cursor = min([wanted, *(Cursor(run.epochs) for run in runs if not run.finished)])
-    caught_up, traces, surface = cursor == wanted, [], None
-    for run in runs:
-        chosen = run.experiment.cost == scene.experiment.cost
-        reached = min(cursor, Cursor(run.epochs))
-        trace = _trace(run, reached, chosen and scene.view.side == "arithmetic", fetch)
+    caught_up, traces, panel = cursor == wanted, [], scene.view.panel
+    for position, run in enumerate(runs):
+        # Inside an epoch, each run has made the same share of its own updates.
+        share = cursor.update * run.experiment.updates_per_epoch
+        reached = Cursor(cursor.epoch, share // scene.experiment.updates_per_epoch)
+        reached = min(reached, Cursor(run.epochs))
+        trace = _trace(run, reached, position == scene.chosen and panel.works_updates, fetch)
         caught_up = caught_up and trace.cursor == reached
-        traces.append(replace(trace, verdict=fetch(judge, run)) if trace.at_end else trace)
-        if chosen and run.finished and scene.view.side == "weights":
-            surface = fetch(survey, run, scene.view.weight_bounds)
-    return Frame(scene, tuple(traces), surface, caught_up)
+        mapped = panel.maps_weights and same_features(run.experiment, scene.experiment)
+        traces.append(
+            replace(
+                trace,
+                verdict=fetch(judge, run) if trace.at_end else None,
+                wander=_wander(run, reached, fetch) if mapped else None,
+                colour=scene.colours[position],
+            )
+        )
+    surface = _surface(scene, runs, fetch, previews) if panel.maps_weights else None
+    cursor = min(cursor if caught_up else Cursor(cursor.epoch), Cursor(max(r.epochs for r in runs)))
+    return Frame(scene, tuple(traces), cursor, surface, caught_up)
 
 
 def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:
@@ -215,11 +193,38 @@ def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:
     if cursor.update or (worked and cursor.epoch):
         per_epoch = experiment.updates_per_epoch
         epoch, index = divmod(cursor.count(per_epoch) - 1, per_epoch)
-        replayed = fetch(replay, experiment, epoch, tuple(run.weights[epoch]))
-        if replayed is not None:
-            update = _work_out(experiment, epoch, index, replayed) if worked else None
-            return Trace(run, cursor, experiment.denoise(replayed.weights[index + 1]), update)
+        replayed = fetch(replay, experiment, epoch, tuple(run.states[epoch]))
+        if replayed is not None and index + 1 < len(replayed.states):
+            update = work_out(experiment, epoch, index, replayed) if worked else None
+            weights = replayed.states[index + 1, : len(experiment.start)]
+            return Trace(run, cursor, experiment.denoise(weights), update)
     return Trace(run, Cursor(cursor.epoch), experiment.denoise(run.weights[cursor.epoch]))
+
+
+def _wander(run: Run, cursor: Cursor, fetch: Fetch) -> Wander | None:
+    """A long run is replayed a stretch at a time, and only the cursor's stretch is held."""
+    experiment, per_epoch = run.experiment, run.experiment.updates_per_epoch
+    if per_epoch == 1 or not any(cursor):
+        return None
+    stretch = max(1, MOST_WANDERED // per_epoch)
+    first = (cursor.count(per_epoch) - 1) // per_epoch // stretch * stretch
+    epochs = min(stretch, experiment.epochs - first)
+    replayed = fetch(replay, experiment, first, tuple(run.states[first]), epochs)
+    due = cursor.count(per_epoch) - first * per_epoch
+    return Wander(first, replayed or Replay(run.states[first : first + 1]), due)
+
+
+def _surface(scene: Scene, runs: list[Run], fetch: Fetch, previews: bool) -> Surface | None:
+    chosen = runs[scene.chosen]
+    others = [run for run in runs if run is not chosen]
+    mapped = [chosen, *(run for run in others if same_features(run.experiment, chosen.experiment))]
+    if training := [run.epochs for run in mapped if not run.finished]:
+        if not previews:
+            return None
+        # Mapped afresh each time the runs have gone four times as far, which is seldom.
+        milestone = 4 ** int(math.log(min(training), 4)) if min(training) else 0
+        mapped = [run.up_to(min(milestone, run.epochs)) for run in mapped]
+    return fetch(survey, tuple(mapped), scene.view.weight_bounds)
 
 
 def frames_of(
@@ -238,12 +243,7 @@ def frames_of(
 
     frames = []
     for scene in scenes:
-        experiments = experiments_of(scene)
-        while not (frame := compose(scene, experiments, fetch)).complete:
+        while not (frame := compose(scene, fetch, previews=False)).complete:
             yield None
         frames.append(frame)
     yield frames
-
-
-def frame_of(scene: Scene) -> Frame:
-    return finish(frames_of([scene]))[0]

@@ -1,16 +1,26 @@
-"""An experiment together with the way it is being looked at, and lessons made of such scenes."""
+"""Some experiments on the same points, together with the way they are being looked at."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..costs import PointwiseCost
 from ..experiments.data import MAX_COORDINATE, Dataset
-from ..experiments.experiment import COST_NAMES, Experiment, check_names
+from ..experiments.experiment import (
+    COST_NAMES,
+    FIRST_FORMULA,
+    Experiment,
+    check_names,
+    formula_cost,
+)
 from ..experiments.run import Cursor
 from ..i18n.language import InputError, Message, current_language
+from .colours import colours_for
+from .naming import names_of
+from .panels import LEARNING, SIDE_PANELS, Panel
 
-SidePanel = Literal["learning", "weights", "arithmetic", "scores"]
+MOST_KEPT = 6
 Measure = Literal["cost", "mistakes", "norm"]
 
 
@@ -52,10 +62,9 @@ def bounds_around(data: Dataset) -> Bounds:
 @dataclass(frozen=True)
 class View:
     bounds: Bounds
-    compared: tuple[str, ...] = ()  # the costs side by side; empty outside Compare
-    overlaid: bool = False  # in one plot rather than one each
+    overlaid: bool = False  # several runs in one plot rather than one each
     error_terms: bool = False  # the penalty panel's second mode
-    side: SidePanel = "learning"
+    side: str = LEARNING.name  # the panel in the third card
     measure: Measure = "cost"
     pulls: bool = False
     probability: bool = False
@@ -63,11 +72,17 @@ class View:
     selected: int | None = None
     pinned: float | None = None  # a margin, or a score in the second mode
     weight_bounds: Bounds | None = None  # None fits the path
+    formula: str = FIRST_FORMULA  # the last one typed, which the dropdown brings back
 
     def __post_init__(self) -> None:
-        check_names(self.compared, COST_NAMES)
+        check_names((self.side,), tuple(SIDE_PANELS))
+        formula_cost(self.formula)
         if not (plane_is_drawable(self.bounds) and (self.weight_bounds or self.bounds).drawable()):
             raise InputError(Message("The range of the axes is empty or too large."))
+
+    @property
+    def panel(self) -> Panel:
+        return SIDE_PANELS[self.side]
 
 
 def plane_is_drawable(bounds: Bounds) -> bool:
@@ -83,22 +98,70 @@ class Caption:
 
 @dataclass(frozen=True)
 class Scene:
-    experiment: Experiment
+    """A run is known by its position in `experiments`. All share the points and the epochs."""
+
+    experiments: tuple[Experiment, ...]
     view: View
-    cursor: Cursor = field(default_factory=Cursor)
+    cursor: Cursor = field(default_factory=Cursor)  # its updates are those of the chosen run
     mark: Cursor = field(default_factory=Cursor)  # where a lesson plays to
     captions: dict[str, Caption] = field(default_factory=dict)  # by language
+    chosen: int = 0  # the run that the controls change
+    linked: bool = False  # Compare: the runs differ by cost alone, and a change reaches them all
+    colours: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        compared, selected = self.view.compared, self.view.selected
-        if compared and (self.experiment.one_step or self.experiment.cost not in compared):
-            raise InputError(Message("Compared costs need SGD, and must include the chosen cost."))
-        if selected is not None and not 0 <= selected < len(self.experiment.data):
+        runs, selected = self.experiments, self.view.selected
+        if not 0 <= self.chosen < len(runs):
+            raise InputError(Message("The chosen run does not exist."))
+        chosen = self.experiment
+        if any((run.data, run.epochs) != (chosen.data, chosen.epochs) for run in runs):
+            raise InputError(Message("The runs of a scene share their points and their epochs."))
+        if self.linked:
+            check_names(tuple(cost.name for cost in self.costs), COST_NAMES)
+            if chosen.one_step or any(replace(chosen, cost=run.cost) != run for run in runs):
+                raise InputError(Message("Compared costs need SGD, and share every other setting."))
+        elif len(runs) > MOST_KEPT:
+            raise InputError(
+                Message("{limit} runs is the limit. Remove one first.", limit=MOST_KEPT)
+            )
+        if selected is not None and not 0 <= selected < len(chosen.data):
             raise InputError(Message("The selected point does not exist."))
+        object.__setattr__(self, "colours", colours_for(self.costs, self.colours))
 
     @property
-    def costs(self) -> tuple[str, ...]:
-        return self.view.compared or (self.experiment.cost,)
+    def experiment(self) -> Experiment:
+        return self.experiments[self.chosen]
+
+    @property
+    def colour(self) -> int:
+        return self.colours[self.chosen]
+
+    @property
+    def costs(self) -> tuple[PointwiseCost, ...]:
+        return tuple(run.cost for run in self.experiments)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return names_of(self.experiments)
+
+    @property
+    def several(self) -> bool:
+        """Whether runs are being compared, even if only one is left in Compare."""
+        return self.linked or len(self.experiments) > 1
+
+    @property
+    def kept(self) -> bool:
+        """Whether it holds several runs that can each be changed alone."""
+        return self.several and not self.linked
+
+    @property
+    def work(self) -> tuple[tuple[Experiment, ...], bool]:
+        """What the user has made, as opposed to how they are looking at it."""
+        return self.experiments, self.linked
+
+    @property
+    def last_epoch(self) -> int:
+        return max(run.last_epoch for run in self.experiments)
 
     @property
     def caption(self) -> Caption:
@@ -108,4 +171,4 @@ class Scene:
 
 
 def scene_of(experiment: Experiment) -> Scene:
-    return Scene(experiment, View(bounds_around(experiment.data)))
+    return Scene((experiment,), View(bounds_around(experiment.data)))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, spread_over
-from ..costs import SmoothedSurrogate
 from ..experiments.optimum import falls_for_ever, find_minimum
 from ..experiments.run import Run
 from .geometry import contours, level_lines
@@ -24,11 +23,12 @@ class Surface:
     minimum: Floats | None
     lines: list[list[Floats]]  # for each level, from the lowest
     points_used: int
+    final: bool  # False where it was made for runs that were still training
 
 
 def _single_minimum(run: Run) -> Floats | None:
     experiment = run.experiment
-    if experiment.cost == SmoothedSurrogate.name or falls_for_ever(experiment, run.weights[-1]):
+    if experiment.cost.scale_free or falls_for_ever(experiment, run.weights[-1]):
         return None
     minimum = find_minimum(experiment, run.weights[-1])
     if minimum is None:
@@ -39,12 +39,16 @@ def _single_minimum(run: Run) -> Floats | None:
     return None if on_a_plateau else experiment.denoise(minimum.weights)
 
 
-def _bounds_for(run: Run, minimum: Floats | None) -> Bounds:
-    path = run.weights[:, 1:3]
+def _bounds_for(runs: tuple[Run, ...], minimum: Floats | None) -> Bounds:
+    path = np.vstack(
+        [run.weights[:, 1:3] for run in runs if run is runs[0] or not run.stopped_early]
+    )
+    starts = np.array([run.weights[0, 1:3] for run in runs])
     if minimum is not None:
         # A path that blows up would shrink the valley to a dot, so it may leave the plot.
-        reach = 4 * max(np.abs(path[0] - minimum[1:3]).max(), np.abs(minimum[1:3]).max())
+        reach = 4 * max(np.abs(starts - minimum[1:3]).max(), np.abs(minimum[1:3]).max())
         path = np.vstack([path[np.abs(path - minimum[1:3]).max(axis=1) <= reach], minimum[1:3]])
+    path = np.vstack([path, starts])
     low, high = path.min(axis=0), path.max(axis=0)
     room = np.maximum(0.3 * (high - low).max(), 0.3 * np.abs(path).max())
     (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
@@ -52,11 +56,15 @@ def _bounds_for(run: Run, minimum: Floats | None) -> Bounds:
     return bounds if bounds.drawable() else Bounds(-1.0, 1.0, -1.0, 1.0)
 
 
-def survey(run: Run, bounds: Bounds | None) -> Iterator[Surface]:
-    """Slice through the minimum, or through the run's end where there is none."""
+def survey(runs: tuple[Run, ...], bounds: Bounds | None) -> Iterator[Surface]:
+    """The first run's cost, with room for every run's path.
+
+    The slice passes through the minimum, or through that run's end where there is none.
+    """
+    run = runs[0]
     experiment, minimum = run.experiment, _single_minimum(run)
     held = experiment.denoise(run.weights[-1]) if minimum is None else minimum
-    bounds = bounds or _bounds_for(run, minimum)
+    bounds = bounds or _bounds_for(runs, minimum)
     rows = spread_over(len(experiment.data), _MOST_SAMPLED)
     w1, w2 = np.linspace(*bounds[:2], _GRID), np.linspace(*bounds[2:], _GRID)
     weights = np.tile(held, (_GRID, 1))
@@ -72,4 +80,4 @@ def survey(run: Run, bounds: Bounds | None) -> Iterator[Surface]:
         levels = np.unique(np.nanquantile(costs, np.linspace(0.08, 0.95, _LEVELS) ** 2))
         generator = contours(*np.meshgrid(w1, w2), costs)
         lines = [level_lines(generator, level) for level in levels]
-    yield Surface(bounds, held, minimum, lines, len(rows))
+    yield Surface(bounds, held, minimum, lines, len(rows), all(run.finished for run in runs))

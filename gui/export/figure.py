@@ -19,24 +19,16 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Slide
+from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.gui.export.svg import layered_svg
-from losslab.gui.panels.boundary import BoundaryCard
-from losslab.gui.panels.penalty import PenaltyCard
-from losslab.gui.panels.side import SideCard
-from losslab.gui.panels.stage import Stage
+from losslab.gui.panels.stage import Stage, card_for
 from losslab.gui.panels.status import StatusLine
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 
-_CARDS: dict[str, type[Stage | BoundaryCard | PenaltyCard | SideCard]] = {
-    "all": Stage,
-    "boundary": BoundaryCard,
-    "penalty": PenaltyCard,
-}
 
-
-class Page(NamedTuple):
+class Sheet(NamedTuple):
     frame: Frame
     slide: Slide | None
 
@@ -48,9 +40,9 @@ class Figure(QWidget, Themed):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self.content = _CARDS.get(panel, SideCard)(Intents(self))
+        self.content = card_for(panel, Intents(self))
         self._status = StatusLine()
-        scale = Theme.scale_for(*size, zoom=1.0 if panel == "all" else 1.5)
+        scale = Theme.scale_for(*size, zoom=1.0 if panel == WHOLE_VIEW else 1.5)
         theme = Theme(scale, dark, presenting=True, exporting=True)
         box = QVBoxLayout(self)
         box.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
@@ -58,7 +50,7 @@ class Figure(QWidget, Themed):
         box.setSpacing(theme.gap)
         box.addWidget(self.content, 1)
         box.addWidget(self._status)
-        self._status.setVisible(panel == "all")
+        self._status.setVisible(panel == WHOLE_VIEW)
         apply_theme(self, theme)
         self.setFixedSize(*size)
         self.show()
@@ -67,12 +59,12 @@ class Figure(QWidget, Themed):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.colours.page))
 
-    def paint(self, painter: QPainter, page: Page) -> None:
+    def paint(self, painter: QPainter, page: Sheet) -> None:
         self._lay_out(page)
         self._paint_widgets(painter)
         self._paint_plots(painter)
 
-    def _lay_out(self, page: Page) -> None:
+    def _lay_out(self, page: Sheet) -> None:
         if isinstance(self.content, Stage):
             self.content.show_slide(page.slide)
         self.content.draw(page.frame)
@@ -90,18 +82,18 @@ class Figure(QWidget, Themed):
             plot.paint_whole(painter)
             painter.restore()
 
-    def image(self, page: Page) -> QImage:
+    def image(self, page: Sheet) -> QImage:
         # With an alpha channel, text is smoothed in greys rather than for one kind of monitor.
         image = QImage(self.size(), QImage.Format.Format_ARGB32_Premultiplied)
         with QPainter(image) as painter:
             self.paint(painter, page)
         return image
 
-    def svg(self, page: Page) -> bytes:
+    def svg(self, page: Sheet) -> bytes:
         self._lay_out(page)
         return layered_svg(self, self._paint_widgets, self._paint_plots)
 
-    def pdf(self, pages: list[Page]) -> Iterator[bytes | None]:
+    def pdf(self, pages: list[Sheet]) -> Iterator[bytes | None]:
         """A job that yields after each page."""
         buffer = QBuffer()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)

@@ -19,8 +19,9 @@ from losslab.core.i18n.language import InputError, Message
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, frames_of
 from losslab.core.scenes.lesson import Slide, at_mark
+from losslab.core.scenes.panels import LEARNING, SIDE_PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
-from losslab.gui.export.figure import Figure, Page
+from losslab.gui.export.figure import Figure, Sheet
 from losslab.gui.export.pixels import gif_of, png_of
 
 PICTURES = ("png", "svg", "pdf", "gif")
@@ -33,7 +34,7 @@ _GIF_FRAMES = 60
 class Request:
     kind: str
     scenes: list[tuple[Scene, Slide | None]]  # several only for a handout
-    panel: str = "all"
+    panel: str = WHOLE_VIEW
     size: tuple[int, int] = (1920, 1080)
     dark: bool = False
 
@@ -48,7 +49,7 @@ class Request:
 
 def default_size(kind: str, panel: str) -> tuple[int, int]:
     height = 720 if kind == "gif" else 1080
-    return (height * 16 // 9 if panel == "all" else height * 4 // 3), height
+    return (height * 16 // 9 if panel == WHOLE_VIEW else height * 4 // 3), height
 
 
 def handout(scenes: tuple[Scene, ...]) -> list[tuple[Scene, Slide | None]]:
@@ -63,13 +64,13 @@ def compute(
     request: Request, known: dict[Hashable, Any] | None = None
 ) -> Iterator[list[Frame] | None]:
     scenes = [scene for scene, _ in request.scenes]
-    if request.panel not in ("all", "boundary", "penalty"):
+    if request.panel in SIDE_PANELS:
         scenes = [edits.with_view(scene, side=request.panel) for scene in scenes]
-    first, last = scenes[0], scenes[0].experiment.last_epoch
+    first, last = scenes[0], scenes[0].last_epoch
     if request.kind == POINTS:
         scenes = []
     elif request.kind in ("csv", "py"):
-        scenes = [replace(edits.with_view(first, side="learning"), cursor=Cursor(last))]
+        scenes = [replace(edits.with_view(first, side=LEARNING.name), cursor=Cursor(last))]
     elif request.kind == "gif":
         epochs = np.expm1(np.linspace(0, math.log1p(last), _GIF_FRAMES)).round().astype(int)
         scenes = [replace(first, cursor=Cursor(epoch)) for epoch in epochs.tolist()]
@@ -85,11 +86,11 @@ def paint(request: Request, frames: list[Frame]) -> Generator[Any, None, None]:
     figure = Figure(request.panel, request.size, request.dark)
     try:
         if request.kind == "pdf":
-            yield from figure.pdf([Page(*pair) for pair in zip(frames, slides, strict=True)])
+            yield from figure.pdf([Sheet(*pair) for pair in zip(frames, slides, strict=True)])
         elif request.kind == "gif":
             yield from _film(figure, frames, slides[0])
         else:
-            page = Page(frames[0], slides[0])
+            page = Sheet(frames[0], slides[0])
             yield figure.svg(page) if request.kind == "svg" else figure.image(page)
     finally:
         figure.deleteLater()
@@ -102,7 +103,7 @@ def _film(
     for index, frame in enumerate(frames):
         repeated = index and frame.cursor == frames[index - 1].cursor
         caption = slide and slide._replace(answered=slide.answered and frame.at_end)
-        images.append(images[-1] if repeated else figure.image(Page(frame, caption)))
+        images.append(images[-1] if repeated else figure.image(Sheet(frame, caption)))
         if frame.at_end:
             break
         yield None
@@ -116,7 +117,7 @@ def encode(request: Request, painted: Any) -> Iterator[bytes | None]:
         # Without the mark, Excel reads accents in the wrong encoding.
         yield dataset_csv(request.scenes[0][0].experiment.data).encode("utf-8-sig")
     elif request.kind == "csv":
-        yield history_csv([trace.run for trace in painted[0].traces]).encode()
+        yield history_csv(painted[0])
     elif request.kind == "py":
         yield script_for(painted[0].chosen.run).encode()
     elif request.kind == "png":

@@ -1,20 +1,29 @@
 """The update at the cursor, laid out so that a pencil can follow it."""
 
-import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from losslab.core.arrays import Floats
-from losslab.core.i18n.language import number, signed, tr, vector
-from losslab.core.scenes.frame import Frame, Update
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.replay import Update
+from losslab.core.i18n.language import number, signed, tr, vector, whole
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.panels import ARITHMETIC
+from losslab.core.scenes.scene import Scene
 from losslab.core.stability import NOISE, denoise
+from losslab.gui.panels.names import extra_digits
+from losslab.gui.panels.page import Page, Remark
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.text import CENTRE, LEFT
-from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, column_widths, note
+from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, TextTable, column_widths, note
 from losslab.gui.widgets.theme import Theme
 
 
-def about_update(frame: Frame) -> str:
+def _about_update(frame: Frame) -> str:
     trace = frame.chosen
     if trace is None or trace.update is None:
         return ""
@@ -30,26 +39,25 @@ def about_update(frame: Frame) -> str:
 
 
 @dataclass(frozen=True)
-class Working:
+class _Rows:
     """The rows of the table, in as much detail as there is room for."""
 
     frame: Frame
     theme: Theme
     room: int  # how many rows fit
-    decimals: int
+    digits: int
     show_x: bool
 
     def _figure(self, value: float) -> str:
-        """So many decimals, as on paper, but never under two digits."""
-        leading_zeros = -math.floor(math.log10(abs(value))) if 0 < abs(value) < 1 else 0
-        return number(float(value), max(2, self.decimals + 1 - leading_zeros))
+        return number(float(value), self.digits)
 
     def _sum_row(
-        self, title: str, values: Floats, span: int = 1, colour: str = "", total: bool = False
+        self, title: object, values: Floats, span: int = 1, colour: str = "", total: bool = False
     ) -> TextRow:
         cells = [TextCell(self._figure(value), colour, total, room_for="−0.00") for value in values]
         return TextRow(
-            [TextCell(title, colour, total, LEFT, span), *cells], self.theme.colours.shade * total
+            [TextCell(str(title), colour, total, LEFT, span), *cells],
+            self.theme.colours.shade * total,
         )
 
     def rows(self) -> list[TextRow]:
@@ -71,20 +79,39 @@ class Working:
                 else tr("Press ↓ to make the first update.")
             )
             return [self._sum_row(tr("start w"), trace.weights), note(hint, muted, width)]
-        colour, l2 = self.theme.cost_colour(trace.experiment.cost), trace.experiment.l2 > 0
-        span = 1 if len(update.batch) == 1 else 4 + self.show_x
-        return [
-            self._sum_row(tr("old w"), update.before, span),
-            *(
-                self._one_point(update, colour)
-                if span == 1
-                else self._batch(update, colour, span, self.room - 3 - l2)
-            ),
-            *([self._sum_row("− η·b·λ·w", update.decay, span, colour)] if l2 else []),
-            self._sum_row(tr("new w"), update.after, span, total=True),
-        ]
+        return self._worked(trace.experiment, update, self.theme.line_colour(trace.colour))
 
-    def _one_point(self, update: Update, colour: str) -> list[TextRow]:
+    def _worked(self, experiment: Experiment, update: Update, colour: str) -> list[TextRow]:
+        size, working = len(update.batch), update.working
+        span, rate = 1 if size == 1 else 4 + self.show_x, "η·" * working.times_rate
+        above = [self._sum_row(title, values, span) for title, values in working.opening]
+        *steps, result = working.closing
+        below = [self._sum_row(title, values, span) for title, values in steps]
+        below.append(self._sum_row(*result, span, total=True))
+        if experiment.l2:
+            title = f"− {rate}λ·w" if size == 1 else f"− {rate}b·λ·w,  b = {whole(size)}"
+            below.insert(0, self._sum_row(title, update.decay, span, colour))
+        if experiment.standardise:
+            below.append(self._standardising(experiment, update, span + len(update.before)))
+        if size == 1:
+            return [*above, *self._one_point(update, colour, rate), *below]
+        room = self.room - len(above) - len(below) - 1
+        return [*above, *self._batch(update, colour, rate, span, room), *below]
+
+    def _standardising(self, experiment: Experiment, update: Update, span: int) -> TextRow:
+        design, digits = experiment.design, self.digits + extra_digits(experiment.data)
+        figure, alone = partial(number, digits=digits), len(update.batch) == 1
+        text = tr(
+            "x is standardised: ({point} − {mean}) / {spread}",
+            point=vector(map(figure, experiment.data.points[update.batch[0]]))
+            if alone
+            else tr("point"),
+            mean=vector(map(figure, design.centre)),
+            spread=vector(map(self._figure, design.spread)),
+        )
+        return note(text, self.theme.colours.muted, span)
+
+    def _one_point(self, update: Update, colour: str, rate: str) -> list[TextRow]:
         y, s, r = (
             signed(update.labels[0]),
             self._figure(update.scores[0]),
@@ -97,10 +124,10 @@ class Working:
         return [
             self._sum_row(title, update.rows[0], colour=self.theme.colours.accent),
             TextRow([score], self.theme.tint(colour)),
-            self._sum_row("+ η·r·x", update.terms[0], colour=colour),
+            self._sum_row(f"+ {rate}r·x", update.terms[0], colour=colour),
         ]
 
-    def _batch(self, update: Update, colour: str, span: int, room: int) -> list[TextRow]:
+    def _batch(self, update: Update, colour: str, rate: str, span: int, room: int) -> list[TextRow]:
         """The largest terms, the selected point's always among them, and the sum."""
         theme, figure, muted = self.theme, self._figure, self.theme.colours.muted
         selected = update.batch == self.frame.scene.view.selected
@@ -112,7 +139,9 @@ class Working:
             *[TextCell("x", muted, align=LEFT)] * self.show_x,
         ]
         heads += [TextCell(name, muted) for name in "ysr"]
-        rows = [TextRow([*heads, TextCell("η·r·x", muted, align=CENTRE, span=len(update.before))])]
+        rows = [
+            TextRow([*heads, TextCell(f"{rate}r·x", muted, align=CENTRE, span=len(update.before))])
+        ]
         for index in shown[np.lexsort((shown, -sizes[shown]))]:
             cells = [
                 TextCell(str(update.batch[index] + 1), align=LEFT),
@@ -128,7 +157,7 @@ class Working:
             rows.append(
                 self._sum_row(tr("{count} more points", count=len(rest)), _total(rest), span, muted)
             )
-        return [*rows, self._sum_row("+ η·Σ r·x", _total(update.terms), span, colour)]
+        return [*rows, self._sum_row(f"+ {rate}Σ r·x", _total(update.terms), span, colour)]
 
 
 def _total(terms: Floats) -> Floats:
@@ -136,11 +165,43 @@ def _total(terms: Floats) -> Floats:
     return denoise(terms.sum(axis=0), NOISE * np.abs(terms).sum(axis=0))
 
 
-def arithmetic_rows(frame: Frame, theme: Theme, width: int, height: int) -> list[TextRow]:
-    """Detail gives way before the type gets too small for the back row."""
-    room = int(height / (theme.small * LINE * 1.1))
-    for decimals, show_x in ((4, True), (3, True), (2, True), (3, False), (2, False)):
-        rows = Working(frame, theme, room, decimals, show_x).rows()
-        if not rows or sum(column_widths(rows, theme.smallest + 1)) <= width:
-            break
-    return rows
+class ArithmeticPage(Page):
+    view: TextTable
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self.view = TextTable(str(ARITHMETIC.title))
+        self.skip = Button(
+            tr("Skip idle"),
+            lambda: intents.view(skip_idle=not self.skip.isChecked()),
+            "small",
+            tr("Skip the updates that change nothing"),
+        )
+        self.buttons = [self.skip]
+        steps = (("↑", -1, tr("One update back")), ("↓", 1, tr("One update forward")))
+        for arrow, way, name in steps:
+            self.buttons.append(Button(arrow, partial(intents.stepped.emit, way), "small", name))
+            self.buttons[-1].setAccessibleName(name)
+
+    def draw(self, frame: Frame, card: QWidget) -> Remark:
+        """Detail gives way before the type gets too small for the back row."""
+        theme, experiment = self.view.theme, frame.scene.experiment
+        height = card.height() - theme.px(66 if theme.presenting else 108)
+        room = int(height / (theme.small * LINE * 1.1))
+        extra = 0 if experiment.standardise else extra_digits(experiment.data)
+        for digits, show_x in ((5, True), (4, True), (3, True), (4, False), (3, False)):
+            rows = _Rows(frame, theme, room, digits + extra, show_x).rows()
+            needed = sum(column_widths(rows, theme.smallest + 1)) if rows else 0
+            if needed <= card.width() - 2 * theme.padding:
+                break
+        self.view.show_rows(rows)
+        self.skip.mark(frame.scene.view.skip_idle)
+        return Remark(_about_update(frame))
+
+    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
+        run = scene.experiment
+        # Each remembered vector takes three more lines.
+        more = 3 * len(run.trainer.memory) + run.standardise
+        if run.points_per_update == 1:
+            return min((0.58 + 0.03 * more) * room, theme.px(110) + (6 + more) * theme.body * 1.55)
+        return (0.58 + 0.03 * more) * room

@@ -5,42 +5,45 @@ from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from losslab.core.arrays import Floats
 from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.features import needs_scaling
 from losslab.core.i18n.language import percent, steady, tr, vector
+from losslab.core.scenes.edits import fitted
 from losslab.core.scenes.frame import Frame, Trace
 from losslab.core.scenes.geometry import nearest_distance
 from losslab.core.scenes.scene import bounds_around
 from losslab.gui.panels.boundary_picture import describe_point
-from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool, fitted
+from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import LegendStrip
-from losslab.gui.panels.names import cost_title
+from losslab.gui.panels.names import extra_digits
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card, Strip
-from losslab.gui.widgets.text import RIGHT, Text
+from losslab.gui.widgets.text import RIGHT, Text, elided
 from losslab.gui.widgets.theme import apply_theme, text_width
 
 _unscaled = lru_cache(maxsize=2)(needs_scaling)
 _fitting_bounds = lru_cache(maxsize=2)(bounds_around)
 
 
-def _weights(w: Floats) -> str:
-    return vector(map(steady, w.tolist()))
-
-
 def _about_weights(trace: Trace, show_distance: bool) -> str:
     experiment, w = trace.experiment, trace.weights
-    text = f"w = {_weights(w)}"
+    # Far from the origin the terms of a score nearly cancel, and squares do so twice over.
+    digits = 3 + extra_digits(experiment.data) * (2 if experiment.extras else 1)
+    own = vector(steady(weight, digits) for weight in experiment.design.in_data_units(w).tolist())
     if experiment.standardise:
-        own = _weights(experiment.design.in_data_units(w))
         return tr(
             "w = {trained} standardised\nw = {own} in the data’s units",
-            trained=_weights(w),
+            trained=vector(map(steady, w.tolist())),
             own=own,
         )
-    if show_distance and trace.cost_function.margin_band and not experiment.extras and w[1:].any():
+    text = f"w = {own}"
+    if (
+        show_distance
+        and trace.experiment.cost.margin_band
+        and not experiment.extras
+        and w[1:].any()
+    ):
         distance = nearest_distance(experiment.design, w)
         text += "\n" + tr("nearest point {distance} from the line", distance=distance)
     return text
@@ -151,8 +154,8 @@ class BoundaryCard(Card):
         view, data = frame.scene.view, frame.scene.experiment.data
         multiples = len(frame.traces) > 1 and not view.overlaid
         self._arrange(len(frame.traces) if multiples else 1)
-        for plot, cost in zip(self.plots, frame.scene.costs if multiples else [None], strict=False):
-            plot.cost = cost
+        for position, plot in enumerate(self.plots[: self._shape[0]]):
+            plot.position = position if multiples else None
             plot.draw(frame)
         if len(data) == 0 and data != self._data and not self.theme.presenting:
             self._editing = True
@@ -170,22 +173,19 @@ class BoundaryCard(Card):
             frame.scene.experiment,
             self.theme,
         )
-        total = len(experiment.data)
+        scene, total = frame.scene, len(experiment.data)
+        name = elided(scene.names[scene.chosen], theme.body, self.width() * 0.4)
         self.count.reserve(tr("{count} of {total} wrong", count=total, total=total))
         count = accuracy = weights = ""
         if trace is not None:
             count = tr("{count} of {total} wrong", count=trace.mistakes, total=total)
             accuracy = tr("{share} correct", share=percent(trace.accuracy))
             weights = _about_weights(trace, view.pulls)
-            if view.compared:
-                accuracy = f"{cost_title(trace.experiment)}: {percent(trace.accuracy)}"
+            if scene.several:
+                accuracy = f"{name}: {percent(trace.accuracy)}"
             if multiples and view.selected is not None:
                 weights = describe_point(trace, view.selected, "   ")
-        widest = (
-            f"{cost_title(experiment)}: 100%"
-            if view.compared
-            else tr("{share} correct", share="100%")
-        )
+        widest = f"{name}: 100%" if scene.several else tr("{share} correct", share="100%")
         needed = (
             self._title.sizeHint().width()
             + text_width(widest, theme.body)
@@ -194,7 +194,7 @@ class BoundaryCard(Card):
         self._title.setVisible(needed + theme.px(80) <= self.width())
         self.count.show_text(count)
         self.accuracy.show_text(
-            accuracy, theme.cost_colour(experiment.cost) if view.compared else "muted"
+            accuracy, theme.line_colour(scene.colour) if scene.several else "muted"
         )
         self.weights.show_text(weights)
         show_legend = multiples and view.selected is None
@@ -208,9 +208,9 @@ class BoundaryCard(Card):
     def _draw_switches(self, frame: Frame) -> None:
         view, experiment = frame.scene.view, frame.scene.experiment
         offered = {
-            "overlaid": bool(view.compared),
+            "overlaid": frame.scene.several,
             "standardise": experiment.standardise or _unscaled(experiment.data),
-            "probability": any(trace.cost_function.log_odds for trace in frame.traces),
+            "probability": any(trace.experiment.cost.log_odds for trace in frame.traces),
             "pulls": True,
         }
         for name, button in self.switches.items():
@@ -219,7 +219,7 @@ class BoundaryCard(Card):
         self.fit.setVisible(view.bounds != _fitting_bounds(experiment.data))
         # Judged without Fit and without the figures themselves, so that neither moves the plot.
         buttons = [self.edit, *(button for name, button in self.switches.items() if offered[name])]
-        wordy = experiment.standardise or (view.compared and not view.overlaid)
+        wordy = experiment.standardise or (frame.scene.several and not view.overlaid)
         needed = self.theme.px(340 + 160 * bool(wordy) + 70 * len(experiment.extras))
         crowded = needed + sum(
             button.sizeHint().width() for button in buttons

@@ -14,7 +14,7 @@ from losslab.core.scenes.geometry import ScoreField, towards_boundary
 from losslab.core.scenes.scene import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.legend import MOST_RINGS, draw_legend, entries_for, legend_size
-from losslab.gui.panels.names import class_title, cost_title
+from losslab.gui.panels.names import class_title
 from losslab.gui.plotting.markers import RING
 from losslab.gui.plotting.sketch import Sketch
 from losslab.gui.widgets.theme import faded, mixed
@@ -88,7 +88,7 @@ class BoundaryPicture:
         if not self.small:
             self._notes()
         if self._arrow and lead:
-            colour = self.theme.cost_colour(lead.experiment.cost)
+            colour = self.theme.line_colour(lead.colour)
             sketch.arrow(*self._arrow, colour, self.theme.bold_line)
 
     def _high_centre(self) -> QPointF:
@@ -98,7 +98,7 @@ class BoundaryPicture:
         return ScoreField(trace.experiment.design, w, self.sketch.bounds)
 
     def _regions(self, trace: Trace, field: ScoreField) -> None:
-        sketch, colours, cost = self.sketch, self.theme.colours, trace.cost_function
+        sketch, colours, cost = self.sketch, self.theme.colours, trace.experiment.cost
         everywhere = field.label_everywhere
         sketch.painter.fillRect(sketch.area, colours.regions[everywhere == 1])
         if self.view.probability and cost.log_odds and trace.weights.any():
@@ -112,17 +112,17 @@ class BoundaryPicture:
         elif everywhere is None:
             sketch.fill(field.region(0, np.inf), colours.regions[1])
         if cost.margin_band and trace.weights[1:].any():
-            colour = self.theme.cost_colour(cost.name)
+            colour = self.theme.line_colour(trace.colour)
             sketch.fill(field.region(-1, 1), faded(colour, 0.07))
             sketch.lines(field.lines(-1) + field.lines(1), colour, self.theme.hairline, dashed=True)
 
     def _earlier_lines(self, trace: Trace) -> None:
         sketch, theme = self.sketch, self.theme
-        colour = theme.cost_colour(trace.experiment.cost)
-        costs = [shown.experiment.cost for shown in (trace, *self.others)]
+        colour = theme.line_colour(trace.colour)
+        colours = [shown.colour for shown in (trace, *self.others)]
         for ghost in self.frame.ghosts:
-            if ghost.experiment.cost in costs:
-                pale = faded(theme.cost_colour(ghost.experiment.cost), 0.45)
+            if ghost.colour in colours:
+                pale = faded(theme.line_colour(ghost.colour), 0.45)
                 sketch.lines(
                     self._field(ghost, ghost.weights).lines(), pale, theme.line, dashed=True
                 )
@@ -145,13 +145,13 @@ class BoundaryPicture:
         theme, named = self.theme, []
         for trace in (*self.others, lead):
             lines = (field if trace is lead else self._field(trace, trace.weights)).lines()
-            colour = theme.cost_colour(trace.experiment.cost)
+            colour = theme.line_colour(trace.colour)
             self.sketch.lines(
                 lines,
                 colour,
                 theme.bold_line if trace is lead and not self.small else theme.line * 1.2,
             )
-            named.append((lines, cost_title(trace.experiment), colour))
+            named.append((lines, self.frame.name_of(trace), colour))
         if self.others:
             # Good lines nearly coincide, so each name takes its own stretch of its line.
             for share, (lines, title, colour) in zip(
@@ -197,7 +197,7 @@ class BoundaryPicture:
         sketch, data, lead, radius = self.sketch, self.data, self.lead, self.radius
         rows = pulls.moving_rows(self.frame)
         if lead and self.view.pulls:
-            colour = self.theme.cost_colour(lead.experiment.cost)
+            colour = self.theme.line_colour(lead.colour)
             pulls.draw_pulls(
                 sketch, data.points[rows], pulls.pull_of(lead, lead.standing(rows)), radius, colour
             )
@@ -216,7 +216,7 @@ class BoundaryPicture:
 
     def _missing_line(self, trace: Trace, label: float) -> None:
         sketch, theme = self.sketch, self.theme
-        colour, name = theme.cost_colour(trace.experiment.cost), class_title(self.data, label)
+        colour, name = theme.line_colour(trace.colour), class_title(self.data, label)
         direction = towards_boundary(trace.experiment.design, trace.weights, sketch.bounds)
         if not trace.weights[1:].any():
             cause = tr("No boundary")

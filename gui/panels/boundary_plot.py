@@ -17,9 +17,9 @@ from losslab.core.experiments.features import needs_scaling
 from losslab.core.i18n.language import percent, tr, whole
 from losslab.core.scenes import edits, geometry
 from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Bounds, Scene, bounds_around, plane_is_drawable
+from losslab.core.scenes.scene import Bounds, plane_is_drawable
 from losslab.gui.panels.boundary_picture import BoundaryPicture
-from losslab.gui.panels.names import axis_title, class_title, cost_title
+from losslab.gui.panels.names import axis_title, class_title
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.plotting.sketch import Sketch
 from losslab.gui.state.intents import Intents
@@ -33,18 +33,23 @@ Drag = Callable[[QPointF], None]
 class BoundaryPlot(Plot):
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Decision boundary"), intents)
-        self.cost: str | None = None  # set in a small multiple, which shows that run alone
+        self.position: int | None = None  # set in a small multiple, which shows that run alone
         self.tool: Tool = "move"
         self._drag: Drag | None = None
         self._held: tuple[Floats, float] | None = None  # a dragged point, ahead of its runs
 
     def _lead(self) -> Trace | None:
         assert self.frame is not None
-        cost = self.cost or self.frame.scene.experiment.cost
-        return next((trace for trace in self.frame.traces if trace.experiment.cost == cost), None)
+        if self.position is None or not self.frame.traces:
+            return self.frame.chosen
+        return self.frame.traces[self.position]
+
+    @property
+    def _small(self) -> bool:
+        return self.position is not None
 
     def axes(self, frame: Frame) -> Axes:
-        bounds, data, small = frame.scene.view.bounds, frame.scene.experiment.data, bool(self.cost)
+        bounds, data, small = frame.scene.view.bounds, frame.scene.experiment.data, self._small
         titled = not small and data.axis_names != Dataset.axis_names
         return Axes(
             bounds,
@@ -56,8 +61,8 @@ class BoundaryPlot(Plot):
 
     def sketch(self, sketch: Sketch, frame: Frame) -> None:
         lead = self._lead()
-        others = [] if self.cost else [trace for trace in frame.traces if trace is not lead]
-        picture = BoundaryPicture(sketch, frame, lead, others, small=bool(self.cost))
+        others = [] if self._small else [trace for trace in frame.traces if trace is not lead]
+        picture = BoundaryPicture(sketch, frame, lead, others, small=self._small)
         picture.paint()
         if self._held:
             sketch.markers(
@@ -69,7 +74,7 @@ class BoundaryPlot(Plot):
         if lead is None or self.frame is None:
             return
         # Every small plot words its score alike, as fully as the longest name leaves room for.
-        longest = max(text_width(cost_title(t.experiment), size, True) for t in self.frame.traces)
+        longest = max(text_width(name, size, True) for name in self.frame.scene.names)
         total = len(self._data())
         wordings = (
             (tr("{count} wrong", count=lead.mistakes), tr("{count} wrong", count=total)),
@@ -83,8 +88,8 @@ class BoundaryPlot(Plot):
         box.setLeft(max(box.left(), min(self.mapping.area.left(), box.right() - needed)))
         write(painter, box, score, size, theme.colours.ink, RIGHT, bold=True)
         room = box.width() - text_width(score, size, True) - size / 3
-        title = elided(cost_title(lead.experiment), size, room, True)
-        write(painter, box, title, size, theme.cost_colour(lead.experiment.cost), bold=True)
+        title = elided(self.frame.name_of(lead), size, room, True)
+        write(painter, box, title, size, theme.line_colour(lead.colour), bold=True)
 
     def _data(self) -> Dataset:
         assert self.frame is not None
@@ -152,14 +157,18 @@ class BoundaryPlot(Plot):
             )
         else:
             self.intents.view(selected=None if row == self.frame.scene.view.selected else row)
-            if self.cost:
-                self.intents.settings(cost=self.cost)
+            self._choose()
+
+    def _choose(self) -> None:
+        if self.position is not None:
+            self.intents.choose(self.position)
 
     def begin_drag(self, at: QPointF) -> None:
         row, line, lead = self._point_at(at), self._line_at(at), self._lead()
         if row is not None:
             self._drag = self._point_drag(row)
         elif line is not None and lead is not None:
+            self._choose()
             self._drag = self._line_drag(lead, line, self.mapping.point(at))
         else:
             self._drag = self._pan(at)
@@ -250,9 +259,7 @@ class BoundaryPlot(Plot):
             )
             menu.addAction(title, partial(self._add, place, label))
         menu.addSeparator()
-        menu.addAction(tr("Fit the axes to the points"), lambda: self.intents.edited.emit(fitted))
+        menu.addAction(
+            tr("Fit the axes to the points"), lambda: self.intents.edited.emit(edits.fitted)
+        )
         menu.popup(event.globalPos())
-
-
-def fitted(scene: Scene) -> Scene:
-    return edits.with_view(scene, bounds=bounds_around(scene.experiment.data))

@@ -7,34 +7,33 @@ from PySide6.QtCore import QPointF, QRectF
 
 from losslab.core.arrays import Floats
 from losslab.core.costs import FOUR_COSTS, PointwiseCost
-from losslab.core.experiments.experiment import FORMULA, cost_named
 from losslab.core.i18n.language import signed, tr
+from losslab.core.scenes.colours import colour_of
+from losslab.core.scenes.naming import cost_title
+from losslab.core.scenes.panels import LEARNING
 from losslab.core.scenes.scene import Scene
-from losslab.gui.panels.names import cost_title
 from losslab.gui.plotting.sketch import Sketch
 from losslab.gui.widgets.theme import Theme, faded, pen
 
-COUNTING = ""  # in place of a cost's name: the step that charges 1 for a mistake
 _PROBE = np.linspace(-4, 4, 33)
 
 
 class Curve(NamedTuple):
     title: str
-    cost: str
-    formula: str
+    cost: PointwiseCost | None  # None is the step that charges 1 for a mistake
     label: float  # the class it is drawn for
     error_term: bool
     strong: bool
     dashed: bool = False
 
     def colour(self, theme: Theme) -> str:
-        return theme.colours.ink if self.cost == COUNTING else theme.cost_colour(self.cost)
+        return theme.line_colour(colour_of(self.cost)) if self.cost else theme.colours.ink
 
     def heights(self, across: Floats) -> Floats:
         """Against the score for an error term, and against the margin for a penalty."""
-        if self.cost == COUNTING:
+        if self.cost is None:
             return (across <= 0).astype(float)
-        cost, y = cost_named(self.cost, self.formula), np.full_like(across, self.label)
+        cost, y = self.cost, np.full_like(across, self.label)
         return cost.error_term(y, across) + 0.0 if self.error_term else cost.penalty(y, y * across)
 
 
@@ -45,36 +44,21 @@ def _differs_by_class(cost: PointwiseCost) -> bool:
 
 def curves_for(scene: Scene) -> tuple[Curve, ...]:
     """The chosen cost's curves come last, so that they are drawn on top."""
-    experiment, compared, error_terms = (
-        scene.experiment,
-        scene.view.compared,
-        scene.view.error_terms,
-    )
-    names = compared if error_terms else (*FOUR_COSTS, *compared)
-    curves = []
-    if (
-        scene.view.side == "learning"
-        and scene.view.measure == "mistakes"
-        and not (error_terms or compared)
-    ):
-        curves.append(Curve(tr("Counting mistakes"), COUNTING, "", 1.0, False, False, dashed=True))
-    for name in (*dict.fromkeys(n for n in names if n != experiment.cost), experiment.cost):
-        cost, strong = cost_named(name, experiment.formula), name == experiment.cost
-        title = cost_title(experiment.with_cost(name)) if name == FORMULA else str(cost.title)
+    view, chosen, alone = scene.view, scene.experiment.cost, len(set(scene.costs)) == 1
+    error_terms, curves = view.error_terms, []
+    costs = scene.costs if error_terms else (*FOUR_COSTS, *scene.costs)
+    if view.panel is LEARNING and view.measure == "mistakes" and alone and not error_terms:
+        curves.append(Curve(tr("Counting mistakes"), None, 1.0, False, False, dashed=True))
+    for cost in (*dict.fromkeys(cost for cost in costs if cost != chosen), chosen):
+        title, strong = cost_title(cost), cost == chosen
         if error_terms or _differs_by_class(cost):
             for label in (1.0, -1.0):
-                text = (
-                    f"y = {signed(label)}"
-                    if error_terms and not compared
-                    else f"{title}, y = {signed(label)}"
-                )
-                curves.append(Curve(text, name, experiment.formula, label, error_terms, strong))
+                text = f"{title}, " * (not (error_terms and alone)) + f"y = {signed(label)}"
+                curves.append(Curve(text, cost, label, error_terms, strong))
         else:
-            curves.append(Curve(title, name, experiment.formula, 1.0, False, strong))
-        if name == FORMULA and strong and not error_terms:
-            curves.insert(
-                0, Curve(tr("its r, for y = +1"), name, experiment.formula, 1.0, True, False, True)
-            )
+            curves.append(Curve(title, cost, 1.0, False, strong))
+        if cost.formula and strong and not error_terms:
+            curves.insert(0, Curve(tr("its r, for y = +1"), cost, 1.0, True, False, True))
     return tuple(curves)
 
 

@@ -28,14 +28,14 @@ class FormulaField(QLineEdit, Themed):
 
     def use(self, text: str) -> None:
         try:
-            FormulaCost(text)
+            cost = FormulaCost(text)
         except FormulaError as error:
             self.mistake = error.start, error.end
             self._intents.refuse(error.message)
         else:
             self.mistake = None
             self._intents.noticed.emit(None)
-            self._intents.typed.emit(lambda scene: edits.with_settings(scene, formula=text))
+            self._intents.typed.emit(lambda scene: edits.with_settings(scene, cost=cost))
         self.update()
 
     def _left_of(self, position: int) -> int:

@@ -2,20 +2,23 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QWidget
 
 from losslab.core.arrays import Floats
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, number, tr
 from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Bounds, Measure
-from losslab.gui.panels.names import cost_title
+from losslab.core.scenes.scene import Bounds, Measure, Scene
+from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
 from losslab.gui.plotting.sketch import Sketch
 from losslab.gui.state.intents import Intents
-from losslab.gui.widgets.theme import faded, text_width
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.theme import Theme, faded, text_width
 
 MEASURES: dict[Measure, Message] = {
     "cost": Message("cost"),
@@ -90,7 +93,7 @@ class LearningPlot(Plot):
         bottom, top, ticks = self._scale(low, high, first, measure)
         room, right = 0.09 * (top - bottom), math.log1p(last)
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
-        names = [text_width(cost_title(t.experiment), self.theme.small) for t in frame.traces]
+        names = [text_width(name, self.theme.small) for name in frame.scene.names]
         share = (
             min(0.4, (max(names) + 1.6 * self.theme.small) / (0.85 * self.width() + 1))
             if len(names) > 1
@@ -131,7 +134,7 @@ class LearningPlot(Plot):
     def sketch(self, sketch: Sketch, frame: Frame) -> None:
         theme, bounds = self.theme, sketch.bounds
         sketch.painter.fillRect(sketch.area, theme.colours.card)
-        if frame.scene.experiment.one_step:
+        if frame.traces and frame.scene.last_epoch == 0:
             sketch.label(
                 tr("The pseudo-inverse has no epochs: it jumps."),
                 sketch.area.center(),
@@ -140,7 +143,7 @@ class LearningPlot(Plot):
             return
         sketch.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
         for series in self._series:
-            colour = theme.cost_colour(series.trace.experiment.cost)
+            colour = theme.line_colour(series.trace.colour)
             middle, low, high = (
                 np.column_stack([series.across, self._height(v)])
                 for v in (series.middle, series.low, series.high)
@@ -150,9 +153,9 @@ class LearningPlot(Plot):
             sketch.zigzag(middle, colour, theme.line * (1.3 if series.trace is frame.chosen else 1))
             sketch.disc(sketch.pixel(*middle[-1]), theme.px(9), colour, theme.colours.card)
         if len(self._series) > 1:
-            self._name_curves(sketch)
+            self._name_curves(sketch, frame)
 
-    def _name_curves(self, sketch: Sketch) -> None:
+    def _name_curves(self, sketch: Sketch, frame: Frame) -> None:
         """Beside the cursor, stacked in the curves' own order."""
         size, area = self.theme.small, sketch.area
         ends = [
@@ -165,13 +168,11 @@ class LearningPlot(Plot):
             min(size * 1.2, (area.height() - size * 1.8) / (len(ends) - 1)),
         )
         for above, (end, trace) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
-            title = cost_title(trace.experiment)
+            title = frame.name_of(trace)
             reach = sketch.label_box(title, end).width() / 2 + size * 0.4
             x = max(other.x() for other, _ in ends) + reach
             y = max(min(end.y(), floor), area.top() + size + line * above)
-            sketch.label(
-                title, QPointF(x, y), self.theme.cost_colour(trace.experiment.cost), plate=False
-            )
+            sketch.label(title, QPointF(x, y), self.theme.line_colour(trace.colour), plate=False)
             floor = y - line
 
     def clicked(self, at: QPointF) -> None:
@@ -180,3 +181,27 @@ class LearningPlot(Plot):
 
     def dragged(self, to: QPointF) -> None:
         self.clicked(to)
+
+
+class LearningPage(Page):
+    view: LearningPlot
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self.view = LearningPlot(intents)
+        self.measures = {
+            name: Button(str(title), partial(intents.view, measure=name), "small")
+            for name, title in MEASURES.items()
+        }
+        self.buttons = list(self.measures.values())
+
+    def draw(self, frame: Frame, card: QWidget) -> Remark:
+        measure, trace = frame.scene.view.measure, frame.chosen
+        for name, button in self.measures.items():
+            button.mark(name == measure)
+        self.view.draw(frame)
+        text = f"{MEASURES[measure]} {number(value_now(trace, measure), 4)}" if trace else ""
+        return Remark(text, self.view.theme.line_colour(frame.scene.colour), "body")
+
+    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
+        return (0.58 if scene.kept else 0.46) * room

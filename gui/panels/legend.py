@@ -32,13 +32,13 @@ def _marker(label: float) -> Callable[[Sketch, QPointF], None]:
     )
 
 
-def _halo(pull: float, cost: str) -> Callable[[Sketch, QPointF], None]:
+def _halo(pull: float, colour: int) -> Callable[[Sketch, QPointF], None]:
     return lambda sketch, at: draw_halo(
         sketch.painter,
         sketch.theme,
         at,
         sketch.theme.small * 0.55,
-        sketch.theme.cost_colour(cost),
+        sketch.theme.line_colour(colour),
         pull < 0,
     )
 
@@ -67,18 +67,17 @@ def entries_for(frame: Frame, trace: Trace | None) -> list[LegendEntry]:
     )
     if trace.update and len(trace.update.batch) < len(data):
         entries.append(LegendEntry(tr("in play"), _in_play))
-    if frame.scene.view.probability and trace.cost_function.log_odds:
+    if frame.scene.view.probability and trace.experiment.cost.log_odds:
         entries.append(LegendEntry(tr("P(+1), 0 to 1"), _shades))
     if frame.scene.view.pulls:
-        cost = trace.experiment.cost
         entries.append(
             LegendEntry(
                 tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|"),
-                _halo(1, cost),
+                _halo(1, trace.colour),
             )
         )
         if (pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0).any():
-            entries.append(LegendEntry(tr("pulls back"), _halo(-1, cost)))
+            entries.append(LegendEntry(tr("pulls back"), _halo(-1, trace.colour)))
     return entries
 
 

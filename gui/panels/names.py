@@ -1,17 +1,22 @@
-"""What things are called on screen."""
+"""What things are called on screen, and to how many digits."""
+
+from functools import lru_cache
+
+import numpy as np
 
 from losslab.core.experiments.catalogue import BUILT_IN
 from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.experiment import FORMULA, Experiment
 from losslab.core.i18n.language import signed, tr, translate, whole
 from losslab.core.scenes.frame import Frame
 
 
-def cost_title(experiment: Experiment) -> str:
-    if experiment.cost != FORMULA:
-        return str(experiment.cost_function.title)
-    text = " ".join(experiment.formula.split())
-    return text if len(text) <= 16 else text[:15] + "…"
+@lru_cache(maxsize=2)
+def extra_digits(data: Dataset) -> int:
+    """The digits that points far from the origin all share, and that a pencil needs on top."""
+    if len(data) == 0:
+        return 0
+    spread, size = np.ptp(data.points, axis=0), np.abs(data.points).max(axis=0)
+    return int(np.log10((size[spread > 0] / spread[spread > 0]).max(initial=1.0)))
 
 
 def data_title(data: Dataset) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from losslab.core.arrays import Floats, Indices
-from losslab.core.experiments.experiment import COST_NAMES, FORMULA
 from losslab.core.i18n.language import number, signed, tr
+from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame, Standing, Trace
 from losslab.core.scenes.scene import Bounds
 from losslab.gui.panels import pulls
@@ -32,7 +32,7 @@ def _penalty_bounds(curves: tuple[Curve, ...]) -> Bounds:
 
 
 def _value(value: Floats) -> str:
-    return number(float(value[0]), 1 if abs(value[0]) < 0.01 else 3)
+    return number(float(value[0]))
 
 
 class PenaltyPlot(Plot):
@@ -44,7 +44,7 @@ class PenaltyPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         scene = frame.scene
-        key = (scene.experiment.cost, scene.experiment.formula, scene.view)
+        key = (scene.costs, scene.chosen, scene.view)
         if key != self._curves_key:
             self._curves_key, self._curves = key, curves_for(scene)
         titled = self.height() > 6.5 * self.theme.small  # else the curves need the line more
@@ -58,7 +58,7 @@ class PenaltyPlot(Plot):
     def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
         """The rows shown, how they stand, where they belong, and where in the plot they go."""
         rows = pulls.moving_rows(frame)
-        if trace.experiment.cost == FORMULA:  # where it is undefined, there is no curve to ride
+        if trace.experiment.cost.formula:  # where it is undefined, there is no curve to ride
             rows = rows[~np.isnan(trace.standing(rows).penalties)]
         standing, bounds, area = trace.standing(rows), self.mapping.bounds, self.mapping.area
         if frame.scene.view.error_terms:
@@ -74,7 +74,7 @@ class PenaltyPlot(Plot):
         low, high = np.array(bounds[::2]), np.array(bounds[1::2])
         shown = np.where(true < low, low + inset, np.where(true > high, high - inset, true))
         # A point that has left by a side waits on its own curve, not at another's height.
-        left, cost = shown[:, 0] != true[:, 0], trace.cost_function
+        left, cost = shown[:, 0] != true[:, 0], trace.experiment.cost
         y, across = standing.labels[left], shown[left, 0]
         heights = (
             cost.error_term(y, across)
@@ -121,7 +121,7 @@ class PenaltyPlot(Plot):
         rows, standing, true, shown = self._riders(frame, trace)
         theme, radius = self.theme, self._radius(frame)
         if frame.scene.view.pulls:
-            colour = theme.cost_colour(trace.experiment.cost)
+            colour = theme.line_colour(trace.colour)
             pulls.draw_pulls(sketch, shown, pulls.pull_of(trace, standing), radius, colour)
         beyond = (true != shown).any(axis=1)
         headings = np.sign(true - shown)[beyond] * (1, -1)
@@ -154,7 +154,7 @@ class PenaltyPlot(Plot):
             ]
             rows = [TextRow([TextCell(f"m = {number(probe)}", bold=True, align=LEFT), *heads])]
         solid = (curve for curve in self._curves if not curve.dashed)
-        for curve in sorted(solid, key=lambda curve: COST_NAMES.index(curve.cost)):
+        for curve in sorted(solid, key=lambda curve: colour_of(curve.cost) if curve.cost else 0):
             cells = [
                 TextCell(curve.title, curve.colour(theme), curve.strong, LEFT),
                 TextCell(_value(curve.heights(at))),
@@ -272,6 +272,6 @@ class PenaltyCard(Card):
             tr("a sample of {count}", count=len(pulls.moving_rows(frame))) if thinned else ""
         )
         self.unpin.setVisible(view.pinned is not None and not presenting)
-        self.formula.setVisible(experiment.cost == FORMULA and not self.theme.exporting)
-        self.formula.show_formula(experiment.formula)
+        self.formula.setVisible(bool(experiment.cost.formula) and not self.theme.exporting)
+        self.formula.show_formula(experiment.cost.formula or view.formula)
         self.plot.draw(frame)

@@ -23,7 +23,7 @@ def moving_rows(frame: Frame) -> Indices:
 
 
 def marks_support(trace: Trace) -> bool:
-    return trace.cost_function.margin_band and trace.experiment.l2 > 0
+    return trace.experiment.cost.margin_band and trace.experiment.l2 > 0
 
 
 def pull_of(trace: Trace, standing: Standing) -> Floats:

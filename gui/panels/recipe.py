@@ -2,11 +2,14 @@
 
 from functools import partial
 
+from losslab.core.experiments.classics import classic_name
 from losslab.core.experiments.experiment import COST_NAMES, Experiment, cost_named
 from losslab.core.i18n.language import number, tr
 from losslab.core.scenes import edits
+from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
-from losslab.gui.panels.names import cost_title, part_of_epoch
+from losslab.core.scenes.naming import cost_title
+from losslab.gui.panels.names import part_of_epoch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card, Strip
@@ -14,21 +17,22 @@ from losslab.gui.widgets.text import RIGHT, Equation, Text
 
 
 def _update_rule(experiment: Experiment) -> str:
-    if experiment.one_step:
-        return "w = (X′X + n·λ·I₀)⁻¹ X′y" if experiment.l2 else "w = X⁺ y"
-    if experiment.algorithm == "single":
-        return "w ← w + η (r x − λ w)" if experiment.l2 else "w ← w + η r x"
-    return "w ← w + η (Σ r x − b λ w)" if experiment.l2 else "w ← w + η Σ r x"
+    summed = experiment.points_per_update > 1 or len(experiment.data) < 2
+    return experiment.algorithm.rules[experiment.l2 > 0].format(sum="Σ " * summed, b="b " * summed)
 
 
-def _constants(experiment: Experiment) -> str:
-    values = {
-        "η": 0 if experiment.one_step else experiment.rate,
-        "λ": experiment.l2,
-        "b": min(experiment.batch_size, len(experiment.data))
-        * (experiment.algorithm == "minibatch"),
-    }
-    return "   ".join(f"{name} = {number(value, 6)}" for name, value in values.items() if value)
+def _constants(frame: Frame) -> str:
+    experiment, update = frame.scene.experiment, frame.chosen and frame.chosen.update
+    values = {"η": experiment.rate} if experiment.uses("rate") else {}
+    for option in experiment.algorithm.options:
+        values[option.symbol] = experiment.option_values[option.name]
+    if experiment.l2:
+        values["λ"] = experiment.l2
+    batched = experiment.uses("batch_size") and experiment.updates_per_epoch > 1
+    if batched or "b λ" in _update_rule(experiment):
+        # An epoch's last batch takes the points that are left.
+        values["b"] = len(update.batch) if update else experiment.points_per_update
+    return "   ".join(f"{name} = {number(value, 6)}" for name, value in values.items())
 
 
 class RecipeCard(Card):
@@ -41,14 +45,14 @@ class RecipeCard(Card):
         self.epoch = Text(size="key", bold=True, align=RIGHT)
         self.chips: dict[str, Button] = {}
         for name in COST_NAMES:
-            toggle = partial(intents.edited.emit, partial(edits.toggling_compared, cost=name))
+            toggle = partial(intents.edited.emit, partial(edits.toggling_compared, name=name))
             self.chips[name] = Button(
-                str(cost_named(name, Experiment.formula).title),
+                str(cost_named(name).title),
                 toggle,
                 "small",
                 tr("Add to the comparison, or take out"),
             )
-            self.chips[name].cost = name
+            self.chips[name].colour = colour_of(cost_named(name))
         self._chip_row = Strip(None, *self.chips.values(), spacing=6)
         for widget in (self.rule, self.error_term, self.constants):
             self.box.addWidget(widget)
@@ -64,18 +68,14 @@ class RecipeCard(Card):
         )
 
     def draw(self, frame: Frame) -> None:
-        experiment, compared, theme = frame.scene.experiment, frame.scene.view.compared, self.theme
-        colour, choosing = (
-            theme.cost_colour(experiment.cost),
-            bool(compared) and not theme.presenting,
-        )
+        scene, experiment, theme = frame.scene, frame.scene.experiment, self.theme
+        colour = theme.line_colour(colour_of(experiment.cost))
+        choosing = scene.linked and not theme.presenting
         self.rule.show_text(_update_rule(experiment))
-        self.error_term.show_text(f"r = {experiment.cost_function.rule}", colour)
-        self.constants.show_text(_constants(experiment))
-        summary = str(experiment.cost_function.summary)
-        if experiment.one_step:
-            summary = tr("Solves at once for the weights where all the pulls cancel.")
-        name = str(experiment.classic_name or (cost_title(experiment) if theme.presenting else ""))
+        self.error_term.show_text(f"r = {experiment.cost.rule}", colour)
+        self.constants.show_text(_constants(frame))
+        summary = str(experiment.algorithm.summary or experiment.cost.summary)
+        name = str(classic_name(experiment) or cost_title(experiment.cost) * theme.presenting)
         self.sentence.show_text("" if theme.presenting else summary)
         self.classic.show_text(name, colour)
         for widget in (self.error_term, self.sentence):
@@ -83,9 +83,11 @@ class RecipeCard(Card):
         self.classic.setVisible(bool(name) and not choosing)
         self._chip_row.setVisible(choosing)
         for cost, chip in self.chips.items():
-            chip.mark(cost in compared)
+            chip.mark(any(cost == compared.name for compared in scene.costs))
         # While presenting there is no timeline, so the epoch is shown here.
-        self.epoch.setVisible(theme.presenting and not experiment.one_step)
+        self.epoch.setVisible(
+            theme.presenting and not all(run.one_step for run in scene.experiments)
+        )
         if theme.presenting:
             now = tr("Epoch {epoch}", epoch=frame.cursor.epoch) + part_of_epoch(frame)
             self.epoch.reserve(max(tr("Epoch {epoch}", epoch=experiment.epochs), now, key=len))

@@ -4,14 +4,15 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from losslab.core.experiments.experiment import FORMULA
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Slide
+from losslab.core.scenes.panels import SIDE_PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.boundary import BoundaryCard
 from losslab.gui.panels.caption import CaptionCard
 from losslab.gui.panels.penalty import PenaltyCard
 from losslab.gui.panels.recipe import RecipeCard
+from losslab.gui.panels.run_bar import RunBar
 from losslab.gui.panels.side import SideCard
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.theme import Themed
@@ -21,18 +22,23 @@ class Stage(QWidget, Themed):
     def __init__(self, intents: Intents) -> None:
         super().__init__()
         self.caption, self.recipe = CaptionCard(), RecipeCard(intents)
+        self.runs = RunBar(intents)
         self.boundary, self.penalty, self.side = (
             BoundaryCard(intents),
             PenaltyCard(intents),
             SideCard(intents),
         )
-        for card in (self.caption, self.recipe, self.boundary, self.penalty, self.side):
+        for card in (self.caption, self.runs, self.recipe, self.boundary, self.penalty, self.side):
             card.setParent(self)
         self.caption.hide()
+        self.runs.hide()
         self.frame: Frame | None = None
 
     def draw(self, frame: Frame) -> None:
         self.frame = frame
+        self.runs.setVisible(frame.scene.kept and not self.theme.presenting)
+        if frame.scene.kept:
+            self.runs.show_scene(frame.scene)
         self._arrange()
         for card in (self.recipe, self.boundary, self.penalty, self.side):
             card.draw(frame)
@@ -55,7 +61,8 @@ class Stage(QWidget, Themed):
         if self.frame is None:
             return
         theme, width, top = self.theme, self.width(), 0
-        for card, height in ((self.caption, 104 if theme.presenting else 92), (self.recipe, 68)):
+        caption = 104 if theme.presenting else 92
+        for card, height in ((self.caption, caption), (self.runs, 40), (self.recipe, 68)):
             if not card.isHidden():
                 card.setGeometry(0, top, width, theme.px(height))
                 top += theme.px(height) + theme.gap
@@ -68,12 +75,17 @@ class Stage(QWidget, Themed):
         self.side.setGeometry(right.adjusted(0, upper + theme.gap, 0, 0))
 
     def _penalty_height(self, scene: Scene, room: int) -> int:
-        theme, side = self.theme, scene.view.side
-        wanted = room * {"learning": 0.54, "weights": 0.44}.get(side, 0.42)
-        if side == "scores":
-            wanted = max(wanted, room - theme.px(66) - (len(scene.costs) + 1) * theme.body * 1.5)
-        elif side == "arithmetic" and scene.experiment.algorithm == "single":
-            wanted = max(wanted, room - theme.px(110) - 6 * theme.body * 1.55)
-        if scene.experiment.cost == FORMULA and not theme.exporting:
+        wanted = room - self.side.pages[scene.view.side].height_wanted(scene, self.theme, room)
+        if scene.experiment.cost.formula and not self.theme.exporting:
             wanted = max(wanted, room * 0.56)  # it holds the formula's field too
         return round(wanted)
+
+
+def card_for(panel: str, intents: Intents) -> Stage | BoundaryCard | PenaltyCard | SideCard:
+    """What shows one panel alone, or the whole view."""
+    cards: dict[str, type[Stage | BoundaryCard | PenaltyCard]] = {
+        WHOLE_VIEW: Stage,
+        "boundary": BoundaryCard,
+        "penalty": PenaltyCard,
+    }
+    return SideCard(intents) if panel in SIDE_PANELS else cards[panel](intents)

@@ -7,11 +7,10 @@ from functools import partial
 from losslab.core.experiments.verdict import KINDS, Fix
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes.frame import Frame
-from losslab.gui.panels.names import cost_title
 from losslab.gui.state.intents import Notice, Offer
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
-from losslab.gui.widgets.text import Text
+from losslab.gui.widgets.text import Text, elided
 
 _MOST_OFFERS = 2
 
@@ -68,8 +67,8 @@ class StatusLine(Card):
         trace = frame and frame.chosen
         verdict = trace and trace.verdict
         missing = frame and frame.scene.experiment.data.missing
-        compared = bool(frame and frame.scene.view.compared)
-        if self._shown == (shown := (notice, verdict, missing, compared, self._hint, self.theme)):
+        name = frame.name_of(trace) if frame and trace and frame.scene.several else ""
+        if self._shown == (shown := (notice, verdict, missing, name, self._hint, self.theme)):
             return
         self._shown = shown
         heading, message, self._offers, self._colour = "", missing or self._hint, (), ""
@@ -78,7 +77,11 @@ class StatusLine(Card):
             self._colour = colours.alarm if notice.alarming else colours.accent
         elif trace and verdict:
             heading, message = str(KINDS[verdict.kind]), verdict.cause
-            heading = f"{cost_title(trace.experiment)}: {heading.lower()}" if compared else heading
+            heading = (
+                f"{elided(name, self.theme.body, self.theme.px(380), True)}: {heading.lower()}"
+                if name
+                else heading
+            )
             self._offers = tuple(
                 Offer(fix.title, partial(self._apply_fix, fix)) for fix in verdict.fixes
             )
@@ -90,7 +93,6 @@ class StatusLine(Card):
         for index, button in enumerate(self.buttons):
             button.setVisible(index < len(self._offers) and not self.theme.exporting)
             if index < len(self._offers):
-                button.setText(str(self._offers[index].title))
-                button.setAccessibleName(button.text())
+                button.relabel(str(self._offers[index].title))
         self.dismiss.setVisible(notice is not None)
         self.update()

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from losslab.core.arrays import Floats
 from losslab.core.experiments.experiment import tidy_weights
@@ -13,10 +14,12 @@ from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, Trace
 from losslab.core.scenes.scene import Bounds, Scene
 from losslab.core.scenes.surface import Surface
+from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.plotting.sketch import Sketch
 from losslab.gui.state.intents import Intents
-from losslab.gui.widgets.theme import mixed, pen
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.theme import Theme, mixed, pen
 
 _PATH_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.05)).astype(np.intp))
 _LONGEST_STEP = 2  # in widths or heights of the plot
@@ -66,7 +69,7 @@ class WeightPlot(Plot):
             if trace is not None:
                 sketch.label(tr("Working…"), sketch.area.center(), theme.colours.muted)
             return
-        colour = theme.cost_colour(trace.experiment.cost)
+        colour = theme.line_colour(trace.colour)
         sketch.layer("contours", surface, lambda layer: self._backdrop(layer, surface, colour))
         epochs = _PATH_EPOCHS[trace.cursor.epoch >= _PATH_EPOCHS]
         path = np.vstack([trace.weights_at(epochs), trace.weights])[:, 1:3]
@@ -130,3 +133,25 @@ class WeightPlot(Plot):
             )
 
         self.intents.edited.emit(start_there)
+
+
+class WeightsPage(Page):
+    view: WeightPlot
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self.view = WeightPlot(intents)
+        self.take_over = Button(
+            tr("Continue from here"),
+            lambda: intents.continue_from(self.view.frame),
+            "small",
+            tr("Make the current weights the start"),
+        )
+        self.buttons = [self.take_over]
+
+    def draw(self, frame: Frame, card: QWidget) -> Remark:
+        self.view.draw(frame)
+        return Remark(about_slice(frame))
+
+    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
+        return 0.56 * room

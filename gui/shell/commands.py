@@ -8,10 +8,9 @@ from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes import edits
+from losslab.core.scenes.panels import SIDE_PANELS
 from losslab.core.scenes.scene import Scene
 from losslab.gui.export.pipeline import POINTS
-from losslab.gui.panels.boundary_plot import fitted
-from losslab.gui.panels.side import continue_from
 from losslab.gui.shell import desktop_entry, help_dialogs, submenus
 from losslab.gui.shell.menus import Command, MenuEntry
 from losslab.gui.shell.top_bar import cost_choices
@@ -124,13 +123,17 @@ def _or_beat(model: Model, direction: int, otherwise: Callable[[int], object], a
 
 
 def run_commands(window: Window) -> list[MenuEntry]:
-    model, player = window.model, window.model.player
+    model, player, session = window.model, window.model.player, window.model.session
+
+    def several() -> bool:
+        return len(session.scene.experiments) > 1
+
     arrow = partial(_or_beat, model, arrow=True)
     costs = [
         Command(
             f"cost:{name}",
             cost_choices()[name],
-            partial(model.intents.settings, cost=name),
+            partial(model.intents.cost, name),
             (str(key),) * (key < 10),
         )
         for key, name in enumerate(COSTS, start=1)
@@ -158,10 +161,26 @@ def run_commands(window: Window) -> list[MenuEntry]:
         Command("first", tr("First epoch"), partial(player.seek, Cursor()), ("Home",)),
         Command("last", tr("Last epoch"), player.to_end, ("End",)),
         None,
+        Command("keep", tr("Keep this run"), partial(session.edit, edits.keeping), ("K",)),
+        Command(
+            "next_run",
+            tr("Choose the next run"),
+            lambda: model.intents.choose(session.scene.chosen + 1),
+            ("J",),
+            several,
+        ),
+        Command(
+            "remove_run",
+            tr("Remove the chosen run"),
+            partial(session.edit, edits.removing_chosen),
+            ("Shift+K",),
+            several,
+        ),
+        None,
         Command(
             "take_over",
             tr("Continue from here"),
-            lambda: continue_from(model.session.frame, model.intents),
+            lambda: model.intents.continue_from(model.session.frame),
         ),
         Command(
             "settings",
@@ -182,7 +201,7 @@ def _switch(model: Model, name: str, title: str, key: str) -> Command:
 
 
 def _next_panel(scene: Scene) -> Scene:
-    sides = ["scores"] * bool(scene.view.compared) + ["learning", "weights", "arithmetic"]
+    sides = [name for name, panel in SIDE_PANELS.items() if scene.several or not panel.for_several]
     position = sides.index(scene.view.side) if scene.view.side in sides else -1
     return edits.with_view(scene, side=sides[(position + 1) % len(sides)])
 
@@ -191,7 +210,7 @@ def view_commands(window: Window) -> list[MenuEntry]:
     model, session = window.model, window.model.session
 
     def comparing() -> bool:
-        return bool(session.scene.view.compared)
+        return session.scene.linked
 
     return [
         Command(
@@ -206,7 +225,9 @@ def view_commands(window: Window) -> list[MenuEntry]:
         _switch(model, "error_terms", tr("Error term"), "T"),
         _switch(model, "probability", tr("Probability"), "P"),
         Command("panel", tr("Next panel"), partial(session.edit, _next_panel), ("V",)),
-        Command("fit", tr("Fit the axes to the points"), partial(session.edit, fitted), ("0",)),
+        Command(
+            "fit", tr("Fit the axes to the points"), partial(session.edit, edits.fitted), ("0",)
+        ),
         None,
         Command("present", tr("Present"), window.toggle_presenting, listed=False),
         Command(

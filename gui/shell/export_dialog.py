@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from losslab.core.cli.arguments import PANELS
 from losslab.core.i18n.language import InputError, parse_whole, tr
+from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
 from losslab.gui.export.pipeline import PICTURES, Request, default_size
 from losslab.gui.widgets.buttons import Dropdown
 from losslab.gui.widgets.dialog import Dialog, plain_label
@@ -24,22 +24,14 @@ class PictureDialog(Dialog):
     ) -> None:
         super().__init__(window, tr("Export"))
         self._make = make
-        panels = (
-            tr("The whole view"),
-            tr("Decision boundary"),
-            tr("Penalty of one point"),
-            tr("Learning curve"),
-            tr("Weight space"),
-            tr("Arithmetic"),
-            tr("Scoreboard"),
-        )
+        panels = {WHOLE_VIEW: tr("The whole view")} | {n: str(p.title) for n, p in PANELS.items()}
         kinds = (
             tr("PNG picture"),
             tr("SVG vector drawing"),
             tr("PDF vector drawing"),
             tr("GIF animation of the run"),
         )
-        self.panel = Dropdown(tr("What"), self._suggest_size, zip(PANELS, panels, strict=True))
+        self.panel = Dropdown(tr("What"), self._suggest_size, panels.items())
         self.kind = Dropdown(tr("Format"), self._suggest_size, zip(PICTURES, kinds, strict=True))
         self.kind.select(kind)
         self.sides = QLineEdit(), QLineEdit()

@@ -8,47 +8,50 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from losslab.core.experiments.algorithms import all_options
 from losslab.core.experiments.data import Sample
 from losslab.core.experiments.experiment import MAX_SEED, Experiment
 from losslab.core.experiments.features import EXTRA_SYMBOLS
 from losslab.core.i18n.language import number, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
+from losslab.gui.panels.run_bar import keep_button
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.fields import NumberField
-from losslab.gui.widgets.slider import ShareSlider
+from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text import Text
 
 _RATE_DECADES = 5
+_RATE_STEPS = 500
 
 
-class RateSlider(ShareSlider):
+class RateSlider(Slider):
     """Spans five decades around the rate that is safe for the data, and marks the limit."""
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Learning rate"))
         self._intents, self._lowest = intents, -5
-        self.grabbed.connect(intents.drag_began)
-        self.released.connect(intents.drag_ended)
-        self.moved.connect(self._choose)
-        self.nudged.connect(self._nudge)
+        self.setSingleStep(_RATE_STEPS // 50)
+        self.sliderPressed.connect(intents.drag_began)
+        self.sliderReleased.connect(intents.drag_ended)
+        self.chosen.connect(self._choose)
 
     def _share(self, rate: float) -> float:
         return (math.log10(rate) - self._lowest) / _RATE_DECADES
 
-    def _choose(self, share: float) -> None:
-        self._intents.settings(rate=float(f"{10 ** (self._lowest + share * _RATE_DECADES):.2g}"))
-
-    def _nudge(self, direction: int) -> None:
-        self._choose(self.share + direction / 50)
+    def _choose(self, value: int) -> None:
+        power = self._lowest + value / _RATE_STEPS * _RATE_DECADES
+        self._intents.settings(rate=float(f"{10**power:.2g}"))
 
     def show_experiment(self, experiment: Experiment) -> None:
         limit = experiment.rate_limit
         self._lowest = (round(math.log10(experiment.safe_rate)) if len(experiment.data) else -2) - 3
-        self.share, self.limit = self._share(experiment.rate), limit and self._share(limit)
+        share, self.limit = self._share(experiment.rate), limit and self._share(limit)
+        self.show_value(round(share * _RATE_STEPS), _RATE_STEPS, share)
+        self.setAccessibleDescription(number(experiment.rate, 6))  # its value is only a position
         self.ticks = [
             (0.0, number(10.0**self._lowest)),
             (1.0, number(10.0 ** (self._lowest + _RATE_DECADES))),
@@ -85,12 +88,18 @@ class SettingsDrawer(Drawer):
             self._field("size", tr("Points"), partial(self._set_sample, "size"), whole=True),
             self._field("noise", tr("Noise"), partial(self._set_sample, "noise")),
         ]
+        self._sample_rows.append(Strip(None, self.new_sample))
+        self._option_rows = {
+            name: self._field(name, str(option.title)) for name, option in all_options().items()
+        }
+        self.keep = keep_button(intents)
         self._extra_title = Text(size="small")
         self._extra_start = Strip(*self.start[3:], spacing=6)
         for widget in (
             *self._sample_rows,
             self._field("rate", tr("Learning rate η")),
             self.rate_slider,
+            *self._option_rows.values(),
             self._field("epochs", tr("Epochs"), whole=True),
             self._field("batch_size", tr("Batch size b"), whole=True),
             self._field("l2", tr("L2 strength λ")),
@@ -113,7 +122,7 @@ class SettingsDrawer(Drawer):
         scroll.setWidgetResizable(True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.box.addWidget(Strip(Text(tr("Settings"), bold=True), 1, self.new_sample))
+        self.box.addWidget(Strip(Text(tr("Settings"), bold=True), 1, self.keep))
         self.box.addWidget(scroll, 1)
 
     def restyle(self) -> None:
@@ -163,32 +172,31 @@ class SettingsDrawer(Drawer):
     def show_scene(self, scene: Scene) -> None:
         experiment = self._experiment = scene.experiment
         values = vars(experiment.data.sample or Sample()) | vars(experiment)
-        stochastic = experiment.algorithm in ("minibatch", "single")
+        values |= experiment.option_values | {"batch_size": experiment.points_per_update}
         applies = {
-            "rate": not experiment.one_step,
-            "epochs": not experiment.one_step,
-            "shuffle": stochastic,
-            "batch_size": experiment.algorithm == "minibatch",
-            "seed": stochastic and experiment.shuffle,
+            name: experiment.uses(name) for name in ("rate", "batch_size", "shuffle", "seed")
         }
+        applies["epochs"] = any(run.uses("epochs") for run in scene.experiments)
         for name, field in self.fields.items():
-            field.show_value(values[name])
+            field.show_value(values.get(name, 0))
             field.setEnabled(applies.get(name, True))
         for name, check in self.checks.items():
             check.setChecked(values.get(name, name in experiment.extras))
             check.setEnabled(applies.get(name, True))
+        for name, row in self._option_rows.items():
+            row.setVisible(name in experiment.option_values)
         for index, field in enumerate(self.start):
             field.setVisible(index < len(experiment.start))
-            field.setEnabled(not experiment.one_step)
+            field.setEnabled(experiment.uses("start"))
             if index < len(experiment.start):
                 field.show_value(experiment.start[index])
         symbols = [EXTRA_SYMBOLS[name] for name in experiment.extras]
         self._extra_title.show_text(tr("Start for {features}", features=symbols))
         self._extra_title.setVisible(bool(symbols))
         self._extra_start.setVisible(bool(symbols))
-        for row in (*self._sample_rows, self.new_sample):
+        for row in self._sample_rows:
             row.setVisible(experiment.data.sample is not None)
-        self.rate_slider.setEnabled(not experiment.one_step)
+        self.rate_slider.setEnabled(experiment.uses("rate"))
         self.rate_slider.show_experiment(experiment)
 
 

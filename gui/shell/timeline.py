@@ -15,15 +15,29 @@ from losslab.gui.state.player import SPEEDS, Player
 from losslab.gui.widgets.buttons import Dropdown, IconButton
 from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.fields import NumberField
-from losslab.gui.widgets.slider import ShareSlider
+from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text import Text
 from losslab.gui.widgets.theme import text_width
+
+
+class EpochSlider(Slider):
+    """Its value is the epoch, on a logarithmic track."""
+
+    def value_at(self, share: float) -> int:
+        return round(math.expm1(share * math.log1p(self.maximum())))
+
+    def share_of(self, epoch: float) -> float:
+        return math.log1p(epoch) / math.log1p(self.maximum())
+
+    def show_epoch(self, epoch: float, last: int) -> None:
+        self.show_value(int(epoch), last, math.log1p(epoch) / math.log1p(last))
+        self.ticks = [(self.share_of(tick), text) for tick, text in epoch_ticks(last)]
 
 
 class Timeline(Card):
     def __init__(self, player: Player, intents: Intents) -> None:
         super().__init__(across=True)
-        self._player, self._last = player, 1
+        self._player, self._trained = player, 0
         self.play = IconButton("play", tr("Play or pause"), player.toggle, size=70)
         self.buttons = {
             "first": IconButton("first", tr("First epoch"), partial(player.seek, Cursor())),
@@ -41,7 +55,7 @@ class Timeline(Card):
             lambda epoch: player.seek(Cursor(epoch)),
             whole_numbers=True,
         )
-        self.slider = ShareSlider(tr("Timeline"))
+        self.slider = EpochSlider(tr("Timeline"))
         speeds = ((speed, tr("Speed {factor}×", factor=number(speed))) for speed in SPEEDS)
         self.speed = Dropdown(tr("Speed"), player.set_speed, speeds)
         self._counter = QWidget()
@@ -57,7 +71,8 @@ class Timeline(Card):
             self.speed,
         ):
             self.box.addWidget(widget, int(widget is self.slider))
-        self.slider.moved.connect(self._scrub)
+        self.slider.sliderPressed.connect(player.pause)
+        self.slider.chosen.connect(lambda epoch: player.seek(Cursor(epoch)))
         player.changed.connect(self._show_player)
         self._show_player()
 
@@ -74,36 +89,32 @@ class Timeline(Card):
             "QLineEdit:!focus:!hover { border-color: transparent; }"
         )
 
-    def _share(self, epoch: float) -> float:
-        return math.log1p(epoch) / math.log1p(self._last)
-
-    def _scrub(self, share: float) -> None:
-        self._player.seek(Cursor(round(math.expm1(share * math.log1p(self._last)))))
-
     def _show_player(self) -> None:
         self.play.icon_name = "pause" if self._player.playing else "play"
         self.play.update()
         self.speed.select(self._player.speed)
 
     def show_progress(self, epochs: int) -> None:
-        ready = round(self._share(epochs), 2)
+        self._trained = epochs
+        ready = round(self.slider.share_of(epochs), 2)
         if ready != self.slider.ready:
             self.slider.ready = ready
             self.slider.update()
 
     def draw(self, frame: Frame) -> None:
         experiment, cursor = frame.scene.experiment, frame.cursor
-        self._last = experiment.epochs
         for widget in (*self.buttons.values(), self.epoch, self.slider):
-            widget.setEnabled(experiment.last_epoch > 0)
-        state = tr("No epochs") if experiment.one_step else tr("Epoch")
+            widget.setEnabled(frame.scene.last_epoch > 0)
+        state = (
+            tr("No epochs") if all(run.one_step for run in frame.scene.experiments) else tr("Epoch")
+        )
         if not frame.caught_up:
             state = tr("Training to {epoch}…", epoch=frame.scene.cursor.epoch)
         else:
             state += part_of_epoch(frame)
         self.state.show_text(state)
         self.epoch.show_value(cursor.epoch)
-        self.slider.share = self._share(cursor.epoch + cursor.update / experiment.updates_per_epoch)
-        self.slider.ticks = [(self._share(epoch), text) for epoch, text in epoch_ticks(self._last)]
-        self.slider.colour = self.theme.cost_colour(experiment.cost)
-        self.slider.update()
+        self.slider.colour = self.theme.line_colour(frame.scene.colour)
+        now = cursor.epoch + cursor.update / experiment.updates_per_epoch
+        self.slider.show_epoch(now, experiment.epochs)
+        self.show_progress(self._trained)

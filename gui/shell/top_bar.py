@@ -6,10 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QGridLayout
 
-from losslab.core.costs import COSTS, SigmoidMismatch
+from losslab.core.costs import PointwiseCost
+from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.catalogue import BUILT_IN
-from losslab.core.experiments.experiment import ALGORITHMS, FORMULA
+from losslab.core.experiments.experiment import COST_NAMES, cost_named
 from losslab.core.i18n.language import tr
+from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.names import data_title
 from losslab.gui.shell.importer import WHOLE_TABLES
@@ -22,9 +24,12 @@ OWN_DATA, OPEN_FILE, WHOLE = "own", "open", "whole:"
 
 
 def cost_choices() -> dict[str, str]:
-    titles = {name: str(cost.title) for name, cost in COSTS.items()}
-    titles[SigmoidMismatch.name] = tr("{name} (deliberate)", name=SigmoidMismatch.title)
-    return titles | {FORMULA: tr("Type a formula…")}
+    def title(cost: PointwiseCost) -> str:
+        if cost.formula:
+            return tr("Type a formula…")
+        return tr("{name} (deliberate)", name=cost.title) if cost.flaw else str(cost.title)
+
+    return {name: title(cost_named(name)) for name in COST_NAMES}
 
 
 class TopBar(Card):
@@ -44,9 +49,11 @@ class TopBar(Card):
         for name, title in WHOLE_TABLES.items():
             self.data.addItem(str(title), WHOLE + name)
         self.data.addItem(tr("Open a file…"), OPEN_FILE)
-        algorithms = ((name, str(title)) for name, title in ALGORITHMS.items())
+        algorithms = ((name, str(algorithm.title)) for name, algorithm in ALGORITHMS.items())
         self.algorithm = Dropdown(
-            tr("Training algorithm"), lambda name: intents.settings(algorithm=name), algorithms
+            tr("Training algorithm"),
+            lambda name: intents.settings(algorithm=ALGORITHMS[name]),
+            algorithms,
         )
         self.cost = Dropdown(tr("Cost function"), choose_cost, cost_choices().items())
         titles = {
@@ -83,7 +90,9 @@ class TopBar(Card):
             dropdown.setStyleSheet(f"QComboBox, QListView {{ font-size: {theme.body}px; }}")
         for index, name in enumerate(cost_choices()):
             self.cost.setItemData(
-                index, QColor(theme.cost_colour(name)), Qt.ItemDataRole.ForegroundRole
+                index,
+                QColor(theme.line_colour(colour_of(cost_named(name)))),
+                Qt.ItemDataRole.ForegroundRole,
             )
         self.buttons["present"].mark(theme.presenting)
         self._cost_sheet = ""
@@ -106,12 +115,12 @@ class TopBar(Card):
         if own:
             self.data.setItemText(0, data_title(data)[:60])
         self.data.select(OWN_DATA if own else data.name)
-        self.algorithm.select(experiment.algorithm)
-        self.cost.select(experiment.cost)
-        self.buttons["compare"].mark(bool(scene.view.compared))
+        self.algorithm.select(experiment.algorithm.name)
+        self.cost.select(experiment.cost.name)
+        self.buttons["compare"].mark(scene.linked)
         sheet = (
             f"QComboBox, QListView {{ font-size: {self.theme.body}px; font-weight: bold; }}"
-            f"QComboBox {{ color: {self.theme.cost_colour(experiment.cost)}; }}"
+            f"QComboBox {{ color: {self.theme.line_colour(colour_of(experiment.cost))}; }}"
         )
         if sheet != self._cost_sheet:
             self._cost_sheet = sheet

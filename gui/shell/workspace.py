@@ -14,11 +14,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from losslab.core.experiments.experiment import FORMULA
+from losslab.core.experiments.experiment import cost_named
 from losslab.core.i18n.language import Message
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Beat
-from losslab.gui.panels.side import continue_from
 from losslab.gui.panels.stage import Stage
 from losslab.gui.panels.status import StatusLine
 from losslab.gui.shell.importer import Importer
@@ -46,7 +45,7 @@ class Workspace(QWidget, Themed):
         self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost)
         self.stage = Stage(intents)
         self.settings = SettingsDrawer(
-            intents, importer.resample, lambda: continue_from(model.session.frame, intents)
+            intents, importer.resample, lambda: intents.continue_from(model.session.frame)
         )
         self.scenes = SceneDrawer(model.lecture)
         self.timeline = Timeline(model.player, intents)
@@ -89,14 +88,14 @@ class Workspace(QWidget, Themed):
             and not (notice.alarming or notice.offers)
         ):
             self.status.show_notice(None)  # make way for the verdict
-        if self._wants_formula and frame.scene.experiment.cost == FORMULA:
+        if self._wants_formula and frame.scene.experiment.cost.formula:
             self._wants_formula = False
             self.stage.penalty.formula.field.setFocus()
             self.stage.penalty.formula.field.selectAll()
 
     def choose_cost(self, name: str) -> None:
-        self._wants_formula = name == FORMULA
-        self._model.intents.settings(cost=name)
+        self._wants_formula = bool(cost_named(name).formula)
+        self._model.intents.cost(name)
         self.draw(self._model.session.frame)
 
     def _show_scene(self) -> None:
@@ -119,6 +118,8 @@ class Workspace(QWidget, Themed):
                 Beat.QUESTION: Message("PgDn goes on, PgUp goes back. F5 presents."),
                 Beat.RUN: Message("PgDn shows the answer."),
             }.get(lecture.place.beat, Message("PgDn goes to the next scene."))
+        elif self._model.session.scene.kept:
+            hint = Message("Space plays every run. A change reaches the chosen run alone.")
         else:
             hint = Message(
                 "Space plays and pauses. Drag a point or the line. Press ? for every key."

@@ -66,10 +66,7 @@ class Documents(QObject):
             return True
         if self._lecture.scenes:
             return self._lecture.scenes != saved.scenes or self._lecture.off_script
-        return (shown.experiment, shown.costs) != (
-            saved.scenes[0].experiment,
-            saved.scenes[0].costs,
-        )
+        return shown.work != saved.scenes[0].work
 
     def open(self, path: Path | None) -> None:
         """With no path, the built-in lesson."""

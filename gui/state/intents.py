@@ -7,8 +7,10 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.experiment import tidy_weights
 from losslab.core.i18n.language import Message
 from losslab.core.scenes import edits
+from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 
 Edit = Callable[[Scene], Scene]
@@ -49,6 +51,17 @@ class Intents(QObject):
 
     def start(self, weights: tuple[float, ...]) -> None:
         self.edited.emit(lambda scene: edits.with_start(scene, weights))
+
+    def continue_from(self, frame: Frame | None) -> None:
+        """Make the weights on screen the start."""
+        if frame is not None and frame.chosen is not None:
+            self.start(tidy_weights(frame.chosen.weights))
+
+    def cost(self, name: str) -> None:
+        self.edited.emit(lambda scene: edits.with_cost_named(scene, name))
+
+    def choose(self, position: int) -> None:
+        self.edited.emit(lambda scene: edits.choosing(scene, position))
 
     def refuse(self, message: Message) -> None:
         self.noticed.emit(Notice(message, alarming=True))

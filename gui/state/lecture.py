@@ -44,11 +44,7 @@ class Lecture(QObject):
 
     @property
     def off_script(self) -> bool:
-        shown = self._session.scene
-        return bool(self.scenes) and (shown.experiment, shown.costs) != (
-            self.current.experiment,
-            self.current.costs,
-        )
+        return bool(self.scenes) and self._session.scene.work != self.current.work
 
     def open(self, scenes: tuple[Scene, ...], index: int = 0) -> None:
         self.scenes, self.place = scenes, Place(index)
@@ -127,7 +123,9 @@ class Lecture(QObject):
         scene = as_taught(shown, old.captions)
         if self.place.beat == Beat.QUESTION and shown.cursor == old.cursor:
             # The run has not been played yet, so what it would have revealed is kept.
-            mark = edits.with_experiment(at_mark(old), shown.experiment).cursor
+            mark = edits.with_runs(
+                at_mark(old), shown.experiments, shown.chosen, linked=shown.linked
+            ).cursor
             pinned = old.view.pinned if shown.view.pinned is None else shown.view.pinned
             scene = replace(edits.with_view(scene, pinned=pinned), cursor=shown.cursor, mark=mark)
         scenes, index = self.scenes, self.place.scene

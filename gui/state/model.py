@@ -38,8 +38,7 @@ class Model:
         """Then play from the start, so that the class sees it work."""
 
         def mend(scene: Scene) -> Scene:
-            # A fix comes from one run, which does not carry the scene's typed formula.
-            experiment = replace(fix.experiment, formula=scene.experiment.formula)
+            experiment = fix.experiment
             more_epochs = experiment.epochs > scene.experiment.epochs
             return replace(
                 edits.with_experiment(scene, experiment),

@@ -4,7 +4,9 @@ import math
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from losslab.core.experiments.run import Cursor, find_change
+from losslab.core.experiments.replay import find_change
+from losslab.core.experiments.run import Cursor
+from losslab.core.scenes.panels import ARITHMETIC
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.session import Session
 from losslab.gui.state.worker import Task, cancel
@@ -43,11 +45,7 @@ class Player(QObject):
     def position(self) -> Cursor:
         """The scene's cursor, or the runs' end where that comes first."""
         frame, scene = self._session.latest, self._session.scene
-        return (
-            frame.cursor
-            if frame.caught_up
-            else min(scene.cursor, Cursor(scene.experiment.last_epoch))
-        )
+        return frame.cursor if frame.caught_up else min(scene.cursor, Cursor(scene.last_epoch))
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -67,13 +65,13 @@ class Player(QObject):
     def play(self, mark: Cursor | None = None) -> None:
         """To the end, or to a lesson's mark: update by update, if that is near and being worked."""
         scene = self._session.scene
-        if scene.experiment.last_epoch == 0:
+        if scene.last_epoch == 0:
             return
         per_epoch = scene.experiment.updates_per_epoch
         self._mark, self._seconds = mark, 0.0
         self._by_update = (
             mark is not None
-            and scene.view.side == "arithmetic"
+            and scene.view.panel.works_updates
             and mark.count(per_epoch) - scene.cursor.count(per_epoch) <= _FEW_UPDATES
         )
         if self._by_update:
@@ -91,7 +89,7 @@ class Player(QObject):
 
     def seek(self, cursor: Cursor) -> None:
         self.pause()
-        if self._session.scene.experiment.last_epoch:
+        if self._session.scene.last_epoch:
             self._intents.noticed.emit(None)
             self._session.seek(cursor)
 
@@ -105,17 +103,17 @@ class Player(QObject):
 
     def step_update(self, direction: int, skip_idle: bool = False) -> None:
         self.pause()
-        if self._session.scene.view.side != "arithmetic":
-            self._intents.view(side="arithmetic")
+        if not self._session.scene.view.panel.shows_updates:
+            self._intents.view(side=ARITHMETIC.name)
         self._intents.noticed.emit(None)
         self._step_update(direction, skip_idle or self._session.scene.view.skip_idle)
 
     def _step_update(self, direction: int, skip_idle: bool) -> None:
         session, here = self._session, self.position
         experiment, trace = session.scene.experiment, session.latest.chosen
-        if experiment.last_epoch == 0 or (direction > 0 and session.latest.at_end):
+        if session.scene.last_epoch == 0 or (direction > 0 and session.latest.at_end):
             return
-        if not skip_idle or trace is None:
+        if not skip_idle or trace is None or here > trace.cursor or experiment.one_step:
             per_epoch = experiment.updates_per_epoch
             session.seek(Cursor.after(max(0, here.count(per_epoch) + direction), per_epoch))
             return

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import InputError, Message
 from losslab.core.scenes.lesson import SUFFIX, Document
 from losslab.gui.state.preferences import home
@@ -42,8 +41,7 @@ def keep(copy: Path, document: Document | None) -> None:
     with suppress(OSError):  # if this fails, so does the write, with a better message
         copy.parent.mkdir(parents=True, exist_ok=True)
     try:
-        # Not `lesson_file.write`, whose check would parse every point again after each change.
-        write_bytes(copy, lesson_file.content_of(document))
+        lesson_file.write(copy, document)
     except InputError as error:
         raise InputError(
             Message("Unsaved work is not being backed up. {cause}", cause=error.message)

@@ -8,10 +8,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from losslab.core.experiments.experiment import Experiment
-from losslab.core.experiments.run import replay, train
+from losslab.core.experiments.replay import replay
+from losslab.core.experiments.run import train
 from losslab.core.experiments.verdict import judge
-from losslab.core.scenes.frame import Frame, compose, experiments_of
+from losslab.core.scenes.frame import Frame, compose
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.worker import Task, Worker, cancel
 
@@ -28,7 +28,6 @@ class Results(QObject):
         # it never holds up training, and two threads never import those libraries at once.
         self.second_worker = Worker(self)
         self._tasks: dict[Hashable, Task] = {}  # the least recently asked for comes first
-        self._experiments: tuple[object, list[Experiment]] = (None, [])
 
     def frame(self, scene: Scene, with_verdicts: bool = True) -> Frame:
         asked: list[Task] = []
@@ -47,9 +46,7 @@ class Results(QObject):
             asked.append(task)
             return task.result
 
-        if self._experiments[0] != (scene.experiment, scene.costs):
-            self._experiments = (scene.experiment, scene.costs), experiments_of(scene)
-        frame = compose(scene, self._experiments[1], fetch)
+        frame = compose(scene, fetch, previews=with_verdicts)
         unwanted = [key for key, task in self._tasks.items() if task not in asked]
         for age, key in enumerate(reversed(unwanted)):
             if age >= _SPARE_RESULTS or not self._tasks[key].done or self._tasks[key].error:

@@ -90,7 +90,7 @@ class Session(QObject):
             self._intents.refuse(error.message)
             self.changed.emit()  # controls go back to the value that still holds
             return
-        if (after.experiment, after.costs) != (before.experiment, before.costs):
+        if after.work != before.work:
             merged = merging is not None and merging == self._merging and self._done
             self._done.append(_Step(self._done.pop().before if merged else before, after))
             del self._done[:-_UNDO_STEPS]
@@ -119,15 +119,15 @@ class Session(QObject):
 
     def _return_to(self, scene: Scene, step: _Step) -> None:
         """The epoch and the panels stay as they are now, unless the step itself changed them."""
-        kept = edits.with_experiment(self.scene, scene.experiment)
+        kept = edits.with_runs(
+            self.scene, scene.experiments, scene.chosen, linked=scene.linked, colours=scene.colours
+        )
         names = [
             name
             for name, value in vars(step.before.view).items()
             if value != getattr(step.after.view, name)
         ]
-        kept = edits.with_view(
-            kept, **{name: getattr(scene.view, name) for name in (*names, "compared")}
-        )
+        kept = edits.with_view(kept, **{name: getattr(scene.view, name) for name in names})
         self._merging, self._postponed, self._ghosts = None, None, ()
         self._intents.noticed.emit(None)
         self._set(
@@ -153,13 +153,9 @@ class Session(QObject):
         frame = self._latest = self.results.frame(self.scene, with_verdicts=not self._dragging)
         self.results.trainer.hurried = self._dragging and not frame.caught_up
         waiting_for_contours = (
-            frame.traces and self.scene.view.side == "weights" and frame.surface is None
+            frame.traces and self.scene.view.panel.maps_weights and frame.surface is None
         )
-        playing_on = (
-            frame.scene.experiment is self.frame.scene.experiment
-            and frame.scene.view is self.frame.scene.view
-        )
-        if frame.caught_up and (self._dragging or playing_on or not waiting_for_contours):
+        if frame.caught_up and (self._dragging or self._playing_on() or not waiting_for_contours):
             self._publish()
         elif not (self._patience.isActive() or self._dragging):
             self._patience.start()
@@ -167,9 +163,16 @@ class Session(QObject):
             postponed, self._postponed = self._postponed, None
             self._apply(postponed, "drag")
 
+    def _playing_on(self) -> bool:
+        """Whether only the cursor has moved since the frame on screen."""
+        new, old = self.scene, self.frame.scene
+        return new.experiments is old.experiments and new.view is old.view
+
     def _publish(self) -> None:
         self._patience.stop()
-        frame = replace(self._latest, ghosts=self._ghosts)
+        # The contours of a run in training stay until those that follow them are ready.
+        surface = self._latest.surface or (self.frame.surface if self._playing_on() else None)
+        frame = replace(self._latest, ghosts=self._ghosts, surface=surface)
         unfinished = (trace.run.epochs for trace in frame.traces if not trace.run.finished)
         self.progressed.emit(
             min(unfinished, default=self.scene.experiment.epochs * bool(frame.traces))
@@ -185,5 +188,8 @@ class Session(QObject):
 
 def _looks(frame: Frame) -> object:
     """Equal for two frames that draw the same, as when a run has only grown beyond the cursor."""
-    traces = [(t.cursor, t.at_end, t.verdict is None, t.update is None) for t in frame.traces]
+    traces = [
+        (t.cursor, t.at_end, t.verdict is None, t.update is None, t.wander and t.wander.ready)
+        for t in frame.traces
+    ]
     return frame.scene, frame.caught_up, frame.surface, frame.ghosts, traces

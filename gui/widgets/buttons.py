@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QSizePolicy, QStyledIt
 from losslab.gui.widgets.text import CENTRE, elided, write
 from losslab.gui.widgets.theme import Themed, pen, text_width
 
-Look = Literal["framed", "small", "tab", "primary"]
+Look = Literal["framed", "small", "tab", "run"]
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 _Outline = tuple[tuple[float, float], ...]
@@ -45,7 +45,8 @@ class Button(QAbstractButton, Themed):
         self, text: str, pressed: Callable[[], object], look: Look = "framed", tip: str = ""
     ) -> None:
         super().__init__()
-        self._look, self.cost = look, ""  # the cost whose colour it wears, if any
+        self._look = look
+        self.colour: int | None = None  # among the theme's lines, in place of the accent
         self.setText(text)
         self.setAccessibleName(text)
         self.setToolTip(tip)
@@ -59,6 +60,13 @@ class Button(QAbstractButton, Themed):
         self.setCheckable(True)
         self.setChecked(chosen)
 
+    def relabel(self, text: str, colour: int | None = None) -> None:
+        if (text, colour) != (self.text(), self.colour):
+            self.colour = colour
+            self.setText(text)
+            self.setAccessibleName(text)
+            self.update()
+
     def nextCheckState(self) -> None:
         return
 
@@ -67,7 +75,9 @@ class Button(QAbstractButton, Themed):
 
     def sizeHint(self) -> QSize:
         px = self.theme.px
-        inset, height = {"small": (12, 38), "tab": (9, 40)}.get(self._look, (20, 50))
+        inset, height = {"small": (12, 38), "run": (14, 40), "tab": (9, 40)}.get(
+            self._look, (20, 50)
+        )
         return QSize(
             text_width(self.text(), self._text_size(), self._look == "tab") + 2 * px(inset),
             px(height),
@@ -98,16 +108,18 @@ class Button(QAbstractButton, Themed):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, colours, chosen = self.theme, self.theme.colours, self.isChecked()
-        accent = theme.cost_colour(self.cost) if self.cost else colours.accent
+        accent = colours.accent if self.colour is None else theme.line_colour(self.colour)
         fill: str | None = colours.shade if self.underMouse() else colours.card
         edge: str | None = colours.edge
         ink = colours.muted if self._look == "small" else colours.ink
         if self._look == "tab":
             fill, edge, ink = None, None, colours.ink if chosen else colours.muted
+        elif chosen and self._look == "run":
+            fill, edge, ink = accent, accent, colours.card
         elif chosen:
             fill, edge, ink = theme.tint(accent), accent, accent
-        elif self._look == "primary":
-            fill, edge, ink = accent, accent, colours.card
+        elif self._look == "run":
+            ink = accent
         bold, size, room = (
             chosen and self._look == "tab",
             self._text_size(),

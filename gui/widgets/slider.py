@@ -3,23 +3,21 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from losslab.gui.widgets.text import CENTRE, write
 from losslab.gui.widgets.theme import Themed, pen, text_width
 
 
-class ShareSlider(QWidget, Themed):
-    """Deals in shares of its length, from 0 to 1; its owner gives them meaning."""
+class Slider(QAbstractSlider, Themed):
+    """Places along it are shares of its length, from 0 to 1."""
 
-    moved = Signal(float)
-    nudged = Signal(int)
-    grabbed = Signal()
-    released = Signal()
+    chosen = Signal(int)  # a value that the user set, and not `show_value`
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self.setOrientation(Qt.Orientation.Horizontal)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -28,6 +26,22 @@ class ShareSlider(QWidget, Themed):
         self.limit: float | None = None  # and in the alarm colour beyond this
         self.colour = ""
         self.ticks: Sequence[tuple[float, str]] = ()
+        self._showing = False
+        self.valueChanged.connect(self._report)
+
+    def value_at(self, share: float) -> int:
+        return round(share * self.maximum())
+
+    def show_value(self, value: int, most: int, share: float) -> None:
+        self.share, self._showing = share, True
+        self.setMaximum(most)
+        self.setValue(value)
+        self._showing = False
+        self.update()
+
+    def _report(self, value: int) -> None:
+        if not self._showing:
+            self.chosen.emit(value)
 
     def sizeHint(self) -> QSize:
         return QSize(self.theme.px(100), self.theme.px(68))
@@ -68,30 +82,21 @@ class ShareSlider(QWidget, Themed):
                 box = QRectF(self.at(share).x() - 100, theme.px(42), 200, theme.px(24))
                 write(painter, box, text, theme.small, colours.muted, CENTRE)
 
-    def _follow(self, event: QMouseEvent) -> None:
-        left, right = self.at(0).x(), self.at(1).x()
-        self.moved.emit(min(1.0, max(0.0, (event.position().x() - left) / max(1.0, right - left))))
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.grabbed.emit()
-        self._follow(event)
+        self.setSliderDown(True)
+        self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
-            self._follow(event)
+        if self.isSliderDown():
+            left, right = self.at(0).x(), self.at(1).x()
+            share = (event.position().x() - left) / max(1.0, right - left)
+            self.setSliderPosition(self.value_at(min(1.0, max(0.0, share))))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.released.emit()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if not self.isEnabled():  # disabled or hidden, it would never hear the button come up
-            self.released.emit()
+        self.setSliderDown(False)
 
     def hideEvent(self, event: object) -> None:
-        self.released.emit()
+        self.setSliderDown(False)  # hidden, it would never hear the button come up
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self.nudged.emit(1 if event.key() == Qt.Key.Key_Right else -1)
-        else:
-            super().keyPressEvent(event)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        QEvent.ignore(event)  # scrolling past it must not change the experiment

@@ -15,7 +15,7 @@ LEFT, CENTRE, RIGHT = (
     Qt.AlignmentFlag.AlignHCenter,
     Qt.AlignmentFlag.AlignRight,
 )
-_VARIABLE = re.compile(r"(?<![\w.])([wxXysmrbηλ])(?!\w)")
+_VARIABLE = re.compile(r"(?<![\w.])([vwxXysmrbβηλ])(?!\w)")
 
 
 def elided(text: str, size: int, width: float, bold: bool = False) -> str:

@@ -9,8 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPen
 from PySide6.QtWidgets import QWidget
 
-from losslab.core.experiments.experiment import COST_NAMES
-
 FONT = "Inter"
 
 
@@ -28,21 +26,20 @@ class Palette:
     classes: tuple[str, str]  # of −1, then +1
     regions: tuple[str, str]
     certain: tuple[str, str]  # where the probability is 0, then 1
-    costs: tuple[str, ...]  # in the registry's order; a cost beyond them starts again
-    formula: str
+    lines: tuple[str, ...]
 
 
 LIGHT = Palette(
     page="#F1F3F7", card="#FFFFFF", edge="#D9DEE6", shade="#F0F1F4",
     ink="#1A2230", muted="#535E70", axis="#AAB2BF", accent="#0A62A0", alarm="#B3261E",
     classes=("#E69500", "#0072B2"), regions=("#FDF3DC", "#E2F0F9"), certain=("#F6D88E", "#A9D1EC"),
-    costs=("#7A3DA6", "#465062", "#00714C", "#BD1560", "#A94300", "#0B6785"), formula="#6E6100",
+    lines=("#7A3DA6", "#465062", "#00714C", "#BD1560", "#A94300", "#0B6785", "#6E6100", "#2743D0"),
 )  # fmt: skip
 DARK = Palette(
     page="#0E1218", card="#191F29", edge="#303948", shade="#222935",
     ink="#F0F3F8", muted="#AEB8C8", axis="#566174", accent="#7CC0F5", alarm="#FF9C92",
     classes=("#F5B027", "#56B4E9"), regions=("#312A1A", "#162B3C"), certain=("#54421A", "#174768"),
-    costs=("#CDA2F5", "#C5CDDA", "#45D6A0", "#FF8DBD", "#FFA06B", "#66D3EE"), formula="#E3D65C",
+    lines=("#CDA2F5", "#C5CDDA", "#45D6A0", "#FF8DBD", "#FFA06B", "#66D3EE", "#E3D65C", "#93A5FF"),
 )  # fmt: skip
 
 
@@ -110,10 +107,8 @@ class Theme:
     def colours(self) -> Palette:
         return DARK if self.dark else LIGHT
 
-    def cost_colour(self, name: str) -> str:
-        if name == COST_NAMES[-1]:
-            return self.colours.formula
-        return self.colours.costs[COST_NAMES.index(name) % len(self.colours.costs)]
+    def line_colour(self, position: int) -> str:
+        return self.colours.lines[position % len(self.colours.lines)]
 
     def tint(self, colour: str) -> str:
         """A background that `colour` can be read on."""

@@ -10,6 +10,7 @@ from losslab.core.experiments.catalogue import built_in, set_up
 from losslab.core.experiments.data import Sample
 from losslab.core.scenes.scene import scene_of
 from losslab.gui.shell.app import prepare
+from tests.core.support import experiment_of
 from tests.gui.driver import Driver
 
 ERROR_TERMS = {
@@ -56,14 +57,14 @@ def side_by_side(*works, rounds):
 def bare_loop(experiment):
     """Full-batch descent as a student would write it, recording nothing."""
     X, y, w = experiment.design.X, experiment.design.y, np.array(experiment.start)
-    rate, error_term = experiment.rate, ERROR_TERMS[experiment.cost]
+    rate, error_term = experiment.rate, ERROR_TERMS[experiment.cost.name]
     for _ in range(experiment.epochs):
         w = w + rate * (X.T @ error_term(y, X @ w))
     return w
 
 
 def blobs(points, **settings):
-    return replace(set_up(built_in("overlapping-blobs", Sample(size=points))), **settings)
+    return experiment_of(set_up(built_in("overlapping-blobs", Sample(size=points))), **settings)
 
 
 def open_app():
@@ -71,8 +72,14 @@ def open_app():
     return Driver(size=(1920, 1080))
 
 
-def show(app, experiment, **view):
+def show(app, experiment, compared=(), **view):
     scene = scene_of(experiment)
+    if compared:
+        scene = replace(
+            scene,
+            experiments=tuple(replace(experiment, cost=cost) for cost in compared),
+            linked=True,
+        )
     app.model.session.show(replace(scene, view=replace(scene.view, **view)))
     app.settle()
 

@@ -17,11 +17,12 @@ CLOSE_MID_RUN = """
 import sys
 import main
 from PySide6.QtCore import QTimer
+from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.gui.shell import app
 
 def open_window(*arguments, original=app.open_window):
     window = original(*arguments)
-    window.model.intents.settings(algorithm="single", epochs=100_000)
+    window.model.intents.settings(algorithm=ALGORITHMS["single"], epochs=100_000)
     window.menus.by_name["compare"].trigger()
     window.model.player.play()
     if int(sys.argv[1]) % 3 == 0:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from losslab.core.costs import FOUR_COSTS
+from losslab.core.costs import COSTS, FOUR_COSTS
 from losslab.core.experiments.run import Cursor
 from tests.gui.driver import pump
 
@@ -15,7 +15,7 @@ from .notebook import Notebook
 
 # As play visits them: evenly in the logarithm.
 EPOCHS = np.unique(np.expm1(np.linspace(1, np.log(999), 130)).astype(int)).tolist()
-FIVE = (*FOUR_COSTS, "sigmoid-mismatch")
+FIVE = (*FOUR_COSTS, COSTS["sigmoid-mismatch"])
 
 
 def frame_times(app):
@@ -55,7 +55,7 @@ def frames_per_second(app):
 def while_training(app):
     """The same frames, once the run is past them and still going, and once it has finished."""
     scene = replace(
-        app.scene, experiment=blobs(100, algorithm="single", epochs=10_000), cursor=Cursor(1000)
+        app.scene, experiments=(blobs(100, algorithm="single", epochs=10_000),), cursor=Cursor(1000)
     )
     app.model.session.show(scene)
     while not app.model.session.latest.caught_up:
@@ -88,8 +88,8 @@ def main():
         ms(one),
         f"matplotlib redraw: {ms(redraw)}",
         redraw / one,
-        "8× faster",
-        redraw / one >= 8,
+        "10× faster",
+        redraw / one >= 10,
     )
     row("the same", ms(one), f"matplotlib blitting: {ms(blit)}", blit / one, "report")
     rate = frames_per_second(app)

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
-from losslab.core.costs import COSTS, FOUR_COSTS
+from losslab.core.costs import FOUR_COSTS
 
 from .common import paint, run_event_loop
 
@@ -26,9 +26,9 @@ class Notebook:
     def _still(self):
         (plane, penalty, learning), X, y = self.axes, self.design.X, self.design.y
         margins = np.linspace(-2, 3, 200)
-        for name in FOUR_COSTS:
-            penalty.plot(margins, COSTS[name].penalty(np.ones(200), margins), lw=3)
-            penalty.text(-1, COSTS[name].penalty(np.ones(1), -np.ones(1))[0], name, clip_on=True)
+        for cost in FOUR_COSTS:
+            penalty.plot(margins, cost.penalty(np.ones(200), margins), lw=3)
+            penalty.text(-1, cost.penalty(np.ones(1), -np.ones(1))[0], cost.name, clip_on=True)
         plane.scatter(*X[y > 0, 1:].T, s=120, zorder=3)
         plane.scatter(*X[y < 0, 1:].T, s=120, marker="^", zorder=3)
         plane.set(xlim=(-5, 5), ylim=(-3, 3), title="Decision boundary")
@@ -42,7 +42,7 @@ class Notebook:
         (plane, penalty, learning), X, y = self.axes, self.design.X, self.design.y
         w, across = self.run.weights[epoch], np.array([-5, 5])
         scores, line = X @ w, -(w[0] + w[1] * across) / w[2]
-        wrong, cost = (scores > 0) != (y > 0), self.run.experiment.cost_function
+        wrong, cost = (scores > 0) != (y > 0), self.run.experiment.cost
         artists = [
             plane.fill_between(across, line, edge, alpha=0.15, color=colour)
             for edge, colour in ((3, "C0"), (-3, "C1"))

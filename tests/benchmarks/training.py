@@ -23,9 +23,9 @@ def by_scikit_learn(experiment):
 
 
 for cost in FOUR_COSTS:
-    run = blobs(100, cost=cost, epochs=10_000)
+    run = blobs(100, cost=cost.name, epochs=10_000)
     ours, bare = side_by_side(partial(recorded, run), partial(bare_loop, run), rounds=15)
-    within(f"full batch, 100 points, 10,000 epochs, {cost}", ours, "bare loop", bare, 1.5)
+    within(f"full batch, 100 points, 10,000 epochs, {cost.name}", ours, "bare loop", bare, 1.5)
 for points, epochs in ((100, 200), (10_000, 10)):
     run = blobs(points, cost="hinge", algorithm="single", epochs=epochs)
     ours, theirs = side_by_side(partial(recorded, run), partial(by_scikit_learn, run), rounds=5)

@@ -1,14 +1,15 @@
 """Data sets, and an oracle in plain Python that shares no code with `core`."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
+from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.catalogue import built_in
 from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.experiment import Experiment, cost_named
 from losslab.core.experiments.run import finish, train
+from losslab.core.scenes.frame import frames_of
 
 SQUARE = built_in("unit-square")
 TWELVE = built_in("twelve")
@@ -60,6 +61,18 @@ def by_hand(data, cost, rate, epochs, start=START, batch_size=None, l2=0.0):
     return np.array(path)
 
 
+def experiment_of(subject, algorithm=None, cost=None, formula="exp(-m)", **settings):
+    """Some data or an experiment with these changes, the algorithm and the cost by name."""
+    if algorithm:
+        settings["algorithm"] = ALGORITHMS[algorithm]
+    if cost:
+        settings["cost"] = cost_named(cost, formula)
+    return (subject if isinstance(subject, Experiment) else Experiment(subject)).changed(**settings)
+
+
 def run_of(subject, **settings):
-    experiment = subject if isinstance(subject, Experiment) else Experiment(subject)
-    return finish(train(replace(experiment, **settings)))
+    return finish(train(experiment_of(subject, **settings)))
+
+
+def frame_of(scene):
+    return finish(frames_of([scene]))[0]

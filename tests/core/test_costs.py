@@ -60,7 +60,7 @@ def test_only_the_bug_keeps_pulling_on_a_sure_negative():
 
 
 def test_names_in_files_and_flags():
-    assert FOUR_COSTS == ("widrow-hoff", "perceptron", "hinge", "logistic")
+    assert [cost.name for cost in FOUR_COSTS] == ["widrow-hoff", "perceptron", "hinge", "logistic"]
     assert core.LogLikehood is core.LogLikelihood
     for name, class_name in {
         "widrow-hoff": "WidrowHoff",

@@ -1,39 +1,45 @@
 from dataclasses import replace
 
+from losslab.core.costs import COSTS
+from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.catalogue import built_in, set_up
 from losslab.core.experiments.data import Sample
 from losslab.core.experiments.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import scene_of
 
-from .support import INCOMES, TWELVE
+from .support import INCOMES, TWELVE, experiment_of
 
-SCENE = replace(scene_of(replace(set_up(TWELVE), algorithm="single")), cursor=Cursor(40, 7))
+SCENE = replace(scene_of(experiment_of(set_up(TWELVE), "single")), cursor=Cursor(40, 7))
+
+
+def costs(scene):
+    return tuple(cost.name for cost in scene.costs)
 
 
 def test_changing_the_cost_keeps_everything_else():
-    changed = edits.with_settings(SCENE, cost="hinge")
-    assert changed == replace(SCENE, experiment=replace(SCENE.experiment, cost="hinge"))
+    changed = edits.with_settings(SCENE, cost=COSTS["hinge"])
+    assert changed == replace(SCENE, experiments=(experiment_of(SCENE.experiment, cost="hinge"),))
     assert edits.side_effect(SCENE, changed) is None
 
 
 def test_the_cursor_stays_inside_the_run():
     assert edits.with_settings(SCENE, epochs=10).cursor == (10, 0)
-    assert edits.with_settings(SCENE, algorithm="batch").cursor == (40, 0)
+    assert edits.with_settings(SCENE, algorithm=ALGORITHMS["batch"]).cursor == (40, 0)
 
 
 def test_between_the_pseudo_inverse_and_a_cost_the_last_choice_wins():
-    hinge = edits.comparing(edits.with_settings(SCENE, cost="hinge"), True)
-    jump = edits.with_settings(hinge, algorithm="pinv")
-    assert jump.costs == ("widrow-hoff",)
+    hinge = edits.comparing(edits.with_settings(SCENE, cost=COSTS["hinge"]), True)
+    jump = edits.with_settings(hinge, algorithm=ALGORITHMS["pinv"])
+    assert costs(jump) == ("widrow-hoff",)
     assert "now the cost" in str(edits.side_effect(hinge, jump))
-    walk = edits.with_settings(jump, cost="logistic")
-    assert (walk.experiment.algorithm, walk.costs) == ("batch", ("logistic",))
+    walk = edits.with_settings(jump, cost=COSTS["logistic"])
+    assert (walk.experiment.algorithm.name, costs(walk)) == ("batch", ("logistic",))
     assert "now full batch" in str(edits.side_effect(jump, walk))
 
 
 def test_a_new_start_rewinds_and_leaves_the_pseudo_inverse():
-    jump = edits.with_settings(SCENE, algorithm="pinv")
+    jump = edits.with_settings(SCENE, algorithm=ALGORITHMS["pinv"])
     started = edits.with_start(jump, (1.0, 2.0, 3.0))
     assert (started.experiment.start, started.cursor) == ((1, 2, 3), (0, 0))
     assert "has no start" in str(edits.side_effect(jump, started))
@@ -59,10 +65,10 @@ def test_a_new_sample_changes_the_rate_unless_the_user_chose_it():
 
 
 def test_a_comparison_always_holds_the_chosen_cost():
-    scene = edits.comparing(edits.with_settings(SCENE, cost="sigmoid-01"), True)
-    assert scene.costs == ("widrow-hoff", "perceptron", "hinge", "logistic", "sigmoid-01")
-    for cost in reversed(scene.costs):
+    scene = edits.comparing(edits.with_settings(SCENE, cost=COSTS["sigmoid-01"]), True)
+    assert costs(scene) == ("widrow-hoff", "perceptron", "hinge", "logistic", "sigmoid-01")
+    for cost in reversed(costs(scene)):
         scene = edits.toggling_compared(scene, cost)
-        assert scene.experiment.cost in scene.view.compared
-    assert scene.costs == ("widrow-hoff",)
+        assert scene.linked and scene.experiment.cost.name == costs(scene)[-1]
+    assert costs(scene) == ("widrow-hoff",)
     assert edits.comparing(scene, False).view == SCENE.view

@@ -1,14 +1,12 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from losslab.core.experiments.catalogue import GENERATED, built_in, set_up
+from losslab.core.experiments.classics import classic_name
 from losslab.core.experiments.data import Sample
-from losslab.core.experiments.experiment import Experiment
 from losslab.core.i18n.language import InputError
 
-from .support import INCOMES, SQUARE, TWELVE, run_of
+from .support import INCOMES, SQUARE, TWELVE, experiment_of, run_of
 
 
 def test_unit_square_is_twenty_points_split_by_the_diagonal():
@@ -26,9 +24,9 @@ def test_unit_square_is_twenty_points_split_by_the_diagonal():
     ],
 )
 def test_choosing_data_sets_the_run_and_keeps_the_cost(name, start, epochs, standardise):
-    previous = Experiment(INCOMES, "single", "hinge", rate=3, epochs=7).with_extras(("x1^2",))
+    previous = experiment_of(INCOMES, "single", "hinge", rate=3, epochs=7).with_extras(("x1^2",))
     data = built_in(name)
-    assert set_up(data, previous) == Experiment(
+    assert set_up(data, previous) == experiment_of(
         data, "single", "hinge", epochs=epochs, start=start, standardise=standardise
     )
 
@@ -48,8 +46,8 @@ def test_a_table_in_awkward_units_trains_at_once():
 
 
 def test_the_safe_rate_is_rounded_down():
-    assert Experiment(SQUARE).safe_rate == 0.033  # half of the limit 0.06676
-    assert Experiment(SQUARE, l2=1).safe_rate == 0.02
+    assert experiment_of(SQUARE).safe_rate == 0.033  # half of the limit 0.06676
+    assert experiment_of(SQUARE, l2=1).safe_rate == 0.02
 
 
 def test_an_empty_plane_has_no_limit_and_any_rate_is_safe():
@@ -70,7 +68,7 @@ def test_an_empty_plane_has_no_limit_and_any_rate_is_safe():
     ],
 )
 def test_classic_names(algorithm, cost, l2, name):
-    assert str(Experiment(TWELVE, algorithm, cost, l2=l2).classic_name) == name
+    assert str(classic_name(experiment_of(TWELVE, algorithm, cost, l2=l2))) == name
 
 
 @pytest.mark.parametrize(
@@ -79,6 +77,7 @@ def test_classic_names(algorithm, cost, l2, name):
         ({"rate": 0}, "learning rate"),
         ({"rate": np.nan}, "learning rate"),
         ({"epochs": 100_001}, "epochs"),
+        ({"beta": 1}, "Momentum β must be between 0 and 0.9999"),
         ({"l2": -1}, "L2"),
         ({"start": (0, 0)}, "3 weights"),
         ({"start": (0, 0, np.inf)}, "start weight"),
@@ -89,9 +88,9 @@ def test_classic_names(algorithm, cost, l2, name):
 )
 def test_impossible_settings_are_refused(settings, cause):
     with pytest.raises(InputError, match=cause):
-        replace(Experiment(TWELVE), **settings)
+        experiment_of(TWELVE, **settings)
 
 
 def test_a_new_extra_feature_starts_at_zero_and_an_old_one_keeps_its_weight():
-    experiment = Experiment(TWELVE, start=(1, 2, 3, 4), extras=("x2^2",))
+    experiment = experiment_of(TWELVE, start=(1, 2, 3, 4), extras=("x2^2",))
     assert experiment.with_extras(("x1*x2", "x2^2")).start == (1, 2, 3, 0, 4)

@@ -128,7 +128,7 @@ def test_every_function_against_finite_differences(name):
     ],
 )
 def test_other_spellings(typed, plain):
-    assert FormulaCost(typed).text == typed
+    assert FormulaCost(typed).formula == typed
     assert_allclose(FormulaCost(typed).penalty(Y, SCORES), FormulaCost(plain).penalty(Y, SCORES))
 
 
@@ -208,7 +208,7 @@ def test_results_are_new_float_arrays_of_the_broadcast_shape(text, y, score):
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
 def test_costs_and_errors_can_be_copied(duplicate):
     cost = FormulaCost("max(0, 1−m)²")
-    assert duplicate(cost).text == cost.text
+    assert duplicate(cost).formula == cost.formula
     assert_array_equal(duplicate(cost).error_term(Y, SCORES), cost.error_term(Y, SCORES))
     error = FormulaError(cost.title, 1, 2)
     assert vars(duplicate(error)) == vars(error)

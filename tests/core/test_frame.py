@@ -6,13 +6,21 @@ import pytest
 from losslab.core.costs import COSTS
 from losslab.core.experiments.catalogue import built_in, set_up
 from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.run import Cursor
 from losslab.core.scenes.edits import comparing, with_view
-from losslab.core.scenes.frame import frame_of
 from losslab.core.scenes.scene import scene_of
 
-from .support import ERROR_TERMS, SQUARE, START, TWELVE, XOR, by_hand, with_ones
+from .support import (
+    ERROR_TERMS,
+    SQUARE,
+    START,
+    TWELVE,
+    XOR,
+    by_hand,
+    experiment_of,
+    frame_of,
+    with_ones,
+)
 
 
 def frame_at(experiment, *cursor, **view):
@@ -22,7 +30,7 @@ def frame_at(experiment, *cursor, **view):
 @pytest.mark.parametrize("algorithm", ["batch", "minibatch", "single"])
 @pytest.mark.parametrize("name", ERROR_TERMS)
 def test_the_worked_update_adds_up_to_the_new_weights(name, algorithm):
-    experiment = Experiment(SQUARE, algorithm, name, epochs=4, batch_size=7, l2=0.2, start=START)
+    experiment = experiment_of(SQUARE, algorithm, name, epochs=4, batch_size=7, l2=0.2, start=START)
     for cursor in [(1, 0), (4, 0)] + [(2, 1)] * (algorithm != "batch"):
         trace = frame_at(experiment, *cursor, side="arithmetic").chosen
         update = trace.update
@@ -39,7 +47,7 @@ def test_the_worked_update_adds_up_to_the_new_weights(name, algorithm):
 
 
 def test_a_cursor_inside_an_epoch_shows_that_update():
-    experiment = Experiment(SQUARE, "single", shuffle=False, epochs=5, start=START)
+    experiment = experiment_of(SQUARE, "single", shuffle=False, epochs=5, start=START)
     expected = by_hand(SQUARE, "widrow-hoff", 0.01, 5, batch_size=1)[47]
     trace = frame_at(experiment, 2, 7, side="arithmetic").chosen
     assert trace.weights == pytest.approx(expected)
@@ -47,13 +55,13 @@ def test_a_cursor_inside_an_epoch_shows_that_update():
 
 
 def test_the_verdict_waits_for_the_end():
-    experiment = Experiment(TWELVE, epochs=200)
+    experiment = experiment_of(TWELVE, epochs=200)
     assert frame_at(experiment, 199).chosen.verdict is None
     assert frame_at(experiment, 200).chosen.verdict.kind == "settled"
 
 
 def test_one_cost_diverging_leaves_the_others_running():
-    scene = comparing(scene_of(Experiment(TWELVE, rate=0.1, epochs=50, start=START)), True)
+    scene = comparing(scene_of(experiment_of(TWELVE, rate=0.1, epochs=50, start=START)), True)
     diverged, *others = frame_of(replace(scene, cursor=Cursor(40))).traces
     assert diverged.verdict.kind == "diverged" and diverged.cursor.epoch < 40
     assert [trace.cursor.epoch for trace in others] == [40, 40, 40]
@@ -63,7 +71,7 @@ def test_one_cost_diverging_leaves_the_others_running():
     "settings", [{"algorithm": "pinv"}, {"start": (6e-17, -2e-16, 6e-17), "epochs": 1}]
 )
 def test_rounding_noise_on_xor_is_no_boundary(settings):
-    trace = frame_at(Experiment(XOR, **settings), 1).chosen
+    trace = frame_at(experiment_of(XOR, **settings), 1).chosen
     assert trace.weights.tolist() == [0, 0, 0]
     assert trace.accuracy == 0.5
     assert trace.wrong.tolist() == [False, True, True, False]
@@ -71,23 +79,23 @@ def test_rounding_noise_on_xor_is_no_boundary(settings):
 
 
 def test_the_norm_includes_the_bias():
-    assert frame_at(Experiment(TWELVE, start=(2, 3, 6), epochs=1), 0).chosen.norm == 7
+    assert frame_at(experiment_of(TWELVE, start=(2, 3, 6), epochs=1), 0).chosen.norm == 7
 
 
 def test_one_class_gives_an_empty_frame():
-    frame = frame_at(Experiment(Dataset("one", [[0, 0]], [1])), 0)
+    frame = frame_at(experiment_of(Dataset("one", [[0, 0]], [1])), 0)
     assert frame.traces == () and frame.complete
 
 
 def test_the_surface_stars_the_minimum_where_there_is_one():
-    surface = frame_at(Experiment(SQUARE, epochs=10), 10, side="weights").surface
+    surface = frame_at(experiment_of(SQUARE, epochs=10), 10, side="weights").surface
     assert surface.minimum == pytest.approx([-2.1997, 1.3953, 2.5910], abs=5e-5)
     for level in surface.lines:
         w = np.insert(np.vstack(level), 0, surface.held[0], axis=1)
         costs = ((SQUARE.labels - w @ with_ones(SQUARE.points).T) ** 2).mean(axis=1)
         assert costs == pytest.approx(costs[0], rel=0.02)
     for cost in ("perceptron", "hinge", "logistic", "sigmoid-mismatch"):
-        assert frame_at(Experiment(TWELVE, cost=cost), 0, side="weights").surface.minimum is None
+        assert frame_at(experiment_of(TWELVE, cost=cost), 0, side="weights").surface.minimum is None
 
 
 EXTREME = {
@@ -103,8 +111,8 @@ EXTREME = {
 @pytest.mark.parametrize("name", EXTREME)
 @pytest.mark.parametrize("cost", COSTS)
 def test_extreme_numbers_give_a_finite_picture(cost, name):
-    sensible = replace(set_up(EXTREME[name]), cost=cost, epochs=20)
-    raw = replace(sensible, standardise=False, rate=0.01, algorithm="minibatch")
+    sensible = experiment_of(set_up(EXTREME[name]), cost=cost, epochs=20)
+    raw = experiment_of(sensible, standardise=False, rate=0.01, algorithm="minibatch")
     for experiment in (sensible, raw, replace(raw, rate=1e6, l2=0.1)):
         frame = frame_at(experiment, 20, side="weights")
         trace = frame.chosen
@@ -115,7 +123,9 @@ def test_extreme_numbers_give_a_finite_picture(cost, name):
 
 
 def test_the_largest_data_set():
-    experiment = replace(set_up(built_in("moons", Sample(100_000))), cost="logistic", epochs=30)
+    experiment = experiment_of(
+        set_up(built_in("moons", Sample(100_000))), cost="logistic", epochs=30
+    )
     frame = frame_at(experiment, 30, side="weights")
     assert frame.chosen.accuracy > 0.8 and not frame.chosen.verdict.fault
     assert frame.surface.points_used <= 500

@@ -8,10 +8,9 @@ import pytest
 
 from losslab.core.experiments.run import Cursor
 from losslab.core.files.lesson_file import built_in_lesson
-from losslab.core.scenes.frame import frame_of
 from losslab.core.scenes.lesson import Beat, at_mark, places
 
-from .support import with_ones
+from .support import frame_of, with_ones
 
 SCENES = built_in_lesson().scenes
 FOUR = ["widrow-hoff", "perceptron", "hinge", "logistic"]
@@ -24,7 +23,7 @@ def answer(title):
 
 
 def traces(title):
-    return {trace.experiment.cost: trace for trace in answer(title).traces}
+    return {trace.experiment.cost.name: trace for trace in answer(title).traces}
 
 
 def distances(data, weights):
@@ -79,7 +78,7 @@ def test_a_bigger_step_diverges_and_a_smaller_settles():
 def test_who_pulls_at_margin_three():
     frame = answer("Four costs")
     margin = np.array([frame.scene.view.pinned])
-    pulls = [trace.cost_function.error_term(np.ones(1), margin)[0] for trace in frame.traces]
+    pulls = [trace.experiment.cost.error_term(np.ones(1), margin)[0] for trace in frame.traces]
     assert np.round(pulls, 3).tolist() == [-2, 0, 0, 0.005]
 
 

@@ -1,6 +1,6 @@
 import codecs
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -10,27 +10,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from losslab.core.costs import COSTS
+from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.catalogue import built_in, set_up
 from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.run import Cursor
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
 from losslab.core.scenes.edits import with_settings, with_view
-from losslab.core.scenes.frame import frame_of
 from losslab.core.scenes.lesson import Document, Resume
 from losslab.core.scenes.scene import Bounds, Caption, Scene, View, scene_of
 
-from .support import TWELVE, run_of
+from .support import TWELVE, experiment_of, frame_of, run_of
 
 # Files like this one are on users' disks. Never regenerate it: add one for each new version.
 VERSION_1 = Path(__file__).parents[1] / "data" / "version1.losslab"
+VERSION_2 = VERSION_1.with_name("version2.losslab")
 CONTENT = VERSION_1.read_bytes()
 REMOVED = object()
 
 
-def changed(place, value):
-    content = json.loads(CONTENT)
+def changed(place, value, original=CONTENT):
+    content = json.loads(original)
     parent = reduce(getitem, place[:-1], content)
     if value is REMOVED:
         del parent[place[-1]]
@@ -60,7 +61,7 @@ def test_every_field_of_version_1_is_read():
         axis_names=("extensão", "altura"),
         class_names=("musgo", "samambaia"),
     )
-    experiment = Experiment(
+    experiment = experiment_of(
         moons,
         algorithm="minibatch",
         cost="formula",
@@ -77,7 +78,7 @@ def test_every_field_of_version_1_is_read():
     )
     view = View(
         Bounds(0, 7, 5, 55),
-        compared=("hinge", "formula"),
+        formula="max(0, 1-m)^2",
         overlaid=True,
         error_terms=True,
         side="weights",
@@ -93,9 +94,17 @@ def test_every_field_of_version_1_is_read():
         "en": Caption("Title", "Question?", "Answer."),
         "pt_BR": Caption("Título", "Questão?", "Resposta."),
     }
-    first = Scene(experiment, view, Cursor(2, 1), Cursor(30), captions)
+    first = Scene(
+        (experiment_of(experiment, cost="hinge"), experiment),
+        view,
+        Cursor(2, 1),
+        Cursor(30),
+        captions,
+        chosen=1,
+        linked=True,
+    )
     second = Scene(
-        Experiment(plants, "single", "logistic", rate=0.1, epochs=20, seed=11),
+        (experiment_of(plants, "single", "logistic", rate=0.1, epochs=20, seed=11, batch_size=4),),
         View(Bounds(-1, 4, 0, 4)),
     )
     resume = Resume(replace(second, cursor=Cursor(5, 3)), 1, "aulas/aula 1.losslab")
@@ -111,12 +120,47 @@ def test_version_1_replays_the_same_runs():
         assert run_of(scene.experiment).weights[-1] == pytest.approx(weights, abs=1e-8)
 
 
+def test_version_1_may_compare_all_seven_costs(tmp_path):
+    names = [*COSTS, "formula"]
+    document = lesson_file.parse(changed(("scenes", 0, "view", "compared"), names), "x")
+    assert [cost.name for cost in document.scenes[0].costs] == names
+    assert saved_and_opened(document, tmp_path) == document
+
+
+def test_version_1_keeps_a_formula_that_no_run_uses():
+    content = changed(("scenes", 1, "experiment", "formula"), "m^2")
+    assert lesson_file.parse(content, "x").scenes[1].view.formula == "m^2"
+
+
+def test_the_first_releases_lesson_upgrades_to_todays():
+    old = lesson_file.read(VERSION_1.with_name("version1_lesson.losslab"))
+    assert old == lesson_file.built_in_lesson()
+
+
+def test_version_2_holds_kept_runs():
+    scene = lesson_file.read(VERSION_2).scenes[-1]
+    assert scene.names == ("η = 0.1", "momentum · b = 2 · η = 0.05", "pseudo-inverse")
+    assert (scene.chosen, scene.linked, scene.colours) == (1, False, (0, 5, 4))
+    assert scene.experiment.option_values == {"beta": 0.5}
+
+
+def test_a_field_that_the_format_lacks_cannot_spoil_a_file(tmp_path):
+    @dataclass(frozen=True)
+    class LaterView(View):
+        sparkle: bool = True
+
+    scene = scene_of(set_up(TWELVE))
+    later = Document((replace(scene, view=LaterView(scene.view.bounds)),))
+    assert saved_and_opened(later, tmp_path) == Document((scene,))
+
+
 def test_documents_survive_a_round_trip(tmp_path):
     awkward = replace(TWELVE, name='a "b"\n\\ 名', points=TWELVE.points / 3e11, built_in=False)
     scenes = (scene_of(set_up(data)) for data in (awkward, built_in("empty"), built_in("circles")))
     for document in (
         lesson_file.built_in_lesson(),
         lesson_file.read(VERSION_1),
+        lesson_file.read(VERSION_2),
         Document(tuple(scenes)),
     ):
         assert saved_and_opened(document, tmp_path) == document
@@ -124,16 +168,18 @@ def test_documents_survive_a_round_trip(tmp_path):
 
 def test_scenes_that_share_points_store_them_once():
     scene = scene_of(set_up(TWELVE))
-    text = lesson_file.dump(Document((scene, with_settings(scene, cost="hinge"))))
+    text = lesson_file.content_of(
+        Document((scene, with_settings(scene, cost=COSTS["hinge"]))), "x"
+    ).decode()
     assert len(json.loads(text)["data"]) == 1
     assert "        [2.5, -0.5, 1]," in text.splitlines()
 
 
 @pytest.mark.parametrize(
-    ("change", "mark"), [({"epochs": 5}, (5, 0)), ({"algorithm": "batch"}, (41, 0))]
+    ("change", "mark"), [({"epochs": 5}, (5, 0)), ({"algorithm": ALGORITHMS["batch"]}, (41, 0))]
 )
 def test_a_scene_can_be_saved_after_its_run_shrank_below_its_mark(change, mark, tmp_path):
-    scene = replace(scene_of(Experiment(TWELVE, "single")), mark=Cursor(40, 7))
+    scene = replace(scene_of(experiment_of(TWELVE, "single")), mark=Cursor(40, 7))
     document = Document((with_settings(scene, **change),))
     assert saved_and_opened(document, tmp_path).scenes[0].mark == mark
 
@@ -166,22 +212,30 @@ def test_a_file_saved_again_by_notepad(mark, encoding):
 EXPERIMENT = ("scenes", 0, "experiment")
 DAMAGED = {
     "empty": (b"", "not JSON"),
-    "cut short": (CONTENT[:900], "cut short"),
+    "cut short": (CONTENT[:900], "cut short, or is not JSON, at line 39"),
+    "stray comma": (CONTENT.replace(b'"version": 1,', b'"version": 1,,'), "line 3, column 16"),
+    "point": (
+        changed(("data", 1, "points", 2, 0), "x"),
+        "in data set 2, the value of points #3 #1",
+    ),
     "nested": (b"[" * 100_000, "not JSON"),
     "other JSON": (b'{"cells": []}', "not a LossLab file"),
     "no scenes": (b'{"format": "losslab", "version": 1, "scenes": [], "data": []}', "no scenes"),
-    "newer": (b'{"format": "losslab", "version": 2, "other": 1}', "newer LossLab, in format 2"),
-    "missing": (changed((*EXPERIMENT, "rate"), REMOVED), "scenes.0.experiment.rate is missing"),
-    "unknown field": (changed((*EXPERIMENT, "speed"), 1), "speed is not valid"),
+    "newer": (b'{"format": "losslab", "version": 3, "other": 1}', "newer LossLab, in format 3"),
+    "missing": (changed((*EXPERIMENT, "rate"), REMOVED), "in scene 1, experiment.rate is missing"),
+    "unknown field": (changed((*EXPERIMENT, "speed"), 1), "no such field as experiment.speed"),
     "not a number": (changed((*EXPERIMENT, "rate"), float("nan")), "rate is not valid"),
-    "endless": (changed((*EXPERIMENT, "epochs"), 10**9), "number of epochs"),
+    "endless": (changed((*EXPERIMENT, "epochs"), 10**9), "In scene 1: The number of epochs"),
     "code": (changed((*EXPERIMENT, "formula"), "__import__('os')"), "character"),
     "no data": (changed((*EXPERIMENT, "data"), 9), "not in the file"),
-    "label": (changed(("data", 0, "points", 0, 2), 0), "one label"),
+    "label": (changed(("data", 0, "points", 0, 2), 0), "In data set 1: Each point needs one label"),
     "cursor": (changed(("scenes", 0, "cursor"), [3, 2]), "outside its run"),
     "mark": (changed(("scenes", 0, "mark"), [30, 1]), "outside its run"),
     "axes": (changed(("scenes", 0, "view", "window"), [1, 1, 0, 1]), "axes"),
-    "too many points": (changed(("data", 0, "points"), [[0, 0, 1]] * 100_001), "too large"),
+    "too many points": (
+        changed(("data", 0, "points"), [[0, 0, 1]] * 100_001),
+        "in data set 1, points is over its limit",
+    ),
 }
 
 
@@ -214,10 +268,14 @@ SCALARS = st.one_of(
     st.floats(),
     st.text(max_size=8),
 )
-EDITED = st.builds(
-    changed,
-    st.sampled_from(list(places_in(json.loads(CONTENT)))),
-    st.one_of(SCALARS, st.sampled_from([REMOVED, {}]), st.lists(SCALARS, max_size=4)),
+EDITED = st.one_of(
+    st.builds(
+        changed,
+        st.sampled_from(list(places_in(json.loads(original)))),
+        st.one_of(SCALARS, st.sampled_from([REMOVED, {}]), st.lists(SCALARS, max_size=4)),
+        st.just(original),
+    )
+    for original in (CONTENT, VERSION_2.read_bytes())
 )
 SPLICED = st.builds(
     lambda at, length, noise: CONTENT[:at] + noise + CONTENT[at + length :],
@@ -227,7 +285,7 @@ SPLICED = st.builds(
 )
 
 
-@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@settings(max_examples=800, derandomize=True, deadline=None, database=None)
 @given(EDITED | SPLICED)
 def test_any_content_is_drawn_or_refused_in_words(content):
     try:
@@ -235,7 +293,7 @@ def test_any_content_is_drawn_or_refused_in_words(content):
     except InputError as error:
         assert str(error).startswith("fuzz ")
     else:
-        assert lesson_file.parse(lesson_file.dump(document).encode(), "fuzz") == document
+        assert lesson_file.parse(lesson_file.content_of(document, "fuzz"), "fuzz") == document
         for scene in document.scenes:
             frame = frame_of(with_settings(with_view(scene, side="learning"), epochs=3))
             assert all(np.isfinite(trace.weights).all() for trace in frame.traces)

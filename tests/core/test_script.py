@@ -9,15 +9,23 @@ import pytest
 from losslab.core.costs import COSTS
 from losslab.core.experiments.catalogue import built_in
 from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.experiment import Experiment
 from losslab.core.files.script import script_for
 
-from .support import ALL_EXTRAS, INCOMES, SQUARE, START, TWELVE, XOR, run_of
+from .support import (
+    ALL_EXTRAS,
+    INCOMES,
+    SQUARE,
+    START,
+    TWELVE,
+    XOR,
+    experiment_of,
+    run_of,
+)
 
-PLAIN = Experiment(built_in("moons", Sample(22)), epochs=25, start=START, seed=5)
+PLAIN = experiment_of(built_in("moons", Sample(22)), epochs=25, start=START, seed=5)
 VARIANTS = {
     "plain": PLAIN,
-    "unshuffled": replace(PLAIN, shuffle=False, l2=0.05),
+    "unshuffled": PLAIN.changed(shuffle=False, l2=0.05, batch_size=5, beta=0.5),
     "everything": replace(PLAIN, standardise=True, l2=0.05).with_extras(ALL_EXTRAS),
 }
 
@@ -29,7 +37,7 @@ def assert_script_agrees(run, tolerance=1e-9):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("algorithm", ["batch", "minibatch", "single"])
+@pytest.mark.parametrize("algorithm", ["batch", "minibatch", "single", "momentum"])
 @pytest.mark.parametrize("cost", COSTS)
 def test_every_cost_and_descent(cost, algorithm, variant):
     assert_script_agrees(run_of(VARIANTS[variant], cost=cost, algorithm=algorithm))
@@ -39,10 +47,12 @@ def test_every_cost_and_descent(cost, algorithm, variant):
     "experiment",
     [
         *VARIANTS.values(),
-        Experiment(XOR),
-        Experiment(Dataset("flat", [[1, 0.1], [2, 0.1], [4, 0.1]], [-1, -1, 1]), standardise=True),
-        Experiment(INCOMES).with_extras(("x1^2", "x2^2")),
-        Experiment(replace(SQUARE, points=SQUARE.points * [1e12, 1e-12])),
+        experiment_of(XOR),
+        experiment_of(
+            Dataset("flat", [[1, 0.1], [2, 0.1], [4, 0.1]], [-1, -1, 1]), standardise=True
+        ),
+        experiment_of(INCOMES).with_extras(("x1^2", "x2^2")),
+        experiment_of(replace(SQUARE, points=SQUARE.points * [1e12, 1e-12])),
     ],
 )
 def test_the_pseudo_inverse(experiment):

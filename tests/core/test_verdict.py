@@ -7,11 +7,10 @@ from sklearn.linear_model import LogisticRegression
 from losslab.core.costs import COSTS
 from losslab.core.experiments.catalogue import built_in, set_up
 from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.optimum import find_minimum, separable
 from losslab.core.experiments.verdict import verdict_of
 
-from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, run_of
+from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, experiment_of, run_of
 
 IRIS = built_in("iris")
 OVERLAP = built_in("overlapping-blobs", Sample(40))
@@ -19,7 +18,7 @@ BUG = "sigmoid-mismatch"
 
 
 def case(data, cost="widrow-hoff", **settings):
-    return Experiment(data, cost=cost, **{"start": START, "epochs": 400} | settings)
+    return experiment_of(data, cost=cost, **{"start": START, "epochs": 400} | settings)
 
 
 def typed(data, formula, **settings):
@@ -164,14 +163,14 @@ def test_the_safe_rate_never_diverges(cost, algorithm, l2):
 @pytest.mark.parametrize("scale", [1e-12, 1, 1e12])
 @pytest.mark.parametrize(("data", "expected"), [(SQUARE, True), (XOR, False), (CROSSED, False)])
 def test_separability_does_not_depend_on_units(data, expected, scale):
-    assert separable(Experiment(replace(data, points=data.points * scale)).design) is expected
+    assert separable(experiment_of(replace(data, points=data.points * scale)).design) is expected
 
 
 def test_one_stray_point_among_many_is_found():
     points = np.random.RandomState(0).normal(size=(20_000, 2))
     data = Dataset("many", points, np.sign(points.sum(axis=1)))
-    assert separable(Experiment(data).design)
-    assert not separable(Experiment(data.added((0.5, 0.5), -1)).design)
+    assert separable(experiment_of(data).design)
+    assert not separable(experiment_of(data.added((0.5, 0.5), -1)).design)
 
 
 def test_the_minimum_matches_logistic_regression():

@@ -18,7 +18,8 @@ from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
-from losslab.core.experiments.experiment import ALGORITHMS, COST_NAMES
+from losslab.core.experiments.algorithms import ALGORITHMS
+from losslab.core.experiments.experiment import COST_NAMES
 from losslab.core.experiments.run import finish, train
 from losslab.core.experiments.verdict import judge
 from losslab.core.i18n.language import tr
@@ -36,8 +37,8 @@ from .driver import LEFT, Driver, pixels, pump, wait_until
 TABLES = Path(__file__).parent.parent / "data" / "tables"
 KEYS = (
     ["Space"] * 4 + ["Right", "Left", "Down", "Up", "PgDown", "PgDown", "PgUp", "End", "Ctrl+Z"] * 2
-    + ["Shift+Down", "Shift+Up", "Home", "Ctrl+Shift+Z", "Esc", "Del", "Tab", "Shift+N"]
-    + list("123456COWTPVV0RNNFESLDB")
+    + ["Shift+Down", "Shift+Up", "Home", "Ctrl+Shift+Z", "Esc", "Del", "Tab", "Shift+N", "Shift+K"]
+    + list("123456COWTPVVKKJ0RNNFESLDB")
 )  # fmt: skip
 RARE_KEYS = ["F5", "Ctrl++", "Ctrl+-", "Ctrl+D", "Ctrl+N", "Ctrl+Shift+N", "Ctrl+C", "?", "Ctrl+E"]
 NUMBERS = {
@@ -45,6 +46,7 @@ NUMBERS = {
     "epochs": ["1", "2", "17", "60", "300", "0", "1.5"],
     "batch_size": ["1", "3", "5", "1000", "-1"],
     "l2": ["0", "0", "0.1", "50", "-1"],
+    "beta": ["0", "0.5", "0.99", "1"],
     "seed": ["0", "7", "99999999999"],
     "size": ["4", "30", "300", "2500", "1"],
     "noise": ["0", "0.3", "2", "9"],
@@ -107,7 +109,7 @@ class Monkey:
         settings = vars(scene.experiment) | {
             "data": (scene.experiment.data.name, len(scene.experiment.data))
         }
-        return f"{settings}\n{scene.view}\n{scene.cursor}"
+        return f"{settings}\n{scene.names}\n{scene.view}\n{scene.cursor}"
 
     def visible(self, kind):
         widgets = self.app.window.centralWidget().findChildren(kind)
@@ -285,8 +287,8 @@ class Monkey:
     def catch_up(self):
         def done():
             session, experiment = self.app.model.session, self.app.experiment
-            updates = experiment.updates_per_epoch * len(session.scene.costs)
-            if experiment.last_epoch > 1 and experiment.last_epoch * updates > PATIENCE_IN_UPDATES:
+            updates = sum(run.updates_per_epoch for run in session.scene.experiments)
+            if session.scene.last_epoch > 1 and experiment.epochs * updates > PATIENCE_IN_UPDATES:
                 self.app.model.intents.settings(
                     epochs=max(1, min(200, PATIENCE_IN_UPDATES // updates))
                 )
@@ -312,11 +314,7 @@ class Monkey:
 
     def fresh_frame(self, scene):
         """Computed here, with nothing that the window's workers made."""
-        experiments = (
-            [scene.experiment.with_cost(cost) for cost in scene.costs]
-            if not scene.experiment.data.missing
-            else []
-        )
+        experiments = [] if scene.experiment.data.missing else scene.experiments
         known = {}
         for experiment in experiments:
             run = known[train, experiment] = self.fresh.get((train, experiment)) or finish(
@@ -385,7 +383,7 @@ class Monkey:
         twins = [type(plot)(Intents(sheet)) for plot in plots]
         for plot, twin in zip(plots, twins, strict=True):
             twin.setParent(sheet)
-            twin.cost = getattr(plot, "cost", None)
+            twin.position = getattr(plot, "position", None)
             apply_theme(twin, plot.theme)
             twin.setGeometry(QRect(plot.mapTo(app.window, QPoint()), plot.size()))
             twin.draw(frame)

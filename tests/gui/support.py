@@ -19,7 +19,7 @@ from .projector import unpainted
 ROOT = Path(__file__).parents[2]
 DISK_FAULTS = [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "the folder is read-only")]
 TABLES = Path(__file__).parents[1] / "data" / "tables"
-PURPLE, SLATE, GREEN, PINK, RUST, _ = LIGHT.costs
+PURPLE, SLATE, GREEN, PINK, RUST, TEAL, *_ = LIGHT.lines
 ORANGE, BLUE = LIGHT.classes
 CREAM, SKY = map(rgb, LIGHT.regions)
 TWELVE = np.array([
@@ -42,9 +42,14 @@ def widrow_hoff(y, s):
     return y - s
 
 
+def figure(x):
+    """Three significant digits, and two decimals at least."""
+    short = f"{x:.3g}"
+    return (short if len(short.partition(".")[2]) > 2 else f"{x:.2f}").replace("-", "−")
+
+
 def written(w):
-    figures = (f"{x:.2g}" if 0 < abs(x) < 0.01 else f"{x:.2f}" for x in w)
-    return f"w = ({', '.join(figures)})".replace("-", "−")
+    return f"w = ({', '.join(map(figure, w))})"
 
 
 def weights(app):
@@ -159,7 +164,7 @@ FOUR = {
 
 
 def column(app, head):
-    heads, *rows = cells(app.stage.side.scores)
+    heads, *rows = cells(app.stage.side.pages["scores"].view)
     return [row[heads.index(head)] for row in rows]
 
 
@@ -190,7 +195,7 @@ def show_everything(app):
     yield app.workspace
     app.pick(data="blobs", algorithm="minibatch", cost="logistic")
     app.set(epochs=5)
-    for keys in ("EV", "VT", "CS"):
+    for keys in ("EV", "VT", "K", "CS"):
         with unpainted(app):
             app.press(*keys)
         yield app.workspace

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -16,13 +17,13 @@ from PySide6.QtWidgets import (
 )
 
 from losslab.gui.plotting.plot import Plot
-from losslab.gui.widgets.slider import ShareSlider
+from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text_table import TextTable
 
 from .projector import presenting, unpainted
 from .support import show_everything
 
-CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QAbstractItemView, ShareSlider)
+CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QAbstractItemView, Slider)
 
 
 def controls_in(holder, kinds=CONTROLS):
@@ -80,10 +81,10 @@ def test_tab_starts_at_the_dropdowns_and_shift_tab_goes_the_other_way(app):
 def test_enter_presses_a_button_and_space_still_plays(app):
     app.workspace.top_bar.buttons["compare"].setFocus()
     app.press("Return")
-    assert len(app.scene.view.compared) == 4
+    assert len(app.scene.experiments) == 4
     app.press("Space")
     assert app.model.player.playing
-    assert len(app.scene.view.compared) == 4
+    assert len(app.scene.experiments) == 4
 
 
 @pytest.mark.parametrize("present", [False, True], ids=["desk", "presenting"])
@@ -112,3 +113,21 @@ def test_each_menu_has_a_letter_of_its_own_and_no_key_does_two_things(launch, la
     assert len(set(letters)) == len(letters)
     keys = [key.toString() for action in menus.by_name.values() for key in action.shortcuts()]
     assert len(set(keys)) == len(keys)
+
+
+def test_a_screen_reader_can_read_and_set_the_sliders(app):
+    timeline, rate = app.workspace.timeline.slider, app.workspace.settings.rate_slider
+    app.go_to(37)
+    value = QAccessible.queryAccessibleInterface(timeline).valueInterface()
+    assert (value.currentValue(), value.maximumValue()) == (37, 10_000)
+    value.setCurrentValue(120)
+    app.settle()
+    assert app.workspace.timeline.epoch.text() == "120"
+    app.press("S")
+    face = QAccessible.queryAccessibleInterface(rate)
+    assert (face.role(), face.text(QAccessible.Text.Description)) == (
+        QAccessible.Role.Slider,
+        "0.01",
+    )
+    face.valueInterface().setCurrentValue(face.valueInterface().currentValue() - 100)
+    assert app.workspace.settings.fields["rate"].text() == "0.001"

@@ -44,7 +44,7 @@ def author(app):
 
 def test_typing_a_caption_sets_off_no_command(app):
     add_scene(app, "c 2 e w", "r t v l s 3", "0 n f p ?")
-    assert (app.experiment.cost, app.scene.view.compared) == ("widrow-hoff", ())
+    assert (app.experiment.cost.name, app.scene.several) == ("widrow-hoff", False)
     assert not app.model.player.playing
     assert texts(app.stage.caption) == ["r t v l s 3", "c 2 e w · 1/1", "0 n f p ?"]
 
@@ -57,7 +57,11 @@ def test_a_written_lesson_is_saved_and_plays_in_another_window(author, launch, t
     assert texts(app.stage.caption) == ["Who is 1st? Press b, c.", "First · 1/2"]
     assert app.count == "9 of 12 wrong"
     played = [
-        (app.stage.caption.answer.text, app.workspace.timeline.epoch.text(), app.experiment.cost)
+        (
+            app.stage.caption.answer.text,
+            app.workspace.timeline.epoch.text(),
+            app.experiment.cost.name,
+        )
         for _ in answers(app)
     ]
     assert played == [("Adaline", "100", "widrow-hoff"), ("It stops", "1,000", "hinge")]
@@ -88,7 +92,10 @@ def test_update_takes_the_view_and_keeps_the_caption(author):
     assert author.status == "Scene 2 now shows this view."
     author.press("2", "R")
     click_on(author)
-    assert (author.experiment.cost, author.workspace.timeline.epoch.text()) == ("logistic", "7")
+    assert (author.experiment.cost.name, author.workspace.timeline.epoch.text()) == (
+        "logistic",
+        "7",
+    )
     assert author.stage.caption.question.text == "And hinge?"
 
 
@@ -96,7 +103,10 @@ def test_updating_at_the_question_keeps_the_run_to_play(author):
     author.press("R", "4")
     use(author, "update")
     click_on(author)
-    assert (author.experiment.cost, author.workspace.timeline.epoch.text()) == ("logistic", "1,000")
+    assert (author.experiment.cost.name, author.workspace.timeline.epoch.text()) == (
+        "logistic",
+        "1,000",
+    )
 
 
 def test_a_deleted_scene_can_be_brought_back(author):
@@ -104,7 +114,7 @@ def test_a_deleted_scene_can_be_brought_back(author):
     assert (titles(author), author.status) == (["1. First"], "Scene 2 was deleted.")
     author.click(author.workspace.status.buttons[0])
     assert titles(author) == ["1. First", "2. Second"]
-    assert author.experiment.cost == "hinge"
+    assert author.experiment.cost.name == "hinge"
 
 
 def test_deleting_the_last_scene_leaves_a_plain_experiment(author):

@@ -1,6 +1,7 @@
 """The opening view, the dropdowns and the boundary."""
 
 import numpy as np
+import pytest
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
@@ -13,6 +14,7 @@ from .support import (
     LABELS,
     ORANGE,
     PURPLE,
+    ROWS,
     RUST,
     SKY,
     TABLES,
@@ -163,3 +165,17 @@ def test_logistic_costs_can_shade_the_plane_by_probability(app):
     app.click(switch)
     reds = [app.colour_at(*place) >> 16 for place in places]
     assert reds[0] > reds[1] > reds[2]
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(69, 0), (1e-3, 0), (1, 2000), (0.01, 1e6)])
+def test_the_printed_weights_describe_the_line_on_screen(app, tmp_path, scale, offset):
+    points = TWELVE * scale + offset
+    rows = "".join(
+        f"{a!r},{b!r},{y:.0f}\n" for (a, b), y in zip(points.tolist(), LABELS, strict=True)
+    )
+    (tmp_path / "far.csv").write_text("a,b,label\n" + rows)
+    use_table(app, tmp_path / "far.csv")
+    app.pick(algorithm="pinv")
+    printed = weights(app).splitlines()[-1].replace("−", "-").partition("(")[2].partition(")")[0]
+    w = np.array(printed.split(", "), dtype=float)
+    assert w[0] + points @ w[1:] == pytest.approx(ROWS @ np.linalg.lstsq(ROWS, LABELS)[0], abs=0.05)

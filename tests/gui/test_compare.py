@@ -8,6 +8,7 @@ from .support import (
     column,
     descend,
     epoch,
+    figure,
     marked,
     on_line,
     plots,
@@ -32,13 +33,13 @@ def test_the_four_costs_run_from_one_start_on_shared_axes(app):
         plots(app), column(app, "‖w‖"), FOUR.items(), strict=True
     ):
         w = descend(rule, 20)
-        assert norm == f"{np.linalg.norm(w):.2f}"
+        assert norm == figure(np.linalg.norm(w))
         assert title in words(plot)
         assert all(marked(plot, colour, on_line(w, [-0.5, 0.5]), tolerance=40))
         assert plot.mapping.bounds == pytest.approx(app.plot.mapping.bounds, abs=0.05)
     app.press("C")
     assert len(plots(app)) == 1
-    assert (epoch(app), app.stage.side.scores.isVisible()) == ("20", False)
+    assert (epoch(app), app.stage.side.pages["scores"].view.isVisible()) == ("20", False)
 
 
 def test_overlaid_lines_share_one_plot_and_are_named_on_it(app):
@@ -73,13 +74,13 @@ def test_one_cost_diverging_leaves_the_others_running(app):
     assert epoch(app) == "1,000"
     assert column(app, "Verdict") == ["Diverged", "Settled", "Settled", "Growing"]
     logistic = descend(FOUR["Logistic"][1], 1000, 0.056)
-    assert column(app, "‖w‖")[3] == f"{np.linalg.norm(logistic):.2f}"
+    assert column(app, "‖w‖")[3] == figure(np.linalg.norm(logistic))
 
 
 def test_any_set_can_be_compared_and_a_click_chooses_among_them(app):
     app.pick(data="twelve")
     app.press("C")
-    chips, scores = app.stage.recipe.chips, app.stage.side.scores
+    chips, scores = app.stage.recipe.chips, app.stage.side.pages["scores"].view
     app.click(chips["widrow-hoff"])
     app.click(chips["hinge"])
     assert column(app, "Cost") == ["Perceptron", "Logistic"]
@@ -98,9 +99,9 @@ def test_compared_costs_see_the_points_in_the_same_order(app):
     seen = []
     for _ in range(4):
         app.press("Down", "1")
-        seen.append(cells(app.stage.side.arithmetic)[1])
+        seen.append(cells(app.stage.side.pages["arithmetic"].view)[1])
         app.press("3")
-        assert cells(app.stage.side.arithmetic)[1] == seen[-1]
+        assert cells(app.stage.side.pages["arithmetic"].view)[1] == seen[-1]
     assert [row[0] for row in seen] != [f"x of point {number}" for number in (1, 2, 3, 4)]
 
 

@@ -69,7 +69,7 @@ def another_process():
 
 def test_a_saved_file_is_versioned_json_with_the_points_in_it(app, saved):
     content = json.loads(saved.read_bytes())
-    assert (content["format"], content["version"]) == ("losslab", 1)
+    assert (content["format"], content["version"]) == ("losslab", 2)
     assert content["data"][0]["points"][:2] == [[1, 0, 1], [-1, 0, -1]]
     assert app.status == "Saved work.losslab."
     assert app.window.windowTitle().startswith("work.losslab")
@@ -91,7 +91,7 @@ def test_an_opened_file_shows_the_same_picture(app, launch, folder):
 
 def test_save_asks_for_a_name_once_and_save_as_every_time(app, saved):
     def cost_in(path):
-        return json.loads(path.read_bytes())["scenes"][0]["experiment"]["cost"]
+        return json.loads(path.read_bytes())["scenes"][0]["runs"][0]["cost"]
 
     app.press("3")
     assert app.window.isWindowModified()
@@ -110,7 +110,7 @@ def test_recent_files_outlast_the_window_newest_first(app, saved, launch):
     assert list(app.submenu("recent")) == [str(other), str(saved)]
     app.submenu("recent")[str(saved)].trigger()
     app.settle()
-    assert (app.experiment.cost, app.count) == ("perceptron", "9 of 12 wrong")
+    assert (app.experiment.cost.name, app.count) == ("perceptron", "9 of 12 wrong")
     assert list(app.submenu("recent")) == [str(saved), str(other)]
     other.unlink()
     app.submenu("recent")[str(other)].trigger()
@@ -122,7 +122,7 @@ def test_a_dropped_file_opens(app, saved):
     app.press("Ctrl+N")
     assert app.count == "18 of 20 wrong"
     app.drop(saved)
-    assert (app.experiment.cost, app.count) == ("perceptron", "9 of 12 wrong")
+    assert (app.experiment.cost.name, app.count) == ("perceptron", "9 of 12 wrong")
 
 
 def test_a_version_1_file_opens(app):
@@ -136,11 +136,11 @@ def test_a_bad_file_is_refused_with_the_reason_and_nothing_changes(app, saved):
     app.press("3")
     before = pixels(app.stage)
     for content, reason in (
-        (good[: len(good) // 2], "is damaged: it is cut short, or is not JSON."),
-        (b"", "is damaged: it is cut short, or is not JSON."),
+        (good[: len(good) // 2], "is damaged: it is cut short, or is not JSON, at line"),
+        (b"", "is damaged: it is cut short, or is not JSON, at line"),
         (b"[1, 2]", "is not a LossLab file."),
-        (good.replace(b'"version": 1', b'"version": 2'), "newer LossLab, in format 2"),
-        (good.replace(b'"rate": 0.01', b'"rate": "x"'), "scenes.0.experiment.rate is not valid"),
+        (good.replace(b'"version": 2', b'"version": 3'), "newer LossLab, in format 3"),
+        (good.replace(b'"rate": 0.01', b'"rate": "x"'), "scene 1, the value of runs #1.rate"),
         (good.replace(b'"perceptron"', b'"mystery"'), "mystery"),
         (good + b" " * 50_000_000, "is over the limit of 50 MB"),
     ):
@@ -153,7 +153,7 @@ def test_a_bad_file_is_refused_with_the_reason_and_nothing_changes(app, saved):
     bad.unlink()
     assert list(app.submenu("recent")) == [str(saved)]
     app.press("Ctrl+Z")
-    assert app.experiment.cost == "perceptron"
+    assert app.experiment.cost.name == "perceptron"
 
 
 @pytest.mark.parametrize(("code", "reason"), DISK_FAULTS)
@@ -210,7 +210,7 @@ def test_declined_work_is_not_offered_again_but_stays_in_the_menu(app, launch):
     (entry,) = app.submenu("unsaved").values()
     entry.trigger()
     app.settle()
-    assert app.experiment.cost == "hinge"
+    assert app.experiment.cost.name == "hinge"
 
 
 def test_saved_work_is_not_offered(app, saved, launch):
@@ -222,11 +222,11 @@ def test_saved_work_is_not_offered(app, saved, launch):
 def test_opening_a_file_keeps_the_unsaved_work_that_it_replaces(app, saved):
     app.press("3")
     app.drop(saved)
-    assert app.experiment.cost == "perceptron"
+    assert app.experiment.cost.name == "perceptron"
     (entry,) = app.submenu("unsaved").values()
     entry.trigger()
     app.settle()
-    assert app.experiment.cost == "hinge"
+    assert app.experiment.cost.name == "hinge"
 
 
 def test_unsaved_work_is_offered_when_the_next_start_opens_the_lesson(app, launch):
@@ -247,7 +247,7 @@ def test_unsaved_work_survives_a_kill(launch, another_process, tmp_path):
     process.wait()
     app = launch()
     app.click(offers(app)["Restore"])
-    assert (app.experiment.cost, app.count) == ("hinge", "9 of 12 wrong")
+    assert (app.experiment.cost.name, app.count) == ("hinge", "9 of 12 wrong")
 
 
 def test_a_kill_during_a_save_keeps_the_old_file(app, saved, another_process):

@@ -249,7 +249,7 @@ def test_an_abandoned_export_leaves_the_old_file_and_no_other(app, out, how):
     wait_until(lambda: re.fullmatch(r"Exporting… [1-9]\d?%", app.status))
     if how == "cancel":
         app.press("3", settle=False)  # the window is alive meanwhile
-        assert app.experiment.cost == "hinge"
+        assert app.experiment.cost.name == "hinge"
         wait_until(lambda: "Cancel" in offers(app))
         app.click(offers(app)["Cancel"])
         assert app.status == "The export was cancelled. No file was written."

@@ -15,7 +15,7 @@ def field(app):
 
 
 def on_curve(app, *places):
-    return all(marked(app.stage.penalty.plot, LIGHT.formula, places, 4, 40))
+    return all(marked(app.stage.penalty.plot, LIGHT.lines[6], places, 4, 40))
 
 
 def test_the_curve_and_its_error_term_appear_while_typing(app, field):

@@ -24,11 +24,14 @@ def test_the_language_changes_live_and_nothing_else_does(launch):
     speak(app, "Português (Brasil)")
     assert app.window.menus.actions()[0].text() == "&Arquivo"
     assert {"Andar ou saltar · 3/15", "Fronteira de decisão", "η = 0,01"} <= set(texts(app.stage))
-    assert (app.workspace.timeline.epoch.text(), app.experiment.cost) == ("10.000", "hinge")
+    assert (app.workspace.timeline.epoch.text(), app.experiment.cost.name) == ("10.000", "hinge")
     speak(app, "English")
     assert np.array_equal(pixels(app.window), english)
     app.press("Ctrl+Z", "Left")
-    assert (app.workspace.timeline.epoch.text(), app.experiment.cost) == ("9,999", "widrow-hoff")
+    assert (app.workspace.timeline.epoch.text(), app.experiment.cost.name) == (
+        "9,999",
+        "widrow-hoff",
+    )
 
 
 def test_the_language_changes_during_play(app):

@@ -36,7 +36,7 @@ WRONG_ON_THE_SCOREBOARD = {
 
 
 def scoreboard(app):
-    table = app.stage.side.scores
+    table = app.stage.side.pages["scores"].view
     assert table.isVisible()
     return [row.cells[2].text for row in table.rows[1:]]
 
@@ -64,7 +64,7 @@ def test_the_clicker_alone_shows_every_figure_of_the_lesson(launch):
             readout = texts(app.stage.penalty)
             rows = readout[readout.index("r if y = +1") + 1 :]
             assert rows[0:12:3] == ["Widrow-Hoff", "Perceptron", "Hinge", "Logistic"]
-            assert rows[2:12:3] == ["−2", "0", "0", "0.005"]
+            assert rows[2:12:3] == ["−2", "0", "0", "0.00495"]
         if number == 12:
             assert shown.count("1 wrong") >= 3
     assert seen == list(range(1, 16))

@@ -71,7 +71,7 @@ def test_hovering_gives_the_four_values_and_a_click_pins_them(app, plot):
         *("Widrow-Hoff", "4", "−2"),
         *("Perceptron", "0", "0"),
         *("Hinge", "0", "0"),
-        *("Logistic", "0.002", "0.005"),
+        *("Logistic", "0.00248", "0.00495"),
     ]
 
     def leave():
@@ -114,7 +114,7 @@ def test_error_terms_show_that_sigma_never_reaches_minus_one_and_tanh_does(app, 
 
 def test_a_clicked_point_is_selected_in_every_panel(app, plot):
     app.click(app.stage.side.tabs["weights"])
-    plots = (app.plot, plot, app.stage.side.weights)
+    plots = (app.plot, plot, app.stage.side.pages["weights"].view)
     before = [pixels(each) for each in plots]
     app.click(app.plot, app.plot.mapping.pixel(2, 2.5))
     assert "Point 11:  y = +1\ns = −0.75   m = −0.75\npenalty 3.062   r = 1.75" in words(app.plot)

@@ -15,6 +15,7 @@ from .support import (
     column,
     descend,
     epoch,
+    figure,
     marked,
     on_line,
     play,
@@ -71,7 +72,7 @@ def test_every_compared_run_follows_a_drag(twelve):
     app.drag(plot, [at(2, 2.5), at(0, 2.5), at(-2, 2.5)], release=False)
     rows = rows_with_p_at(app, (-2, 2.5))
     norms = [np.linalg.norm(descend(rule, 50, rows=rows)) for _, rule in FOUR.values()]
-    assert column(app, "‖w‖") == [f"{norm:.2f}" for norm in norms]
+    assert column(app, "‖w‖") == [figure(norm) for norm in norms]
     app.drag(plot, [at(-2, 2.5)])
 
 

@@ -56,7 +56,7 @@ def test_rate_epochs_l2_and_start_reach_the_run(app, drawer):
     app.press("End")
     assert epoch(app) == "3"
     assert weights(app) == written(descend(widrow_hoff, 3, 0.02, 0.5, start=(2, -1, 0.5)))
-    assert app.stage.recipe.constants.text == "η = 0.02   λ = 0.5"
+    assert app.stage.recipe.constants.text == "η = 0.02   λ = 0.5   b = 12"
 
 
 def test_batch_size_shuffle_and_seed_decide_the_updates(app, drawer):
@@ -117,14 +117,14 @@ def test_the_rate_control_marks_the_limit_where_there_is_one(app, drawer):
 def test_standardising_keeps_the_plot_in_centimetres_and_shows_both_weights(app):
     app.pick(data="iris", algorithm="pinv")
     assert weights(app).splitlines() == [
-        "w = (0.00, −0.18, 1.11) standardised",
-        "w = (−0.70, −0.28, 0.77) in the data’s units",
+        "w = (0.00, −0.176, 1.11) standardised",
+        "w = (−0.701, −0.275, 0.772) in the data’s units",
     ]
     axes = app.plot.mapping.bounds
     assert axes.left < 4.3 < 7 < axes.right
     assert {"sepal length (cm)", "setosa (−1)", "versicolor (+1)"} <= set(words(app.plot))
     app.click(app.stage.boundary.switches["standardise"])
-    assert weights(app) == "w = (−0.70, −0.28, 0.77)"
+    assert weights(app) == "w = (−0.701, −0.275, 0.772)"
 
 
 def test_undo_and_redo_cover_every_kind_of_change(app, drawer):

@@ -133,11 +133,13 @@ def test_the_learning_curve_has_three_measures_and_a_click_seeks(app):
     app.pick(data="twelve")
     side = app.stage.side
     assert side.remark.text == "cost 4.906"
-    app.click(side.measures["mistakes"])
+    app.click(side.pages["learning"].measures["mistakes"])
     assert side.remark.text == "mistakes 9"
-    app.click(side.measures["norm"])
+    app.click(side.pages["learning"].measures["norm"])
     assert side.remark.text == "‖w‖ 1.118"
-    app.click(side.learning, side.learning.mapping.pixel(math.log1p(10), 0.5))
+    app.click(
+        side.pages["learning"].view, side.pages["learning"].view.mapping.pixel(math.log1p(10), 0.5)
+    )
     assert epoch(app) == "10"
     assert side.remark.text == f"‖w‖ {math.hypot(*descend(widrow_hoff, 10)):.4g}"
 
@@ -145,7 +147,7 @@ def test_the_learning_curve_has_three_measures_and_a_click_seeks(app):
 def test_the_learning_curve_ends_at_the_cursor_for_zero_negative_and_exploding_costs(app):
     app.pick(data="twelve")
     app.set(rate=0.056)
-    plot = app.stage.side.learning
+    plot = app.stage.side.pages["learning"].view
     for key, colour, holds in [
         ("2", SLATE, lambda cost: cost == 0),
         ("5", RUST, lambda cost: cost < -100),

@@ -27,11 +27,11 @@ def test_walking_ends_on_the_star_where_jumping_does(app):
     side = app.stage.side
     app.click(side.tabs["weights"])
     assert side.remark.text == "slice at bias −2.20 · ★ minimum"
-    assert app.colour_at(1.3953, 2.5910, side.weights) == rgb(LIGHT.ink)
-    assert app.colour_at(-2, -1.5, side.weights) == rgb(PURPLE)
-    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 18, 40) == [False]
+    assert app.colour_at(1.3953, 2.5910, side.pages["weights"].view) == rgb(LIGHT.ink)
+    assert app.colour_at(-2, -1.5, side.pages["weights"].view) == rgb(PURPLE)
+    assert marked(side.pages["weights"].view, PURPLE, [(1.3953, 2.5910)], 18, 40) == [False]
     app.press("End")
-    assert marked(side.weights, PURPLE, [(1.3953, 2.5910)], 18, 40) == [True]
+    assert marked(side.pages["weights"].view, PURPLE, [(1.3953, 2.5910)], 18, 40) == [True]
     assert (weights(app), app.count) == ("w = (−2.20, 1.40, 2.59)", "1 of 20 wrong")
 
 
@@ -40,7 +40,7 @@ def test_the_path_goes_as_far_as_the_cursor_and_no_further(app):
     app.click(app.stage.side.tabs["weights"])
     app.go_to(2)
     path = [descend(widrow_hoff, epochs)[1:] for epochs in (1, 2, 4, 6)]
-    assert marked(app.stage.side.weights, PURPLE, path) == [True, True, False, False]
+    assert marked(app.stage.side.pages["weights"].view, PURPLE, path) == [True, True, False, False]
 
 
 def test_a_step_far_off_the_plot_keeps_its_direction(app):
@@ -52,7 +52,7 @@ def test_a_step_far_off_the_plot_keeps_its_direction(app):
     start = np.array([-1, 0.5])
     heading = (descend(widrow_hoff, 1)[1:] - start) / 0.01 - 12 * 0.1 * start
     along = [start + heading * share for share in (0.008, 0.016, 0.024)]
-    assert marked(app.stage.side.weights, PURPLE, along) == [True] * 3
+    assert marked(app.stage.side.pages["weights"].view, PURPLE, along) == [True] * 3
 
 
 def test_no_star_is_drawn_where_there_is_no_minimum(app):
@@ -60,15 +60,15 @@ def test_no_star_is_drawn_where_there_is_no_minimum(app):
     side = app.stage.side
     app.click(side.tabs["weights"])
     assert side.remark.text.endswith("no single minimum")
-    assert len(ink(side.weights, LIGHT.ink)) == 0
+    assert len(ink(side.pages["weights"].view, LIGHT.ink)) == 0
     app.set(l2=0.1)
     assert side.remark.text.endswith("★ minimum")
-    assert len(ink(side.weights, LIGHT.ink)) > 50
+    assert len(ink(side.pages["weights"].view, LIGHT.ink)) > 50
 
 
 def test_a_click_sets_the_start_and_the_axes_stay(app):
     app.pick(data="twelve")
-    plot = app.stage.side.weights
+    plot = app.stage.side.pages["weights"].view
     app.click(app.stage.side.tabs["weights"])
     app.go_to(5)
     axes = plot.mapping.bounds
@@ -99,7 +99,7 @@ def test_continue_from_here_lets_one_cost_take_over_from_another(app):
     app.pick(data="twelve")
     app.click(app.stage.side.tabs["weights"])
     app.go_to(4)
-    app.click(app.stage.side.take_over)
+    app.click(app.stage.side.pages["weights"].take_over)
     reached = descend(widrow_hoff, 4)
     assert (epoch(app), weights(app)) == ("0", written(reached))
     app.press("4")
@@ -111,7 +111,9 @@ def test_each_contour_joins_weights_of_equal_cost(app):
     app.pick(data="twelve")
     app.click(app.stage.side.tabs["weights"])
     bias = np.linalg.lstsq(ROWS, LABELS)[0][0]
-    contour = ink(app.stage.side.weights, mixed(LIGHT.card, PURPLE, 0.5 - 0.04 * 4), 0)
+    contour = ink(
+        app.stage.side.pages["weights"].view, mixed(LIGHT.card, PURPLE, 0.5 - 0.04 * 4), 0
+    )
     costs = ((LABELS - bias - contour @ ROWS[:, 1:].T) ** 2).mean(axis=1)
     assert len(costs) > 30
     assert np.mean(np.abs(costs / np.median(costs) - 1) < 0.06) > 0.6

@@ -16,7 +16,7 @@ from losslab.gui.widgets.theme import LIGHT
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Xvfb is for Linux")
 
 MAIN = Path(__file__).parents[2] / "main.py"
-PURPLE, _, GREEN, *_ = LIGHT.costs
+PURPLE, _, GREEN, *_ = LIGHT.lines
 
 
 @contextmanager

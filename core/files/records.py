@@ -1,0 +1,112 @@
+"""Between the values in memory and the records of the file format, one named field at a time."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..experiments.catalogue import BUILT_IN, GENERATED, check_sample
+from ..experiments.data import Dataset, Sample
+from ..experiments.experiment import Experiment, algorithm_named, check_names, cost_named
+from ..experiments.run import Cursor
+from ..i18n.language import InputError, Message
+from ..scenes.colours import COLOURS
+from ..scenes.scene import Bounds, Caption, Scene, View
+from . import schema
+
+_RUN_FIELDS = ("rate", "batch_size", "l2", "start", "shuffle", "seed", "standardise", "extras")
+_DATA_FIELDS = ("name", "axis_names", "class_names", "built_in", "edited")
+
+
+def _fields(source: object, names: Iterable[str]) -> dict[str, Any]:
+    values = {name: getattr(source, name) for name in names}
+    return {name: v.item() if isinstance(v, np.generic) else v for name, v in values.items()}
+
+
+def dataset_from(record: schema.DataRecord) -> Dataset:
+    sample = Sample(**dict(record.sample)) if record.sample else None
+    if record.built_in:
+        check_names((record.name,), tuple(BUILT_IN))
+    if sample:
+        check_names((record.name,), GENERATED)
+        check_sample(sample)
+    table = np.array(record.points, dtype=float).reshape(-1, 3)
+    return Dataset(
+        points=table[:, :2], labels=table[:, 2], sample=sample, **_fields(record, _DATA_FIELDS)
+    )
+
+
+def data_record(data: Dataset) -> schema.DataRecord:
+    """Without the points, which are many, and which `Dataset` has checked already."""
+    fields = schema.SampleRecord.model_fields
+    sample = schema.SampleRecord(**_fields(data.sample, fields)) if data.sample else None
+    return schema.DataRecord(points=[], sample=sample, **_fields(data, _DATA_FIELDS))
+
+
+def scene_from(record: schema.SceneRecord, data: list[Dataset]) -> Scene:
+    if record.data >= len(data):
+        raise InputError(Message("A scene refers to data that is not in the file."))
+    runs = tuple(_experiment(run, data[record.data], record.epochs) for run in record.runs)
+    view = dict(record.view)
+    for name in ("bounds", "weight_bounds"):
+        view[name] = view[name] and Bounds(*view[name])
+    scene = Scene(
+        runs,
+        View(**view),
+        Cursor(*record.cursor),
+        Cursor(*record.mark),
+        {code: Caption(**dict(caption)) for code, caption in record.captions.items()},
+        record.chosen,
+        record.linked,
+        tuple(colour % COLOURS for colour in record.colours),
+    )
+    if any(place != _within_run(place, scene) for place in (scene.cursor, scene.mark)):
+        raise InputError(Message("A scene’s cursor lies outside its run."))
+    return scene
+
+
+def _experiment(record: schema.RunRecord, data: Dataset, epochs: int) -> Experiment:
+    return Experiment(
+        data,
+        algorithm_named(record.algorithm),
+        cost_named(record.cost, record.formula),
+        epochs=epochs,
+        options=tuple(sorted(record.options.items())),
+        **_fields(record, _RUN_FIELDS),
+    )
+
+
+def scene_record(scene: Scene, data: int) -> schema.SceneRecord:
+    """`data` is the position of the scene's points in the file."""
+    runs = [
+        schema.RunRecord(
+            algorithm=run.algorithm.name,
+            cost=run.cost.name,
+            formula=run.cost.formula,
+            options=dict(run.options),
+            **_fields(run, _RUN_FIELDS),
+        )
+        for run in scene.experiments
+    ]
+    return schema.SceneRecord(
+        captions={
+            code: schema.CaptionRecord(**_fields(caption, schema.CaptionRecord.model_fields))
+            for code, caption in scene.captions.items()
+        },
+        data=data,
+        epochs=scene.experiment.epochs,
+        runs=runs,
+        chosen=scene.chosen,
+        linked=scene.linked,
+        colours=scene.colours,
+        view=schema.ViewRecord(**_fields(scene.view, schema.ViewRecord.model_fields)),
+        # Changing the epochs or the algorithm can leave either beyond the run.
+        cursor=_within_run(scene.cursor, scene),
+        mark=_within_run(scene.mark, scene),
+    )
+
+
+def _within_run(cursor: Cursor, scene: Scene) -> Cursor:
+    if cursor.update >= scene.experiment.updates_per_epoch:
+        cursor = Cursor(cursor.epoch + 1)
+    return min(cursor, Cursor(scene.experiment.epochs))

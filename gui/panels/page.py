@@ -1,0 +1,34 @@
+"""What the third card needs of each panel that it can show."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.scene import Scene
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.text import Size
+from losslab.gui.widgets.theme import Theme
+
+
+class Remark(NamedTuple):
+    text: str = ""
+    colour: str = "muted"
+    size: Size = "small"
+
+
+class Page:
+    view: QWidget
+    buttons: Sequence[Button] = ()  # beside the remark, below the view
+
+    def __init__(self, intents: Intents) -> None:
+        self.intents = intents
+
+    def draw(self, frame: Frame, card: QWidget) -> Remark:
+        raise NotImplementedError
+
+    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
+        """For its card, of the room that it shares with the penalty panel."""
+        raise NotImplementedError
