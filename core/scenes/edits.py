@@ -120,7 +120,7 @@ def _looking_at(scene: Scene) -> Scene:
 
 
 def fitted(scene: Scene) -> Scene:
-    return with_view(scene, bounds=bounds_around(scene.experiment.data))
+    return with_view(scene, bounds=bounds_around(scene.experiment.data), weight_bounds=None)
 
 
 def keeping(scene: Scene) -> Scene:

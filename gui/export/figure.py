@@ -79,7 +79,7 @@ class Figure(QWidget, Themed):
         for plot in filter(Plot.isVisible, self.findChildren(Plot)):
             painter.save()
             painter.translate(plot.mapTo(self, QPoint()))
-            plot.paint_whole(painter)
+            plot.paint_as_shapes(painter)
             painter.restore()
 
     def image(self, page: Sheet) -> QImage:

@@ -14,7 +14,7 @@ from losslab.core.scenes.geometry import nearest_distance
 from losslab.core.scenes.scene import bounds_around
 from losslab.gui.panels.boundary_picture import describe_point
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
-from losslab.gui.panels.legend import LegendStrip
+from losslab.gui.panels.legend import Legend
 from losslab.gui.panels.names import extra_digits
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -61,7 +61,7 @@ class BoundaryCard(Card):
         self._title = Text(tr("Decision boundary"), bold=True, hug=True)
         self.accuracy = Text(colour="muted", align=RIGHT)
         self.count = Text(size="key", bold=True, align=RIGHT)
-        self.weights, self._legend = Text(), LegendStrip()
+        self.weights, self._legend = Text(), Legend()
         self.switches = {
             name: Button(title, partial(self._switch, name), "small", tip)
             for name, title, tip in (
@@ -94,10 +94,11 @@ class BoundaryCard(Card):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self._footer, self._spare_line = (
-            Strip(self.weights, 1, self._legend, 1, self._buttons),
+            Strip(self.weights, 1, self._buttons),
             Strip(None),
         )
         self.box.addWidget(Strip(self._title, self.accuracy, 1, self.count, spacing=18))
+        self.box.addWidget(self._legend)
         self.box.addWidget(self._holder, 1)
         for row in (self._footer, self._spare_line, self._tool_row):
             self.box.addWidget(row)
@@ -197,13 +198,15 @@ class BoundaryCard(Card):
             accuracy, theme.line_colour(scene.colour) if scene.several else "muted"
         )
         self.weights.show_text(weights)
-        show_legend = multiples and view.selected is None
-        self._legend.setVisible(show_legend)
-        self.weights.setVisible(not show_legend)
-        if show_legend:
-            self._legend.draw(frame)
-        # Room for two lines whether or not they are there, so that the plot above holds still.
-        self._footer.setFixedHeight(round(theme.small * 2.5))
+        self._legend.draw(frame)
+        # Judged by the settings and not by the figures, so that the plot above holds still.
+        two_lines = (view.selected is not None and multiples) or any(
+            run.standardise or (view.pulls and run.cost.margin_band) for run in scene.experiments
+        )
+        lines = round(theme.small * (2.5 if two_lines else 1.4))
+        self._footer.setFixedHeight(lines if theme.presenting else max(lines, theme.px(38)))
+        # Small multiples need the room more than one run's weights do.
+        self._footer.setVisible(not (multiples and theme.presenting and view.selected is None))
 
     def _draw_switches(self, frame: Frame) -> None:
         view, experiment = frame.scene.view, frame.scene.experiment
@@ -219,7 +222,7 @@ class BoundaryCard(Card):
         self.fit.setVisible(view.bounds != _fitting_bounds(experiment.data))
         # Judged without Fit and without the figures themselves, so that neither moves the plot.
         buttons = [self.edit, *(button for name, button in self.switches.items() if offered[name])]
-        wordy = experiment.standardise or (frame.scene.several and not view.overlaid)
+        wordy = experiment.standardise
         needed = self.theme.px(340 + 160 * bool(wordy) + 70 * len(experiment.extras))
         crowded = needed + sum(
             button.sizeHint().width() for button in buttons

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from losslab.core.arrays import Floats
@@ -18,12 +18,12 @@ from losslab.core.i18n.language import percent, tr, whole
 from losslab.core.scenes import edits, geometry
 from losslab.core.scenes.frame import Frame, Trace
 from losslab.core.scenes.scene import Bounds, plane_is_drawable
-from losslab.gui.panels.boundary_picture import BoundaryPicture
+from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
 from losslab.gui.panels.names import axis_title, class_title
-from losslab.gui.plotting.plot import Axes, Plot
-from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.plotting.canvas import Canvas
+from losslab.gui.plotting.plot import Axes, Heading, Plot
 from losslab.gui.state.intents import Intents
-from losslab.gui.widgets.text import RIGHT, elided, write
+from losslab.gui.widgets.text import LEFT, RIGHT, elided
 from losslab.gui.widgets.theme import text_width
 
 Tool = Literal["move", "positive", "negative", "flip", "delete"]
@@ -59,22 +59,25 @@ class BoundaryPlot(Plot):
             heading=small,
         )
 
-    def sketch(self, sketch: Sketch, frame: Frame) -> None:
+    def fill(self, canvas: Canvas, frame: Frame) -> None:
         lead = self._lead()
         others = [] if self._small else [trace for trace in frame.traces if trace is not lead]
-        picture = BoundaryPicture(sketch, frame, lead, others, small=self._small)
-        picture.paint()
+        picture = BoundaryPicture(canvas, frame, lead, others, small=self._small)
+        picture.draw()
         if self._held:
-            sketch.markers(
+            canvas.points(
                 self._held[0][np.newaxis], np.array(self._held[1:]), picture.radius * 1.25
             )
 
-    def paint_heading(self, painter: QPainter, box: QRectF) -> None:
+    def background(self, frame: Frame) -> str:
+        return self.theme.colours.regions[0] if frame.traces else self.theme.colours.shade
+
+    def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
         lead, theme, size = self._lead(), self.theme, self.theme.small
-        if lead is None or self.frame is None:
-            return
+        if lead is None:
+            return []
         # Every small plot words its score alike, as fully as the longest name leaves room for.
-        longest = max(text_width(name, size, True) for name in self.frame.scene.names)
+        longest = max(text_width(name, size, True) for name in frame.scene.names)
         total = len(self._data())
         wordings = (
             (tr("{count} wrong", count=lead.mistakes), tr("{count} wrong", count=total)),
@@ -86,10 +89,12 @@ class BoundaryPlot(Plot):
         ]
         score, needed = next((pair for pair in widths if pair[1] <= box.width()), widths[-1])
         box.setLeft(max(box.left(), min(self.mapping.area.left(), box.right() - needed)))
-        write(painter, box, score, size, theme.colours.ink, RIGHT, bold=True)
         room = box.width() - text_width(score, size, True) - size / 3
-        title = elided(self.frame.name_of(lead), size, room, True)
-        write(painter, box, title, size, theme.line_colour(lead.colour), bold=True)
+        title = elided(frame.name_of(lead), size, room, True)
+        return [
+            Heading(box, title, theme.line_colour(lead.colour), LEFT),
+            Heading(box, score, theme.colours.ink, RIGHT),
+        ]
 
     def _data(self) -> Dataset:
         assert self.frame is not None
@@ -97,8 +102,9 @@ class BoundaryPlot(Plot):
 
     def _point_at(self, at: QPointF) -> int | None:
         data = self._data()
-        distances = np.hypot(*(self.mapping.pixels(data.points) - (at.x(), at.y())).T)
-        reach = 1.5 * self.theme.marker(len(data)) + 2
+        radius = self.theme.marker(len(data))
+        pixels = self.mapping.pixels(places_of(data, slice(None), self.mapping, radius))
+        distances, reach = np.hypot(*(pixels - (at.x(), at.y())).T), 1.5 * radius + 2
         return int(distances.argmin()) if distances.min(initial=np.inf) <= reach else None
 
     def _place(self, at: QPointF) -> tuple[float, float]:
@@ -182,7 +188,7 @@ class BoundaryPlot(Plot):
             place = self._place(to)
             # The point moves with its lines, unless they are slow enough to fall a move behind.
             if self._held and not (self._data().points[row : row + 1] == self._held[0]).all():
-                self.viewport().update(self.mapping.area.toRect())
+                self.redraw()
             self._held = np.array(place), float(seen.labels[row])
             self._edit(seen, lambda data: data.moved(row, place))
 
@@ -210,17 +216,10 @@ class BoundaryPlot(Plot):
         return follow
 
     def _pan(self, at: QPointF) -> Drag:
-        assert self.frame is not None
-        mapping, bounds = self.mapping, self.frame.scene.view.bounds
+        grabbed = self.mapping.point(at)
+        return lambda to: self._look_at(self.panned(self.mapping.pixel(*grabbed), to))
 
-        def follow(to: QPointF) -> None:
-            across, up = mapping.point(at) - mapping.point(to)
-            self._look_at(np.add(bounds, [across, across, up, up]))
-
-        return follow
-
-    def _look_at(self, edges: Floats) -> None:
-        bounds = Bounds(*edges.tolist())
+    def _look_at(self, bounds: Bounds) -> None:
         if plane_is_drawable(bounds):
             self.intents.view(bounds=bounds)
 
@@ -230,14 +229,12 @@ class BoundaryPlot(Plot):
 
     def end_drag(self) -> None:
         self._drag = self._held = None
-        self.viewport().update()
+        self.redraw()
         self.intents.drag_ended.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.frame is not None and self._drag is None:
-            anchor = np.repeat(self.mapping.point(event.position()), 2)
-            factor = 0.85 ** np.clip(event.angleDelta().y() / 120, -5, 5)
-            self._look_at(anchor + (np.array(self.frame.scene.view.bounds) - anchor) * factor)
+            self._look_at(self.zoomed(event))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.frame is None:

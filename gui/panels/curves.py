@@ -12,8 +12,8 @@ from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.naming import cost_title
 from losslab.core.scenes.panels import LEARNING
 from losslab.core.scenes.scene import Scene
-from losslab.gui.plotting.sketch import Sketch
-from losslab.gui.widgets.theme import Theme, faded, pen
+from losslab.gui.plotting.canvas import Canvas
+from losslab.gui.widgets.theme import Theme, faded
 
 _PROBE = np.linspace(-4, 4, 33)
 
@@ -62,16 +62,16 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
     return tuple(curves)
 
 
-def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: list[QRectF]) -> None:
-    theme, bounds, area = sketch.theme, sketch.bounds, sketch.area
+def draw_curves(canvas: Canvas, curves: tuple[Curve, ...], reserved: list[QRectF]) -> None:
+    theme, bounds, area = canvas.theme, canvas.bounds, canvas.area
     across = np.arange(round(bounds.left * 100), round(bounds.right * 100) + 1) / 100
     traced = []
     for curve in curves:
-        heights = np.clip(curve.heights(across), bounds.bottom - 50, bounds.top + 50)
+        heights = np.clip(curve.heights(across), bounds.bottom - 1, bounds.top + 1)
         points = np.column_stack([across, heights])
         width = theme.bold_line if curve.strong else theme.line
-        sketch.lines([points], curve.colour(theme), width, curve.dashed)
-        traced.append(sketch.pixels(points[sketch.shows(points)][::5]))
+        canvas.lines([points], curve.colour(theme), width, curve.dashed)
+        traced.append(canvas.pixels(points[canvas.shows(points)][::5]))
     ink = np.vstack(traced)
     owners = np.repeat(np.arange(len(curves)), [len(pixels) for pixels in traced])
     # The chosen curve carries the points, which need room on either side of it.
@@ -87,12 +87,12 @@ def draw_curves(sketch: Sketch, curves: tuple[Curve, ...], reserved: list[QRectF
     ]
     for curve, own in sorted(zip(curves, stretches, strict=True), key=lambda pair: len(pair[1])):
         if len(own) and (curve.strong or area.height() > 3.5 * theme.small):
-            box = sketch.label_box(curve.title, area.center(), curve.strong)
+            box = canvas.label_box(curve.title, area.center(), curve.strong)
             half = np.array([box.width() - theme.small * 0.4, theme.small * 1.1]) / 2
-            centre = _best_place(sketch, half, own, ink, clearance, taken)
+            centre = _best_place(canvas, half, own, ink, clearance, taken)
             taken = np.vstack([taken, [*centre, *(half + theme.px(3))]])
-            _lead_to_curve(sketch, centre, half, own, curve.colour(theme))
-            sketch.label(
+            _lead_to_curve(canvas, centre, half, own, curve.colour(theme))
+            canvas.label(
                 curve.title, QPointF(*centre), curve.colour(theme), curve.strong, plate=False
             )
 
@@ -110,20 +110,21 @@ def _distinct(own: Floats, others: Floats, apart: float) -> Floats:
     return own[alone] if alone.any() else own
 
 
-def _lead_to_curve(sketch: Sketch, centre: Floats, half: Floats, own: Floats, colour: str) -> None:
+def _lead_to_curve(canvas: Canvas, centre: Floats, half: Floats, own: Floats, colour: str) -> None:
     """Join a name to its curve where there was no room right beside it."""
-    theme, gaps = sketch.theme, np.hypot(*np.maximum(np.abs(own - centre) - half, 0).T)
+    theme, gaps = canvas.theme, np.hypot(*np.maximum(np.abs(own - centre) - half, 0).T)
     if gaps.min() > theme.small * 0.8:
         end = own[gaps.argmin()]
-        sketch.painter.setPen(pen(faded(colour, 0.55), theme.hairline))
-        sketch.painter.drawLine(QPointF(*np.clip(end, centre - half, centre + half)), QPointF(*end))
+        ends = (np.clip(end, centre - half, centre + half), end)
+        leader = [canvas.point(QPointF(*pixel)) for pixel in ends]
+        canvas.lines([leader], faded(colour, 0.55), theme.hairline)
 
 
 def _best_place(
-    sketch: Sketch, half: Floats, own: Floats, ink: Floats, clearance: Floats, taken: Floats
+    canvas: Canvas, half: Floats, own: Floats, ink: Floats, clearance: Floats, taken: Floats
 ) -> Floats:
     """Search a grid for the spot beside `own` that is clear of every curve and of other names."""
-    area, inset, size = sketch.area, sketch.theme.px(6), sketch.theme.small
+    area, inset, size = canvas.area, canvas.theme.px(6), canvas.theme.small
     across = np.linspace(area.left() + half[0] + inset, area.right() - half[0] - inset, 36)
     down = np.linspace(area.top() + half[1] + inset, area.bottom() - half[1] - inset, 20)
     spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
@@ -134,10 +135,10 @@ def _best_place(
         _gaps(down, half[1], own[::2, 1])[:, np.newaxis] ** 2
         + _gaps(across, half[0], own[::2, 0]) ** 2
     )
-    on_the_axis = np.abs(spots[:, 1] - sketch.pixel(0, 0).y()) < half[1]
+    on_the_axis = np.abs(spots[:, 1] - canvas.pixel(0, 0).y()) < half[1]
     # Points whose penalty is off the scale wait along the top left edge.
     in_the_queue = (spots[:, 1] - half[1] < area.top() + size * 1.3) & (
-        spots[:, 0] - half[0] < sketch.pixel(-1, 0).x()
+        spots[:, 0] - half[0] < canvas.pixel(-1, 0).x()
     )
     on_a_name = (np.abs(spots[:, np.newaxis] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2)
     badness = 1e4 * on_a_name.any(axis=1) + size * (

@@ -14,10 +14,13 @@ from losslab.core.i18n.language import Message, number, tr
 from losslab.core.scenes.frame import Frame, Trace
 from losslab.core.scenes.scene import Bounds, Measure, Scene
 from losslab.gui.panels.page import Page, Remark
-from losslab.gui.plotting.plot import Axes, Plot, Ticks, epoch_ticks, even_ticks, round_step
-from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.plotting import symbols
+from losslab.gui.plotting.axis import Ticks, epoch_ticks, round_step
+from losslab.gui.plotting.canvas import Canvas
+from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.text import elided
 from losslab.gui.widgets.theme import Theme, faded, text_width
 
 MEASURES: dict[Measure, Message] = {
@@ -26,6 +29,7 @@ MEASURES: dict[Measure, Message] = {
     "norm": Message("‖w‖"),
 }
 _BUCKETS = 110
+_NAMES_SHARE = 0.42  # of the plot's width, at most
 
 
 def value_now(trace: Trace, measure: Measure) -> float:
@@ -43,7 +47,10 @@ class _Series:
     high: Floats
 
 
-def _series(trace: Trace, measure: Measure) -> _Series:
+def _series(trace: Trace, measure: Measure, epoch: int) -> _Series:
+    if trace.experiment.one_step:  # a level for the others to reach
+        level = np.full(2, value_now(trace, measure))
+        return _Series(trace, np.log1p([0.0, epoch]), level, level, level)
     run, count = trace.run, trace.cursor.epoch + 1
     if measure == "norm":
         values = np.hypot.reduce(run.weights[:count], axis=1)
@@ -82,7 +89,7 @@ class LearningPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         measure, last = frame.scene.view.measure, frame.scene.experiment.epochs
-        series = [_series(trace, measure) for trace in frame.traces]
+        series = [_series(trace, measure, frame.cursor.epoch) for trace in frame.traces]
         self._series = sorted(
             (s for s in series if not np.isnan(s.middle).any()),
             key=lambda s: s.trace is frame.chosen,
@@ -95,7 +102,7 @@ class LearningPlot(Plot):
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
         names = [text_width(name, self.theme.small) for name in frame.scene.names]
         share = (
-            min(0.4, (max(names) + 1.6 * self.theme.small) / (0.85 * self.width() + 1))
+            min(_NAMES_SHARE, (max(names) + 1.6 * self.theme.small) / (0.85 * self.width() + 1))
             if len(names) > 1
             else 0.02
         )
@@ -106,7 +113,7 @@ class LearningPlot(Plot):
 
     def _scale(
         self, low: float, high: float, first: float, measure: Measure
-    ) -> tuple[float, float, Ticks]:
+    ) -> tuple[float, float, Ticks | float]:
         """Round limits, so that the axis moves seldom; logarithmic once a cost has exploded."""
         most = max(2.0, (self.height() / self.theme.small - 3) / 1.7)
         if measure == "cost" and first > 1e-50 and max(high, -low) > 30 * max(first, 0.5):
@@ -129,19 +136,18 @@ class LearningPlot(Plot):
             step * math.floor(low / step),
             step * max(math.ceil(high / step), int(low == 0)),
         )
-        return bottom, top, even_ticks(bottom, top, most, measure == "mistakes")
+        return bottom, top, round_step(max((top - bottom) / max(most, 2.5), measure == "mistakes"))
 
-    def sketch(self, sketch: Sketch, frame: Frame) -> None:
-        theme, bounds = self.theme, sketch.bounds
-        sketch.painter.fillRect(sketch.area, theme.colours.card)
+    def fill(self, canvas: Canvas, frame: Frame) -> None:
+        theme, bounds = self.theme, canvas.bounds
         if frame.traces and frame.scene.last_epoch == 0:
-            sketch.label(
+            canvas.label(
                 tr("The pseudo-inverse has no epochs: it jumps."),
-                sketch.area.center(),
+                canvas.area.center(),
                 theme.colours.muted,
             )
             return
-        sketch.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
+        canvas.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
         for series in self._series:
             colour = theme.line_colour(series.trace.colour)
             middle, low, high = (
@@ -149,17 +155,18 @@ class LearningPlot(Plot):
                 for v in (series.middle, series.low, series.high)
             )
             if (series.high - series.low).any():
-                sketch.fill([np.vstack([low, high[::-1]])], faded(colour, 0.3))
-            sketch.zigzag(middle, colour, theme.line * (1.3 if series.trace is frame.chosen else 1))
-            sketch.disc(sketch.pixel(*middle[-1]), theme.px(9), colour, theme.colours.card)
+                canvas.fill([np.vstack([low, high[::-1]])], faded(colour, 0.3))
+            width = theme.line * (1.3 if series.trace is frame.chosen else 1)
+            canvas.segments(middle[:-1], middle[1:], colour, width)
+            canvas.marks(middle[-1], symbols.disc(theme, theme.px(9), colour, theme.colours.card))
         if len(self._series) > 1:
-            self._name_curves(sketch, frame)
+            self._name_curves(canvas, frame)
 
-    def _name_curves(self, sketch: Sketch, frame: Frame) -> None:
+    def _name_curves(self, canvas: Canvas, frame: Frame) -> None:
         """Beside the cursor, stacked in the curves' own order."""
-        size, area = self.theme.small, sketch.area
+        size, area = self.theme.small, canvas.area
         ends = [
-            (sketch.pixel(s.across[-1], float(self._height(s.middle[-1:])[0])), s.trace)
+            (canvas.pixel(s.across[-1], float(self._height(s.middle[-1:])[0])), s.trace)
             for s in self._series
         ]
         ends.sort(key=lambda end: -end[0].y())
@@ -168,11 +175,11 @@ class LearningPlot(Plot):
             min(size * 1.2, (area.height() - size * 1.8) / (len(ends) - 1)),
         )
         for above, (end, trace) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
-            title = frame.name_of(trace)
-            reach = sketch.label_box(title, end).width() / 2 + size * 0.4
+            title = elided(frame.name_of(trace), size, _NAMES_SHARE * area.width() - 1.2 * size)
+            reach = canvas.label_box(title, end).width() / 2 + size * 0.4
             x = max(other.x() for other, _ in ends) + reach
             y = max(min(end.y(), floor), area.top() + size + line * above)
-            sketch.label(title, QPointF(x, y), self.theme.line_colour(trace.colour), plate=False)
+            canvas.label(title, QPointF(x, y), self.theme.line_colour(trace.colour), plate=False)
             floor = y - line
 
     def clicked(self, at: QPointF) -> None:
@@ -204,4 +211,4 @@ class LearningPage(Page):
         return Remark(text, self.view.theme.line_colour(frame.scene.colour), "body")
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        return (0.58 if scene.kept else 0.46) * room
+        return (0.52 if scene.kept else 0.46) * room

@@ -1,6 +1,5 @@
 """The key to the decision boundary's marks."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize
@@ -8,126 +7,86 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.core.i18n.language import tr
-from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Bounds
+from losslab.core.scenes.frame import Frame
 from losslab.gui.panels import pulls
 from losslab.gui.panels.names import class_title
-from losslab.gui.plotting.markers import RING, draw_halo, draw_shape
-from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.plotting import symbols
+from losslab.gui.plotting.symbols import Symbol
 from losslab.gui.widgets.text import elided, write
-from losslab.gui.widgets.theme import Themed, text_width
+from losslab.gui.widgets.theme import Theme, Themed, text_width
 
 MOST_RINGS = 150
 
 
-class LegendEntry(NamedTuple):
+class _Key(NamedTuple):
     text: str
-    draw: Callable[[Sketch, QPointF], None]
+    symbol: Symbol | None  # None is the scale of probabilities
 
 
-def _marker(label: float) -> Callable[[Sketch, QPointF], None]:
-    share = 0.5 if label == RING else 0.4
-    return lambda sketch, at: draw_shape(
-        sketch.painter, sketch.theme, at, sketch.theme.small * share, label
-    )
-
-
-def _halo(pull: float, colour: int) -> Callable[[Sketch, QPointF], None]:
-    return lambda sketch, at: draw_halo(
-        sketch.painter,
-        sketch.theme,
-        at,
-        sketch.theme.small * 0.55,
-        sketch.theme.line_colour(colour),
-        pull < 0,
-    )
-
-
-def _in_play(sketch: Sketch, at: QPointF) -> None:
-    sketch.disc(at, sketch.theme.small * 0.5, None, sketch.theme.colours.accent)
-
-
-def _shades(sketch: Sketch, at: QPointF) -> None:
-    colours, size = sketch.theme.colours, sketch.theme.small
-    for step, colour in enumerate((colours.certain[0], colours.card, colours.certain[1])):
-        sketch.painter.fillRect(
-            QRectF(at.x() + size * (0.4 * step - 0.6), at.y() - size / 2, size * 0.4, size), colour
-        )
-
-
-def entries_for(frame: Frame, trace: Trace | None) -> list[LegendEntry]:
-    data = frame.scene.experiment.data
-    entries = [LegendEntry(class_title(data, label), _marker(label)) for label in (1.0, -1.0)]
+def _keys(frame: Frame, theme: Theme) -> list[_Key]:
+    data, trace, size = frame.scene.experiment.data, frame.chosen, theme.small
+    keys = [_Key(class_title(data, y), symbols.point(theme, 0.4 * size, y)) for y in (1.0, -1.0)]
     if trace is None:
-        return entries
-    entries.append(
-        LegendEntry(
-            tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)"), _marker(RING)
-        )
-    )
+        return keys
+    wrong = tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)")
+    keys.append(_Key(wrong, symbols.ring(theme, 0.5 * size)))
     if trace.update and len(trace.update.batch) < len(data):
-        entries.append(LegendEntry(tr("in play"), _in_play))
-    if frame.scene.view.probability and trace.experiment.cost.log_odds:
-        entries.append(LegendEntry(tr("P(+1), 0 to 1"), _shades))
-    if frame.scene.view.pulls:
-        entries.append(
-            LegendEntry(
-                tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|"),
-                _halo(1, trace.colour),
-            )
+        keys.append(
+            _Key(tr("in play"), symbols.disc(theme, 0.5 * size, None, theme.colours.accent))
         )
+    if frame.scene.view.probability and trace.experiment.cost.log_odds:
+        keys.append(_Key(tr("P(+1), 0 to 1"), None))
+    if frame.scene.view.pulls:
+        colour = theme.line_colour(trace.colour)
+        text = tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|")
+        keys.append(_Key(text, symbols.halo(theme, 0.55 * size, colour, False)))
         if (pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0).any():
-            entries.append(LegendEntry(tr("pulls back"), _halo(-1, trace.colour)))
-    return entries
+            keys.append(_Key(tr("pulls back"), symbols.halo(theme, 0.55 * size, colour, True)))
+    return keys
 
 
-def legend_size(entries: list[LegendEntry], size: int) -> tuple[float, float]:
-    return max(text_width(entry.text, size) for entry in entries) + 2.5 * size, size * (
-        1.4 * len(entries) + 0.4
-    )
-
-
-def _draw_entry(sketch: Sketch, entry: LegendEntry, box: QRectF) -> None:
-    size = sketch.theme.small
-    entry.draw(sketch, QPointF(box.left() + size * 0.7, box.center().y()))
-    box = box.adjusted(size * 1.6, 0, 0, 0)
-    write(
-        sketch.painter, box, elided(entry.text, size, box.width()), size, sketch.theme.colours.ink
-    )
-
-
-def draw_legend(sketch: Sketch, entries: list[LegendEntry], box: QRectF) -> None:
-    size = sketch.theme.small
-    sketch.plate(box)
-    for row, entry in enumerate(entries):
-        top = box.top() + size * (0.2 + 1.4 * row)
-        _draw_entry(sketch, entry, QRectF(box.left() + size * 0.3, top, box.width(), size * 1.4))
-
-
-class LegendStrip(QWidget, Themed):
-    """The same key in a row, for small multiples, which have no room for it inside."""
+class Legend(QWidget, Themed):
+    """A row outside the plot, where it can cover no point."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._entries: list[LegendEntry] = []
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._keys: list[_Key] = []
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(1, round(self.theme.small * 1.5))
+        return QSize(1, round(self.theme.small * 1.3))
 
     def draw(self, frame: Frame) -> None:
-        entries = entries_for(frame, frame.chosen)
-        if frame.scene.view.pulls or [e.text for e in entries] != [e.text for e in self._entries]:
+        keys = _keys(frame, self.theme)
+        if keys != self._keys:
+            self._keys = keys
             self.update()
-        self._entries = entries
+
+    def _widths(self) -> list[float]:
+        """Where they do not all fit, the longest texts give way."""
+        size = self.theme.small
+        widths = [text_width(key.text, size) + 2.2 * size for key in self._keys]
+        room, most = self.width() + 0.6 * size, float("inf")
+        for shorter, width in enumerate(sorted(widths)):
+            if width * (len(widths) - shorter) > room:
+                most = room / (len(widths) - shorter)
+                break
+            room -= width
+        return [min(width, most) for width in widths]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        size, left = self.theme.small, 0.0
-        widths = [text_width(entry.text, size) + 2.3 * size for entry in self._entries]
-        squeeze = min(1.0, self.width() / max(1.0, sum(widths)))
+        size, left, colours = self.theme.small, 0.0, self.theme.colours
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            sketch = Sketch(QRectF(self.rect()), Bounds(0, 1, 0, 1), painter, self.theme)
-            for entry, width in zip(self._entries, widths, strict=True):
-                _draw_entry(sketch, entry, QRectF(left, 0, width * squeeze, self.height()))
-                left += width * squeeze
+            for (text, symbol), width in zip(self._keys, self._widths(), strict=True):
+                at = QPointF(left + 0.65 * size, self.height() / 2)
+                if symbol:
+                    symbol.paint(painter, at)
+                else:
+                    shades = (colours.certain[0], colours.card, colours.certain[1])
+                    for step, shade in enumerate(shades):
+                        corner = at + QPointF(0.4 * step - 0.6, -0.5) * size
+                        painter.fillRect(QRectF(corner.x(), corner.y(), 0.4 * size, size), shade)
+                box = QRectF(left + 1.5 * size, 0, width - 2.1 * size, self.height())
+                write(painter, box, elided(text, size, box.width()), size, colours.ink)
+                left += width

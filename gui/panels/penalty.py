@@ -13,13 +13,14 @@ from losslab.core.scenes.scene import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.curves import Curve, curves_for, draw_curves
 from losslab.gui.panels.formula_field import FormulaRow
-from losslab.gui.plotting.plot import Axes, Plot, even_ticks
-from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.plotting import symbols
+from losslab.gui.plotting.canvas import Canvas
+from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import LEFT, RIGHT, Text
-from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, column_widths, draw_rows
+from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, cells_in, column_widths
 
 _MARGINS = (-2.2, 3.4)
 _ERROR_TERMS = Bounds(-4.4, 4.4, -2.5, 2.5)
@@ -50,10 +51,10 @@ class PenaltyPlot(Plot):
         titled = self.height() > 6.5 * self.theme.small  # else the curves need the line more
         if scene.view.error_terms:
             reach = 2 if self.height() > 9 * self.theme.small else 1  # ±1 is where the bug sticks
-            ticks = even_ticks(-reach, reach, 2 * reach, whole_numbers=True)
+            ticks = tuple((float(r), number(r)) for r in range(-reach, reach + 1))
             return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=tr("score s = w·x") * titled)
         title = tr("← wrong      margin m = y·s      right →") * titled
-        return Axes(_penalty_bounds(self._curves), even_ticks(*_MARGINS, 6), x_title=title)
+        return Axes(_penalty_bounds(self._curves), 1.0, x_title=title)
 
     def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
         """The rows shown, how they stand, where they belong, and where in the plot they go."""
@@ -89,55 +90,52 @@ class PenaltyPlot(Plot):
     def _radius(self, frame: Frame) -> float:
         return self.theme.marker(min(pulls.MOST_MOVING, len(frame.scene.experiment.data))) * 0.85
 
-    def sketch(self, sketch: Sketch, frame: Frame) -> None:
+    def fill(self, canvas: Canvas, frame: Frame) -> None:
         view = frame.scene.view
         reserved = []
         if view.pinned is not None:
-            line = QRectF(sketch.pixel(view.pinned, 0).x() - 2, 0, 4, self.height())
+            line = QRectF(canvas.pixel(view.pinned, 0).x() - 2, 0, 4, self.height())
             reserved = [
                 line,
-                self._readout_box(sketch, self.readout(frame, view.pinned), view.pinned)[0],
+                self._readout_box(canvas, self.readout(frame, view.pinned), view.pinned)[0],
             ]
         key = (self._curves, view.error_terms, *(box.getRect() for box in reserved))
-        sketch.layer("curves", key, lambda layer: self._backdrop(layer, view.error_terms, reserved))
+        canvas.still("curves", key, lambda: self._backdrop(canvas, view.error_terms, reserved))
         if trace := frame.chosen:
-            self._draw_riders(sketch, frame, trace)
+            self._draw_riders(canvas, frame, trace)
         probe = self._hover if view.pinned is None else view.pinned
         if probe is not None:
-            self._draw_readout(sketch, frame, probe)
+            self._draw_readout(canvas, frame, probe)
 
-    def _backdrop(self, sketch: Sketch, error_terms: bool, reserved: list[QRectF]) -> None:
-        colours, bounds = self.theme.colours, sketch.bounds
-        sketch.painter.fillRect(sketch.area, colours.card)
+    def _backdrop(self, canvas: Canvas, error_terms: bool, reserved: list[QRectF]) -> None:
+        colours, bounds = self.theme.colours, canvas.bounds
         if error_terms:
-            sketch.lines([[(0, bounds.bottom), (0, bounds.top)]], colours.edge, self.theme.hairline)
+            canvas.lines([[(0, bounds.bottom), (0, bounds.top)]], colours.edge, self.theme.hairline)
         else:
-            wrong_side = QRectF(sketch.area.topLeft(), sketch.pixel(0, bounds.bottom))
-            sketch.painter.fillRect(wrong_side, colours.shade)
-        sketch.lines([[(bounds.left, 0), (bounds.right, 0)]], colours.edge, self.theme.hairline)
-        draw_curves(sketch, self._curves, reserved)
+            left, _, bottom, top = bounds
+            canvas.fill([[(left, bottom), (0, bottom), (0, top), (left, top)]], colours.shade)
+        canvas.lines([[(bounds.left, 0), (bounds.right, 0)]], colours.edge, self.theme.hairline)
+        draw_curves(canvas, self._curves, reserved)
 
-    def _draw_riders(self, sketch: Sketch, frame: Frame, trace: Trace) -> None:
+    def _draw_riders(self, canvas: Canvas, frame: Frame, trace: Trace) -> None:
         rows, standing, true, shown = self._riders(frame, trace)
         theme, radius = self.theme, self._radius(frame)
         if frame.scene.view.pulls:
             colour = theme.line_colour(trace.colour)
-            pulls.draw_pulls(sketch, shown, pulls.pull_of(trace, standing), radius, colour)
+            pulls.draw_pulls(canvas, shown, pulls.pull_of(trace, standing), radius, colour)
         beyond = (true != shown).any(axis=1)
         headings = np.sign(true - shown)[beyond] * (1, -1)
         headings[headings[:, 0] != 0, 1] = 0
         # Points that have left the plot pile up at its edge, where one arrow serves them all.
-        arrows = np.column_stack([sketch.pixels(shown[beyond]).round(), headings])
-        for x, y, across, down in dict.fromkeys(map(tuple, arrows.tolist())):
-            at, heading = QPointF(x, y), QPointF(across, down)
-            sketch.arrow(
-                at + heading * radius * 2.1,
-                at + heading * radius * 2.2,
-                theme.colours.ink,
-                radius / 3.4,
-            )
-        sketch.markers(shown, standing.labels, radius)
-        pulls.draw_picked(sketch, frame, trace, shown, rows, radius)
+        arrows = np.column_stack([canvas.pixels(shown[beyond]).round(), headings])
+        kept = list({tuple(arrow): index for index, arrow in enumerate(arrows.tolist())}.values())
+        heads = [
+            symbols.arrowheads(theme, radius * 2.2, radius * 0.9, tuple(heading))
+            for heading in headings[kept].tolist()
+        ]
+        canvas.marks(shown[beyond][kept], heads)
+        canvas.points(shown, standing.labels, radius)
+        pulls.draw_picked(canvas, frame, trace, shown, rows, radius)
 
     def readout(self, frame: Frame, probe: float) -> list[TextRow]:
         theme, at, muted = self.theme, np.array([probe]), self.theme.colours.muted
@@ -166,48 +164,44 @@ class PenaltyPlot(Plot):
         return rows
 
     def _readout_box(
-        self, sketch: Sketch, rows: list[TextRow], probe: float
+        self, canvas: Canvas, rows: list[TextRow], probe: float
     ) -> tuple[QRectF, int, list[float]]:
         """Where the values go, their font size and their columns."""
-        theme, area = self.theme, sketch.area
+        theme, area = self.theme, canvas.area
         size = max(
             5, min(theme.small, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3)))
         )
-        widths, line = column_widths(rows, size), sketch.pixel(probe, 0).x()
+        widths, line = column_widths(rows, size), canvas.pixel(probe, 0).x()
         width, height = sum(widths), size * (len(rows) * LINE + 0.3)
         left = line + theme.px(16) if line < area.center().x() else line - theme.px(16) - width
-        box = sketch.kept_inside(QRectF(left, area.top(), width, height))
+        box = canvas.kept_inside(QRectF(left, area.top(), width, height))
         return box, size, widths
 
-    def _draw_readout(self, sketch: Sketch, frame: Frame, probe: float) -> None:
-        theme, bounds = self.theme, sketch.bounds
+    def _draw_readout(self, canvas: Canvas, frame: Frame, probe: float) -> None:
+        theme, bounds = self.theme, canvas.bounds
         pinned = frame.scene.view.pinned is not None
-        sketch.lines(
+        canvas.lines(
             [[(probe, bounds.bottom), (probe, bounds.top)]],
             theme.colours.ink,
             theme.hairline,
             not pinned,
         )
-        for curve in self._curves:
-            height = float(curve.heights(np.array([probe]))[0])
-            if np.isfinite(height):
-                sketch.disc(
-                    sketch.pixel(probe, height),
-                    theme.px(8),
-                    theme.colours.card,
-                    curve.colour(theme),
-                )
+        heights = np.concatenate([curve.heights(np.array([probe])) for curve in self._curves])
+        crossed = np.flatnonzero(np.isfinite(heights))
+        dots = [
+            symbols.disc(theme, theme.px(8), theme.colours.card, self._curves[index].colour(theme))
+            for index in crossed
+        ]
+        canvas.marks([(probe, height) for height in heights[crossed]], dots)
         rows = self.readout(frame, probe)
-        box, size, widths = self._readout_box(sketch, rows, probe)
-        sketch.plate(box, theme.colours.axis)
-        draw_rows(
-            sketch.painter,
-            box.adjusted(0, size * 0.15, 0, -size * 0.15),
-            rows,
-            widths,
-            size,
-            theme.colours.ink,
-        )
+        box, size, widths = self._readout_box(canvas, rows, probe)
+        canvas.plate(box, theme.colours.axis)
+        for room, cell in cells_in(
+            box.adjusted(0, size * 0.15, 0, -size * 0.15), rows, widths, size
+        ):
+            canvas.write(
+                room, cell.text, size, cell.colour or theme.colours.ink, cell.align, cell.bold
+            )
 
     def _probe_at(self, at: QPointF) -> float:
         return round(float(self.mapping.point(at)[0]), 1) + 0.0
@@ -216,7 +210,7 @@ class PenaltyPlot(Plot):
         hover = None if at is None else self._probe_at(at)
         if hover != self._hover:
             self._hover = hover
-            self.viewport().update(self.mapping.area.toRect())
+            self.redraw()
 
     def dragged(self, to: QPointF) -> None:
         if self.mapping.area.contains(to):

@@ -1,12 +1,11 @@
 """Marks that a point wears in both plots: how hard it pulls, and whether it is picked out."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from losslab.core.arrays import Floats, Indices, spread_over
 from losslab.core.scenes.frame import SUPPORT_MARGIN, Frame, Standing, Trace
-from losslab.gui.plotting.markers import draw_halos
-from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.plotting import symbols
+from losslab.gui.plotting.canvas import Canvas
 
 MOST_MOVING = 200
 MOST_RINGED = 60
@@ -33,31 +32,28 @@ def pull_of(trace: Trace, standing: Standing) -> Floats:
     return np.nan_to_num(standing.labels * standing.errors)
 
 
-def draw_pulls(sketch: Sketch, points: Floats, pulls: Floats, radius: float, colour: str) -> None:
+def draw_pulls(canvas: Canvas, points: Floats, pulls: Floats, radius: float, colour: str) -> None:
     """A halo's area beyond the marker is proportional to |r|, up to |r| = 4."""
-    seen = (np.abs(pulls) > 0.004) & sketch.shows(points)
-    radii = radius * np.sqrt(1 + 4.5 * np.minimum(np.abs(pulls[seen]), 4))
-    draw_halos(
-        sketch.painter, sketch.theme, sketch.pixels(points[seen]), radii, colour, pulls[seen] < 0
-    )
+    seen = (np.abs(pulls) > 0.004) & canvas.shows(points)
+    radii = (2 * radius * np.sqrt(1 + 4.5 * np.minimum(np.abs(pulls[seen]), 4))).round() / 2
+    halos = np.column_stack([canvas.pixels(points[seen]).round(), radii, pulls[seen] < 0])
+    # Halos that coincide, as at a plot's edge, would add up to a blot.
+    kept = np.unique(halos, axis=0, return_index=True)[1]
+    looks = halos[kept, 2:].tolist()
+    marks = [symbols.halo(canvas.theme, size, colour, bool(back)) for size, back in looks]
+    canvas.marks(points[seen][kept], marks)
 
 
 def draw_picked(
-    sketch: Sketch, frame: Frame, trace: Trace | None, points: Floats, rows: Indices, radius: float
+    canvas: Canvas, frame: Frame, trace: Trace | None, points: Floats, rows: Indices, radius: float
 ) -> None:
     """Ring the batch in play and frame the selected point. `points` are those of `rows`."""
-    theme, pixels = sketch.theme, sketch.pixels(points)
+    theme, selected = canvas.theme, frame.scene.view.selected
     if trace and trace.update and len(trace.update.batch) < len(frame.scene.experiment.data):
-        for x, y in pixels[np.isin(rows, trace.update.batch[:MOST_RINGED])].tolist():
-            sketch.disc(QPointF(x, y), radius * 2.6, None, theme.colours.accent)
-    for x, y in pixels[rows == frame.scene.view.selected].tolist():
-        reach = max(radius * 2.3, theme.px(16))
-        for across, up in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            outwards = QPointF(across, up)
-            tip = QPointF(x, y) + outwards * reach * 0.8
-            sketch.arrow(
-                tip + outwards,
-                tip,
-                theme.colours.ink,
-                max(theme.px(3), min(theme.px(4), radius / 2.5)),
-            )
+        in_play = points[np.isin(rows, trace.update.batch[:MOST_RINGED])]
+        canvas.marks(in_play, symbols.disc(theme, radius * 2.6, None, theme.colours.accent))
+    if selected is not None:
+        tip = 0.8 * max(radius * 2.3, theme.px(16))
+        length = 3 * max(theme.px(3), min(theme.px(4), radius / 2.5))
+        pointers = symbols.arrowheads(theme, tip, -length, (1, 0), (-1, 0), (0, 1), (0, -1))
+        canvas.marks(points[rows == selected], pointers)

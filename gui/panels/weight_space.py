@@ -1,32 +1,32 @@
-"""The cost as contours over (w1, w2), with the path so far."""
+"""The cost as contours over (w1, w2), with each run's path so far."""
 
-import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPolygonF
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from losslab.core.arrays import Floats
 from losslab.core.experiments.experiment import tidy_weights
+from losslab.core.experiments.replay import Replay
+from losslab.core.experiments.run import Run
 from losslab.core.i18n.language import steady, tr
 from losslab.core.scenes import edits
-from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Bounds, Scene
+from losslab.core.scenes.frame import Frame, Trace, same_features
+from losslab.core.scenes.paths import Path, path_through
+from losslab.core.scenes.scene import MOST_KEPT, Bounds, Scene
 from losslab.core.scenes.surface import Surface
 from losslab.gui.panels.page import Page, Remark
+from losslab.gui.plotting import symbols
+from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Plot
-from losslab.gui.plotting.sketch import Sketch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.theme import Theme, mixed, pen
+from losslab.gui.widgets.theme import Theme, mixed
 
-_PATH_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.05)).astype(np.intp))
-_LONGEST_STEP = 2  # in widths or heights of the plot
-_STAR = [
-    QPointF(math.sin(turn * math.pi / 5), -math.cos(turn * math.pi / 5)) * (0.45 if turn % 2 else 1)
-    for turn in range(10)
-]
+_MOST_BOLD_STEPS = 600
+_MOST_FINE_STEPS = 12_000
+_LATEST_UPDATES = 150
 
 
 def about_slice(frame: Frame) -> str:
@@ -37,74 +37,102 @@ def about_slice(frame: Frame) -> str:
     if len(surface.held) > 3:
         parts.append(tr("other weights held"))
     parts.append(tr("no single minimum") if surface.minimum is None else tr("★ minimum"))
+    if frame.chosen and frame.chosen.wander and frame.chosen.wander.epoch:
+        parts.append(tr("every update since epoch {epoch}", epoch=frame.chosen.wander.epoch))
+    if len(_mapped(frame)) < len(frame.traces):
+        parts.append(tr("runs with these features"))
     if surface.points_used < len(frame.scene.experiment.data):
         parts.append(tr("a sample of {count}", count=surface.points_used))
     return " · ".join(parts)
 
 
-def _until_lost(path: Floats, bounds: Bounds) -> Floats:
-    """A path that blows up ends with the step that takes it far away, shortened but not turned."""
-    steps = np.diff(path, axis=0)
-    lengths = np.abs(steps / (bounds.width, bounds.height)).max(axis=1)
-    if not (lengths > _LONGEST_STEP).any():
-        return path
-    last = int((lengths > _LONGEST_STEP).argmax())
-    return np.vstack([path[: last + 1], path[last] + steps[last] * _LONGEST_STEP / lengths[last]])
+def _mapped(frame: Frame) -> list[Trace]:
+    """The runs that have a path here, with the chosen one last."""
+    traces = (t for t in frame.traces if same_features(t.experiment, frame.scene.experiment))
+    return sorted(traces, key=lambda trace: trace is frame.chosen)
+
+
+@lru_cache(maxsize=MOST_KEPT + 1)
+def _by_epoch(run: Run, bounds: Bounds) -> Path:
+    return path_through(run.weights[:, 1:3], bounds, _MOST_BOLD_STEPS)
+
+
+@lru_cache(maxsize=MOST_KEPT + 1)
+def _by_update(replay: Replay, bounds: Bounds) -> Path:
+    return path_through(replay.states[:, 1:3], bounds, _MOST_FINE_STEPS)
 
 
 class WeightPlot(Plot):
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Weight space"), intents)
-        self.setToolTip(tr("Click to start from there"))
+        self.setToolTip(tr("Click to start from there. The wheel zooms."))
 
     def axes(self, frame: Frame) -> Axes:
         bounds = frame.surface.bounds if frame.surface else frame.scene.view.weight_bounds
-        known = bounds is not None
-        return Axes(bounds or Bounds(0, 1, 0, 1), show_x=known, show_y=known)
+        return Axes(bounds or Bounds(0, 1, 0, 1), numbered=bounds is not None)
 
-    def sketch(self, sketch: Sketch, frame: Frame) -> None:
-        surface, trace, theme = frame.surface, frame.chosen, self.theme
-        if surface is None or trace is None:
-            sketch.painter.fillRect(sketch.area, theme.colours.card)
-            if trace is not None:
-                sketch.label(tr("Working…"), sketch.area.center(), theme.colours.muted)
+    def fill(self, canvas: Canvas, frame: Frame) -> None:
+        surface, chosen, theme = frame.surface, frame.chosen, self.theme
+        if surface is None or chosen is None:
+            if chosen is not None:
+                canvas.label(tr("Working…"), canvas.area.center(), theme.colours.muted)
             return
-        colour = theme.line_colour(trace.colour)
-        sketch.layer("contours", surface, lambda layer: self._backdrop(layer, surface, colour))
-        epochs = _PATH_EPOCHS[trace.cursor.epoch >= _PATH_EPOCHS]
-        path = np.vstack([trace.weights_at(epochs), trace.weights])[:, 1:3]
-        sketch.zigzag(_until_lost(path, sketch.bounds), colour, theme.line)
-        sketch.disc(sketch.pixel(*path[0]), theme.px(7), theme.colours.card, colour)
-        self._draw_pull(sketch, frame, trace)
-        here = sketch.pixel(*path[-1])
-        sketch.disc(here, theme.px(11), colour, theme.colours.card)
+        # Beside several paths, the contours take no run's colour.
+        traces = _mapped(frame)
+        colour = theme.colours.muted if len(traces) > 1 else theme.line_colour(chosen.colour)
+        canvas.still("contours", (surface, colour), lambda: self._backdrop(canvas, surface, colour))
+        for trace in traces:
+            self._draw_path(canvas, trace)
+        self._draw_pull(canvas, frame, chosen)
+        for trace in traces:
+            colour, here = theme.line_colour(trace.colour), trace.weights[1:3]
+            canvas.marks(here, symbols.disc(theme, theme.px(11), colour, theme.colours.card))
+            if surface.minimum is not None:
+                gap = canvas.pixel(*here) - canvas.pixel(*surface.minimum[1:3])
+                if gap.manhattanLength() < theme.px(10):  # the star would hide the dot
+                    radius = theme.px(24 + 5 * (len(traces) - 1 - traces.index(trace)))
+                    canvas.marks(here, symbols.disc(theme, radius, None, colour))
         if surface.minimum is not None:
-            centre = sketch.pixel(*surface.minimum[1:3])
-            if (here - centre).manhattanLength() < theme.px(10):
-                sketch.disc(here, theme.px(24), None, colour)  # the star would hide the dot
-            sketch.painter.setPen(pen(theme.colours.card, theme.px(2)))
-            sketch.painter.setBrush(QColor(theme.colours.ink))
-            sketch.painter.drawPolygon(
-                QPolygonF([centre + corner * theme.px(19) for corner in _STAR])
-            )
+            canvas.marks(surface.minimum[1:3], symbols.star(theme))
 
-    def _backdrop(self, sketch: Sketch, surface: Surface, colour: str) -> None:
-        theme, area = self.theme, sketch.area
-        sketch.painter.fillRect(area, theme.colours.card)
+    def _draw_path(self, canvas: Canvas, trace: Trace) -> None:
+        theme, wander = self.theme, trace.wander
+        colour = theme.line_colour(trace.colour)
+        if trace.experiment.one_step:
+            return
+        by_epoch = _by_epoch(trace.run, canvas.bounds)
+        if wander is None or wander.ready < wander.due:
+            canvas.segments(*by_epoch.steps_until(trace.cursor.epoch), colour, theme.line)
+        elif wander.epoch:
+            canvas.segments(*by_epoch.steps_until(wander.epoch), colour, theme.hairline)
+        if wander is not None:
+            # Qt draws thousands of steps quickly only if they are one pixel wide.
+            path, pale = (
+                _by_update(wander.replay, canvas.bounds),
+                mixed(theme.colours.card, colour, 0.75),
+            )
+            canvas.segments(*path.steps_until(wander.ready), pale, 1 / canvas.density)
+            latest = path.points[max(0, wander.ready - _LATEST_UPDATES) : wander.ready + 1]
+            canvas.segments(latest[:-1], latest[1:], colour, 0.75 * theme.line)
+        start = symbols.disc(theme, theme.px(7), theme.colours.card, colour)
+        canvas.marks(trace.run.weights[0, 1:3], start)
+
+    def _backdrop(self, canvas: Canvas, surface: Surface, colour: str) -> None:
+        theme, area = self.theme, canvas.area
         for rank, lines in enumerate(surface.lines):
-            sketch.lines(
+            canvas.lines(
                 lines, mixed(theme.colours.card, colour, 0.5 - 0.04 * rank), theme.hairline
             )
-        sketch.label("w₁", area.bottomRight(), theme.colours.muted)
-        sketch.label("w₂", area.topLeft(), theme.colours.muted)
+        canvas.label("w₁", area.bottomRight(), theme.colours.muted)
+        canvas.label("w₂", area.topLeft(), theme.colours.muted)
 
-    def _draw_pull(self, sketch: Sketch, frame: Frame, trace: Trace) -> None:
+    def _draw_pull(self, canvas: Canvas, frame: Frame, trace: Trace) -> None:
         """The direction r·x in which the selected point drags the weights."""
         row = frame.scene.view.selected
         if row is None:
             return
         pull = np.nan_to_num(trace.standing(np.array([row])).errors[0])
-        bounds, area = sketch.bounds, sketch.area
+        bounds, area = canvas.bounds, canvas.area
         heading = (
             np.sign(pull)
             * trace.experiment.design.X[row, 1:3]
@@ -112,13 +140,19 @@ class WeightPlot(Plot):
         )
         if heading.any():
             length = self.theme.px(20 + 30 * min(abs(pull), 2))
-            here = sketch.pixel(*trace.weights[1:3])
-            sketch.arrow(
+            here = canvas.pixel(*trace.weights[1:3])
+            canvas.arrow(
                 here,
                 here + QPointF(*(heading / np.hypot(*heading) * length)),
                 self.theme.colours.ink,
                 self.theme.line,
             )
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.frame is not None and self.frame.surface is not None:
+            bounds = self.zoomed(event)
+            if bounds.drawable():
+                self.intents.view(weight_bounds=bounds)
 
     def clicked(self, at: QPointF) -> None:
         if self.frame is None or self.frame.surface is None:

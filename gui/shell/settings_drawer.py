@@ -198,6 +198,7 @@ class SettingsDrawer(Drawer):
             row.setVisible(experiment.data.sample is not None)
         self.rate_slider.setEnabled(experiment.uses("rate"))
         self.rate_slider.show_experiment(experiment)
+        self.keep.setVisible(not scene.kept)  # the bar of runs has one
 
 
 def _from_zero(scene: Scene) -> Scene:

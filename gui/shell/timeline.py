@@ -9,7 +9,7 @@ from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import number, tr
 from losslab.core.scenes.frame import Frame
 from losslab.gui.panels.names import part_of_epoch
-from losslab.gui.plotting.plot import epoch_ticks
+from losslab.gui.plotting.axis import epoch_ticks
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.player import SPEEDS, Player
 from losslab.gui.widgets.buttons import Dropdown, IconButton

@@ -1,5 +1,6 @@
 """Rows of text in columns, sized to the room they have."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -44,18 +45,16 @@ def column_widths(rows: list[TextRow], size: int) -> list[float]:
     return widths
 
 
-def draw_rows(
-    painter: QPainter, box: QRectF, rows: list[TextRow], widths: list[float], size: int, ink: str
-) -> None:
+def cells_in(
+    box: QRectF, rows: list[TextRow], widths: list[float], size: int
+) -> Iterator[tuple[QRectF, TextCell]]:
+    """Each cell, with the room for its text."""
     height, spare = box.height() / len(rows), (box.width() - sum(widths)) / len(widths)
     for index, row in enumerate(rows):
         left, top, column = box.left(), box.top() + index * height, 0
-        if row.fill:
-            painter.fillRect(QRectF(left, top, box.width(), height), row.fill)
         for cell in row.cells:
             width = sum(widths[column : column + cell.span]) + spare * cell.span
-            inside = QRectF(left + 0.35 * size, top, width - 0.7 * size, height)
-            write(painter, inside, cell.text, size, cell.colour or ink, cell.align, cell.bold)
+            yield QRectF(left + 0.35 * size, top, width - 0.7 * size, height), cell
             left, column = left + width, column + cell.span
 
 
@@ -95,11 +94,16 @@ class TextTable(QWidget, Themed):
         return min(self.height() / len(self.rows), self.theme.body * 1.9)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.rows:
-            size, widths = self.fitting()
-            box = QRectF(0, 0, self.width(), self._row_height() * len(self.rows))
-            with QPainter(self) as painter:
-                draw_rows(painter, box, self.rows, widths, size, self.theme.colours.ink)
+        if not self.rows:
+            return
+        (size, widths), height = self.fitting(), self._row_height()
+        box, ink = QRectF(0, 0, self.width(), height * len(self.rows)), self.theme.colours.ink
+        with QPainter(self) as painter:
+            for index, row in enumerate(self.rows):
+                if row.fill:
+                    painter.fillRect(QRectF(0, index * height, box.width(), height), row.fill)
+            for room, cell in cells_in(box, self.rows, widths, size):
+                write(painter, room, cell.text, size, cell.colour or ink, cell.align, cell.bold)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.rows:

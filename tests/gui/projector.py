@@ -9,12 +9,13 @@ from unittest.mock import patch
 from xml.etree import ElementTree
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect
 from PySide6.QtGui import QColor, QPainter, QTransform
 from PySide6.QtSvg import QSvgGenerator
 
-from losslab.gui.plotting.sketch import Sketch
+from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.text import Text
 from losslab.gui.widgets.theme import metrics
 
@@ -31,17 +32,22 @@ class Words(NamedTuple):
 
 
 def drawing_of(widget):
-    """Everything the widget paints, as SVG, with the cached layers painted as shapes."""
+    """Everything the widget paints, as SVG, with its plots painted as an export paints them."""
     buffer, generator = QBuffer(), QSvgGenerator()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     generator.setOutputDevice(buffer)
     generator.setSize(widget.size())
     generator.setResolution(widget.logicalDpiX())
-    with (
-        patch.object(Sketch, "layer", lambda sketch, name, key, draw: draw(sketch)),
-        QPainter(generator) as painter,
-    ):
-        widget.render(painter, QPoint())
+    with QPainter(generator) as painter:
+        with patch.object(pg.GraphicsView, "paintEvent", lambda *_: None):
+            widget.render(painter, QPoint())
+        for plot in filter(
+            Plot.isVisible, [*widget.findChildren(Plot), *[widget] * isinstance(widget, Plot)]
+        ):
+            painter.save()
+            painter.translate(plot.mapTo(widget, QPoint()))
+            plot.paint_as_shapes(painter)
+            painter.restore()
     return ElementTree.parse(io.BytesIO(buffer.data().data()))
 
 

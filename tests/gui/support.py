@@ -6,9 +6,10 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
@@ -73,12 +74,12 @@ def words(widget):
         seen.append(arguments[-1])
         draw_text(painter, *arguments)
 
-    if isinstance(widget, Plot):  # which forgets its cached layers when hidden
-        assert widget.isVisible()
-        widget.hide()
-        widget.show()
     with mock.patch.object(QPainter, "drawText", note):
         widget.grab()
+    for plot in [widget] if isinstance(widget, Plot) else widget.findChildren(Plot):
+        items = plot.scene().items(Qt.SortOrder.AscendingOrder) if plot.isVisible() else []
+        texts = (item for item in items if isinstance(item, QGraphicsSimpleTextItem))
+        seen += [text.text() for text in texts if text.isVisible()]
     return seen
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
@@ -179,3 +180,24 @@ def test_the_printed_weights_describe_the_line_on_screen(app, tmp_path, scale, o
     printed = weights(app).splitlines()[-1].replace("−", "-").partition("(")[2].partition(")")[0]
     w = np.array(printed.split(", "), dtype=float)
     assert w[0] + points @ w[1:] == pytest.approx(ROWS @ np.linalg.lstsq(ROWS, LABELS)[0], abs=0.05)
+
+
+def test_points_on_one_spot_show_their_number_and_both_classes(app, tmp_path):
+    rows = ["1,1,1"] * 3 + ["1,1,-1"] * 2 + ["4,2,1"] * 7 + ["2,4,-1"]
+    (tmp_path / "stacked.csv").write_text("\n".join(["a,b,label", *rows]))
+    use_table(app, tmp_path / "stacked.csv")
+    assert sorted(text for text in words(app.plot) if text.startswith("×")) == ["×2", "×3", "×7"]
+    for colour in (BLUE, ORANGE):
+        assert marked(app.plot, colour, [(1, 1)], 10) == [True]
+    app.click(app.plot, app.plot.mapping.pixel(1, 1) - QPointF(7, 0))
+    assert any(text.endswith("y = −1  (×2)") for text in words(app.plot))
+
+
+def test_points_in_every_corner_stay_visible(app, tmp_path):
+    corners = [(x, y) for x in (0, 0.4, 9.6, 10) for y in (0, 0.5, 5.5, 6)]
+    rows = [f"{x},{y},{'a rather long name' if x > 5 else 'b'}" for x, y in corners]
+    (tmp_path / "corners.csv").write_text("\n".join(["a,b,label", *rows]))
+    use_table(app, tmp_path / "corners.csv")
+    seen = np.add(*(marked(app.plot, colour, corners, 0) for colour in (BLUE, ORANGE)))
+    assert seen.all()
+    assert "a rather long name (−1)" in words(app.stage.boundary)

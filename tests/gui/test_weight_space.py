@@ -3,7 +3,8 @@ import pytest
 
 from losslab.gui.widgets.theme import LIGHT, mixed
 
-from .driver import rgb
+from ..core.support import TWELVE, by_hand
+from .driver import rgb, wait_until
 from .support import (
     LABELS,
     PURPLE,
@@ -15,6 +16,7 @@ from .support import (
     release,
     weights,
     widrow_hoff,
+    words,
     written,
 )
 
@@ -117,3 +119,55 @@ def test_each_contour_joins_weights_of_equal_cost(app):
     costs = ((LABELS - bias - contour @ ROWS[:, 1:].T) ** 2).mean(axis=1)
     assert len(costs) > 30
     assert np.mean(np.abs(costs / np.median(costs) - 1) < 0.06) > 0.6
+
+
+def test_stepping_by_update_stays_here_and_draws_every_update(app):
+    app.pick(data="twelve", algorithm="single")
+    app.set(rate=0.1, epochs=50)
+    app.press("S")
+    app.click(app.workspace.settings.checks["shuffle"])
+    app.press("Esc")
+    app.click(app.stage.side.tabs["weights"])
+    app.press(*["Down"] * 5)
+    plot, path = (
+        app.stage.side.pages["weights"].view,
+        by_hand(TWELVE, "widrow-hoff", 0.1, 50, batch_size=1),
+    )
+    assert plot.isVisible()
+    assert all(marked(plot, PURPLE, (path[:5, 1:] + path[1:6, 1:]) / 2, tolerance=40))
+    assert marked(plot, PURPLE, path[9:10, 1:], tolerance=40) == [False]
+    app.press("End")
+    assert all(marked(plot, PURPLE, (path[3:11, 1:] + path[4:12, 1:]) / 2, tolerance=90))
+
+
+def test_the_path_and_the_contours_show_while_the_run_still_trains(app):
+    app.pick(data="twelve", algorithm="single")
+    app.click(app.stage.side.tabs["weights"])
+    app.press("S")
+    app.type(app.workspace.settings.fields["epochs"], "100000", settle=False)
+    app.type(app.workspace.timeline.epoch, "3", settle=False)
+    wait_until(
+        lambda: app.frame.surface and app.frame.cursor == (3, 0) and app.experiment.epochs > 1000
+    )
+    plot, trace = app.stage.side.pages["weights"].view, app.frame.chosen
+    assert not trace.run.finished
+    assert "Working…" not in words(plot)
+    assert marked(plot, PURPLE, trace.run.weights[1:4, 1:], tolerance=40) == [True] * 3
+    assert app.stage.side.remark.text.endswith("★ minimum")
+
+
+def test_the_wheel_zooms_in_on_the_noise_and_0_fits_the_path_again(app):
+    app.pick(data="twelve", algorithm="single")
+    app.set(epochs=60)
+    app.click(app.stage.side.tabs["weights"])
+    app.press("End")
+    plot = app.stage.side.pages["weights"].view
+    whole, minimum = plot.mapping.bounds, np.linalg.lstsq(ROWS, LABELS)[0][1:]
+    for _ in range(3):
+        app.wheel(plot, plot.mapping.pixel(*minimum), 5)
+        app.settle()
+    assert plot.mapping.bounds.width == pytest.approx(whole.width * 0.85**15)
+    assert app.colour_at(*minimum, plot) == rgb(LIGHT.ink)
+    assert len(ink(plot, PURPLE)) > 500
+    app.press("0")
+    assert plot.mapping.bounds == pytest.approx(whole)

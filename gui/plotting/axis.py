@@ -1,0 +1,85 @@
+"""An AxisItem whose numbers are in the user's language and never crowd, however large the type."""
+
+import math
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+
+from losslab.core.i18n.language import number, whole
+from losslab.gui.widgets.theme import Theme, font, pen, text_width
+
+Ticks = tuple[tuple[float, str], ...]
+
+
+def round_step(at_least: float) -> float:
+    """The next of 1, 2, 5, 10, 20, ... at any power of ten."""
+    power = 10.0 ** math.floor(math.log10(at_least))
+    return next(
+        power * factor for factor in (1, 2, 5, 10) if power * factor >= at_least * (1 - 1e-9)
+    )
+
+
+def epoch_ticks(last: int) -> list[tuple[int, str]]:
+    """0, 1, 10, 100, ... and the last epoch, for an axis in ln(1 + epoch)."""
+    powers = [10**power for power in range(6) if math.log1p(10**power) < 0.87 * math.log1p(last)]
+    return [(epoch, whole(epoch)) for epoch in (0, *powers, last)]
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    _overhang = QRectF()
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self._size = 1
+        self.enableAutoSIPrefix(False)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)  # it borders on what moves
+
+    def restyle(self, theme: Theme) -> None:
+        self._size = theme.small
+        self.setPen(pen(theme.colours.axis, theme.hairline))
+        self.setTextPen(pen(theme.colours.muted, 1))
+        self.setStyle(
+            tickFont=font(theme.small), tickLength=theme.px(7), tickTextOffset=theme.px(4),
+            tickAlpha=255, autoExpandTextSpace=False, autoReduceTextSpace=False,
+        )  # fmt: skip
+
+    def span(self, low: float, high: float, pixels: float, ticks: Ticks | float | None) -> int:
+        """Show a range, with these ticks, this step, or one that fits. Gives the widest label."""
+        self.setRange(low, high)
+        self.setTicks([list(ticks)] if isinstance(ticks, tuple) else None)
+        if isinstance(ticks, tuple):
+            return self._widest([text for _, text in ticks])
+        most = pixels / (3 * self._size)
+        if self.orientation == "left":
+            most = max(most, min(4, pixels / (1.8 * self._size)))
+        widest = self._space(ticks or round_step((high - low) / max(most, 2.5)))
+        if self.orientation == "bottom" and not ticks:
+            most = min(most, pixels / (widest + 1.5 * self._size))
+            widest = self._space(round_step((high - low) / max(most, 2.5)))
+        return widest
+
+    def _space(self, step: float) -> int:
+        self.setTickSpacing(levels=[(step, 0)])
+        ((_, values),) = self.tickValues(*self.range, 0)
+        return self._widest(self.tickStrings(values, 1, step))
+
+    def _widest(self, labels: Sequence[str]) -> int:
+        return max((text_width(text, self._size) for text in labels), default=0)
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        steps = [round(value / spacing) for value in values]
+        digits = max(3, len(str(max(map(abs, steps), default=0))) + 1)
+        return [number(count * spacing, digits) for count in steps]
+
+    def place(self, box: QRectF, room: QRectF) -> None:
+        """Labels may overhang `box` as far as `room`. AxisItem leaves out any that do not fit."""
+        self.prepareGeometryChange()
+        self._overhang = room.translated(-box.topLeft())
+        self.setWidth(box.width())
+        self.setHeight(box.height())
+        self.setGeometry(box)
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._overhang

@@ -1,0 +1,204 @@
+"""Filling a ViewBox with stock items, in the theme's look."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsPathItem,
+    QGraphicsPixmapItem,
+    QGraphicsSimpleTextItem,
+)
+
+from losslab.core.arrays import Floats
+from losslab.gui.plotting import symbols
+from losslab.gui.plotting.crowd import CROWD, crowd_picture, uncovered
+from losslab.gui.plotting.items import Items
+from losslab.gui.plotting.mapping import Mapping
+from losslab.gui.plotting.symbols import Symbol
+from losslab.gui.widgets.text import CENTRE, LEFT, RIGHT, elided
+from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_width
+
+_BREAK = np.full((1, 2), np.nan)
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
+
+
+def _upright(item: Any) -> Any:
+    """Sized in pixels, whatever the ViewBox's scale."""
+    item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
+    return item
+
+
+def _curve() -> Any:
+    return pg.PlotCurveItem(antialias=True)
+
+
+def _scatter() -> Any:
+    return pg.ScatterPlotItem(antialias=True)
+
+
+def _text() -> Any:
+    return _upright(QGraphicsSimpleTextItem())
+
+
+def _plate() -> Any:
+    return _upright(_SmoothPath())
+
+
+def _picture() -> Any:
+    return _upright(QGraphicsPixmapItem())
+
+
+class _SmoothPath(QGraphicsPathItem):
+    def paint(self, painter: Any, *rest: Any) -> None:
+        painter.setRenderHint(painter.RenderHint.Antialiasing)
+        super().paint(painter, *rest)
+
+
+def place_text(
+    item: QGraphicsSimpleTextItem, box: QRectF, text: str, size: int, colour: str,
+    align: Qt.AlignmentFlag = LEFT, bold: bool = False,
+) -> QPointF:  # fmt: skip
+    """Give the item one line, and return the pixel where its corner belongs."""
+    item.setFont(font(size, bold))
+    item.setBrush(QColor(colour))
+    item.setText(text)
+    spare = box.width() - text_width(text, size, bold)
+    left = box.left() + spare * {LEFT: 0, CENTRE: 0.5, RIGHT: 1}[align]
+    return QPointF(round(left), round(box.center().y() - metrics(size, bold).height() / 2))
+
+
+@dataclass(frozen=True)
+class Canvas(Mapping):
+    """Takes the plot's own coordinates as arrays, and pixels as Qt's points and rectangles."""
+
+    items: Items = None  # type: ignore[assignment]
+    theme: Theme = Theme()  # noqa: RUF009 (frozen)
+    density: float = 1.0  # the screen's pixels in one of ours
+
+    def still(self, name: str, key: Hashable, draw: Callable[[], object]) -> None:
+        """Draw something that depends on `key` alone, and so need not be drawn on every frame."""
+        place = (self.area.getRect(), self.bounds, self.units, self.theme, self.density)
+        self.items.still(name, (key, place), draw)
+
+    def _stroke(self, points: Floats, line: QPen, connect: str) -> None:
+        line.setCosmetic(True)
+        line.setWidthF(line.widthF() * self.density)
+        item, (x, y) = self.items.take(_curve), self.for_items(points).T
+        # Outlining one thick line that crosses itself is very slow; its segments are quick.
+        item.setSegmentedLineMode("on" if connect == "pairs" else "off")
+        item.setData(x, y, pen=line, connect=connect)
+
+    def lines(
+        self, lines: Iterable[ArrayLike], colour: str | QColor, width: float, dashed: bool = False
+    ) -> None:
+        """Polylines, broken where a value is undefined."""
+        parts = [part for line in lines for part in (_BREAK, np.asarray(line, dtype=float))][1:]
+        if parts:
+            self._stroke(np.concatenate(parts), pen(colour, width, dashed), "finite")
+
+    def segments(self, starts: Floats, ends: Floats, colour: str | QColor, width: float) -> None:
+        if len(starts):
+            self._stroke(np.hstack([starts, ends]).reshape(-1, 2), pen(colour, width), "pairs")
+
+    def fill(self, outlines: Iterable[ArrayLike], colour: str | QColor) -> None:
+        """Not smoothed, so that bands show no seams."""
+        path = QPainterPath()
+        for outline in outlines:
+            path.addPath(pg.arrayToQPath(*self.for_items(outline).T, finiteCheck=False))
+        item = self.items.take(QGraphicsPathItem)
+        item.setPen(_NO_PEN)
+        item.setBrush(QColor(colour))
+        item.setPath(path)
+
+    def marks(self, points: ArrayLike, marks: Symbol | Sequence[Symbol]) -> None:
+        """One symbol for all the points, or one for each."""
+        x, y = self.for_items(points).reshape(-1, 2).T
+        if len(x):
+            parts = marks if isinstance(marks, Symbol) else map(list, zip(*marks, strict=True))
+            path, size, edge, fill = parts
+            self.items.take(_scatter).setData(
+                x=x, y=y, symbol=path, size=size, pen=edge, brush=fill
+            )
+
+    def points(self, points: Floats, labels: Floats, radius: float) -> None:
+        shown = self.shows(points)
+        points, labels = points[shown], labels[shown]
+        negative, positive = (symbols.point(self.theme, radius, label) for label in (-1.0, 1.0))
+        if len(points) > CROWD and not self.theme.exporting:
+            picture, corner = crowd_picture(
+                self.pixels(points), labels, (negative, positive), self.density
+            )
+            self._at_pixel(_picture, corner).setPixmap(picture)
+        elif len(points) > CROWD:
+            kept = uncovered(self.pixels(points), labels, radius)
+            self.marks(points[kept], [positive if y > 0 else negative for y in labels[kept]])
+        else:
+            self.marks(points[labels > 0], positive)
+            self.marks(points[labels < 0], negative)
+
+    def _at_pixel(self, make: Callable[[], Any], pixel: QPointF) -> Any:
+        item = self.items.take(make)
+        item.setPos(*self.units.of(self.point(pixel)))
+        return item
+
+    def arrow(self, tail: QPointF, tip: QPointF, colour: str, width: float) -> None:
+        shaft = QLineF(tip, tail)
+        self._at_pixel(pg.ArrowItem, tip).setStyle(
+            angle=math.degrees(math.atan2(shaft.dy(), shaft.dx())),
+            headLen=3 * width, headWidth=1.86 * width, baseAngle=0,
+            tailLen=max(0.0, shaft.length() - 3 * width), tailWidth=width,
+            pen=None, brush=colour,
+        )  # fmt: skip
+
+    def plate(self, box: QRectF, edge: str | None = None) -> None:
+        path, radius = QPainterPath(), self.theme.px(8)
+        path.addRoundedRect(QRectF(QPointF(), box.size()), radius, radius)
+        item = self._at_pixel(_plate, box.topLeft())
+        item.setPen(pen(edge, 1) if edge else _NO_PEN)
+        item.setBrush(QBrush(faded(self.theme.colours.card, 0.95 if edge else 0.86)))
+        item.setPath(path)
+
+    def write(
+        self, box: QRectF, text: str, size: int, colour: str,
+        align: Qt.AlignmentFlag = LEFT, bold: bool = False,
+    ) -> None:  # fmt: skip
+        item = self.items.take(_text)
+        corner = place_text(item, box, text, size, colour, align, bold)
+        item.setPos(*self.units.of(self.point(corner)))
+
+    def kept_inside(self, box: QRectF) -> QRectF:
+        inset = self.theme.px(6)
+        room = self.area.adjusted(inset, inset, -inset, -inset)
+        x = max(room.left(), min(box.left(), room.right() - box.width()))
+        y = max(room.top(), min(box.top(), room.bottom() - box.height()))
+        return QRectF(x, y, box.width(), box.height())
+
+    def label_box(self, text: str, centre: QPointF, bold: bool = False) -> QRectF:
+        size, lines = self.theme.small, text.split("\n")
+        width = min(
+            self.area.width() - size / 2,
+            max(text_width(line, size, bold) for line in lines) + size * 0.7,
+        )
+        box = QRectF(0, 0, width, size * (1.25 * len(lines) + 0.25))
+        box.moveCenter(centre)
+        return self.kept_inside(box)
+
+    def label(
+        self, text: str, centre: QPointF, colour: str, bold: bool = False, plate: bool = True
+    ) -> None:
+        box, size = self.label_box(text, centre, bold), self.theme.small
+        if plate:
+            self.plate(box)
+        for index, line in enumerate(text.split("\n")):
+            row = QRectF(
+                box.left(), box.top() + size * (0.125 + 1.25 * index), box.width(), 1.25 * size
+            )
+            self.write(row, elided(line, size, box.width(), bold), size, colour, CENTRE, bold)

@@ -1,0 +1,66 @@
+"""A ViewBox's items, used again from one frame to the next."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtWidgets import QGraphicsItem
+
+
+@dataclass
+class _Group:
+    key: Hashable = None
+    made: dict[Callable[[], Any], list[Any]] = field(default_factory=lambda: defaultdict(list))
+    shown: list[Any] = field(default_factory=list)
+
+
+class Items:
+    """A frame takes the items that it needs, back to front, and sets all their data.
+
+    The rest are hidden, so no picture depends on the ones before it.
+    """
+
+    def __init__(self, add: Callable[[QGraphicsItem], object]) -> None:
+        self._add = add
+        self._groups: dict[str, _Group] = defaultdict(_Group)
+        self._name, self._taken = "", defaultdict[Hashable, int](int)
+        self.shown: list[Any] = []
+        self._before: list[Any] = []
+
+    def begin(self) -> None:
+        self._before, self.shown = self.shown, []
+        self._name, self._groups[""].shown = "", []
+        self._taken.clear()
+
+    def take(self, make: Callable[[], Any]) -> Any:
+        group, count = self._groups[self._name], self._taken[self._name, make]
+        if count == len(group.made[make]):
+            item = make()
+            if self._name:
+                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            self._add(item)
+            group.made[make].append(item)
+        self._taken[self._name, make] += 1
+        item = group.made[make][count]
+        group.shown.append(item)
+        self.shown.append(item)
+        return item
+
+    def still(self, name: str, key: Hashable, draw: Callable[[], object]) -> None:
+        """Items that depend on `key` alone. While it holds, they keep their data and pixels."""
+        group = self._groups[name]
+        if group.key == key:
+            self.shown += group.shown
+            return
+        self._name, group.key, group.shown = name, None, []
+        draw()
+        self._name, group.key = "", key
+
+    def end(self) -> None:
+        if self.shown != self._before:
+            for item in set(self._before) - set(self.shown):
+                item.hide()
+            for depth, item in enumerate(self.shown):
+                item.setZValue(depth)
+                item.show()

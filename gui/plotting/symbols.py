@@ -1,0 +1,109 @@
+"""The marks that points wear. +1 is a disc and −1 a triangle, so colour is never the only cue."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+
+from losslab.gui.widgets.theme import Theme, faded, pen
+
+_Corners = Iterable[tuple[float, float]]
+# A ScatterPlotItem knows a pen or a brush by its identity, and draws each new one afresh.
+_remembered = lru_cache(maxsize=256)
+
+
+class Symbol(NamedTuple):
+    """As a ScatterPlotItem takes it: a path in the unit square, and the square's side in pixels."""
+
+    path: QPainterPath
+    size: int
+    pen: QPen
+    brush: QBrush
+
+    def paint(self, painter: QPainter, at: QPointF) -> None:
+        painter.save()
+        painter.translate(at)
+        pg.graphicsItems.ScatterPlotItem.drawSymbol(painter, *self)
+        painter.restore()
+
+
+def _symbol(
+    shape: QPainterPath,
+    fill: str | QColor | None,
+    edge: str | None = None,
+    width: float = 0,
+    dashed: bool = False,
+) -> Symbol:
+    """The pen is scaled with the path, so that it follows the screen's density and any export."""
+    size = 2 * math.ceil(max(map(abs, shape.boundingRect().getCoords())) + width / 2) + 1  # type: ignore[call-overload]
+    return Symbol(
+        QTransform.fromScale(1 / size, 1 / size).map(shape),
+        size,
+        pen(edge, width / size, dashed) if edge else QPen(Qt.PenStyle.NoPen),
+        QBrush(QColor(fill)) if fill else QBrush(),
+    )
+
+
+def _circle(radius: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(QPointF(), radius, radius)
+    return path
+
+
+def _polygons(radius: float, *outlines: _Corners) -> QPainterPath:
+    path = QPainterPath()
+    for corners in outlines:
+        path.addPolygon(QPolygonF([QPointF(x, y) * radius for x, y in corners]))
+        path.closeSubpath()
+    return path
+
+
+@_remembered
+def point(theme: Theme, radius: float, label: float) -> Symbol:
+    triangle = ((0, -1.25), (1.15, 0.78), (-1.15, 0.78))
+    edge = theme.colours.card if radius > 5 * theme.scale else None
+    shape = _circle(radius) if label > 0 else _polygons(radius, triangle)
+    return _symbol(shape, theme.colours.classes[int(label > 0)], edge, radius / 6)
+
+
+@_remembered
+def ring(theme: Theme, radius: float) -> Symbol:
+    return _symbol(_circle(radius), None, theme.colours.ink, max(theme.hairline, radius / 8))
+
+
+@_remembered
+def disc(theme: Theme, radius: float, fill: str | None, edge: str) -> Symbol:
+    return _symbol(_circle(radius), fill, edge, theme.hairline if fill else theme.line)
+
+
+@_remembered
+def halo(theme: Theme, radius: float, colour: str, back: bool) -> Symbol:
+    fill = faded(colour, 0.08 if back else 0.28)
+    return _symbol(_circle(radius), fill, colour if back else None, theme.hairline, dashed=True)
+
+
+@_remembered
+def star(theme: Theme) -> Symbol:
+    turns = [(turn * math.pi / 5, 0.45 if turn % 2 else 1) for turn in range(10)]
+    corners = [(reach * math.sin(turn), -reach * math.cos(turn)) for turn, reach in turns]
+    colours = theme.colours
+    return _symbol(_polygons(theme.px(19), corners), colours.ink, colours.card, theme.px(2))
+
+
+@_remembered
+def arrowheads(theme: Theme, tip: float, length: float, *headings: tuple[float, float]) -> Symbol:
+    """Each with its tip that far from the centre. A negative length points it inwards."""
+    base, side = tip - length, 0.62 * length
+    heads = (
+        (
+            (x * tip, y * tip),
+            (x * base - y * side, y * base + x * side),
+            (x * base + y * side, y * base - x * side),
+        )
+        for x, y in headings
+    )
+    return _symbol(_polygons(1, *heads), theme.colours.ink)
