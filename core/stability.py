@@ -24,6 +24,12 @@ def safe_rate(X: Floats, l2: float) -> float:
     return float(f"{math.floor(exact / 10.0**exponent)}e{exponent}")
 
 
+def least_curvature(X: Floats) -> float:
+    """λmin(XᵀX), leaving out directions that change no score, as a constant column gives."""
+    curvatures = np.linalg.eigvalsh(X.T @ X)
+    return float(curvatures[curvatures > NOISE * curvatures[-1]][0])
+
+
 def step_bound(
     X: Floats, y: Floats, start: Floats, cost: CostFunction, rate: float, l2: float
 ) -> float:

@@ -9,10 +9,11 @@ from typing import Any
 from ..costs import COSTS, FOUR_COSTS, SigmoidMismatch
 from ..experiments.algorithms import ALGORITHMS, FULL_BATCH, Algorithm, all_options
 from ..experiments.data import Dataset
+from ..experiments.diagnosis import diagnose
 from ..experiments.experiment import Experiment
 from ..experiments.features import needs_scaling, remarks
 from ..experiments.run import Cursor, finish, train
-from ..experiments.verdict import KINDS, verdict_of
+from ..experiments.verdict import KINDS
 from ..formula.cost import FormulaCost
 from ..i18n.language import InputError, Message, percent, tr
 from ..scenes.frame import Trace
@@ -51,9 +52,7 @@ def _experiments(data: Dataset, options: Namespace) -> list[Experiment]:
 
 def _final(experiment: Experiment) -> Trace:
     run = finish(train(experiment))
-    return Trace(
-        run, Cursor(run.epochs), experiment.denoise(run.weights[-1]), verdict=verdict_of(run)
-    )
+    return Trace(run, Cursor(run.epochs), experiment.denoise(run.weights[-1]))
 
 
 def report(options: Namespace) -> None:
@@ -66,20 +65,19 @@ def report(options: Namespace) -> None:
         notices.append(Message("The features are unscaled; --standardise may help."))
     runs = []
     for trace in map(_final, experiments):
-        experiment, verdict = trace.experiment, trace.verdict
-        assert verdict is not None
+        experiment, diagnosis = trace.experiment, diagnose(trace.run)
         name = experiment.cost.formula or experiment.cost.name
-        if verdict.fault and not verdict.fixes and trace.run.epochs == 0:
-            raise InputError(verdict.cause)
-        if verdict.fault:
-            notices.append(Message("{name}: {cause}", name=name, cause=verdict.cause))
+        if diagnosis.fault and trace.run.epochs == 0 and not diagnosis.remedies(experiment):
+            raise InputError(diagnosis.cause)
+        if diagnosis.fault:
+            notices.append(Message("{name}: {cause}", name=name, cause=diagnosis.cause))
         runs.append(
             {
                 "cost": name,
                 "weights": trace.weights.tolist(),
                 "accuracy": trace.accuracy,
                 "epochs": trace.run.epochs,
-                "verdict": verdict.kind,
+                "verdict": diagnosis.kind,
                 "algorithm": experiment.algorithm.name,
             }
         )

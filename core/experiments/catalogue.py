@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from .. import stability
 from ..arrays import Floats
 from ..i18n.language import Message
 from .data import MAX_POINTS, Dataset, Sample
-from .experiment import MAX_SEED, Experiment, check_range, tidy_weights
+from .experiment import MAX_SEED, MIN_RATE, Experiment, check_range, tidy_weights
 from .features import needs_scaling
 
 BUILT_IN = {
@@ -23,6 +24,8 @@ BUILT_IN = {
 }
 GENERATED = ("blobs", "overlapping-blobs", "xor", "circles", "moons")
 MAX_NOISE = 2.0
+# The share of the way down the flattest direction that one epoch of Widrow-Hoff should go.
+_LEAST_PROGRESS = 0.02
 _IRIS_AXES = (Message("sepal length (cm)").template, Message("petal length (cm)").template)
 _STARTS = {"unit-square": (2.0, -2.0, -1.5), "twelve": (0.0, -1.0, 0.5), "iris": (0.5, -1.0, -1.0)}
 
@@ -128,7 +131,20 @@ def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
     if len(data) == 0:
         return plain
     scaled = replace(plain, standardise=needs_scaling(data))
-    return replace(scaled, rate=scaled.safe_rate, start=_line_through(scaled))
+    return replace(scaled, rate=default_rate(scaled), start=_line_through(scaled))
+
+
+def default_rate(experiment: Experiment) -> float:
+    """Slow enough to watch, and fast enough to finish. It depends on the features alone.
+
+    At the safe rate, one epoch goes all the way down the steepest direction. So this is a fifth of
+    it, or as much more as the flattest direction needs.
+    """
+    if len(experiment.data) == 0:
+        return experiment.rate
+    safe = replace(experiment, l2=0.0).safe_rate
+    needed = _LEAST_PROGRESS / stability.least_curvature(experiment.design.X)
+    return max(MIN_RATE, float(f"{np.clip(needed, safe / 5, safe):.2g}"))
 
 
 def _line_through(experiment: Experiment) -> tuple[float, ...]:

@@ -1,0 +1,243 @@
+"""How a finished run ended and why, judged from the run and the data, with no more training."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..algorithms import PseudoInverse
+from ..i18n.language import Message, Precise, joined
+from . import remedies, trend
+from .experiment import Experiment
+from .features import EXTRA_FACTORS
+from .optimum import FAR, Minimum, falls_for_ever, find_lowest, pulls_at, pulls_for_ever, separable
+from .remedies import Remedy, unscaled
+from .run import Run
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    kind: str
+    cause: Message
+    remedies: Callable[[Experiment], list[Remedy]] = remedies.nothing
+    fault: bool = False
+
+
+def diagnose(run: Run) -> Diagnosis:
+    """The first rule that matches wins."""
+    experiment, design = run.experiment, run.experiment.design
+    if experiment.one_step:
+        return _settled(run, Message("The pseudo-inverse jumps straight to the minimum."))
+    w = experiment.denoise(run.weights[-1])
+    if run.stopped_early or experiment.sgd.outruns_limit(design.X, design.y, run.states[-1]):
+        return _diverged(run)
+    pulls = experiment.cost.error_term(design.y, design.X @ run.weights[-1])
+    if experiment.l2 == 0 and not pulls.any():
+        return _unpulled(run)
+    if falls_for_ever(experiment, w):
+        return _growing(run)
+    if experiment.cost.scale_free:
+        return _unsettled_perceptron(run)
+    lowest = find_lowest(experiment, w)
+    if lowest and lowest.finite:
+        return _beside(run, lowest)
+    if pulls_for_ever(experiment):
+        return _growing(run)
+    return _beside(run, lowest) if lowest else _under_way(run, 0.0) or _cycling(run)
+
+
+def _beside(run: Run, lowest: Minimum) -> Diagnosis:
+    """The verdict by how far the run ended above the lowest cost."""
+    experiment, level = run.experiment, trend.final_level(run)
+    scale, cost = max(abs(lowest.cost), 1e-7), Precise(round(lowest.cost, 9), 4)
+    noisy = experiment.updates_per_epoch > 1 or not experiment.cost.smooth
+    if max(level, run.costs[-1]) - lowest.cost <= 0.01 * scale:
+        cause = Message("The cost has reached its minimum, {cost}.", cost=cost)
+    elif under_way := _under_way(run, lowest.cost):
+        return under_way
+    elif noisy and level - lowest.cost <= 0.1 * scale:
+        cause = Message(
+            "The cost hovers near its minimum, {cost}; such noise is normal.", cost=cost
+        )
+    else:
+        return _cycling(run)
+    return _settled(run, cause) if lowest.finite else _growing(run)
+
+
+def _settled(run: Run, cause: Message) -> Diagnosis:
+    """Where the best line is a poor one that a curve would beat, say so."""
+    experiment, mistakes = run.experiment, run.mistakes[-1]
+    if not experiment.extras and mistakes >= len(experiment.data) / 4:
+        curved = experiment.with_extras(tuple(EXTRA_FACTORS))
+        best = PseudoInverse().get_w(curved.design.X, curved.design.y)
+        if curved.mistakes_at(best) <= mistakes / 2 and not separable(experiment.design):
+            better = Message("No line separates these points, but a curve does better.")
+            return Diagnosis("settled", joined(cause, better), remedies.add_curves)
+    return Diagnosis("settled", cause)
+
+
+def _unpulled(run: Run) -> Diagnosis:
+    if not trend.coasts(run):
+        return Diagnosis("settled", Message("Every error term is 0, so nothing pulls any more."))
+    cause = Message("Every error term is 0 for now, but momentum still carries the weights on.")
+    return Diagnosis(_unfinished(run), cause, remedies.run_longer)
+
+
+def _unfinished(run: Run) -> str:
+    """The kind for a run that is sound and needs longer."""
+    return "cycling" if trend.bounces(run) else "descending"
+
+
+def _diverged(run: Run) -> Diagnosis:
+    experiment, rate, epoch = run.experiment, run.experiment.rate, run.epochs
+    if not remedies.defined_at_start(experiment):
+        cause = Message("The formula is undefined or overflows on these points at the start.")
+        return Diagnosis("diverged", cause, remedies.standardise, fault=True)
+    if experiment.rate_limit is not None and rate > experiment.rate_limit:
+        cause = _above_limit(run, experiment.rate_limit)
+    elif experiment.cost.formula:
+        cause = Message(
+            "After epoch {epoch} the formula becomes undefined or blows up on these points.",
+            epoch=epoch,
+        )
+    elif trend.has_momentum(experiment):
+        cause = Message(
+            "Rate {rate} is too high for this momentum: the steps blew up after epoch {epoch}.",
+            rate=rate,
+            epoch=epoch,
+        )
+    else:
+        cause = Message(
+            "Rate {rate} is too high for this data: the steps blew up after epoch {epoch}.",
+            rate=rate,
+            epoch=epoch,
+        )
+    return Diagnosis("diverged", cause, remedies.calm, fault=True)
+
+
+def _above_limit(run: Run, limit: float) -> Message:
+    rate = run.experiment.rate
+    digits = next((d for d in range(3, 12) if float(f"{limit:.{d}g}") < rate), 12)
+    numbers = {"rate": Precise(rate, 12), "limit": Precise(limit, digits)}
+    if trend.has_momentum(run.experiment):
+        return Message(
+            "Rate {rate} is above this data’s limit {limit} with momentum, so the swings grow.",
+            **numbers,
+        )
+    if (np.diff(run.costs[run.epochs // 2 :]) > 0).all():
+        return Message(
+            "Rate {rate} is above this data’s limit {limit}, so every step overshoots further.",
+            **numbers,
+        )
+    return Message(
+        "Rate {rate} is above this data’s limit {limit}, so the steps will blow up.", **numbers
+    )
+
+
+def _growing(run: Run) -> Diagnosis:
+    experiment = run.experiment
+    if experiment.cost.flaw:
+        return Diagnosis("growing", experiment.cost.flaw, remedies.repair_cost, fault=True)
+    if pulls_for_ever(experiment):
+        cause = Message("The error term never nears 0, so even correct points pull for ever.")
+        return Diagnosis("growing", cause, fault=True)
+    if run.mistakes[-1]:
+        cause = Message("The cost has no minimum this way: larger weights keep lowering it.")
+    else:
+        cause = Message(
+            "Harmless: the classes are separated, and larger weights only add confidence."
+        )
+    return Diagnosis("growing", cause, remedies.nothing if experiment.l2 else remedies.add_l2)
+
+
+def _under_way(run: Run, lowest: float) -> Diagnosis | None:
+    """The verdict on a run that only needs longer, if it is one."""
+    experiment, limit = run.experiment, run.experiment.rate_limit
+    must_converge = limit is not None and experiment.rate < limit
+    if not trend.bounces(run):
+        if run.epochs < trend.TOO_SHORT_TO_TELL:
+            return _descending(run)
+        if trend.swings_down(run, lowest) and not trend.never_rises(run):
+            cause = Message("Momentum swings the cost up and down, but it is on its way down.")
+            return Diagnosis("descending", cause, remedies.damp)
+        if trend.keeps_falling(run) or _crawls(run, lowest):
+            return _descending(run)
+    if must_converge and trend.has_momentum(experiment):
+        cause = Message("Momentum swings the cost up and down, but the swings will die away.")
+        return Diagnosis(_unfinished(run), cause, remedies.damp)
+    return _descending(run) if must_converge else None
+
+
+def _crawls(run: Run, lowest: float) -> bool:
+    experiment = run.experiment
+    if experiment.sgd.top_speed() < experiment.safe_rate / 1000:
+        return True  # steps too small to measure cannot overshoot
+    return not unscaled(experiment) and trend.falls_beneath_noise(run, lowest)
+
+
+def _descending(run: Run) -> Diagnosis:
+    cause = Message("The cost was still on its way down when the epochs ran out.")
+    if run.epochs < trend.TOO_SHORT_TO_TELL:
+        cause = Message("The run is too short to tell how it will end.")
+    return Diagnosis("descending", cause, remedies.go_further)
+
+
+def _cycling(run: Run) -> Diagnosis:
+    experiment = run.experiment
+    if unscaled(experiment):
+        cause = Message("The features are unscaled, so one rate cannot suit every weight.")
+    elif trend.has_momentum(experiment) and experiment.rate <= 2 * experiment.safe_rate:
+        cause = Message("There is too much momentum: it keeps carrying the weights too far.")
+    elif _will_separate(experiment):
+        return _separating(run)
+    else:
+        cause = Message(
+            "Rate {rate} is too high: the steps keep jumping over the minimum.",
+            rate=experiment.rate,
+        )
+    return Diagnosis("cycling", cause, remedies.calm, fault=True)
+
+
+def _will_separate(experiment: Experiment) -> bool:
+    """Whether the perceptron's theorem applies, so that no rate is too high.
+
+    It takes separable points, mistakes that pull with a bounded force, and nothing that pulls back.
+    """
+    wrong = pulls_at(experiment, np.array([-FAR, -10.0]))
+    right = pulls_at(experiment, np.geomspace(0.01, FAR, 50))
+    bounded = (wrong > 0).all() and np.allclose(wrong[:, 0], wrong[:, 1], rtol=0.1)
+    return (
+        bool(bounded and (right >= 0).all()) and not experiment.l2 and separable(experiment.design)
+    )
+
+
+def _separating(run: Run) -> Diagnosis:
+    if trend.bounces(run):
+        cause = Message("The cost still jumps about, but more epochs will separate the classes.")
+    else:
+        cause = Message("The classes can be separated, so more epochs will get there.")
+    return Diagnosis(_unfinished(run), cause, remedies.go_further)
+
+
+def _unsettled_perceptron(run: Run) -> Diagnosis:
+    """Its cost is 0 at w = 0, so the minimum says nothing; it rests only when all are right."""
+    experiment = run.experiment
+    steady = trend.keeps_falling(run) and trend.never_rises(run)
+    if (steady or run.epochs < trend.TOO_SHORT_TO_TELL) and not trend.bounces(run):
+        return _descending(run)
+    if not separable(experiment.design):
+        cause = Message("No line separates these points, so some mistake always pulls.")
+        if experiment.extras:
+            cause = Message(
+                "No curve of this kind separates these points, so some mistake always pulls."
+            )
+        return Diagnosis("cycling", cause, remedies.separate_or_soften, fault=True)
+    if experiment.l2 > 0:
+        cause = Message(
+            "L2 shrinks the weights towards 0, and the perceptron has no margin to hold them."
+        )
+        return Diagnosis("cycling", cause, remedies.drop_l2, fault=True)
+    if unscaled(experiment):
+        cause = Message("A line separates the points, but unscaled features make it hard to find.")
+        return Diagnosis("cycling", cause, remedies.standardise, fault=True)
+    return _separating(run)
