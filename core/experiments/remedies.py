@@ -114,6 +114,9 @@ def calm(experiment: Experiment) -> list[Remedy]:
     """Two remedies at most, the likelier first."""
     if experiment.cost.repairs:
         return repair_cost(experiment)  # calming the run alone would only uncover the flaw
+    if experiment.cost.scale_free:
+        # Only L2 can blow such a run up, and no rate would let it rest.
+        return (drop_l2 if separable(experiment.design) else separate_or_soften)(experiment)
     rate, safe = experiment.rate, experiment.safe_rate
     slower = [Remedy(at_rate(experiment, safe if safe < rate / 1.5 else rate / 4))]
     if unscaled(experiment):

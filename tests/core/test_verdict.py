@@ -96,6 +96,12 @@ FAULTY = {
     ),
     "bug with no mistakes": (case(TWELVE, BUG), "growing", "never", ["Use tanh", "Use labels"]),
     "bug blown up": (case(TWELVE, BUG, rate=1, l2=1), "diverged", "blew", ["Use tanh", "Use lab"]),
+    "perceptron blown up": (
+        case(TWELVE, "perceptron", rate=1, l2=1),
+        "diverged",
+        "blew",
+        ["Turn L2 off"],
+    ),
     "blown up": (case(TWELVE, algorithm="single", rate=2), "diverged", "blew", ["Use rate 0.027"]),
     "l2": (case(TWELVE, "logistic", rate=1, l2=1), "diverged", "blew", ["Use rate 0.02"]),
     "incomes": (case(INCOMES), "diverged", "limit", ["Standardise", "Use rate 7.7e−13"]),
