@@ -109,7 +109,9 @@ def _no_worse(run: Run, new: Experiment, w: Floats) -> bool:
 
 
 def _work(experiment: Experiment) -> float:
-    return experiment.last_epoch * (experiment.updates_per_epoch + len(experiment.data) / 100)
+    shuffling = 4 if experiment.uses("seed") else 0
+    per_epoch = experiment.updates_per_epoch + shuffling + len(experiment.data) / 100
+    return experiment.last_epoch * per_epoch
 
 
 def _affordable(experiment: Experiment) -> Experiment:
