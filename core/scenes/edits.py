@@ -6,7 +6,7 @@ from typing import Any
 
 from ..costs import FOUR_COSTS, PointwiseCost
 from ..experiments.algorithms import FULL_BATCH
-from ..experiments.catalogue import set_up
+from ..experiments.catalogue import default_rate, set_up
 from ..experiments.data import Dataset
 from ..experiments.experiment import Experiment, cost_named
 from ..experiments.run import Cursor
@@ -104,9 +104,9 @@ def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:
 
 
 def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
-    """A rate that LossLab chose as safe stays safe. One that the user chose is left alone."""
-    chosen_by_us = len(old.data) and old.rate == replace(old, l2=0.0).safe_rate
-    return replace(new, rate=replace(new, l2=0.0).safe_rate) if chosen_by_us else new
+    """A rate that LossLab chose follows the features. One that the user chose is left alone."""
+    chosen_by_us = len(old.data) and old.rate == default_rate(old)
+    return replace(new, rate=default_rate(new)) if chosen_by_us else new
 
 
 def with_new_sample(scene: Scene, data: Dataset) -> Scene:
