@@ -33,6 +33,11 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
+    from losslab.core.files import child
+
+    if words == [child.FLAG]:
+        child.serve()
+
     from losslab.core.cli import arguments
     from losslab.core.i18n.language import language_of_environment, set_language, tr
 
