@@ -1,6 +1,6 @@
 """Tables as people save them, turned into data sets.
 
-    bytes ─ decoding, text, workbook ─▶ Grid ─ layout, columns ─▶ Table ─ choice, points ─▶ Dataset
+    bytes ─ formats, text, workbook ─▶ Grid ─ layout, columns ─▶ Table ─ choice, points ─▶ Dataset
 
 Whatever cannot be read raises an `InputError` that names the cause.
 """
@@ -8,7 +8,7 @@ Whatever cannot be read raises an `InputError` that names the cause.
 from .choice import Choice, guess_choice, named_choice
 from .export import dataset_csv, safe_cell
 from .points import AmbiguousNumbers, to_dataset
-from .reading import SUFFIXES, parse_table, read_table
+from .reading import SUFFIXES, Preview, parse_table, previewing, read_table
 from .samples import SKLEARN_TABLES, sklearn_table
 from .table import Table
 
@@ -17,11 +17,13 @@ __all__ = [
     "SUFFIXES",
     "AmbiguousNumbers",
     "Choice",
+    "Preview",
     "Table",
     "dataset_csv",
     "guess_choice",
     "named_choice",
     "parse_table",
+    "previewing",
     "read_table",
     "safe_cell",
     "sklearn_table",

@@ -13,6 +13,12 @@ _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 )
 _PLAIN_MARKS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
+# Mathematics, bold type, code and strings, as LaTeX, Markdown and Python mark them.
+_WRAPPED = re.compile(
+    r"\$([^$]+)\$|\\\(([^()]+)\\\)|\\[a-z]+\{([^{}]+)\}|\*\*([^*]+)\*\*|`([^`]+)`|'([^']+)'"
+    r"|np\.\w+\(([^()]+)\)"
+)
+_TRUTH = {"false": 0.0, "true": 1.0, "falso": 0.0, "verdadeiro": 1.0}
 _CURRENCY = re.compile(r"^([+-]?)(?:R\$|US\$|[$€£¥]) ?| ?[$€£¥]$")
 _ACCOUNTANTS_MINUS = re.compile(r"\(([^()]+)\)|([^-]+)-")
 _WHOLE = re.compile(r"[+-]?\d+")
@@ -56,8 +62,11 @@ def readings(cell: Cell) -> tuple[float, float]:
         return float(text), nan
     if _WHOLE.fullmatch(text):
         return float(text), float(text)
+    text = _unwrapped(_INVISIBLE.sub("", text))
+    if (truth := _TRUTH.get(text.lower().rstrip("."))) is not None:
+        return truth, truth
     # A leading apostrophe is how spreadsheets mark a number that is kept as text.
-    text = _INVISIBLE.sub("", text).removeprefix("'")
+    text = text.removeprefix("'").replace("{,}", ",")
     if not text.isascii():
         text = text.translate(_PLAIN_MARKS)
     if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
@@ -65,6 +74,12 @@ def readings(cell: Cell) -> tuple[float, float]:
     if currency := _CURRENCY.search(text):
         text = text.replace(currency[0], currency[1] or "", 1)
     return _value(_WITH_POINT.fullmatch(text)), _value(_WITH_COMMA.fullmatch(text))
+
+
+def _unwrapped(text: str) -> str:
+    while wrapped := _WRAPPED.fullmatch(text):
+        text = "".join(wrapped.groups("")).strip()
+    return text
 
 
 def _value(match: re.Match[str] | None) -> float:
@@ -77,6 +92,10 @@ def _value(match: re.Match[str] | None) -> float:
 
 def is_number(cell: Cell) -> bool:
     return not all(map(isnan, readings(cell)))
+
+
+def is_truth(cell: Cell) -> bool:
+    return fold(cell) in _TRUTH
 
 
 def is_blank(cell: Cell) -> bool:
@@ -103,7 +122,7 @@ def shown(cell: Cell) -> str:
         return repr(cell).removesuffix(".0")
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
-    return " ".join(cell.split())
+    return _unwrapped(" ".join(cell.split()))
 
 
 def fold(cell: Cell) -> str:
@@ -118,10 +137,10 @@ def unaccented(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def quoted(cell: Cell) -> str:
+def quoted(cell: Cell, longest: int = _LONGEST_QUOTE) -> str:
     """The cell, cut short enough to stand in a message."""
     text = shown(cell)
-    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def listed(items: Sequence[str]) -> list[str]:

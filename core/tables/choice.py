@@ -77,11 +77,11 @@ def check_columns(table: Table, features: tuple[int, int], label: int) -> None:
 
 def find_class(table: Table, label: int, name: str) -> int:
     classes = table.classes(label)
-    matches = _matches(classes, name)
-    if not matches and is_number(name):
+    found = matches(classes, name)
+    if not found and is_number(name):
         value = _value(name)
-        matches = [index for index, text in enumerate(classes) if _value(text) == value]
-    if len(matches) != 1:
+        found = [index for index, text in enumerate(classes) if _value(text) == value]
+    if len(found) != 1:
         raise InputError(
             Message(
                 "Column “{column}” has no class “{name}”: choose from {classes}.",
@@ -90,7 +90,7 @@ def find_class(table: Table, label: int, name: str) -> int:
                 classes=listed(classes),
             )
         )
-    return matches[0]
+    return found[0]
 
 
 def _value(text: str) -> float:
@@ -105,11 +105,27 @@ def _label_candidates(table: Table, features: Sequence[int]) -> list[int]:
                 "with commas, semicolons, tabs or spaces."
             )
         )
+    if len(table.columns) == 2 and table.numeric_columns:
+        _check_second_feature(table)
     if len(table.numeric_columns) < 2:
         raise _too_few_features(table)
     if candidates := ranked_labels(table, features):
         return candidates
     raise InputError(Message("The table needs a column of labels besides its two features."))
+
+
+def _check_second_feature(table: Table) -> None:
+    for feature, label in ((0, 1), (1, 0)):
+        repeats = len(table.classes(label)) < table.row_count
+        if feature in table.numeric_columns and repeats and looks_like_labels(table, label):
+            raise InputError(
+                Message(
+                    "A second feature is missing: “{feature}” is the only column besides "
+                    "the label “{label}”.",
+                    feature=quoted(table.column_names[feature]),
+                    label=quoted(table.column_names[label]),
+                )
+            )
 
 
 def _guess_features(table: Table, label: int) -> tuple[int, int]:
@@ -149,7 +165,7 @@ def _at_least_two_classes(table: Table, label: int) -> tuple[str, ...]:
     return classes
 
 
-def _matches(names: Sequence[str], wanted: str) -> list[int]:
+def matches(names: Sequence[str], wanted: str) -> list[int]:
     """Where the name is, at the strictest spelling that finds it."""
     if wanted in names:
         return [index for index, name in enumerate(names) if name == wanted]
@@ -162,14 +178,14 @@ def _matches(names: Sequence[str], wanted: str) -> list[int]:
 
 
 def _named_column(table: Table, name: str) -> int:
-    matches = _matches(table.column_names, name)
-    if len(matches) > 1:
+    found = matches(table.column_names, name)
+    if len(found) > 1:
         raise InputError(
             Message("Several columns are named “{name}”: give its number.", name=quoted(name))
         )
     numbers = [str(index + 1) for index in range(len(table.columns))]
-    if matches := matches or _matches(numbers, name):
-        return matches[0]
+    if found := found or matches(numbers, name):
+        return found[0]
     raise _no_such_column(table, name)
 
 

@@ -8,10 +8,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
-from .cells import PLACEHOLDERS, Cell, fold, is_missing, means_no_value, readings, shown, unaccented
+from .cells import (
+    PLACEHOLDERS,
+    Cell,
+    fold,
+    is_missing,
+    is_truth,
+    means_no_value,
+    readings,
+    shown,
+    unaccented,
+)
 
 NO_CLASS = -1
-_ZERO_FRACTION = re.compile(r"(?<=\d)[.,](0{1,2}|0{4,})$")
+_ZERO_FRACTION = re.compile(r"(?<=\d)[.,](0{0,2}|0{4,})$")
+_EXPONENT = re.compile(r"\d[eE]")
 _MANY_CLASSES = 1_000
 
 
@@ -28,6 +39,11 @@ class Column:
 
     def cell(self, row: int) -> Cell:
         return self.cells[int(self.cell_of_row[row])]
+
+    @property
+    def is_words(self) -> bool:
+        """TRUE and FALSE count as 1 and 0, but are likelier labels than features."""
+        return not self.is_numeric or any(map(is_truth, self.classes[:2]))
 
     def numbers(self, decimal: str = ".") -> Floats:
         """Each row's value or NaN. `decimal` only matters to cells that can be read both ways."""
@@ -78,12 +94,15 @@ def _classes(
     class_of_cell = np.full(len(cells), NO_CLASS, dtype=np.intp)
     commonest_first = np.argsort(-counts, kind="stable")
     numbers = commonest_first[~np.isnan(values[commonest_first])]
-    _, spellings, class_of_cell[numbers] = np.unique(
+    different, spellings, class_of_cell[numbers] = np.unique(
         values[numbers], return_index=True, return_inverse=True
     )
     names = [shown(cells[index]) for index in numbers[spellings].tolist()]
     if len(names) <= _MANY_CLASSES:
-        names = [_ZERO_FRACTION.sub("", name) for name in names]
+        names = [
+            shown(value) if _EXPONENT.search(name) else _ZERO_FRACTION.sub("", name)
+            for name, value in zip(names, different.tolist(), strict=True)
+        ]
 
     groups: dict[str, list[int]] = {}
     for index in texts:

@@ -54,6 +54,10 @@ def check_size(rows: int, columns: int) -> None:
         raise too_many_cells()
 
 
+def not_a_table() -> InputError:
+    return InputError(Message("The file is not a table: use CSV, plain text or a workbook."))
+
+
 def too_many_bytes() -> InputError:
     return InputError(Message("The table is over the limit of {limit} MB.", limit=MAX_MEGABYTES))
 

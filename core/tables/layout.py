@@ -8,19 +8,22 @@ from ..i18n.language import InputError, Message
 from .cells import Cell, fold, is_blank, is_number, is_word, readings, shown
 from .export import is_export_header
 from .grid import Grid, Row
-from .names import names_label, names_unit
+from .names import names_label, names_summary, names_unit
 from .text import SPACES
 
 _SAMPLE_ROWS = 200
+_MOST_TOTALS = 10
 
 
 @dataclass(frozen=True)
 class Layout:
     header: Row  # blank where a column has no name
+    flags: Row  # the last row of units or types below it, where Orange marks the class
     rows: list[Row]  # all as wide as the header
     lines: list[int]
     uneven: list[int]  # the rows whose cells cannot be matched to the columns
     notes: list[int]  # the rows without a number, such as footnotes and repeated headers
+    totals: list[int]  # the last rows, if they sum up the others
 
 
 def find_layout(grid: Grid) -> Layout:
@@ -32,8 +35,9 @@ def find_layout(grid: Grid) -> Layout:
     if not rows:
         raise InputError(Message("The table has no rows of data below its header."))
     header = () if header_index is None else grid.rows[header_index]
-    if header and not exported:
-        header = _aligned(header, sample)
+    flags = grid.rows[start - 1] if header_index is not None and start > header_index + 1 else ()
+    if header_index is not None and not exported:
+        header = _aligned(header, grid.widths[header_index], sample, grid.separator)
 
     spaced = grid.separator.startswith(SPACES)
     if spaced:
@@ -57,7 +61,8 @@ def find_layout(grid: Grid) -> Layout:
         for index, row in enumerate(rows if numeric else [])
         if not any(is_number(row[column]) for column in numeric)
     ]
-    return Layout(_fitted(header, width), rows, lines, uneven, notes)
+    totals = [] if exported else _totals(rows, notes)
+    return Layout(_fitted(header, width), _fitted(flags, width), rows, lines, uneven, notes, totals)
 
 
 class _Sample:
@@ -157,17 +162,47 @@ def _usual_width(widths: list[int]) -> int:
     return max(common, default=max(counts, key=lambda width: (counts[width], width)))
 
 
-def _aligned(header: Row, sample: _Sample) -> Row:
+def _aligned(header: Row, cells: int, sample: _Sample, separator: str) -> Row:
     first = shown(header[0])
     # NumPy writes the header as a comment.
     if first == "#" and len(header) > sample.width:
         return header[1:]
     if first.startswith("# "):
         return (first[2:], *header[1:])
-    # R gives no name to its column of row numbers.
-    leading = [shown(cell) for cell in sample.values(0)]
-    row_numbers = leading == [str(number + 1) for number in range(len(leading))]
-    return ("", *header) if row_numbers and len(header) == sample.width - 1 else header
+    short = len(header) == sample.width - 1
+    return ("", *header) if short and _has_row_names(sample, cells, separator) else header
+
+
+def _has_row_names(sample: _Sample, header_cells: int, separator: str) -> bool:
+    """R gives no name to its first column, whose words or whole numbers never repeat."""
+    names = [shown(cell) for cell in sample.values(0)]
+    if names == [str(number + 1) for number in range(len(names))]:
+        return True
+    if not 3 <= header_cells < sample.width or len(set(sample.numeric) - {0}) < 2:
+        return False
+    # Between commas, 2,5 may as well be one number, unless others have a decimal point.
+    whole_may_name = separator != "," or any(
+        "." in shown(cell) for column in sample.numeric for cell in sample.values(column)
+    )
+    return len(set(names)) == len(names) and all(
+        whole_may_name if name.isdigit() else not is_number(name) for name in names
+    )
+
+
+def _totals(rows: list[Row], notes: list[int]) -> list[int]:
+    """The last rows that start with a word such as Total, unless it is a class further up."""
+    totals, passed = [], set(notes)
+    for index in reversed(range(len(rows))):
+        if index in passed:
+            continue
+        column = next((i for i, cell in enumerate(rows[index]) if not is_blank(cell)), 0)
+        name = rows[index][column]
+        if not names_summary(shown(name)) or any(row[column] == name for row in rows[:index]):
+            break
+        totals.append(index)
+        if len(totals) == _MOST_TOTALS:
+            break
+    return totals
 
 
 def _last_words_joined(row: Row, width: int) -> Row:

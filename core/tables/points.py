@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..experiments.data import MAX_COORDINATE, Dataset
 from ..i18n.language import InputError, Message
+from ..scenes.lesson import MAX_TEXT
 from .cells import is_word, listed, quoted, shown
 from .choice import Choice, check_columns, find_class
 from .columns import NO_CLASS
@@ -39,18 +40,31 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
                     name=quoted(classes[index]),
                 )
             )
-    first, second = (table.column_names[index] for index in choice.features)
+    axes = table.column_names[choice.features[0]], table.column_names[choice.features[1]]
+    names = classes[negative], classes[positive]
     data = Dataset(
         table.name,
         points[used],
         np.where(class_of_row[used] == positive, 1.0, -1.0),
-        axis_names=(first, second),
-        class_names=(classes[negative], classes[positive]),
+        axis_names=_short_enough(axes),
+        class_names=_short_enough(names),
     )
     notices = _choice_notices(table, choice) + _skip_notices(table, choice, ~used & ~others)
     if others.any():
         notices.append(Message("Rows of other classes left out: {count}.", count=int(others.sum())))
+    if (data.axis_names, data.class_names) != (axes, names):
+        notices.append(Message("Long names were cut to {limit} characters.", limit=MAX_TEXT))
     return data, notices
+
+
+def _short_enough(names: tuple[str, str]) -> tuple[str, str]:
+    """What a lesson file can hold. Two names that differ only past the cut are numbered."""
+    alike = names[0][: MAX_TEXT - 1] == names[1][: MAX_TEXT - 1]
+    first, second = (
+        name if len(name) <= MAX_TEXT else name[: MAX_TEXT - len(ending)] + ending
+        for name, ending in zip(names, ("… 1", "… 2") if alike else ("…", "…"), strict=True)
+    )
+    return first, second
 
 
 def _numbers(table: Table, index: int, decimal: str | None, wanted: Mask) -> Floats:
@@ -97,7 +111,7 @@ def _check_range(table: Table, choice: Choice, points: Floats, used: Mask) -> No
 
 def _choice_notices(table: Table, choice: Choice) -> list[Message]:
     notices = []
-    if table.sheet:
+    if len(table.sheets) > 1:
         notices.append(Message("The table comes from sheet “{name}”.", name=quoted(table.sheet)))
     unused = set(range(len(table.columns))) - {*choice.features, choice.label}
     if any(
@@ -125,6 +139,7 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
     missing: list[str] = []
     misshapen: list[str] = []
     unreadable: list[str] = []
+    totals: list[str] = []
     example = ""
     # Each different cell is judged once, since a whole column may repeat one gap.
     judged: dict[str | float, bool] = {}
@@ -133,7 +148,9 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
         cells = [layout.rows[row][index] for index in choice.features]
         judged.update((cell, is_word(cell)) for cell in cells if cell not in judged)
         words = [cell for cell in cells if judged[cell]]
-        if row in uneven:
+        if row in layout.totals:
+            totals.append(line)
+        elif row in uneven:
             misshapen.append(line)
         elif words:
             unreadable.append(line)
@@ -154,6 +171,8 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
                 lines=_lines(unreadable),
             )
         )
+    if totals:
+        notices.append(Message("Lines skipped as sums or averages: {lines}.", lines=totals))
     if misshapen:
         notices.append(
             Message(

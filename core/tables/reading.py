@@ -1,47 +1,87 @@
 """Reading a table from a file or from pasted text."""
 
 import stat
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
-from ..i18n.language import InputError, Message
-from .cells import is_word
-from .decoding import decode, not_a_table
-from .grid import MAX_BYTES, Grid, collect, too_many_bytes
+from ..experiments.run import finish
+from ..files.child import ChildEnded, Result, in_child
+from ..files.decoding import text_of
+from ..i18n.language import InputError, Message, tr
+from .cells import is_word, listed, quoted
+from .choice import Choice, guess_choice, matches
+from .formats import text_grid
+from .grid import MAX_BYTES, Grid, not_a_table, too_many_bytes
 from .table import Table, build_table, empty_table
 from .text import split_text
-from .workbook import is_workbook, read_sheets
+from .workbook import Workbook, is_workbook
 
 SUFFIXES: tuple[str, ...] = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".dat",
-    ".data",
-    ".xlsx",
-    ".xlsm",
-    ".ods",
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".md", ".tex", ".arff", ".libsvm", ".svm"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
 )
 
+Preview = tuple[Table, Choice]
 
-def read_table(path: Path) -> Table:
+
+def read_table(path: Path, sheet: str | None = None) -> Table:
     """Read a text file or a workbook, told apart by content and not by suffix."""
     content = _content(path)
-    # A name that is not valid in the system's encoding could be neither shown nor saved.
-    name = path.name.encode(errors="replace").decode()
     if is_workbook(content):
-        return _first_usable_sheet(content, name)
-    return _table(split_text(decode(content)), name)
+        return finish(_apart(_file_table, content, path.name, sheet))
+    return _file_table(content, path.name, sheet)
+
+
+def previewing(source: Path | str, sheet: str | None = None) -> Iterator[Preview | None]:
+    """A job that reads a file or pasted text and guesses a choice. Closing it ends the read."""
+    return _apart(_preview, source, sheet)
+
+
+def _preview(source: Path | str, sheet: str | None) -> Preview:
+    if isinstance(source, Path):
+        table = _file_table(_content(source), source.name, sheet)
+    else:
+        table = parse_table(source, tr("Pasted table"))
+    return table, guess_choice(table)
+
+
+def _apart(read: Callable[..., Result], *arguments: object) -> Iterator[Result | None]:
+    try:
+        yield from in_child(read, *arguments)
+    except ChildEnded as error:
+        message = Message(
+            "The file is damaged, or spans more cells than fit in memory: "
+            "copy the table to a new file."
+        )
+        raise InputError(message) from error
+
+
+def _file_table(content: bytes, name: str, sheet: str | None) -> Table:
+    # A name that is not valid in the system's encoding could be neither shown nor saved.
+    name = name.encode(errors="replace").decode()
+    if is_workbook(content):
+        book = Workbook(content)
+        if sheet is None:
+            return _first_usable_sheet(book, name)
+        sheet = _named_sheet(book, sheet)
+        return replace(_table(book.grid(sheet), name), sheet=sheet, sheets=book.sheets)
+    if sheet is not None:
+        raise InputError(Message("“{name}” is not a workbook, so it has no sheets.", name=name))
+    if (text := text_of(content)) is None:
+        raise not_a_table()
+    return parse_table(text, name)
 
 
 def parse_table(text: str, name: str) -> Table:
     if len(text) > MAX_BYTES:
         raise too_many_bytes()
-    text = text.rstrip("\x00").encode(errors="replace").decode()
+    # DOS programs end a file with Ctrl+Z, and some loggers pad it with zeros.
+    text = text.rstrip("\x00\x1a").encode(errors="replace").decode()
     if "\x00" in text:
         raise not_a_table()
-    return _table(split_text(text), name)
+    return _table(text_grid(text), name)
 
 
 def _content(path: Path) -> bytes:
@@ -72,22 +112,34 @@ def _content(path: Path) -> bytes:
         raise InputError(message) from error
 
 
-def _first_usable_sheet(content: bytes, name: str) -> Table:
+def _named_sheet(book: Workbook, wanted: str) -> str:
+    numbers = [str(index + 1) for index in range(len(book.sheets))]
+    if found := matches(book.sheets, wanted) or matches(numbers, wanted):
+        return book.sheets[found[0]]
+    raise InputError(
+        Message(
+            "There is no sheet “{name}”: choose from {names}.",
+            name=quoted(wanted),
+            names=listed(book.sheets),
+        )
+    )
+
+
+def _first_usable_sheet(book: Workbook, name: str) -> Table:
     """Pass over cover pages and notes. If no sheet will do, the longest one says why."""
-    longest = collect([])
-    for sheet, grid, has_others in read_sheets(content):
-        longest = max(longest, grid, key=lambda candidate: len(candidate.rows))
-        if not has_others:
-            break
+    refusals = [(0.0, empty_table())]
+    for sheet in book.sheets:
+        rows = inf  # unless it is over a limit, or damaged
         try:
+            grid = book.grid(sheet)
+            rows = len(grid.rows)
             table = _table(grid, name)
-        except InputError:
-            continue
-        if len(table.numeric_columns) >= 2 and len(table.columns) >= 3:
-            return replace(table, sheet=sheet)
-    if not longest.rows:
-        raise empty_table()
-    return _table(longest, name)
+            if len(book.sheets) > 1:
+                guess_choice(table)
+            return replace(table, sheet=sheet, sheets=book.sheets)
+        except InputError as error:
+            refusals.append((rows, error))
+    raise max(refusals, key=lambda refusal: refusal[0])[1]
 
 
 def _table(grid: Grid, name: str) -> Table:

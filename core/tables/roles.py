@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from .cells import fold, is_blank
+from .cells import fold, is_blank, shown
 from .columns import NO_CLASS
 from .names import names_identifier, names_label
 from .table import Table
@@ -21,7 +21,8 @@ def ranked_features(table: Table, label: int) -> list[int]:
         column = table.columns[index]
         row_numbers = _counts_rows(table, index)
         return (
-            names_identifier(table.column_names[index]) or _is_unnamed_identifier(table, index),
+            _is_marked_identifier(table, index),
+            column.is_words,
             row_numbers and index == 0,
             len(column.classes) < 2,
             2 * int(np.isnan(column.numbers()).sum()) > table.row_count,
@@ -36,13 +37,14 @@ def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
     """The columns that leave two features, likeliest first, even if they hold just one class."""
     last = len(table.columns) - 1
     numeric = set(table.numeric_columns)
+    measured = {index for index in numeric if not table.columns[index].is_words}
 
     def merits(index: int) -> tuple[int, ...]:
         name, count = table.column_names[index], len(table.classes(index))
         likely, named, words = (
             looks_like_labels(table, index),
             names_label(name),
-            index not in numeric,
+            index not in numeric or (index not in measured and len(measured) >= 2),
         )
         if not likely:
             # A label column with one class is better reported than replaced by a measurement.
@@ -51,6 +53,7 @@ def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
         filled = int((table.columns[index].class_of_row() != NO_CLASS).sum())
         return (
             1,
+            names_label(shown(table.layout.flags[index])),
             2 * filled > table.row_count,
             named,
             count == 2 and fold(name) == "y" and "x" not in map(fold, table.column_names),
@@ -75,14 +78,19 @@ def looks_like_labels(table: Table, index: int) -> bool:
         return count == 2
     if count > min(MOST_CLASSES, table.row_count - 1):
         return False
-    if not column.is_numeric or names_label(table.column_names[index]):
+    if column.is_words or names_label(table.column_names[index]):
         return True
     return count <= table.row_count / 2 and _whole_numbers(table, index)
 
 
 def is_identifier(table: Table, index: int) -> bool:
+    return _is_marked_identifier(table, index) or _counts_rows(table, index)
+
+
+def _is_marked_identifier(table: Table, index: int) -> bool:
+    flagged = fold(table.layout.flags[index]) in ("meta", "ignore")
     named = names_identifier(table.column_names[index])
-    return named or _is_unnamed_identifier(table, index) or _counts_rows(table, index)
+    return flagged or named or _is_unnamed_identifier(table, index)
 
 
 def _whole_numbers(table: Table, index: int) -> bool:

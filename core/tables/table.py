@@ -21,7 +21,8 @@ class Table:
     layout: Layout = field(repr=False)
     separator: str = ""
     credit: str = ""  # the data's source and authors
-    sheet: str = ""  # named only when the workbook has several
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()  # all the visible ones of its workbook
 
     @property
     def row_count(self) -> int:
@@ -49,7 +50,7 @@ def build_table(grid: Grid, name: str) -> Table:
     # What such rows hold must not count as classes or as evidence of a decimal mark.
     usable = layout.rows.copy()
     blank = ("",) * len(layout.header)
-    for index in layout.uneven + layout.notes:
+    for index in layout.uneven + layout.notes + layout.totals:
         usable[index] = blank
     columns = tuple(read_column(row[index] for row in usable) for index in range(len(blank)))
     names = tuple(
@@ -71,7 +72,8 @@ def _without_empty_margin(layout: Layout) -> Layout:
         margin += 1
     if margin == 0:
         return layout
-    return replace(layout, header=rows[0][margin:], rows=[row[margin:] for row in rows[1:]])
+    header, flags, *rows = (row[margin:] for row in (layout.header, layout.flags, *layout.rows))
+    return replace(layout, header=header, flags=flags, rows=rows)
 
 
 def _as_exported(table: Table) -> Table:

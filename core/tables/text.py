@@ -14,10 +14,16 @@ from .grid import MAX_CELLS, MAX_COLUMNS, Grid, collect, too_many_cells, too_man
 
 SPACES = " "
 _WIDE_GAPS = "  "  # columns lined up by eye, whose cells may hold single spaces
-_SEPARATORS = ("\t", ";", "|", ",", _WIDE_GAPS, SPACES)  # the first wins a tie
+_LATEX = "&"
+_SEPARATORS = ("\t", ";", "|", _LATEX, ",", _WIDE_GAPS, SPACES)  # the first wins a tie
 
 _WIDE_GAP = re.compile(r"[ \t]{2,}")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+# What is not a cell in a tabular: comments, the ends of rows, rules, and the environment itself.
+_LATEX_LAYOUT = re.compile(
+    r"(?<!\\)%.*|\\\\.*|\\(hline|(top|mid|bottom)rule|centering)\b"
+    r"|\\(begin|end|caption|label|cline|cmidrule)\b.*"
+)
 _END = "\x00"
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 100_000
@@ -29,15 +35,14 @@ _MAX_LINES = 1_100_000
 
 
 def split_text(text: str) -> Grid:
-    text = text.lstrip("\ufeff")
     if declared := _DECLARED_SEPARATOR.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = _likeliest_separator(text)
-    return collect(_records(_lines(text), separator), separator)
+    return collect(_records(lines_of(text), separator), separator)
 
 
-def _lines(text: str) -> Iterator[str]:
+def lines_of(text: str) -> Iterator[str]:
     for count, match in enumerate(_LINE.finditer(text), start=1):
         if count > _MAX_LINES:
             raise InputError(
@@ -59,6 +64,8 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[s
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
     elif separator == _WIDE_GAPS:
         lines, delimiter = (_WIDE_GAP.sub("\t", line.strip()) + "\n" for line in lines), "\t"
+    elif separator == _LATEX:
+        lines = (_LATEX_LAYOUT.sub("", line).replace("\\%", "%") for line in lines)
 
     def watched() -> Iterator[str]:
         # The reader builds a whole row before it returns one, so the count is kept as it feeds.
@@ -87,7 +94,7 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[s
 
 def _likeliest_separator(text: str) -> str:
     opening = text[: 10 * _SAMPLE_CHARACTERS].lstrip("\r\n")[:_SAMPLE_CHARACTERS]
-    lines = list(_lines(opening))
+    lines = list(lines_of(opening))
     samples = {separator: _sample(lines, separator) for separator in _SEPARATORS}
     if samples[","] and is_export_header(samples[","][0]):
         return ","

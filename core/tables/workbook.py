@@ -1,45 +1,72 @@
-"""The sheets of an xlsx or ods workbook."""
+"""The sheets of an xlsx, xlsb, xls or ods workbook.
 
+Only for a child process: calamine lays a sheet out in full, and aborts if memory runs out.
+"""
+
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..i18n.language import InputError, Message
-from .archive import checked_archive, password_protected
+from .archive import check_archive, password_protected, too_large_unpacked
 from .cells import Cell
-from .grid import Grid, collect
+from .grid import MAX_BYTES, MAX_CELLS, Grid, collect
 
 _ZIP = b"PK\x03\x04"
 # The container of both Excel 97–2003 files and encrypted xlsx files.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_DAMAGED = Message(
+    "The workbook is damaged, or has a value far from its table: copy the table to a new workbook."
+)
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _COMPOUND_FILE))
 
 
-def read_sheets(content: bytes) -> Iterator[tuple[str, Grid, bool]]:
-    """Each visible sheet: its name, its rows, and whether the workbook has others."""
-    if content.startswith(_COMPOUND_FILE):
-        if "EncryptedPackage".encode("utf-16-le") in content:
-            raise password_protected()
-        raise InputError(Message("The file is in an old Office format: save it as xlsx or CSV."))
+class Workbook:
+    def __init__(self, content: bytes) -> None:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+        # Given bytes, calamine does not say why it cannot open them.
+        old = Message("The file is damaged, has a password, or is not a workbook.")
+        with _reporting_damage(_DAMAGED if content.startswith(_ZIP) else old):
+            if content.startswith(_ZIP):
+                check_archive(content)
+            elif "EncryptedPackage".encode("utf-16-le") in content:
+                raise password_protected()
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        self.sheets = tuple(
+            dict.fromkeys(
+                sheet.name
+                for sheet in self._book.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet
+                and sheet.visible == SheetVisibleEnum.Visible
+            )
+        )
 
-    with _reporting_damage():
-        workbook = CalamineWorkbook.from_filelike(checked_archive(content))
-    names = dict.fromkeys(
-        sheet.name
-        for sheet in workbook.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    )
-    for name in names:
-        with _reporting_damage():
-            sheet = workbook.get_sheet_by_name(name)
-            if sheet.start is None:
-                continue
-            grid = collect(enumerate((list(map(_cell, row)) for row in sheet.iter_rows()), start=1))
-        yield name, grid, len(names) > 1
+    def grid(self, name: str) -> Grid:
+        with _reporting_damage(_DAMAGED):
+            return collect(enumerate(self._rows(name), start=1))
+
+    def _rows(self, name: str) -> Iterator[list[Cell]]:
+        sheet = self._book.get_sheet_by_name(name)
+        if sheet.end is None:
+            return
+        if (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
+            raise InputError(
+                Message(
+                    "The sheet spans more than {limit} cells: copy the table to a new workbook.",
+                    limit=MAX_CELLS,
+                )
+            )
+        characters = 0
+        for row in sheet.iter_rows():
+            # A text that is stored once can fill any number of cells.
+            characters += sum(len(value) for value in row if isinstance(value, str))
+            if characters > MAX_BYTES:
+                raise too_large_unpacked()
+            yield list(map(_cell, row))
 
 
 def _cell(value: object) -> Cell:
@@ -51,11 +78,11 @@ def _cell(value: object) -> Cell:
 
 
 @contextmanager
-def _reporting_damage() -> Iterator[None]:
+def _reporting_damage(message: Message) -> Iterator[None]:
     try:
         yield
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     # Zip, zlib, XML and Rust each fail in their own ways, and a Rust panic is no `Exception`.
     except BaseException as error:
-        raise InputError(Message("The workbook is damaged and cannot be read.")) from error
+        raise InputError(message) from error

@@ -174,6 +174,6 @@ def test_classic_values_are_exact():
 
 
 def test_heavy_libraries_wait_until_needed():
-    heavy = "{'sklearn', 'charset_normalizer', 'python_calamine', 'PySide6'}"
+    heavy = "{'sklearn', 'chardet', 'scipy', 'psutil', 'python_calamine', 'PySide6'}"
     script = f"import sys, main, losslab.core.tables; sys.exit(bool({heavy} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)

@@ -96,6 +96,25 @@ SAME_AS_CLEAN = {
     "units": f"{HEADER}\n(cm),cm,-\n{BODY}",
     "untidy labels": CLEAN.replace("5.9,fern", "5.9, FERN ").replace("2.6,moss", "2.6,ｍｏｓｓ."),
     "colour codes": CLEAN.replace("5.9,fern", "5.9,\x1b[32mfern\x1b[0m"),
+    "markdown with marks": each_row("|${}$|**{}**|`{}`|", "|$length$|**width**|plant|\n|-|-|-|"),
+    "latex": each_row(
+        r"  ${}$ & \({}\) & \textit{{{}}} \\ \hline % seen",
+        "\\begin{table}\\centering\n\\begin{tabular}{|c|c|c|}\\toprule\n"
+        r"\textbf{length} & \textbf{width} & plant \\[2pt] \midrule",
+    )
+    + "\n\\bottomrule\n\\end{tabular}\n\\caption{Ferns \\& mosses, 2024}\n\\end{table}",
+    "latex with decimal commas": each_row(r"${}$ & ${}$ & {} \\", "length & width & plant").replace(
+        ".", "{,}"
+    ),
+    "r with named rows": each_row('"pot {n}",{},{},"{}"', '"length","width","plant"'),
+    "r with some rows": each_row('"{n}3",{},{},"{}"', '"length","width","plant"'),
+    "list of tuples": "rows = [('length', 'width', 'plant'),"
+    + each_row("({}, {}, '{}'),", "").replace("\n", " ")
+    + "]",
+    "student number": each_row("20{n}17,{},{},{}", "Número do aluno," + HEADER),
+    "orange": each_row(
+        "{n}9\t{}\t{}\t{}", "pot\tlength\twidth\tplant\nc\tc\tc\td\nmeta\t\t\tclass"
+    ),
     "both decimal marks": CLEAN.replace(",", ";").replace("2.8", "2,8"),
 }
 
@@ -231,6 +250,17 @@ REFUSED = {
     "no labels": (b"a,b\n1,2\n3,4\n", "column of labels"),
     "no numbers": (b"a,b,c\nx,y,z\nu,v,w\n", "has none"),
     "one feature": (b"a,b,c\n1,y,z\n2,v,w\n", "only a can be read"),
+    "short array": (b"[[1. 2. 1.]\n ...\n [3. 4. 0.]]", "printed with “...”"),
+    "arff with no data": (b"@relation a\n@attribute b numeric\n", "no @data"),
+    "arff with strings": (b"@relation a\n@attribute b string\n@data\nx\n", "type string"),
+    "arff with a word": (b"@relation a\n@attribute b real\n@data\nx\n", "not valid ARFF .*'x'"),
+    "arff with a short row": (
+        b"@relation a\n@attribute b real\n@attribute c real\n@data\n1,2\n3\n",
+        "fewer values",
+    ),
+    "libsvm out of order": (b"1 2:1 1:1\n", "not valid LIBSVM .*sorted"),
+    "libsvm too wide": (b"1 1:1 2000000000:1\n", "1,000 columns"),
+    "one decimal comma": (b"a,b,c\n4,5,2,x\n7,5,3,y\n", "Line 2 has more cells"),
     "junk": (bytes(range(256)) * 9, "not a table"),
     "pdf": (b"%PDF-1.7\n1 0 obj\n2 0 obj\n", "not a table"),
     "open quote": (CLEAN.replace("5.9,", '5.9,"').encode(), "Line 3 opens a quote"),

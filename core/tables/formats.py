@@ -1,0 +1,107 @@
+"""Text with a grammar of its own: ARFF, LIBSVM, and arrays as Python prints them."""
+
+import html
+import io
+import re
+from collections.abc import Iterator, Sequence
+from math import isnan
+
+from ..i18n.language import InputError, Message
+from .cells import Cell, quoted
+from .grid import MAX_COLUMNS, Grid, check_size, collect
+from .text import lines_of, split_text
+
+_OPENING_CHARACTERS = 100_000
+_ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\s", re.IGNORECASE)
+_LIBSVM = re.compile(
+    r"(?:\s*+(?:#.*+|[+-]?\d+ *\r?$))*+\s*+[+-]?[\d.]+([ \t]+(qid|\d+):[-+.\deE]+)+\s*(#|$)",
+    re.MULTILINE,
+)
+_ARRAY = re.compile(r"^[\w.=( ]{0,60}\[\s{0,60}([\[(])", re.MULTILINE)
+_ARRAY_ROW = {"[": re.compile(r"\[([^\[\]]*+)\]"), "(": re.compile(r"\(([^()]*+)\)")}
+_ARRAY_CELL = re.compile(r"""'([^']*+)'|"([^"]*+)"|([^\s,]+)""")
+_ELLIPSIS = re.compile(r"\s\.\.\.,?\s")
+
+
+def text_grid(text: str) -> Grid:
+    text = text.lstrip("\ufeff")
+    opening = text[:_OPENING_CHARACTERS].replace("\r", "\n")
+    if _ARFF.match(opening):
+        return _arff(text)
+    if _LIBSVM.match(opening):
+        return _libsvm(text)
+    if array := _ARRAY.search(opening, endpos=1_000):
+        return collect(_array_rows(text, array.start(1)), ",")
+    return split_text(text)
+
+
+def _filled_lines(text: str, comment: str) -> dict[int, str]:
+    """By their numbers, which the libraries do not keep."""
+    lines = {}
+    for number, line in enumerate(map(str.strip, lines_of(text)), start=1):
+        if line and not line.startswith(comment):
+            lines[number] = line
+            check_size(rows=len(lines) - MAX_COLUMNS, columns=0)
+    return lines
+
+
+def _arff(text: str) -> Grid:
+    from scipy.io import arff
+
+    lines = _filled_lines(text, "%")
+    # SciPy keeps classes as ASCII.
+    plain = "\n".join(lines.values()).encode("ascii", "xmlcharrefreplace").decode()
+    try:
+        records, attributes = arff.loadarff(io.StringIO(plain))
+    except NotImplementedError as error:
+        message = Message("ARFF attributes of type string are not read: save the table as CSV.")
+        raise InputError(message) from error
+    except StopIteration as error:
+        raise InputError(Message("The ARFF file has no @data line.")) from error
+    except IndexError as error:
+        message = Message("A row of the ARFF file has fewer values than there are attributes.")
+        raise InputError(message) from error
+    except Exception as error:
+        raise _invalid("ARFF", error) from error
+    rows: list[Sequence[Cell]] = [
+        [html.unescape(name) for name in attributes.names()],
+        *([_arff_cell(value) for value in record] for record in records.tolist()),
+    ]
+    return collect(zip(list(lines)[-len(rows) :], rows, strict=True))
+
+
+def _arff_cell(value: object) -> Cell:
+    if isinstance(value, float):
+        return "?" if isnan(value) else value
+    return html.unescape(value.decode()) if isinstance(value, bytes) else str(value)
+
+
+def _libsvm(text: str) -> Grid:
+    from sklearn.datasets import load_svmlight_file
+
+    lines = _filled_lines(text, "#")
+    try:
+        features, labels = load_svmlight_file(io.BytesIO("\n".join(lines.values()).encode()))
+    except (ValueError, OverflowError) as error:
+        raise _invalid("LIBSVM", error) from error
+    check_size(*features.shape)
+    header = ["label", *(f"x{index + 1}" for index in range(features.shape[1]))]
+    rows = zip(lines, labels.tolist(), features.toarray().tolist(), strict=True)
+    return collect([(0, header), *((line, [label, *row]) for line, label, row in rows)])
+
+
+def _invalid(kind: str, error: Exception) -> InputError:
+    cause = quoted(html.unescape(str(error)), longest=120)
+    return InputError(Message("The file is not valid {kind} ({cause}).", kind=kind, cause=cause))
+
+
+def _array_rows(text: str, start: int) -> Iterator[tuple[int, list[str]]]:
+    """A row is what stands between the innermost brackets, however the lines are broken."""
+    if _ELLIPSIS.search(text, start):
+        raise InputError(
+            Message("The array is printed with “...” for some values: save it with numpy.savetxt.")
+        )
+    line, counted = 1, 0
+    for row in _ARRAY_ROW[text[start]].finditer(text, start):
+        line, counted = line + text.count("\n", counted, row.start()), row.start()
+        yield line, ["".join(cell) for cell in _ARRAY_CELL.findall(row[1])]

@@ -1,0 +1,36 @@
+"""Bytes become the text that was written."""
+
+import pytest
+
+from losslab.core.files.decoding import text_of
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_one_accented_word_after_megabytes_of_numbers(encoding):
+    text = '{"points": [' + "[1.5, 2.5, -1],\n" * 200_000 + '], "name": "extensão"}'
+    assert text_of(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "BMI,age,class\n22,30,a\n",
+        "a,b\n1,\x1b[32m2\x1b[0m\n\x1a",
+        '{"title": "x+AGEAYgBj- y ~{<:Ky2;S{#,NpJ)l6HK!#~}"}',
+        '{"title": "<meta charset=koi8-r> η 😀"}',
+        "",
+    ],
+)
+def test_text_that_resembles_something_else(text):
+    assert text_of(text.encode()) == text
+
+
+@pytest.mark.parametrize("names", ["nota;frequência;y", "pH;acidez;óleo", "área m²;preço;y"])
+def test_a_few_portuguese_words_among_numbers(names):
+    text = names + "\r\n2,1;6,4;0\r\n5,4;3,1;1" * 10
+    assert text_of(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n" + bytes(99), bytes(range(256)) * 9])
+def test_what_is_not_text(content):
+    assert text_of(content) is None
