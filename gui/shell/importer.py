@@ -1,24 +1,25 @@
 """Getting data into the experiment: built in, generated, from a file or from the clipboard."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
-from losslab.core.experiments.catalogue import BUILT_IN, GENERATED, built_in
-from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.catalogue import BUILT_IN, GENERATED, built_in, check_sample
+from losslab.core.experiments.data import Dataset, Sample
 from losslab.core.experiments.features import remarks
-from losslab.core.i18n.language import Message, joined, tr
+from losslab.core.i18n.language import InputError, Message, joined, tr
 from losslab.core.scenes import edits
 from losslab.gui.state.background import Background
 from losslab.gui.state.intents import Intents, Notice
 from losslab.gui.state.player import Player
+from losslab.gui.state.worker import Task, at_once
 
 if TYPE_CHECKING:
-    from losslab.core.tables import Choice, Table
+    from losslab.core.tables import Preview
 
 # scikit-learn's tables, named here so that the dropdown can list them without loading the reader.
 WHOLE_TABLES = {
@@ -26,6 +27,15 @@ WHOLE_TABLES = {
     "wine": Message("Wine…"),
     "breast-cancer": Message("Breast cancer…"),
 }
+
+
+@dataclass(frozen=True)
+class _Draw:
+    """Generated data that have been asked for."""
+
+    name: str
+    sample: Sample
+    use: Callable[[Dataset], None]
 
 
 class Importer:
@@ -38,52 +48,69 @@ class Importer:
             player,
             intents,
         )
+        self._drawing: tuple[_Draw, Task] | None = None
 
     def choose(self, name: str) -> None:
-        if name == "iris" or name in GENERATED:
+        if name in GENERATED:
+            self._draw(_Draw(name, Sample(), self._use))
+        elif name == "iris":
             self._background.load(BUILT_IN[name], partial(built_in, name), self._use)
         else:
             self._background.stop_loading()
             self._use(built_in(name))
 
     def resample(self, shown: Dataset, **changes: Any) -> None:
+        """A change adds to those that are still on their way to the screen."""
         assert shown.sample is not None
-        name, sample = shown.name, replace(shown.sample, **changes)
+        draw = _Draw(shown.name, shown.sample, self._use_sample)
+        if self._drawing is not None:
+            asked, task = self._drawing
+            draw = draw if task.done or task.cancelled else asked
+        sample = replace(draw.sample, **changes)
+        try:
+            check_sample(sample)
+        except InputError as error:
+            self._intents.refuse(error.message)
+        else:
+            self._draw(replace(draw, sample=sample))
 
-        def use(data: Dataset) -> None:
-            self._intents.edited.emit(lambda scene: edits.with_new_sample(scene, data))
-
-        self._background.load(BUILT_IN[name], partial(built_in, name, sample), use)
+    def _draw(self, draw: _Draw) -> None:
+        work = partial(built_in, draw.name, draw.sample)
+        self._drawing = draw, self._background.load(BUILT_IN[draw.name], work, draw.use)
 
     def open_whole(self, name: str) -> None:
-        from losslab.core.tables import SKLEARN_TABLES, sklearn_table
+        from losslab.core.tables import SKLEARN_TABLES, guess_choice, sklearn_table
 
-        self._preview(SKLEARN_TABLES[name], partial(sklearn_table, name))
-
-    def open_file(self, path: Path) -> None:
-        from losslab.core.tables import read_table
-
-        self._preview(path.name, partial(read_table, path))
-
-    def open_text(self, text: str) -> None:
-        from losslab.core.tables import parse_table
-
-        self._preview(tr("Pasted table"), partial(parse_table, text, tr("Pasted table")))
-
-    def _preview(self, name: object, read: Callable[[], "Table"]) -> None:
-        from losslab.core.tables import guess_choice
-        from losslab.gui.shell.table_dialog import TableDialog
-
-        def read_and_guess() -> tuple["Table", "Choice"]:
-            table = read()
+        def read() -> "Preview":
+            table = sklearn_table(name)
             return table, guess_choice(table)
 
-        def ask(guess: tuple["Table", "Choice"]) -> None:
+        self._preview(SKLEARN_TABLES[name], lambda _: at_once(read))
+
+    def open_file(self, path: Path) -> None:
+        from losslab.core.tables import previewing
+
+        self._preview(path.name, partial(previewing, path))
+
+    def open_text(self, text: str) -> None:
+        from losslab.core.tables import previewing
+
+        self._preview(tr("Pasted table"), partial(previewing, text))
+
+    def _preview(
+        self, name: object, reading: Callable[[str | None], Iterator["Preview | None"]]
+    ) -> None:
+        from losslab.gui.shell.table_dialog import TableDialog
+
+        def ask(preview: "Preview") -> None:
             for earlier in self._window.findChildren(TableDialog):
                 earlier.reject()
-            TableDialog(self._window, *guess, self._use_table).open()
+            TableDialog(self._window, preview, reading, self._background, self._use_table).open()
 
-        self._background.load(name, read_and_guess, ask)
+        self._background.load_job(name, reading(None), ask)
+
+    def _use_sample(self, data: Dataset) -> None:
+        self._intents.edited.emit(lambda scene: edits.with_new_sample(scene, data))
 
     def _use(self, data: Dataset) -> None:
         self._player.pause()

@@ -6,7 +6,7 @@ asked, and is asked again only once the window's event loop has taken the result
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any
@@ -101,15 +101,19 @@ class Worker(QObject):
     def stop(self) -> None:
         """A QThread that is still running at exit aborts the process."""
         self._stopped = True
-        self._waiting.clear()
         self._thread.requests.put(None)
         self._thread.wait()
+        for task in filter(None, (self._current, *self._waiting)):
+            _close(task)
+        self._waiting.clear()
         self._current = None
 
     def _ask(self) -> None:
         while self._current is None and self._waiting and not self._stopped:
             task = self._waiting.popleft()
-            if not task.cancelled:
+            if task.cancelled:
+                _close(task)
+            else:
                 self._current = task
                 seconds = HURRIED_SLICE_SECONDS if self.hurried else SLICE_SECONDS
                 self._thread.requests.put((task.job, seconds))
@@ -127,6 +131,12 @@ class Worker(QObject):
                 task.report(task)
         finally:
             self._ask()
+
+
+def _close(task: Task) -> None:
+    """Let an unfinished job give up what it holds, such as a child process."""
+    if isinstance(task.job, Generator):
+        task.job.close()
 
 
 def cancel(task: Task | None) -> None:

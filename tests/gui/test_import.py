@@ -1,12 +1,16 @@
+import errno
 import re
 import threading
 
 import numpy as np
+import psutil
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel
+
+from losslab.core.experiments.data import Sample
 
 from .driver import pixels, wait_until
 from .support import (
@@ -15,9 +19,11 @@ from .support import (
     ORANGE,
     SKY,
     TABLES,
+    break_the_disk,
     confirm,
     epoch,
     marked,
+    offers,
     use_table,
     weights,
     words,
@@ -159,29 +165,137 @@ def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):
     assert app.workspace.top_bar.data.currentText() == "Unit square"
 
 
-def test_the_window_answers_during_a_slow_read_and_a_later_choice_wins(app, monkeypatch):
-    from losslab.core import tables
+@pytest.fixture
+def stuck_read(app):
+    """The process that reads a dropped table, suspended so that it never finishes."""
+    others = set(psutil.Process().children())
+    app.drop(CLEAN, settle=False)
+    wait_until(lambda: set(psutil.Process().children()) - others)
+    (reader,) = set(psutil.Process().children()) - others
+    for process in (reader, *reader.children()):
+        process.suspend()
+    return reader
 
-    began, may_end, read_table = threading.Event(), threading.Event(), tables.read_table
 
-    def slow(path):
-        began.set()
-        assert threading.current_thread() is not threading.main_thread()
-        may_end.wait()
-        return read_table(path)
+@pytest.fixture
+def held_worker(app):
+    """Keeps the second worker busy until it is set."""
+    may_end = threading.Event()
+    app.pick(data="blobs")
+    app.press("S")
+    app.model.background.run(may_end.wait, lambda _: None)
+    yield may_end
+    may_end.set()
 
-    monkeypatch.setattr(tables, "read_table", slow)
-    try:
-        app.drop(CLEAN, settle=False)
-        wait_until(began.is_set)
-        assert app.status == "Loading clean.csv…"
-        app.press("Right", settle=False)
-        assert epoch(app) == "1"
-        app.choose(app.workspace.top_bar.data, "twelve", settle=False)
-    finally:
-        may_end.set()
-    app.settle()
+
+def test_the_window_answers_during_a_read_and_a_later_choice_ends_it(app, stuck_read):
+    assert app.status == "Loading clean.csv…"
+    app.press("Right", settle=False)
+    assert epoch(app) == "1"
+    app.pick(data="twelve")
     assert (app.count, app.dialogs()) == ("9 of 12 wrong", [])
+    wait_until(lambda: not stuck_read.is_running())
+
+
+def test_verdicts_and_saves_go_on_during_a_read_and_quitting_ends_it(app, stuck_read, tmp_path):
+    app.press("3", "End", settle=False)
+    wait_until(lambda: app.frame.chosen and app.frame.chosen.verdict)
+    app.press("Ctrl+S", settle=False)
+    app.answer_file_dialog(tmp_path / "work", settle=False)
+    wait_until((tmp_path / "work.losslab").exists)
+    assert stuck_read.is_running()
+    app.press("Ctrl+Q", settle=False)
+    assert not app.window.isVisible()
+    wait_until(lambda: not stuck_read.is_running())
+
+
+def test_the_preview_offers_each_sheet_and_survives_one_with_no_table(app, tmp_path):
+    book = load_workbook(TABLES / "two_sheets.xlsx")
+    book.create_sheet("Notes").append(["Due on Friday"])
+    book.save(tmp_path / "book.xlsx")
+    app.drop(tmp_path / "book.xlsx")
+    (dialog,) = app.dialogs()
+    assert (dialog.sheet.currentText(), dialog.preview.rowCount()) == ("Example", 4)
+    app.choose(dialog.sheet, "Notes")
+    assert "no rows of data" in dialog.summary.text()
+    assert not dialog.use_button.isEnabled()
+    app.choose(dialog.sheet, "Homework")
+    assert (choices(dialog), dialog.preview.rowCount()) == (["x1", "x2", "d", "-1", "1"], 7)
+    confirm(app)
+    assert "sheet “Homework”" in app.status
+    assert answer(app) == "w = (−0.18, 0.32, −0.24)"
+
+
+def test_a_text_file_has_no_sheet_to_choose_and_numpys_labels_are_signs(app):
+    app.drop(TABLES / "savetxt_labels.csv")
+    assert not app.dialogs()[0].sheet.isVisible()
+    confirm(app)
+    assert {"−1", "+1"} <= set(words(app.plot))
+
+
+def test_changes_to_a_sample_add_up_while_the_worker_is_busy(app, held_worker):
+    for name, text in (("size", "40"), ("size", "1"), ("noise", "0.3")):
+        app.type(app.workspace.settings.fields[name], text, settle=False)
+    held_worker.set()
+    app.settle()
+    assert app.experiment.data.sample == Sample(size=40, noise=0.3)
+    app.press("Esc", "Ctrl+Z", "S")
+    app.type(app.workspace.settings.fields["noise"], "0.2")
+    assert app.experiment.data.sample == Sample(noise=0.2)
+
+
+def test_a_change_applies_to_the_kind_of_data_that_is_on_its_way(app, held_worker):
+    app.choose(app.workspace.top_bar.data, "moons", settle=False)
+    app.type(app.workspace.settings.fields["size"], "40", settle=False)
+    held_worker.set()
+    app.settle()
+    assert (app.experiment.data.name, len(app.experiment.data)) == ("moons", 40)
+
+
+@pytest.mark.parametrize("save_ends_first", [True, False])
+@pytest.mark.parametrize("loaded", ["clean.csv", "absent.csv", "../version1.losslab"])
+def test_a_failed_save_is_still_reported_after_a_load(
+    app, tmp_path, monkeypatch, loaded, save_ends_first
+):
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "work")
+    break_the_disk(monkeypatch, errno.ENOSPC)
+    app.press("Ctrl+S", settle=save_ends_first)
+    app.drop(TABLES / loaded)
+    assert app.status.startswith("Could not write work.losslab: the disk is full.")
+    assert ("There is no file" in app.status) == (loaded == "absent.csv")
+    assert "Loading" not in app.status
+
+
+def test_a_failed_load_is_forgotten_at_the_next_one(app):
+    app.drop(TABLES / "absent.csv")
+    app.drop(CLEAN)
+    assert "absent" not in app.status
+
+
+@pytest.mark.parametrize("name", ["absent.csv", "absent.losslab"])
+def test_a_missing_file_at_launch_is_reported_beside_the_offer_of_unsaved_work(app, launch, name):
+    app.pick(data="twelve")
+    app.close()
+    app = launch(name)
+    assert name in app.status
+    assert "There is unsaved work" in app.status
+    app.click(offers(app)["Restore"])
+    assert app.count == "9 of 12 wrong"
+
+
+def test_a_table_with_endless_names_can_be_saved_and_opened(app, tmp_path):
+    text = re.sub("length|fern|moss", lambda name: "é" * 2500 + name[0], CLEAN.read_text())
+    (tmp_path / "long.csv").write_text(text, encoding="utf-8")
+    use_table(app, tmp_path / "long.csv")
+    assert "Long names were cut to 2,000 characters." in app.status
+    imported = app.experiment.data
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "work")
+    app.pick(data="twelve")
+    app.drop(tmp_path / "work.losslab")
+    assert app.experiment.data == imported
+    assert len(set(imported.class_names)) == 2
 
 
 def test_far_apart_scales_are_standardised_at_once_and_plotted_in_their_own_units(app):
