@@ -24,7 +24,7 @@ _UNIT = re.compile(
 )
 _SUMMARY_NAME = re.compile(
     r"(grand |sub ?)?(totals?|totais|sum|soma|somatorio|mean|average|media|median|mediana"
-    r"|std|sd|desvio padrao|min|max|minimo|maximo)( geral)?"
+    r"|std|sd|desvio padrao|minimum|maximum|minimo|maximo)( geral)?"
 )
 
 

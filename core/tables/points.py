@@ -13,6 +13,8 @@ from .roles import is_identifier, looks_like_labels
 from .table import Table
 from .text import SPACES
 
+_FEWEST_SUMMED = 5
+
 
 class AmbiguousNumbers(InputError):
     """The choice needs a `decimal`: nothing in the table says what 1.234 or 1,234 means."""
@@ -30,6 +32,10 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
     points = np.column_stack([_numbers(table, i, choice.decimal, chosen) for i in choice.features])
     used = chosen & ~np.isnan(points).any(axis=1)
     _check_range(table, choice, points, used)
+    totals = table.layout.totals.copy()
+    if used[-1] and _ends_in_sums(points):
+        used[-1] = False
+        totals.append(len(points) - 1)
 
     classes = table.classes(choice.label)
     for index in (negative, positive):
@@ -49,7 +55,7 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
         axis_names=_short_enough(axes),
         class_names=_short_enough(names),
     )
-    notices = _choice_notices(table, choice) + _skip_notices(table, choice, ~used & ~others)
+    notices = _choice_notices(table, choice) + _skip_notices(table, choice, ~used & ~others, totals)
     if others.any():
         notices.append(Message("Rows of other classes left out: {count}.", count=int(others.sum())))
     if (data.axis_names, data.class_names) != (axes, names):
@@ -65,6 +71,14 @@ def _short_enough(names: tuple[str, str]) -> tuple[str, str]:
         for name, ending in zip(names, ("… 1", "… 2") if alike else ("…", "…"), strict=True)
     )
     return first, second
+
+
+def _ends_in_sums(points: Floats) -> bool:
+    """Whatever the last row is called. Among few points, or near them, a sum is a coincidence."""
+    above, last = np.nan_to_num(points[:-1].clip(-MAX_COORDINATE, MAX_COORDINATE)), points[-1]
+    enough = (np.count_nonzero(above, axis=0) >= _FEWEST_SUMMED).all()
+    apart = (np.abs(last) > np.abs(above).max(axis=0, initial=0)).all()
+    return bool(enough and apart and np.allclose(above.sum(axis=0), last, rtol=1e-9, atol=0))
 
 
 def _numbers(table: Table, index: int, decimal: str | None, wanted: Mask) -> Floats:
@@ -133,13 +147,13 @@ def _choice_notices(table: Table, choice: Choice) -> list[Message]:
     return notices
 
 
-def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
+def _skip_notices(table: Table, choice: Choice, skipped: Mask, totals: list[int]) -> list[Message]:
     layout = table.layout
     uneven = set(layout.uneven)
     missing: list[str] = []
     misshapen: list[str] = []
     unreadable: list[str] = []
-    totals: list[str] = []
+    summing: list[str] = []
     example = ""
     # Each different cell is judged once, since a whole column may repeat one gap.
     judged: dict[str | float, bool] = {}
@@ -148,8 +162,8 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
         cells = [layout.rows[row][index] for index in choice.features]
         judged.update((cell, is_word(cell)) for cell in cells if cell not in judged)
         words = [cell for cell in cells if judged[cell]]
-        if row in layout.totals:
-            totals.append(line)
+        if row in totals:
+            summing.append(line)
         elif row in uneven:
             misshapen.append(line)
         elif words:
@@ -171,8 +185,8 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
                 lines=_lines(unreadable),
             )
         )
-    if totals:
-        notices.append(Message("Lines skipped as sums or averages: {lines}.", lines=totals))
+    if summing:
+        notices.append(Message("Lines skipped as sums or averages: {lines}.", lines=summing))
     if misshapen:
         notices.append(
             Message(

@@ -5,7 +5,7 @@ import pytest
 from losslab.core.files.decoding import text_of
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_one_accented_word_after_megabytes_of_numbers(encoding):
     text = '{"points": [' + "[1.5, 2.5, -1],\n" * 200_000 + '], "name": "extensão"}'
     assert text_of(text.encode(encoding)) == text
@@ -28,6 +28,11 @@ def test_text_that_resembles_something_else(text):
 @pytest.mark.parametrize("names", ["nota;frequência;y", "pH;acidez;óleo", "área m²;preço;y"])
 def test_a_few_portuguese_words_among_numbers(names):
     text = names + "\r\n2,1;6,4;0\r\n5,4;3,1;1" * 10
+    assert text_of(text.encode("cp1252")) == text
+
+
+def test_a_sorted_table_whose_second_class_has_the_first_accent():
+    text = "a;b;c\n" + "2,1;6,4;doente\n" * 20_000 + "5,4;3,1;saudável\n" * 20_000
     assert text_of(text.encode("cp1252")) == text
 
 

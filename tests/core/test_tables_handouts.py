@@ -65,14 +65,20 @@ def test_an_array_however_python_prints_it(written):
     assert data.labels.tolist() == [1, -1, 1]
 
 
-def test_a_row_of_sums_is_left_out_and_named():
-    data, notices = load(read_table(FILES / "total_row.csv"))
+@pytest.mark.parametrize("name", ["Total", "Summe", ""])
+def test_a_row_of_sums_is_left_out_and_named(name):
+    data, notices = load_text((FILES / "total_row.csv").read_text().replace("Total", name))
     assert (weights(data), notices[-1]) == (PLAIN, "Lines skipped as sums or averages: 9.")
 
 
 def test_several_summaries_above_a_footnote():
     data, notices = load_text("n,a,b,y\nu,1,2,0\nv,3,5,1\nSoma:,4,7,1\nMédia,2,3.5,0.5\nby Ana")
     assert (len(data), notices[-1]) == (2, "Lines skipped as sums or averages: 4, 5.")
+
+
+def test_a_point_that_happens_to_be_the_sum_of_the_others_is_kept():
+    data, notices = load_text("a,b,y\n1,1,0\n-1,-1,1\n1,-1,0\n-1,1,1\n1,1,0\n1,1,0")
+    assert (len(data), notices) == (6, [])
 
 
 def test_a_class_named_average_is_no_summary():
