@@ -83,10 +83,10 @@ finish(in_child(sleep_after_signing, Path({str(tmp_path / "pid")!r})))
 def test_a_script_with_no_main_guard_runs_once(tmp_path, package):
     (tmp_path / "mine.py").write_text(f"""
 import pathlib, sys
-sys.path.append({str(ROOT)!r})
+sys.path.append({str(ROOT)!a})
 import main
 from {package}.tables import read_table
-print(read_table(pathlib.Path({str(ROOT / "tests/data/tables/old.xls")!r})).row_count)
+print(read_table(pathlib.Path({str(ROOT / "tests/data/tables/old.xls")!a})).row_count)
 with open("runs", "a") as runs:
     runs.write("x")
 """)
