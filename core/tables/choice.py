@@ -117,7 +117,8 @@ def _label_candidates(table: Table, features: Sequence[int]) -> list[int]:
 def _check_second_feature(table: Table) -> None:
     for feature, label in ((0, 1), (1, 0)):
         repeats = len(table.classes(label)) < table.row_count
-        if feature in table.numeric_columns and repeats and looks_like_labels(table, label):
+        measured = feature in table.numeric_columns and len(table.classes(feature)) > 2
+        if measured and repeats and looks_like_labels(table, label):
             raise InputError(
                 Message(
                     "A second feature is missing: “{feature}” is the only column besides "

@@ -49,8 +49,15 @@ def _arff(text: str) -> Grid:
     from scipy.io import arff
 
     lines = _filled_lines(text, "%")
+    declarations = [line for line in lines.values() if line.startswith("@")]
+    data = [line for line in lines.values() if not line.startswith("@")]
+    rows_of_data = len(data)
+    # SciPy learns the quotes from the first row alone, and Weka quotes only where it must.
+    if any("'" in line for line in data) and '"' not in data[0]:
+        width = sum(line.lower().startswith("@attribute") for line in declarations)
+        data.insert(0, ", ".join(["'?'"] * width))
     # SciPy keeps classes as ASCII.
-    plain = "\n".join(lines.values()).encode("ascii", "xmlcharrefreplace").decode()
+    plain = "\n".join(declarations + data).encode("ascii", "xmlcharrefreplace").decode()
     try:
         records, attributes = arff.loadarff(io.StringIO(plain))
     except NotImplementedError as error:
@@ -65,7 +72,7 @@ def _arff(text: str) -> Grid:
         raise _invalid("ARFF", error) from error
     rows: list[Sequence[Cell]] = [
         [html.unescape(name) for name in attributes.names()],
-        *([_arff_cell(value) for value in record] for record in records.tolist()),
+        *([_arff_cell(value) for value in record] for record in records[-rows_of_data:].tolist()),
     ]
     return collect(zip(list(lines)[-len(rows) :], rows, strict=True))
 
@@ -101,7 +108,10 @@ def _array_rows(text: str, start: int) -> Iterator[tuple[int, list[str]]]:
         raise InputError(
             Message("The array is printed with “...” for some values: save it with numpy.savetxt.")
         )
-    line, counted = 1, 0
+    line, counted, end = 1, 0, start
     for row in _ARRAY_ROW[text[start]].finditer(text, start):
-        line, counted = line + text.count("\n", counted, row.start()), row.start()
+        if "]" in text[end : row.start()]:  # what follows the array is some other list
+            return
+        line += text.count("\n", counted, row.start())
+        counted, end = row.span()
         yield line, ["".join(cell) for cell in _ARRAY_CELL.findall(row[1])]

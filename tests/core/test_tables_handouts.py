@@ -53,6 +53,7 @@ def test_handouts(file, expected, axes, classes):
         repr,
         lambda array: repr(array.astype(np.float32)),
         lambda array: str(array.tolist()),
+        lambda array: f"data = {array.tolist()}\nw = [0, 0, 1]",
         lambda array: str([list(row) for row in array]),
         lambda array: f"import numpy as np\n\nX = np.array({json.dumps(array.tolist(), indent=1)})",
         lambda array: np.array2string(array, max_line_width=16),
@@ -101,6 +102,14 @@ def test_arff_keeps_accents_quotes_and_line_numbers():
     assert (data.axis_names, data.class_names) == (("área total", "b"), ("não", "ótimo"))
     assert data.points.tolist() == [[1.234, 2], [4, 5]]
     assert notices == ["Lines skipped for a missing value: 9."]
+
+
+def test_arff_values_are_quoted_only_where_they_must_be():
+    data, _ = load_text(
+        "@relation x\n@attribute a real\n@attribute b real\n@attribute c {ash,'red oak'}\n"
+        "@data\n1,2,ash\n3,4,'red oak'\n"
+    )
+    assert (data.points.tolist(), data.class_names) == ([[1, 2], [3, 4]], ("ash", "red oak"))
 
 
 def test_libsvm_may_start_with_a_comment_and_the_origin():
