@@ -9,7 +9,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.depend.bindepend import get_imports
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 ROOT = Path(SPECPATH).parent  # noqa: F821 (PyInstaller defines it)
 build = SimpleNamespace(**runpy.run_path(str(ROOT / "scripts" / "build_bundle.py")))
@@ -42,7 +42,6 @@ def is_used(file):
 
 data = [(str(build.SOURCE / path), str(path.parent)) for path in build.own_data()]
 data += collect_data_files("sklearn.datasets", includes=["data/*", "descr/*"])
-data += collect_data_files("chardet", includes=["models/*.bin"])
 for package in dependencies():
     data += copy_metadata(package.name)
 
@@ -52,8 +51,6 @@ analysis = Analysis(
     datas=data,
     hiddenimports=[
         *build.own_modules(),
-        # chardet is compiled, so the analysis cannot read its imports.
-        *collect_submodules("chardet"),
         # pyqtgraph and scikit-learn name these in strings, where the analysis cannot see them.
         "PySide6.QtOpenGL",
         "PySide6.QtOpenGLWidgets",
