@@ -1,7 +1,6 @@
 """Slow requests from the user, run off the window's thread, whose refusals become notices."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -93,6 +92,6 @@ class Background:
         if kept is not None:
             if new := self._notice:
                 message = joined(kept.message, new.message)
-                kept = replace(kept, message=message, offers=new.offers or kept.offers)
+                kept = Notice(message, new.offers or kept.offers, new.alarming or kept.alarming)
             self._intents.noticed.emit(kept)
         self._failure = failure
