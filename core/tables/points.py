@@ -5,12 +5,15 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..experiments.data import MAX_COORDINATE, Dataset
 from ..i18n.language import InputError, Message
+from ..scenes.lesson import MAX_TEXT
 from .cells import is_word, listed, quoted, shown
 from .choice import Choice, check_columns, find_class
 from .columns import NO_CLASS
 from .roles import is_identifier, looks_like_labels
 from .table import Table
 from .text import SPACES
+
+_FEWEST_SUMMED = 5
 
 
 class AmbiguousNumbers(InputError):
@@ -29,6 +32,10 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
     points = np.column_stack([_numbers(table, i, choice.decimal, chosen) for i in choice.features])
     used = chosen & ~np.isnan(points).any(axis=1)
     _check_range(table, choice, points, used)
+    totals = table.layout.totals.copy()
+    if used[-1] and _ends_in_sums(points):
+        used[-1] = False
+        totals.append(len(points) - 1)
 
     classes = table.classes(choice.label)
     for index in (negative, positive):
@@ -39,18 +46,39 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
                     name=quoted(classes[index]),
                 )
             )
-    first, second = (table.column_names[index] for index in choice.features)
+    axes = table.column_names[choice.features[0]], table.column_names[choice.features[1]]
+    names = classes[negative], classes[positive]
     data = Dataset(
         table.name,
         points[used],
         np.where(class_of_row[used] == positive, 1.0, -1.0),
-        axis_names=(first, second),
-        class_names=(classes[negative], classes[positive]),
+        axis_names=_short_enough(axes),
+        class_names=_short_enough(names),
     )
-    notices = _choice_notices(table, choice) + _skip_notices(table, choice, ~used & ~others)
+    notices = _choice_notices(table, choice) + _skip_notices(table, choice, ~used & ~others, totals)
     if others.any():
         notices.append(Message("Rows of other classes left out: {count}.", count=int(others.sum())))
+    if (data.axis_names, data.class_names) != (axes, names):
+        notices.append(Message("Long names were cut to {limit} characters.", limit=MAX_TEXT))
     return data, notices
+
+
+def _short_enough(names: tuple[str, str]) -> tuple[str, str]:
+    """What a lesson file can hold. Two names that differ only past the cut are numbered."""
+    alike = names[0][: MAX_TEXT - 1] == names[1][: MAX_TEXT - 1]
+    first, second = (
+        name if len(name) <= MAX_TEXT else name[: MAX_TEXT - len(ending)] + ending
+        for name, ending in zip(names, ("… 1", "… 2") if alike else ("…", "…"), strict=True)
+    )
+    return first, second
+
+
+def _ends_in_sums(points: Floats) -> bool:
+    """Whatever the last row is called. Among few points, or near them, a sum is a coincidence."""
+    above, last = np.nan_to_num(points[:-1].clip(-MAX_COORDINATE, MAX_COORDINATE)), points[-1]
+    enough = (np.count_nonzero(above, axis=0) >= _FEWEST_SUMMED).all()
+    apart = (np.abs(last) > np.abs(above).max(axis=0, initial=0)).all()
+    return bool(enough and apart and np.allclose(above.sum(axis=0), last, rtol=1e-9, atol=0))
 
 
 def _numbers(table: Table, index: int, decimal: str | None, wanted: Mask) -> Floats:
@@ -97,7 +125,7 @@ def _check_range(table: Table, choice: Choice, points: Floats, used: Mask) -> No
 
 def _choice_notices(table: Table, choice: Choice) -> list[Message]:
     notices = []
-    if table.sheet:
+    if len(table.sheets) > 1:
         notices.append(Message("The table comes from sheet “{name}”.", name=quoted(table.sheet)))
     unused = set(range(len(table.columns))) - {*choice.features, choice.label}
     if any(
@@ -119,12 +147,13 @@ def _choice_notices(table: Table, choice: Choice) -> list[Message]:
     return notices
 
 
-def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
+def _skip_notices(table: Table, choice: Choice, skipped: Mask, totals: list[int]) -> list[Message]:
     layout = table.layout
     uneven = set(layout.uneven)
     missing: list[str] = []
     misshapen: list[str] = []
     unreadable: list[str] = []
+    summing: list[str] = []
     example = ""
     # Each different cell is judged once, since a whole column may repeat one gap.
     judged: dict[str | float, bool] = {}
@@ -133,7 +162,9 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
         cells = [layout.rows[row][index] for index in choice.features]
         judged.update((cell, is_word(cell)) for cell in cells if cell not in judged)
         words = [cell for cell in cells if judged[cell]]
-        if row in uneven:
+        if row in totals:
+            summing.append(line)
+        elif row in uneven:
             misshapen.append(line)
         elif words:
             unreadable.append(line)
@@ -154,6 +185,8 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask) -> list[Message]:
                 lines=_lines(unreadable),
             )
         )
+    if summing:
+        notices.append(Message("Lines skipped as sums or averages: {lines}.", lines=summing))
     if misshapen:
         notices.append(
             Message(
