@@ -5,11 +5,14 @@ With n points and d weights, the arrays are:
     X    n × d    a row for each point, which starts with a 1 for the bias
     y    n        the labels, −1 or +1
     w    d        the weights, bias first; L2 never touches the bias
+
+Least squares also takes a y of any numbers, and an n × K one, for which w is d × K.
 """
 
 import itertools
 import warnings
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
@@ -70,7 +73,9 @@ class PseudoInverse(TrainingAlgorithm):
     l2: float = 0.0
 
     def get_w(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        X, y = checks.training_set(X, y)
+        X, y = checks.training_set(X, y, any_targets=True)
+        if y.ndim == 2:
+            return np.column_stack([self.get_w(X, column) for column in y.T])
         checks.at_least("l2", self.l2, 0)
         floor = stability.noise_floor(X)
         if self.l2:
@@ -173,19 +178,27 @@ class SGD(TrainingAlgorithm):
             yield ends[1:]
 
     def get_w(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        X, y = checks.training_set(X, y)
+        X, y = checks.training_set(X, y, getattr(self._cost(), "least_squares", False))
+        if y.ndim == 2:
+            return np.column_stack([self.get_w(X, column) for column in y.T])
+        w: Floats = deque(self.weights_by_epoch(X, y), maxlen=1)[0][-1]
+        return w
+
+    def weights_by_epoch(self, X: Floats, y: Floats) -> Iterator[Floats]:
+        """`history` for a program: the settings are checked, and divergence gives a warning."""
         checks.descent(self.learning_rate, self.max_iter, self.batch_size, self.l2)
-        epochs = -1
+        checks.own_gradient(self._cost(), X, y)
+        epochs, floor = -1, stability.noise_floor(X, self.learning_rate)
         for rows in filter(len, self.history(X, y)):
             epochs, state = epochs + len(rows), rows[-1]
+            yield stability.denoise(rows[:, : X.shape[1]], floor)
         if epochs < self.max_iter or self.outruns_limit(X, y, state):
             warnings.warn(
                 f"Training diverged; these are the weights after epoch {epochs}. "
                 "Lower the learning rate or standardise the features.",
                 DivergenceWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
-        return stability.denoise(state[: X.shape[1]], stability.noise_floor(X, self.learning_rate))
 
     def top_speed(self) -> float:
         """How far an update moves w for each unit of a pull that never changes."""

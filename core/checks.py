@@ -1,25 +1,31 @@
 """Checks on what a program passes to the training algorithms, with errors for its programmer."""
 
 import math
+import warnings
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import review
 from .arrays import Floats
 from .costs import CostFunction
+from .i18n.language import Message
 
 
-def training_set(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+def training_set(X: ArrayLike, y: ArrayLike, any_targets: bool) -> tuple[Floats, Floats]:
+    """Least squares takes `any_targets`: real numbers, in one column or in several."""
     points, labels = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
-    if points.ndim != 2 or points.size == 0 or labels.shape != (len(points),):
+    rows = labels.shape[:1] if labels.ndim == 2 and any_targets else labels.shape
+    if points.ndim != 2 or points.size == 0 or rows != (len(points),):
         raise ValueError(
             f"X must be n × d and y must hold n labels, not {points.shape} and {labels.shape}."
         )
-    if not np.isfinite(points).all():
-        raise ValueError("X must hold finite numbers only.")
-    if not (np.abs(labels) == 1).all():
+    if not (np.isfinite(points).all() and np.isfinite(labels).all()):
+        raise ValueError("X and y must hold finite numbers only.")
+    if not (any_targets or (np.abs(labels) == 1).all()):
         raise ValueError("Labels must be -1 or +1. NeuralNetwork accepts any two labels.")
     return points, labels
 
@@ -68,3 +74,28 @@ def cost(cost_function: Any) -> CostFunction:
     if not hasattr(instance, "get_gradient"):
         raise TypeError(f"cost_function must have get_gradient(X, y, y_pred): {cost_function!r}")
     return instance
+
+
+def own_gradient(cost: CostFunction, X: Floats, y: Floats) -> None:
+    """Where a program wrote `get_gradient`: refuse one that cannot train, and warn of the rest."""
+    if getattr(cost.get_gradient, "__module__", None) == CostFunction.__module__:
+        return
+    with np.errstate(all="ignore"):
+        try:
+            review.gradient_of(cost, X, y, np.zeros(len(y)))
+        except review.ClassError:
+            raise
+        except ValueError as error:
+            text = Message(
+                "get_gradient fails on an X of {rows} × {columns}, with a y and a y_pred of "
+                "{rows} numbers each. {error}",
+                rows=len(X),
+                columns=X.shape[1],
+                error=str(error),
+            )
+            raise review.ClassError(review.found_in(cost, "get_gradient", text)) from error
+        found: list[review.Finding] = []
+        with suppress(Exception):  # a class need not work on our single points to train
+            found += review.doubts(cost)
+    for finding in found:
+        warnings.warn(str(finding.message()), stacklevel=4)

@@ -17,6 +17,7 @@ import numpy as np
 
 from .arrays import Floats
 from .i18n.language import Message
+from .parameters import on_the_class_too
 
 
 def softplus(z: Floats) -> Floats:
@@ -32,9 +33,12 @@ def sigmoid(z: Floats) -> Floats:
 class CostFunction(ABC):
     """All that `SGD` needs of a cost. `y_pred` holds the scores, X·w."""
 
-    @abstractmethod
     def get_cost(self, y: Floats, y_pred: Floats) -> float:
-        """One number for b points: how badly their scores (b) fit their labels (b)."""
+        """One number for b points: how badly their scores (b) fit their labels (b).
+
+        Training never calls it, so a class may leave it out.
+        """
+        raise NotImplementedError(f"{type(self).__name__} has no get_cost.")
 
     @abstractmethod
     def get_gradient(self, X: Floats, y: Floats, y_pred: Floats) -> Floats:
@@ -47,13 +51,15 @@ class PointwiseCost(CostFunction):
     name: str  # in files and flags
     title: Message
     rule: Message  # the error term, as written on the board
-    code: str  # the error term in NumPy, for an exported script
+    code: str  # the error term in NumPy, for the Code panel and exported scripts
+    penalty_code = ""  # the penalty likewise, where it has a formula
     summary: Message
     k = 1.0
     margin_band = False  # whether the lines m = ±1 mean something for this cost
     log_odds = 0.0  # P(+1) = σ(log_odds · s), or 0 where scores are not probabilities
     smooth = True  # False where the penalty has a kink, or may have one
     scale_free = False  # whether shrinking w always lowers it, so that its minimum says nothing
+    zero_is_positive = False  # whether a point on the line is called +1
     formula = ""  # the text, of a cost that was typed
     flaw: Message | None = None  # why it cannot work, and the costs that would
     repairs: tuple[tuple[Message, "PointwiseCost"], ...] = ()
@@ -71,11 +77,13 @@ class PointwiseCost(CostFunction):
     def error_term(self, y: Floats, score: Floats) -> Floats:
         """How hard each point pulls: b numbers, the r in w ← w + η Σ r·x."""
 
+    @on_the_class_too
     def get_cost(self, y: Floats, y_pred: Floats) -> float:
         return float(np.mean(self.penalty(y, y_pred)))
 
+    @on_the_class_too
     def get_gradient(self, X: Floats, y: Floats, y_pred: Floats) -> Floats:
-        downhill: Floats = self.error_term(y, y_pred).dot(X)
+        downhill: Floats = self.error_term(y, y_pred).T.dot(X).T
         return downhill
 
     def __eq__(self, other: object) -> bool:
@@ -98,6 +106,7 @@ class WidrowHoff(PointwiseCost):
     title = Message("Widrow-Hoff")
     rule = Message("y − s")
     code = "y - s"
+    penalty_code = "(y - s) ** 2"
     summary = Message("Every point pulls its score towards its label, even one that is too right.")
     k = 0.5
 
@@ -122,6 +131,7 @@ class SmoothedSurrogate(PointwiseCost):
     title = Message("Perceptron")
     rule = Message("y − sign(s)")
     code = "y - np.sign(s)"
+    penalty_code = "np.maximum(0, -y * s)"
     summary = Message("Only the mistakes pull on the line.")
     k = 2.0
     smooth = False
@@ -144,6 +154,7 @@ class HingeLoss(PointwiseCost):
     title = Message("Hinge")
     rule = Message("y if m < 1, else 0")
     code = "np.where(y * s < 1, y, 0)"
+    penalty_code = "np.maximum(0, 1 - y * s)"
     summary = Message("Only points that fall short of the margin pull on the line.")
     margin_band = True
     smooth = False
@@ -165,6 +176,7 @@ class LogLikelihood(PointwiseCost):
     title = Message("Logistic")
     rule = Message("y − tanh(s)")
     code = "y - np.tanh(s)"
+    penalty_code = "np.logaddexp(0, -2 * y * s)"
     summary = Message("Every point pulls, and the surer it is, the less.")
     log_odds = 2.0
 
@@ -185,6 +197,7 @@ class SigmoidZeroOne(PointwiseCost):
     title = Message("Sigmoid 0/1")
     rule = Message("(y + 1)/2 − σ(s)")
     code = "(y + 1) / 2 - sigmoid(s)"
+    penalty_code = "np.logaddexp(0, -y * s)"
     summary = Message("The labels become 0 and 1, which σ can approach.")
     log_odds = 1.0
 
@@ -202,6 +215,7 @@ class SigmoidMismatch(PointwiseCost):
     title = Message("Sigmoid bug")
     rule = Message("y − σ(s)")
     code = "y - sigmoid(s)"
+    penalty_code = "np.logaddexp(0, s) - y * s"
     summary = Message("Wrong on purpose: σ never reaches −1, so negatives never stop pulling.")
     log_odds = 1.0
     flaw = Message("σ can never reach the label −1, so the negatives pull for ever.")

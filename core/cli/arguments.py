@@ -83,7 +83,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="TEXT",
-        help=tr("a penalty in m, or in y and s"),
+        help=tr("a penalty in m, or in y and s; or “r = …”, an error term"),
     )
     add("--algorithm", choices=ALGORITHMS)
     add("--batch-size", type=whole, metavar="B")

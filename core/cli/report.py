@@ -14,7 +14,7 @@ from ..experiments.experiment import Experiment
 from ..experiments.features import needs_scaling, remarks
 from ..experiments.run import Cursor, finish, train
 from ..experiments.verdict import KINDS
-from ..formula.cost import FormulaCost
+from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, percent, tr
 from ..scenes.frame import Trace
 from .data_source import load
@@ -45,7 +45,7 @@ def _experiments(data: Dataset, options: Namespace) -> list[Experiment]:
         standardise=options.data == "iris" if options.standardise is None else options.standardise,
         **{name: value for name, value in given.items() if value is not None},
     )
-    costs = [*(COSTS[name] for name in options.cost), *map(FormulaCost, options.formula)]
+    costs = [*(COSTS[name] for name in options.cost), *map(typed_cost, options.formula)]
     usual = filter(base.algorithm.can_train, (*FOUR_COSTS, SigmoidMismatch()))
     return [replace(base, cost=cost) for cost in costs or usual]
 
@@ -61,6 +61,9 @@ def report(options: Namespace) -> None:
         raise InputError(data.missing)
     experiments = _experiments(data, options)
     notices += remarks(data)
+    for text in options.formula:
+        if doubt := typed_cost(text).doubt:
+            notices.append(Message("{name}: {cause}", name=text, cause=doubt))
     if needs_scaling(data) and not (experiments[0].standardise or experiments[0].one_step):
         notices.append(Message("The features are unscaled; --standardise may help."))
     runs = []

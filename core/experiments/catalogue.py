@@ -14,6 +14,8 @@ from .features import needs_scaling
 BUILT_IN = {
     "unit-square": Message("Unit square"),
     "twelve": Message("Twelve points"),
+    "and": Message("AND gate"),
+    "or": Message("OR gate"),
     "iris": Message("Iris"),
     "blobs": Message("Blobs"),
     "overlapping-blobs": Message("Overlapping blobs"),
@@ -61,6 +63,7 @@ _TWELVE = (
     ((2.5, -0.5), (-2.5, 1)),
     ((2, 2.5), (0.5, -2.5)),
 )
+_GATE = np.array([(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)])
 
 
 def built_in(name: str, sample: Sample | None = None) -> Dataset:
@@ -79,6 +82,8 @@ def built_in(name: str, sample: Sample | None = None) -> Dataset:
     points, labels = {
         "unit-square": (square, np.where(square.sum(axis=1) > 1, 1.0, -1.0)),
         "twelve": (np.array(_TWELVE), np.tile([1.0, -1.0], 6)),
+        "and": (_GATE, np.array([-1.0, -1.0, -1.0, 1.0])),
+        "or": (_GATE, np.array([-1.0, 1.0, 1.0, 1.0])),
         "empty": (np.empty((0, 2)), np.empty(0)),
     }[name]
     return Dataset(name, points, labels, built_in=True)

@@ -1,16 +1,16 @@
 """Everything that determines a run, as one frozen value."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .. import stability
 from ..algorithms import SGD, TrainingAlgorithm
-from ..arrays import Floats, Indices
+from ..arrays import Floats, Indices, Mask
 from ..costs import COSTS, FOUR_COSTS, PointwiseCost
-from ..formula.cost import FormulaCost
+from ..formula.cost import FormulaCost, typed_cost
 from ..i18n.language import InputError, Message, Precise
 from .algorithms import ALGORITHMS, FULL_BATCH, Algorithm, all_options
 from .data import Dataset
@@ -24,12 +24,10 @@ MIN_RATE, MAX_RATE = 1e-100, 1e9
 MAX_L2 = 1e9
 MAX_WEIGHT = 1e100
 
-formula_cost = lru_cache(maxsize=16)(FormulaCost)
-
 
 def cost_named(name: str, formula: str = FIRST_FORMULA) -> PointwiseCost:
     check_names((name,), COST_NAMES)
-    return COSTS.get(name) or formula_cost(formula)
+    return COSTS.get(name) or typed_cost(formula)
 
 
 def algorithm_named(name: str) -> Algorithm:
@@ -170,10 +168,16 @@ class Experiment:
                 mean += self.l2 / (2 * cost.k) * (w[..., 1:] ** 2).sum(axis=-1)
         return mean
 
+    def called_positive(self, w: Floats) -> Mask:
+        """Which points each row of w calls +1. The cost decides those that lie on the line."""
+        scores, noise = w @ self.design.X.T, self.design.score_noise(w)[..., np.newaxis]
+        positive: Mask = scores >= -noise if self.cost.zero_is_positive else scores > noise
+        return positive
+
     def mistakes_at(self, w: Floats) -> Indices:
         """How many points each row of w gets wrong."""
-        design, clean = self.design, self.denoise(w)
-        positive = clean @ design.X.T > design.score_noise(clean)[..., np.newaxis]
+        design = self.design
+        positive = self.called_positive(self.denoise(w))
         counts: Indices = np.count_nonzero(positive != (design.y > 0), axis=-1)
         return counts
 

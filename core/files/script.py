@@ -3,14 +3,11 @@
 Users' text reaches the script only through `repr`, inside a comment, so it cannot become code.
 """
 
-import ast
-
 import numpy as np
 
 from ..experiments.experiment import Experiment
 from ..experiments.features import EXTRA_FACTORS, constant_columns
 from ..experiments.run import Run
-from ..formula.cost import FormulaCost
 from ..i18n.language import tr
 
 
@@ -72,9 +69,8 @@ def _l2(experiment: Experiment) -> list[str]:
 
 def _error_term(experiment: Experiment) -> list[str]:
     cost, functions = experiment.cost, []
-    if isinstance(cost, FormulaCost):
-        tidy = ast.unparse(ast.parse(cost.penalty_code()))  # drops the needless brackets
-        functions.append(("penalty(y, s)", tidy))
+    if "penalty(" in cost.code:
+        functions.append(("penalty(y, s)", cost.penalty_code))
     elif "sigmoid" in cost.code:
         functions.append(("sigmoid(s)", "0.5 + 0.5 * np.tanh(s / 2)  # 1 / (1 + exp(-s))"))
     functions.append(("error_term(y, s)", cost.code))

@@ -1,18 +1,38 @@
-"""A cost typed as text, such as `max(0, 1-m)^2`."""
+"""A cost typed as text: a penalty such as `max(0, 1-m)^2`, or an error term, `r = y - tanh(s)`."""
+
+import ast
+import re
+from functools import lru_cache
 
 import numpy as np
 
 from ..arrays import Floats
 from ..costs import PointwiseCost
 from ..i18n.language import Message
-from .derivatives import Values
+from .derivatives import Expression, Values
 from .parser import parse
+from .table import CostTable
 
 EXAMPLES: tuple[tuple[Message, str], ...] = (
     (Message("Exponential"), "exp(-m)"),
     (Message("Squared hinge"), "max(0, 1-m)^2"),
     (Message("Modified Huber"), "max(0, 1-m)^2 - max(0, -1-m)^2"),
+    (Message("Perceptron, targets 0 and 1"), "r = (y+1)/2 - step(s)"),
+    (Message("Perceptron, targets ±1"), "r = y - (2step(s) - 1)"),
+    (Message("Perceptron, y·x on a mistake"), "r = y*step(-m)"),
+    (Message("Logistic, by its error term"), "r = y - tanh(s)"),
 )
+_ERROR_TERM = re.compile(r"\s*[rR]\s*=")
+_LONGEST_RULE = 28
+
+
+def is_error_term(text: str) -> bool:
+    return bool(_ERROR_TERM.match(text))
+
+
+@lru_cache(maxsize=16)
+def typed_cost(text: str) -> "FormulaCost":
+    return ErrorTermCost(text) if is_error_term(text) else FormulaCost(text)
 
 
 class FormulaCost(PointwiseCost):
@@ -28,6 +48,7 @@ class FormulaCost(PointwiseCost):
     def __init__(self, text: str) -> None:
         self.formula = text
         self._expression = parse(text)
+        self.penalty_code = _as_code(self._expression)
 
     @np.errstate(all="ignore")
     def penalty(self, y: Floats, score: Floats) -> Floats:
@@ -40,8 +61,13 @@ class FormulaCost(PointwiseCost):
         # Subtracting, unlike negating, never gives −0.
         return _one_per_point(0.0 - self._expression.slope(y, score), y, score)
 
-    def penalty_code(self) -> str:
-        return self._expression.as_numpy()
+    @property
+    def doubt(self) -> Message | None:
+        """A penalty treats the two classes alike, and an error term gives them opposite signs."""
+        negative, positive = self.penalty(np.array([-1.0, 1.0]), np.array([0.5, -0.5]))
+        if negative < 0 < positive:
+            return Message("This is read as a penalty. For an error term, start it with “r =”.")
+        return None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, FormulaCost) and other.formula == self.formula
@@ -54,6 +80,37 @@ class FormulaCost(PointwiseCost):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.formula!r})"
+
+
+class ErrorTermCost(FormulaCost):
+    """A typed error term, used exactly. Its penalty is found by integrating it."""
+
+    summary = Message("Each point pulls as hard as your error term says.")
+    doubt = None
+
+    def __init__(self, text: str) -> None:
+        self.formula, (head, _, body) = text, text.partition("=")
+        # Blanks in place of "r =" keep every mistake's place as it was typed.
+        self._expression = parse(" " * (len(head) + 1) + body, error_term=True)
+        self.code, body = _as_code(self._expression), " ".join(body.split())
+        shown = body if len(body) <= _LONGEST_RULE else body[: _LONGEST_RULE - 1] + "…"
+        self.rule = Message("{text}", text=shown.replace("-", "−").replace("*", "·"))
+        table = self._table = CostTable(lambda y, s: self.error_term(np.array(y), s))
+        self.scale_free, self.zero_is_positive = table.scale_free, table.zero_is_positive
+        if table.twin:
+            self.margin_band, self.log_odds = table.twin.margin_band, table.twin.log_odds
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        return self._table.penalty(np.asarray(y), score)
+
+    @np.errstate(all="ignore")
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        y, score = np.asarray(y, dtype=float), np.asarray(score, dtype=float)
+        return _one_per_point(self._expression.value(y, score) + 0.0, y, score)
+
+
+def _as_code(expression: Expression) -> str:
+    return ast.unparse(ast.parse(expression.as_numpy()))  # drops the needless brackets
 
 
 def _one_per_point(values: Values, y: Floats, score: Floats) -> Floats:

@@ -75,6 +75,12 @@ SOFTPLUS = Function("np.logaddexp(0, {})", softplus, lambda a, f: _sigmoid(a))
 RELU = Function(
     "np.maximum(0, {})", lambda a: np.maximum(a, 0.0), lambda a, f: np.heaviside(a, 0.5)
 )
+# A pencil finds 0.1 + 0.2 − 0.3 to be 0, and a textbook's table turns on such ties.
+_TIE = 1e-10
+STEP = Function(
+    f"np.heaviside({{}} + {_TIE}, 1)", lambda a: np.heaviside(a + _TIE, 1.0), lambda a, f: _ZERO
+)
+SIGN = Function("np.sign(np.round({}, 10))", lambda a: np.sign(np.round(a, 10)), lambda a, f: _ZERO)
 
 ADD = Operator("({} + {})", np.add, lambda a, b, f: _ONE, lambda a, b, f: _ONE)
 SUBTRACT = Operator("({} - {})", np.subtract, lambda a, b, f: _ONE, lambda a, b, f: -_ONE)

@@ -42,6 +42,7 @@ FUNCTIONS = {
     "sinh": derivatives.SINH,
     "atan": derivatives.ATAN,
 }
+JUMPS = {"step": derivatives.STEP, "sign": derivatives.SIGN}  # for error terms only
 EXTREMES = {"max": derivatives.MAX, "min": derivatives.MIN}
 
 _SUMS = {"+": derivatives.ADD, "-": derivatives.SUBTRACT}
@@ -49,13 +50,13 @@ _PRODUCTS = {"*": derivatives.MULTIPLY, "/": derivatives.DIVIDE}
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 
-def parse(text: str) -> Expression:
+def parse(text: str, error_term: bool = False) -> Expression:
     if len(text) > MAX_LENGTH:
         message = Message("The formula is longer than {limit} characters.", limit=MAX_LENGTH)
         raise FormulaError(message, MAX_LENGTH, len(text))
     with np.errstate(all="ignore"):
-        expression = _Parser(text).formula()
-    if not expression.uses_score:
+        expression = _Parser(text, error_term).formula()
+    if not (expression.uses_score or error_term):
         message = Message("The formula has no m or s, so it has no slope and cannot train.")
         raise FormulaError(message, 0, len(text))
     return expression
@@ -64,8 +65,9 @@ def parse(text: str) -> Expression:
 class _Parser:
     """Recursive descent, with one method for each level of precedence, loosest first."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, error_term: bool) -> None:
+        self.text, self.error_term = text, error_term
+        self.functions = FUNCTIONS | JUMPS if error_term else FUNCTIONS
         self.tokens = list(tokens_of(text, EXTREMES))
         self.index = 0
         self.depth = 0
@@ -88,6 +90,8 @@ class _Parser:
     def formula(self) -> Expression:
         if self.ahead.kind == "end":
             message = Message("The formula is empty: type a penalty such as exp(-m).")
+            if self.error_term:
+                message = Message("Type an error term after “r =”, such as y - tanh(s).")
             raise FormulaError(message, 0, len(self.text))
         expression = self.sum()
         if self.ahead.kind != "end":
@@ -161,7 +165,7 @@ class _Parser:
             token.reject(Message("Write e^(…) for a power or e*(…) at character {place}."))
         if token.word in NAMES:
             return NAMES[token.word]
-        if token.word not in FUNCTIONS and token.word not in EXTREMES:
+        if token.word not in self.functions and token.word not in EXTREMES:
             self.reject_name(token)
         return self.function(token)
 
@@ -175,10 +179,10 @@ class _Parser:
             separators.append(self.take())
             arguments.append(self.sum())
         self.close(opening)
-        if name.word in FUNCTIONS:
+        if name.word in self.functions:
             if separators:
                 name.reject(Message("“{text}” at character {place} takes only one argument."))
-            return call(FUNCTIONS[name.word], arguments[0])
+            return call(self.functions[name.word], arguments[0])
         if not separators:
             name.reject(Message("“{text}” at character {place} needs at least two arguments."))
         self.check_separators(separators)
@@ -218,13 +222,20 @@ class _Parser:
         return expression
 
     def reject_name(self, name: Token) -> NoReturn:
+        if name.word in JUMPS:
+            name.reject(
+                Message(
+                    "“{text}” at character {place} has no slope, so no penalty can use it. "
+                    "For an error term, start with “r =”."
+                )
+            )
         if name.word in ("ys", "sy"):
             name.reject(Message("Write y*s, or m, instead of “{text}” at character {place}."))
         if self.ahead.kind == "open":
             name.reject(
                 Message(
                     "“{text}” at character {place} is not one of the functions {functions}.",
-                    functions=(*EXTREMES, *FUNCTIONS),
+                    functions=(*EXTREMES, *self.functions),
                 )
             )
         name.reject(

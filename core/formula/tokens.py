@@ -6,7 +6,17 @@ from typing import NamedTuple, NoReturn
 
 from ..i18n.language import InputError, Message
 
-_SPELLINGS = {"σ": "sigmoid", "π": "pi", "√": "sqrt", "máx": "max", "mín": "min", "**": "^"}
+_SPELLINGS = {
+    "σ": "sigmoid",
+    "π": "pi",
+    "√": "sqrt",
+    "máx": "max",
+    "mín": "min",
+    "sgn": "sign",
+    "sinal": "sign",
+    "degrau": "step",
+    "**": "^",
+}
 # One character for one, so that offsets still refer to the text as typed.
 _LOOKALIKES = str.maketrans("−–—‐‑·⋅∙×∗÷ˆ\u200b\ufeff", "-----*****/^  ")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")

@@ -75,9 +75,8 @@ class Trace:
 
     @cached_property
     def wrong(self) -> Mask:
-        design = self.experiment.design
-        positive = design.X @ self.weights > design.score_noise(self.weights)
-        return np.logical_xor(positive, design.y > 0)
+        experiment = self.experiment
+        return np.logical_xor(experiment.called_positive(self.weights), experiment.design.y > 0)
 
     @cached_property
     def mistakes(self) -> int:

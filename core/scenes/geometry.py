@@ -53,10 +53,9 @@ class ScoreField:
             for first, last in pairwise(np.asarray(starts))
         ]
 
-    @property
-    def label_everywhere(self) -> float | None:
+    def label_everywhere(self, zero_is_positive: bool) -> float | None:
         """The one label given to the whole view, if the boundary misses it."""
-        positive = self._scores > 0
+        positive = self._scores >= 0 if zero_is_positive else self._scores > 0
         return 1.0 if positive.all() else None if positive.any() else -1.0
 
 

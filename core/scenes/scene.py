@@ -12,9 +12,9 @@ from ..experiments.experiment import (
     FIRST_FORMULA,
     Experiment,
     check_names,
-    formula_cost,
 )
 from ..experiments.run import Cursor
+from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, current_language
 from .colours import colours_for
 from .naming import names_of
@@ -76,7 +76,7 @@ class View:
 
     def __post_init__(self) -> None:
         check_names((self.side,), tuple(SIDE_PANELS))
-        formula_cost(self.formula)
+        typed_cost(self.formula)
         if not (plane_is_drawable(self.bounds) and (self.weight_bounds or self.bounds).drawable()):
             raise InputError(Message("The range of the axes is empty or too large."))
 

@@ -87,8 +87,8 @@ class BoundaryPicture:
             layers = (partial(self._lines, lead, field), self._points)
             for draw in layers if len(self.data) <= _FEW_POINTS else reversed(layers):
                 draw()
-            if field.label_everywhere is not None:
-                self._missing_line(lead, field.label_everywhere)
+            if label := field.label_everywhere(lead.experiment.cost.zero_is_positive):
+                self._missing_line(lead, label)
         for text, centre, colour in self._labels:
             canvas.label(text, centre, colour, bold=True)
         if not self.small:
@@ -105,7 +105,7 @@ class BoundaryPicture:
 
     def _regions(self, trace: Trace, field: ScoreField) -> None:
         canvas, colours, cost = self.canvas, self.theme.colours, trace.experiment.cost
-        everywhere = field.label_everywhere
+        everywhere = field.label_everywhere(cost.zero_is_positive)
         if self.view.probability and cost.log_odds and trace.weights.any():
             levels = np.log(_PROBABILITIES / (1 - _PROBABILITIES)) / cost.log_odds
             bands = pairwise([-np.inf, *levels, np.inf])
@@ -115,7 +115,7 @@ class BoundaryPicture:
                 colour = mixed(colours.card, colours.certain[int(sureness > 0)], abs(sureness))
                 canvas.fill(field.region(low, high), colour)
         elif everywhere != -1:
-            canvas.fill(field.region(0, np.inf), colours.regions[1])
+            canvas.fill(field.region(-np.inf if everywhere else 0, np.inf), colours.regions[1])
         if cost.margin_band and trace.weights[1:].any():
             colour = self.theme.line_colour(trace.colour)
             canvas.fill(field.region(-1, 1), faded(colour, 0.07))

@@ -1,15 +1,17 @@
-"""Where a penalty is typed. Every keystroke that makes a valid formula takes effect."""
+"""Where a cost is typed. Every keystroke that makes a valid formula takes effect."""
+
+from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
-from losslab.core.formula.cost import EXAMPLES, FormulaCost
+from losslab.core.formula.cost import EXAMPLES, is_error_term, typed_cost
 from losslab.core.formula.parser import MAX_LENGTH
 from losslab.core.formula.tokens import FormulaError
-from losslab.core.i18n.language import tr
+from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes import edits
-from losslab.gui.state.intents import Intents
+from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.widgets.buttons import Dropdown
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.text import Text
@@ -21,22 +23,27 @@ class FormulaField(QLineEdit, Themed):
         super().__init__()
         self._intents = intents
         self.mistake: tuple[int, int] | None = None
-        self.setAccessibleName(tr("Penalty formula"))
+        self.setAccessibleName(tr("Formula"))
         self.setMaxLength(MAX_LENGTH + 1)
         self.textEdited.connect(self.use)
         self.returnPressed.connect(self.clearFocus)
 
     def use(self, text: str) -> None:
         try:
-            cost = FormulaCost(text)
+            cost = typed_cost(text)
         except FormulaError as error:
             self.mistake = error.start, error.end
             self._intents.refuse(error.message)
         else:
             self.mistake = None
-            self._intents.noticed.emit(None)
             self._intents.typed.emit(lambda scene: edits.with_settings(scene, cost=cost))
+            offer = Offer(Message("Make it an error term"), partial(self.enter, f"r = {text}"))
+            self._intents.noticed.emit(cost.doubt and Notice(cost.doubt, (offer,)))
         self.update()
+
+    def enter(self, text: str) -> None:
+        self.setText(text)
+        self.use(text)
 
     def _left_of(self, position: int) -> int:
         """The first pixel at which a click would put the cursor at `position` or later."""
@@ -70,13 +77,20 @@ class FormulaRow(Strip):
         )
         self.examples.setPlaceholderText(tr("Examples"))
         self.examples.setCurrentIndex(-1)
-        super().__init__(Text(tr("penalty ="), hug=True), self.field, 5, self.examples, 2)
+        self.kind = Text(tr("penalty ="), hug=True)
+        super().__init__(self.kind, self.field, 5, self.examples, 2)
+        self.field.setToolTip(
+            tr("A penalty such as exp(-m), or an error term such as r = y - tanh(s)")
+        )
+        self.field.textChanged.connect(self._name_kind)
         self._shown = ""
 
     def _choose(self, text: object) -> None:
         self.examples.setCurrentIndex(-1)
-        self.field.setText(str(text))
-        self.field.use(str(text))
+        self.field.enter(str(text))
+
+    def _name_kind(self, text: str) -> None:
+        self.kind.show_text(tr("error term:") if is_error_term(text) else tr("penalty ="))
 
     def show_formula(self, formula: str) -> None:
         """A frame can lag behind the keys, so it never overwrites what is being typed."""

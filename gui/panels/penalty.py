@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from losslab.core.arrays import Floats, Indices
+from losslab.core.formula.table import PLOTTED_MARGINS
 from losslab.core.i18n.language import number, signed, tr
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame, Standing, Trace
@@ -22,14 +23,15 @@ from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import LEFT, RIGHT, Text
 from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, cells_in, column_widths
 
-_MARGINS = (-2.2, 3.4)
 _ERROR_TERMS = Bounds(-4.4, 4.4, -2.5, 2.5)
 
 
 @lru_cache(maxsize=8)
 def _penalty_bounds(curves: tuple[Curve, ...]) -> Bounds:
-    lowest = min(np.nan_to_num(curve.heights(np.linspace(*_MARGINS, 29))).min() for curve in curves)
-    return Bounds(*_MARGINS, -0.45 if lowest >= 0 else -3.4, 4.3)
+    lowest = min(
+        np.nan_to_num(curve.heights(np.linspace(*PLOTTED_MARGINS, 29))).min() for curve in curves
+    )
+    return Bounds(*PLOTTED_MARGINS, -0.45 if lowest >= 0 else -3.4, 4.3)
 
 
 def _value(value: Floats) -> str:

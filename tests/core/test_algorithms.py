@@ -231,8 +231,14 @@ def test_a_bad_argument_is_named(name, value):
 
 @pytest.mark.parametrize("algorithm", [SGD(), PseudoInverse()], ids=["sgd", "pinv"])
 @pytest.mark.parametrize(
-    ("X", "y", "cause"), [(X, Y > 0, "Labels"), (X, Y[1:], "n labels"), (X * np.inf, Y, "finite")]
+    ("X", "y", "cause"),
+    [(X, Y * np.nan, "finite"), (X, Y[1:], "n labels"), (X * np.inf, Y, "finite")],
 )
 def test_both_algorithms_refuse_bad_data(algorithm, X, y, cause):
     with pytest.raises(ValueError, match=cause):
         algorithm.get_w(X, y)
+
+
+def test_a_cost_of_margins_needs_labels_of_plus_or_minus_one():
+    with pytest.raises(ValueError, match="Labels must be -1 or"):
+        SGD(cost_function=COSTS["hinge"]).get_w(X, Y > 0)

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,15 +19,22 @@ from losslab.core import (
     LogLikelihood,
     NeuralNetwork,
     PseudoInverse,
+    SigmoidZeroOne,
+    WidrowHoff,
+    include_bias,
 )
 
-from .support import SQUARE, XOR
+from .support import SQUARE, XOR, by_hand
 
 TUMOURS = load_breast_cancer(return_X_y=True)
 
 
-@pytest.mark.filterwarnings("ignore::core.DivergenceWarning")
-@pytest.mark.parametrize("algorithm", [PseudoInverse(), SGD(0.005)], ids=["pinv", "sgd"])
+@pytest.mark.filterwarnings("ignore::losslab.core.DivergenceWarning")
+@pytest.mark.parametrize(
+    "algorithm",
+    [None, SGD(0.005), SGD(cost_function=LogLikelihood())],
+    ids=["default", "sgd", "log"],
+)
 def test_scikit_learn_accepts_the_estimator(algorithm):
     results = check_estimator(NeuralNetwork(algorithm), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
@@ -54,7 +63,7 @@ def test_exactly_two_classes_are_needed(labels, cause):
 
 def test_a_diverging_fit_warns_and_stays_finite():
     with pytest.warns(DivergenceWarning):
-        assert np.isfinite(NeuralNetwork().fit(*TUMOURS).w_).all()
+        assert np.isfinite(NeuralNetwork(SGD()).fit(*TUMOURS).w_).all()
 
 
 def test_cross_validation_of_a_pipeline():
@@ -86,3 +95,68 @@ def test_importing_core_loads_neither_qt_nor_scikit_learn():
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).split()
     assert "losslab.core.algorithms" in loaded
     assert not {"PySide6", "pyqtgraph", "sklearn"} & set(loaded)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_default_is_least_squares_and_copes_with_200_standardised_points():
+    X = np.random.RandomState(0).normal(size=(200, 2))
+    y = np.sign(X @ (1, -2) + 0.3)
+    network, reference = NeuralNetwork().fit(X, y), LinearRegression().fit(X, y)
+    assert network.coef_ == pytest.approx(reference.coef_[np.newaxis])
+    assert network.intercept_ == pytest.approx([reference.intercept_])
+    assert network.history_.tolist() == [network.w_.tolist()]
+
+
+def test_the_history_is_the_start_and_then_each_epoch():
+    algorithm = SGD(max_iter=300, batch_size=5, shuffle=False, initial_weights=(0, -1, 0.5))
+    network = NeuralNetwork(algorithm).fit(SQUARE.points, SQUARE.labels)
+    expected = by_hand(SQUARE, "widrow-hoff", 0.01, 300, batch_size=5)[::4]
+    assert network.history_ == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("cost", [LogLikelihood(), SigmoidZeroOne])
+def test_probabilities_match_logistic_regression_and_can_be_scored(cost):
+    X, y = StandardScaler().fit_transform(TUMOURS[0][:, :2]), TUMOURS[1]
+    network = NeuralNetwork(SGD(0.003, 2000, cost))
+    expected = LogisticRegression(C=1e12, tol=1e-10).fit(X, y).predict_proba(X)
+    assert network.fit(X, y).predict_proba(X) == pytest.approx(expected, abs=1e-5)
+    assert -0.35 < cross_val_score(network, X, y, cv=3, scoring="neg_log_loss").mean() < 0
+
+
+def test_a_cost_with_no_probabilities_offers_none():
+    assert not hasattr(NeuralNetwork(), "predict_proba")
+    assert not hasattr(NeuralNetwork(SGD(cost_function=HingeLoss())), "predict_proba")
+
+
+@pytest.mark.parametrize("algorithm", [PseudoInverse(), SGD(0.03, 3000)], ids=["pinv", "sgd"])
+@pytest.mark.parametrize("shape", [(20,), (20, 1), (20, 4)], ids=str)
+def test_least_squares_takes_real_targets_in_any_number_of_columns(algorithm, shape):
+    X, y = include_bias(SQUARE.points), np.random.RandomState(1).normal(size=shape)
+    assert algorithm.get_w(X, y) == pytest.approx(np.linalg.lstsq(X, y)[0], abs=1e-8)
+
+
+def test_a_cost_can_be_called_on_its_class_as_in_the_course():
+    X, (y, scores) = include_bias(SQUARE.points), np.random.RandomState(1).normal(size=(2, 20, 4))
+    assert WidrowHoff.get_gradient(X, y, scores) == pytest.approx(X.T @ (y - scores))
+    assert WidrowHoff.get_gradient(WidrowHoff(), X, y, scores) == pytest.approx(X.T @ (y - scores))
+    assert WidrowHoff.get_cost(y=y, y_pred=scores) == pytest.approx(np.mean((y - scores) ** 2))
+
+
+class OnePoint(SGD):
+    def __init__(self, *arguments, patience=3, **settings):
+        super().__init__(*arguments, batch_size=1, **settings)
+        self.patience = patience
+
+
+def test_a_clone_of_a_subclass_keeps_the_settings_that_it_hands_on():
+    network = NeuralNetwork(OnePoint(max_iter=7, patience=5, l2=0.5))
+    copy = clone(
+        clone(network).set_params(training_algorithm__learning_rate=0.2)
+    ).training_algorithm
+    assert (copy.max_iter, copy.patience, copy.l2, copy.learning_rate) == (7, 5, 0.5, 0.2)
+    assert copy.batch_size == 1
+    assert clone(OnePoint(0.3, 9)).get_params() == {
+        "learning_rate": 0.3,
+        "max_iter": 9,
+        "patience": 3,
+    }

@@ -30,13 +30,13 @@ def test_a_vertical_line():
     assert sorted(np.vstack(vertical.lines()).tolist()) == [[0.5, -3], [0.5, 3]]
     assert area(vertical.region(0, np.inf)) == pytest.approx(1.5 * 6)
     assert area(vertical.region(-1, 1)) == pytest.approx(1 * 6)
-    assert vertical.label_everywhere is None
+    assert vertical.label_everywhere(False) is None
 
 
 @pytest.mark.parametrize(("bias", "label"), [(0, -1), (-1, -1), (1, 1)])
 def test_no_boundary(bias, label):
     flat = field(bias, 0, 0)
-    assert (flat.lines(), flat.label_everywhere) == ([], label)
+    assert (flat.lines(), flat.label_everywhere(False)) == ([], label)
     assert area(flat.region(0, np.inf)) == (24 if label > 0 else 0)
 
 

@@ -1,0 +1,78 @@
+"""What the library says about a cost that a student wrote."""
+
+import inspect
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from losslab.core import SGD, CostFunction, NeuralNetwork
+
+from .support import SQUARE
+
+
+def fit(cost):
+    return NeuralNetwork(SGD(max_iter=5, cost_function=cost)).fit(SQUARE.points, SQUARE.labels)
+
+
+def cost_with(gradient, cost=None):
+    methods = {"get_gradient": gradient} | ({"get_cost": cost} if cost else {})
+    return type("Mine", (CostFunction,), {name: staticmethod(f) for name, f in methods.items()})
+
+
+def hinge(y, s):
+    return np.sum(np.maximum(0, 1 - y * s))
+
+
+@pytest.mark.parametrize(
+    ("gradient", "words"),
+    [
+        (lambda X, y, s: None, "returns nothing. Is a return missing"),
+        (
+            lambda X, y, s: np.sum(y - s),
+            "returns one number, and must return one for each of the 3",
+        ),
+        (lambda X, y, s: y - s, r"returns the shape \(20,\)"),
+        (lambda X, y, s: (X.T @ (y - s))[:, None], r"returns the shape \(3, 1\)"),
+        (lambda X, y, s: list(X.T @ (y - s)), "returns a list"),
+        (lambda X, y, s: X @ (y - s), "fails on an X of 20 × 3"),
+    ],
+)
+def test_a_gradient_that_cannot_train_is_refused_with_its_class_and_line(gradient, words):
+    line = inspect.getsourcelines(gradient)[1]
+    with pytest.raises(ValueError, match=rf"^Mine, line {line}: get_gradient {words}"):
+        fit(cost_with(gradient))
+
+
+@pytest.mark.parametrize(
+    ("gradient", "cost", "words"),
+    [
+        (lambda X, y, s: X.T @ (s - y), None, "the sign is flipped"),
+        (
+            lambda X, y, s: X.T @ (y - expit(s)),
+            None,
+            "y = −1 the error term can never reach 0: it stays near −1",
+        ),
+        (lambda X, y, s: X.T @ (y - np.tanh(s)), hinge, "the gradient does not descend get_cost"),
+        (lambda X, y, s: X.T @ (y - s), lambda y, s: None, "get_cost returns no number"),
+    ],
+)
+def test_a_mistake_that_still_trains_is_a_warning(gradient, cost, words):
+    with pytest.warns(UserWarning, match=rf"^Mine, line \d+: .*{words}") as caught:
+        assert fit(cost_with(gradient, cost)).w_.any()
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("gradient", "cost"),
+    [
+        (lambda X, y, s: X.T @ (y - s), lambda y, s: np.mean((y - s) ** 2)),
+        (lambda X, y, s: X.T @ (y - np.sign(s)), lambda y, s: np.sum(np.maximum(0, -y * s))),
+        (lambda X, y, s: X.T @ (y * (y * s < 1)), hinge),
+        (lambda X, y, s: X.T @ (y - np.tanh(s)), None),
+        (lambda X, y, s: X.T @ (y * np.exp(-y * s)) / len(y), lambda y, s: np.mean(np.exp(-y * s))),
+    ],
+)
+def test_a_sound_cost_draws_no_remark(gradient, cost):
+    assert fit(cost_with(gradient, cost)).w_.any()
