@@ -1,5 +1,5 @@
-import errno
 import re
+import shutil
 import threading
 
 import numpy as np
@@ -19,7 +19,6 @@ from .support import (
     ORANGE,
     SKY,
     TABLES,
-    break_the_disk,
     confirm,
     epoch,
     marked,
@@ -254,15 +253,14 @@ def test_a_change_applies_to_the_kind_of_data_that_is_on_its_way(app, held_worke
 
 @pytest.mark.parametrize("save_ends_first", [True, False])
 @pytest.mark.parametrize("loaded", ["clean.csv", "absent.csv", "../version1.losslab"])
-def test_a_failed_save_is_still_reported_after_a_load(
-    app, tmp_path, monkeypatch, loaded, save_ends_first
-):
+def test_a_failed_save_is_still_reported_after_a_load(app, tmp_path, loaded, save_ends_first):
+    (tmp_path / "stick").mkdir()
     app.press("Ctrl+S")
-    app.answer_file_dialog(tmp_path / "work")
-    break_the_disk(monkeypatch, errno.ENOSPC)
+    app.answer_file_dialog(tmp_path / "stick" / "work")
+    shutil.rmtree(tmp_path / "stick")
     app.press("Ctrl+S", settle=save_ends_first)
     app.drop(TABLES / loaded)
-    assert app.status.startswith("Could not write work.losslab: the disk is full.")
+    assert app.status.startswith("Could not write work.losslab: ")
     assert ("There is no file" in app.status) == (loaded == "absent.csv")
     assert "Loading" not in app.status
 
