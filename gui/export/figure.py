@@ -41,7 +41,7 @@ class Figure(QWidget, Themed):
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.content = card_for(panel, Intents(self))
-        self._status = StatusLine()
+        self._status = StatusLine(Intents(self))
         scale = Theme.scale_for(*size, zoom=1.0 if panel == WHOLE_VIEW else 1.5)
         theme = Theme(scale, dark, presenting=True, exporting=True)
         box = QVBoxLayout(self)

@@ -7,7 +7,7 @@ from functools import partial
 from losslab.core.experiments.verdict import KINDS, Fix
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes.frame import Frame
-from losslab.gui.state.intents import Notice, Offer
+from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import Text, elided
@@ -16,9 +16,11 @@ _MOST_OFFERS = 2
 
 
 class StatusLine(Card):
-    def __init__(self, apply_fix: Callable[[Fix], object] = lambda fix: None) -> None:
+    def __init__(
+        self, intents: Intents, apply_fix: Callable[[Fix], object] = lambda fix: None
+    ) -> None:
         super().__init__(across=True)
-        self._apply_fix = apply_fix
+        self._apply_fix, self._withdraw = apply_fix, partial(intents.noticed.emit, None)
         self.notice: Notice | None = None
         self._frame: Frame | None = None
         self._hint: Message | None = None
@@ -28,7 +30,7 @@ class StatusLine(Card):
         self.buttons = [
             Button("", partial(self._accept, index), "small") for index in range(_MOST_OFFERS)
         ]
-        self.dismiss = Button("×", partial(self.show_notice, None), "small")
+        self.dismiss = Button("×", self._withdraw, "small")
         self.dismiss.setAccessibleName(tr("Dismiss the message"))
         for widget in (self.heading, self.text, *self.buttons, self.dismiss):
             self.box.addWidget(widget, int(widget is self.text))
@@ -59,7 +61,7 @@ class StatusLine(Card):
 
     def _accept(self, index: int) -> None:
         offer = self._offers[index]
-        self.show_notice(None)
+        self._withdraw()
         offer.accept()
 
     def _show(self) -> None:

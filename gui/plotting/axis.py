@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from losslab.core.i18n.language import number, whole
+from losslab.gui.plotting.items import cache_afresh
 from losslab.gui.widgets.theme import Theme, font, pen, text_width
 
 Ticks = tuple[tuple[float, str], ...]
@@ -33,7 +34,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side)
         self._size = 1
         self.enableAutoSIPrefix(False)
-        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)  # it borders on what moves
 
     def restyle(self, theme: Theme) -> None:
         self._size = theme.small
@@ -79,7 +79,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setWidth(box.width())
         self.setHeight(box.height())
         self.setGeometry(box)
-        self.update()
+        cache_afresh(self)  # it borders on what moves
 
     def boundingRect(self) -> QRectF:
         return self._overhang

@@ -8,6 +8,12 @@ from typing import Any
 from PySide6.QtWidgets import QGraphicsItem
 
 
+def cache_afresh(item: QGraphicsItem) -> None:
+    """Qt would keep the old pixels of an item that has only moved, even by part of a pixel."""
+    item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+
 @dataclass
 class _Group:
     key: Hashable = None
@@ -36,13 +42,12 @@ class Items:
     def take(self, make: Callable[[], Any]) -> Any:
         group, count = self._groups[self._name], self._taken[self._name, make]
         if count == len(group.made[make]):
-            item = make()
-            if self._name:
-                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-            self._add(item)
-            group.made[make].append(item)
+            group.made[make].append(make())
+            self._add(group.made[make][-1])
         self._taken[self._name, make] += 1
         item = group.made[make][count]
+        if self._name:
+            cache_afresh(item)
         group.shown.append(item)
         self.shown.append(item)
         return item

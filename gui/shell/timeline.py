@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from losslab.core.experiments.experiment import MAX_EPOCHS
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import number, tr
 from losslab.core.scenes.frame import Frame
@@ -37,7 +38,7 @@ class EpochSlider(Slider):
 class Timeline(Card):
     def __init__(self, player: Player, intents: Intents) -> None:
         super().__init__(across=True)
-        self._player, self._trained = player, 0
+        self._player, self._trained = player, MAX_EPOCHS
         self.play = IconButton("play", tr("Play or pause"), player.toggle, size=70)
         self.buttons = {
             "first": IconButton("first", tr("First epoch"), partial(player.seek, Cursor())),
@@ -96,7 +97,7 @@ class Timeline(Card):
 
     def show_progress(self, epochs: int) -> None:
         self._trained = epochs
-        ready = round(self.slider.share_of(epochs), 2)
+        ready = min(1.0, round(self.slider.share_of(epochs), 2))
         if ready != self.slider.ready:
             self.slider.ready = ready
             self.slider.update()

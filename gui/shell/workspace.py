@@ -49,7 +49,7 @@ class Workspace(QWidget, Themed):
         )
         self.scenes = SceneDrawer(model.lecture)
         self.timeline = Timeline(model.player, intents)
-        self.status = StatusLine(model.apply_fix)
+        self.status = StatusLine(intents, model.apply_fix)
         for widget in (
             self.top_bar,
             self.stage,
@@ -87,7 +87,7 @@ class Workspace(QWidget, Themed):
             and notice
             and not (notice.alarming or notice.offers)
         ):
-            self.status.show_notice(None)  # make way for the verdict
+            self._model.intents.noticed.emit(None)  # make way for the verdict
         if self._wants_formula and frame.scene.experiment.cost.formula:
             self._wants_formula = False
             self.stage.penalty.formula.field.setFocus()

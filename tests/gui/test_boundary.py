@@ -139,7 +139,7 @@ def test_rounding_noise_on_xor_is_drawn_as_no_boundary(app):
     use_table(app, TABLES / "xor.csv")
     app.pick(algorithm="pinv")
     assert (weights(app), app.count) == ("w = (0.00, 0.00, 0.00)", "2 of 4 wrong")
-    assert "No boundary\nEverything is called −1" in words(app.plot)
+    assert "No boundary\nEverything is called −1" in "\n".join(words(app.plot))
     assert {app.colour_at(x, y) for x in (0.2, 0.8) for y in (0.2, 0.7)} == {CREAM}
 
 
@@ -147,7 +147,7 @@ def test_an_arrow_points_to_the_line_that_has_left_the_plot(app):
     axes = app.plot.mapping
     app.press("5", "End")
     assert app.count == "7 of 20 wrong"
-    assert "The line is off the plot\nEverything is called −1" in words(app.plot)
+    assert "The line is off the plot\nEverything is called −1" in "\n".join(words(app.plot))
     assert app.plot.mapping == axes
     # The weights head for (−61, −27, 23), whose line lies up and to the left.
     x, y = max(ink(app.plot, RUST), key=lambda place: place[1])

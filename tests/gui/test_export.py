@@ -157,8 +157,8 @@ def survives_clipping(root, spot_of):
 @pytest.mark.parametrize("panel", ["all", "boundary"])
 def test_an_svg_clips_none_of_the_points_away(export, panel):
     def marker(element, lineage):
-        if element.tag == SVG + "circle" and lineage[0].get("fill") == "#0072b2":
-            return element.get("cx"), element.get("cy")
+        if element.tag == SVG + "path" and lineage[0].get("fill") == "#0072b2":
+            return 0, 0  # a symbol is drawn about its own origin
         return None
 
     root = ElementTree.parse(export("a.svg", "lesson", "--scene", "5", "--panel", panel)).getroot()

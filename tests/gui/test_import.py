@@ -29,7 +29,7 @@ from .support import (
 )
 
 CLEAN = TABLES / "clean.csv"
-ANSWER = "w = (0.08, 0.32, −0.27)"
+ANSWER = "w = (0.0816, 0.319, −0.272)"
 
 
 def choices(dialog):
@@ -129,7 +129,7 @@ def test_the_chooser_refuses_a_bad_choice_and_follows_a_good_one(app):
     app.choose(dialog.across, 1)
     app.choose(dialog.up, 0)
     confirm(app)
-    assert answer(app) == "w = (−0.08, 0.27, −0.32)"
+    assert answer(app) == "w = (−0.0816, 0.272, −0.319)"
 
 
 def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):

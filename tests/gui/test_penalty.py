@@ -117,7 +117,9 @@ def test_a_clicked_point_is_selected_in_every_panel(app, plot):
     plots = (app.plot, plot, app.stage.side.pages["weights"].view)
     before = [pixels(each) for each in plots]
     app.click(app.plot, app.plot.mapping.pixel(2, 2.5))
-    assert "Point 11:  y = +1\ns = −0.75   m = −0.75\npenalty 3.062   r = 1.75" in words(app.plot)
+    assert "Point 11:  y = +1\ns = −0.75   m = −0.75\npenalty 3.062   r = 1.75" in "\n".join(
+        words(app.plot)
+    )
     assert not any(map(np.array_equal, before, map(pixels, plots)))
     app.press("Esc")
     assert all(map(np.array_equal, before, map(pixels, plots)))
@@ -152,9 +154,9 @@ def test_only_mistakes_pull_the_perceptron_and_the_bug_never_lets_go_of_negative
 
 def test_widrow_hoff_pulls_back_on_points_that_are_too_right(app, plot):
     app.press("W", "End")
-    assert "pulls back" in words(app.plot)
+    assert "pulls back" in words(app.stage.boundary)
     app.press("4")
-    assert "pulls back" not in words(app.plot)
+    assert "pulls back" not in words(app.stage.boundary)
 
 
 def test_hinge_with_l2_is_held_by_four_support_vectors(app, plot):
@@ -165,7 +167,7 @@ def test_hinge_with_l2_is_held_by_four_support_vectors(app, plot):
     assert weights(app).endswith("nearest point 0.205 from the line")
     app.set(l2=0.1)
     assert 0.82 <= float(weights(app).split()[-4]) <= 0.834
-    assert "support vector" in words(app.plot)
+    assert "support vector" in words(app.stage.boundary)
     assert app.stage.recipe.classic.text == "Linear SVM"
     app.press("W")
     for _ in range(2):

@@ -118,13 +118,13 @@ def test_standardising_keeps_the_plot_in_centimetres_and_shows_both_weights(app)
     app.pick(data="iris", algorithm="pinv")
     assert weights(app).splitlines() == [
         "w = (0.00, −0.176, 1.11) standardised",
-        "w = (−0.701, −0.275, 0.772) in the data’s units",
+        "w = (−0.70, −0.275, 0.772) in the data’s units",
     ]
     axes = app.plot.mapping.bounds
     assert axes.left < 4.3 < 7 < axes.right
     assert {"sepal length (cm)", "setosa (−1)", "versicolor (+1)"} <= set(words(app.plot))
     app.click(app.stage.boundary.switches["standardise"])
-    assert weights(app) == "w = (−0.701, −0.275, 0.772)"
+    assert weights(app) == "w = (−0.70, −0.275, 0.772)"
 
 
 def test_undo_and_redo_cover_every_kind_of_change(app, drawer):
