@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,12 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 from PySide6.QtWidgets import (
-    QGraphicsItem,
     QGraphicsPathItem,
-    QGraphicsPixmapItem,
     QGraphicsSimpleTextItem,
 )
 
 from losslab.core.arrays import Floats
-from losslab.gui.plotting import symbols
+from losslab.gui.plotting import kinds, symbols
 from losslab.gui.plotting.crowd import CROWD, crowd_picture, uncovered
 from losslab.gui.plotting.items import Items
 from losslab.gui.plotting.mapping import Mapping
@@ -28,38 +27,6 @@ from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_wid
 
 _BREAK = np.full((1, 2), np.nan)
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
-
-
-def _upright(item: Any) -> Any:
-    """Sized in pixels, whatever the ViewBox's scale."""
-    item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
-    return item
-
-
-def _curve() -> Any:
-    return pg.PlotCurveItem(antialias=True)
-
-
-def _scatter() -> Any:
-    return pg.ScatterPlotItem(antialias=True)
-
-
-def _text() -> Any:
-    return _upright(QGraphicsSimpleTextItem())
-
-
-def _plate() -> Any:
-    return _upright(_SmoothPath())
-
-
-def _picture() -> Any:
-    return _upright(QGraphicsPixmapItem())
-
-
-class _SmoothPath(QGraphicsPathItem):
-    def paint(self, painter: Any, *rest: Any) -> None:
-        painter.setRenderHint(painter.RenderHint.Antialiasing)
-        super().paint(painter, *rest)
 
 
 def place_text(
@@ -88,21 +55,44 @@ class Canvas(Mapping):
         place = (self.area.getRect(), self.bounds, self.units, self.theme, self.density)
         self.items.still(name, (key, place), draw)
 
+    @cached_property
+    def _box(self) -> QRectF:
+        (left, bottom), (right, top) = self.units.of([self.bounds[::2], self.bounds[1::2]])
+        return QRectF(left, bottom, right - left, top - bottom)
+
+    def _data_item(self, kind: type[kinds.FillsTheBox]) -> Any:
+        item = self.items.take(kind)
+        item.box = None if self.items.holding_still else self._box
+        return item
+
     def _stroke(self, points: Floats, line: QPen, connect: str) -> None:
         line.setCosmetic(True)
         line.setWidthF(line.widthF() * self.density)
-        item, (x, y) = self.items.take(_curve), self.for_items(points).T
+        item, (x, y) = self._data_item(kinds.Curve), self.for_items(points).T
         # Outlining one thick line that crosses itself is very slow; its segments are quick.
         item.setSegmentedLineMode("on" if connect == "pairs" else "off")
-        item.setData(x, y, pen=line, connect=connect)
+        item.setData(x, y, pen=line, connect=connect, antialias=True)
 
     def lines(
         self, lines: Iterable[ArrayLike], colour: str | QColor, width: float, dashed: bool = False
     ) -> None:
         """Polylines, broken where a value is undefined."""
-        parts = [part for line in lines for part in (_BREAK, np.asarray(line, dtype=float))][1:]
-        if parts:
-            self._stroke(np.concatenate(parts), pen(colour, width, dashed), "finite")
+        stretches = [np.asarray(line, dtype=float) for line in lines]
+        if all(len(stretch) == 2 for stretch in stretches):
+            for ends in stretches:
+                self._straight(ends, pen(colour, width, dashed))
+        else:
+            parts = [part for stretch in stretches for part in (_BREAK, stretch)]
+            self._stroke(np.concatenate(parts[1:]), pen(colour, width, dashed), "finite")
+
+    def _straight(self, ends: Floats, line: QPen) -> None:
+        """Qt draws a straight line six times as fast in pixels, and with no round ends."""
+        if line.style() == Qt.PenStyle.SolidLine:
+            line.setCapStyle(Qt.PenCapStyle.SquareCap)
+        corner, item = self.area.bottomLeft(), self.items.take(kinds.rule)
+        item.setPos(self._box.topLeft())
+        item.setPen(line)
+        item.setLine(*(self.pixels(ends) - (corner.x(), corner.y())).ravel().tolist())
 
     def segments(self, starts: Floats, ends: Floats, colour: str | QColor, width: float) -> None:
         if len(starts):
@@ -124,8 +114,8 @@ class Canvas(Mapping):
         if len(x):
             parts = marks if isinstance(marks, Symbol) else map(list, zip(*marks, strict=True))
             path, size, edge, fill = parts
-            self.items.take(_scatter).setData(
-                x=x, y=y, symbol=path, size=size, pen=edge, brush=fill
+            self._data_item(kinds.Scatter).setData(
+                antialias=True, x=x, y=y, symbol=path, size=size, pen=edge, brush=fill
             )
 
     def points(self, points: Floats, labels: Floats, radius: float) -> None:
@@ -136,7 +126,7 @@ class Canvas(Mapping):
             picture, corner = crowd_picture(
                 self.pixels(points), labels, (negative, positive), self.density
             )
-            self._at_pixel(_picture, corner).setPixmap(picture)
+            self._at_pixel(kinds.picture, corner).setPixmap(picture)
         elif len(points) > CROWD:
             kept = uncovered(self.pixels(points), labels, radius)
             self.marks(points[kept], [positive if y > 0 else negative for y in labels[kept]])
@@ -161,7 +151,7 @@ class Canvas(Mapping):
     def plate(self, box: QRectF, edge: str | None = None) -> None:
         path, radius = QPainterPath(), self.theme.px(8)
         path.addRoundedRect(QRectF(QPointF(), box.size()), radius, radius)
-        item = self._at_pixel(_plate, box.topLeft())
+        item = self._at_pixel(kinds.plate, box.topLeft())
         item.setPen(pen(edge, 1) if edge else _NO_PEN)
         item.setBrush(QBrush(faded(self.theme.colours.card, 0.95 if edge else 0.86)))
         item.setPath(path)
@@ -170,7 +160,7 @@ class Canvas(Mapping):
         self, box: QRectF, text: str, size: int, colour: str,
         align: Qt.AlignmentFlag = LEFT, bold: bool = False,
     ) -> None:  # fmt: skip
-        item = self.items.take(_text)
+        item = self.items.take(kinds.text)
         corner = place_text(item, box, text, size, colour, align, bold)
         item.setPos(*self.units.of(self.point(corner)))
 

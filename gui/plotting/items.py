@@ -34,6 +34,10 @@ class Items:
         self.shown: list[Any] = []
         self._before: list[Any] = []
 
+    @property
+    def holding_still(self) -> bool:
+        return bool(self._name)
+
     def begin(self) -> None:
         self._before, self.shown = self.shown, []
         self._name, self._groups[""].shown = "", []
@@ -46,7 +50,7 @@ class Items:
             self._add(group.made[make][-1])
         self._taken[self._name, make] += 1
         item = group.made[make][count]
-        if self._name:
+        if self.holding_still:
             cache_afresh(item)
         group.shown.append(item)
         self.shown.append(item)
