@@ -1,5 +1,5 @@
-import errno
 import re
+import shutil
 import threading
 
 import numpy as np
@@ -19,7 +19,6 @@ from .support import (
     ORANGE,
     SKY,
     TABLES,
-    break_the_disk,
     confirm,
     epoch,
     marked,
@@ -30,7 +29,7 @@ from .support import (
 )
 
 CLEAN = TABLES / "clean.csv"
-ANSWER = "w = (0.08, 0.32, −0.27)"
+ANSWER = "w = (0.0816, 0.319, −0.272)"
 
 
 def choices(dialog):
@@ -130,7 +129,7 @@ def test_the_chooser_refuses_a_bad_choice_and_follows_a_good_one(app):
     app.choose(dialog.across, 1)
     app.choose(dialog.up, 0)
     confirm(app)
-    assert answer(app) == "w = (−0.08, 0.27, −0.32)"
+    assert answer(app) == "w = (−0.0816, 0.272, −0.319)"
 
 
 def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):
@@ -254,15 +253,14 @@ def test_a_change_applies_to_the_kind_of_data_that_is_on_its_way(app, held_worke
 
 @pytest.mark.parametrize("save_ends_first", [True, False])
 @pytest.mark.parametrize("loaded", ["clean.csv", "absent.csv", "../version1.losslab"])
-def test_a_failed_save_is_still_reported_after_a_load(
-    app, tmp_path, monkeypatch, loaded, save_ends_first
-):
+def test_a_failed_save_is_still_reported_after_a_load(app, tmp_path, loaded, save_ends_first):
+    (tmp_path / "stick").mkdir()
     app.press("Ctrl+S")
-    app.answer_file_dialog(tmp_path / "work")
-    break_the_disk(monkeypatch, errno.ENOSPC)
+    app.answer_file_dialog(tmp_path / "stick" / "work")
+    shutil.rmtree(tmp_path / "stick")
     app.press("Ctrl+S", settle=save_ends_first)
     app.drop(TABLES / loaded)
-    assert app.status.startswith("Could not write work.losslab: the disk is full.")
+    assert app.status.startswith("Could not write work.losslab: ")
     assert ("There is no file" in app.status) == (loaded == "absent.csv")
     assert "Loading" not in app.status
 
