@@ -33,7 +33,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    from losslab.core.files import child
+    from losslab.core.processes import child
 
     if words == [child.FLAG]:
         child.serve()

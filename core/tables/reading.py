@@ -7,9 +7,9 @@ from math import inf
 from pathlib import Path
 
 from ..experiments.run import finish
-from ..files.child import ChildEnded, Result, in_child
 from ..files.decoding import text_of
 from ..i18n.language import InputError, Message, tr
+from ..processes.child import ChildEnded, Result, in_child
 from .cells import is_word, listed, quoted
 from .choice import Choice, guess_choice, matches
 from .formats import text_grid
