@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from ..costs import COSTS
@@ -13,6 +14,7 @@ from ..version import VERSION
 from .data_source import add_table_options
 
 Parsed = TypeVar("Parsed")
+SHOWN = "--shown"  # how `show` hands its points and models to the window
 
 
 class _Parser(argparse.ArgumentParser):
@@ -69,6 +71,11 @@ def _window(parser: argparse.ArgumentParser) -> None:
         "file", nargs="?", metavar="FILE", help=tr("a table, a .losslab file, or lesson")
     )
     parser.add_argument("--present", action="store_true", help=tr("start in projector mode"))
+    parser.add_argument(
+        "--code", type=Path, metavar="FILE", help=tr("your own classes, in a .py or .ipynb file")
+    )
+    parser.add_argument("--trust", action="store_true", help=tr("run the code that FILE carries"))
+    parser.add_argument(SHOWN, type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--version", action="version", version=f"LossLab {VERSION}")
 
 
@@ -85,6 +92,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
         metavar="TEXT",
         help=tr("a penalty in m, or in y and s; or “r = …”, an error term"),
     )
+    add("--code", type=Path, metavar="FILE", help=tr("your own classes, in a .py or .ipynb file"))
     add("--algorithm", choices=ALGORITHMS)
     add("--batch-size", type=whole, metavar="B")
     for option in all_options().values():
@@ -113,6 +121,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
     )
     add("--panel", choices=(WHOLE_VIEW, *PANELS), default=WHOLE_VIEW)
     add("--size", type=_typed(_size), metavar="WxH")
+    add("--trust", action="store_true", help=tr("run the code that FILE carries"))
     add("--theme", choices=("light", "dark"), default="light")
     add("--points", action="store_true", help=tr("a CSV of the points rather than the history"))
     add_table_options(parser)

@@ -6,6 +6,7 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
+from ..classes.user_cost import UserCost
 from ..costs import COSTS, FOUR_COSTS, SigmoidMismatch
 from ..experiments.algorithms import ALGORITHMS, FULL_BATCH, Algorithm, all_options
 from ..experiments.data import Dataset
@@ -13,7 +14,9 @@ from ..experiments.diagnosis import diagnose
 from ..experiments.experiment import Experiment
 from ..experiments.features import needs_scaling, remarks
 from ..experiments.run import Cursor, finish, train
+from ..experiments.user_classes import UserAlgorithm, UserClass, load_classes
 from ..experiments.verdict import KINDS
+from ..files.code_file import read_source
 from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, percent, tr
 from ..scenes.frame import Trace
@@ -37,17 +40,34 @@ def _algorithm(options: Namespace) -> Algorithm:
     return algorithm
 
 
-def _experiments(data: Dataset, options: Namespace) -> list[Experiment]:
+def _users_classes(options: Namespace, notices: list[Message]) -> list[UserClass]:
+    if options.code is None:
+        return []
+    loaded = finish(load_classes(read_source(options.code), 3))
+    doubts = (doubt for each in loaded.report.doubts.values() for doubt in each)
+    notices += [error.message for error in (*loaded.report.errors, *doubts)]
+    return loaded.classes
+
+
+def _experiments(data: Dataset, options: Namespace, own: list[UserClass]) -> list[Experiment]:
     names = ("rate", "epochs", "batch_size", "l2", "start", "seed", *all_options())
     given = {name: getattr(options, name) for name in names}
-    base = Experiment(data, _algorithm(options)).changed(
+    base = Experiment(data).changed(
         shuffle=options.shuffle,
         standardise=options.data == "iris" if options.standardise is None else options.standardise,
         **{name: value for name, value in given.items() if value is not None},
     )
     costs = [*(COSTS[name] for name in options.cost), *map(typed_cost, options.formula)]
-    usual = filter(base.algorithm.can_train, (*FOUR_COSTS, SigmoidMismatch()))
-    return [replace(base, cost=cost) for cost in costs or usual]
+    costs += [each for each in own if isinstance(each, UserCost)]
+    algorithms: list[Algorithm] = [each for each in own if isinstance(each, UserAlgorithm)]
+    experiments = []
+    for algorithm in algorithms or [_algorithm(options)]:
+        trained = costs or [*filter(algorithm.can_train, (*FOUR_COSTS, SigmoidMismatch()))]
+        l2 = base.l2 * algorithm.takes("l2")
+        # A class that takes no cost would give the same run for each.
+        for cost in trained[:1] if algorithms and not algorithm.takes("cost") else trained:
+            experiments.append(replace(base, algorithm=algorithm, cost=cost, l2=l2))
+    return experiments
 
 
 def _final(experiment: Experiment) -> Trace:
@@ -59,7 +79,7 @@ def report(options: Namespace) -> None:
     data, notices = load(options.data, options)
     if data.missing:
         raise InputError(data.missing)
-    experiments = _experiments(data, options)
+    experiments = _experiments(data, options, _users_classes(options, notices))
     notices += remarks(data)
     for text in options.formula:
         if doubt := typed_cost(text).doubt:
@@ -70,9 +90,14 @@ def report(options: Namespace) -> None:
     for trace in map(_final, experiments):
         experiment, diagnosis = trace.experiment, diagnose(trace.run)
         name = experiment.cost.formula or experiment.cost.name
-        if diagnosis.fault and trace.run.epochs == 0 and not diagnosis.remedies(experiment):
+        if (
+            diagnosis.fault
+            and trace.run.epochs == 0
+            and not options.code
+            and not diagnosis.remedies(experiment)
+        ):
             raise InputError(diagnosis.cause)
-        if diagnosis.fault:
+        if diagnosis.fault and diagnosis.cause not in notices:
             notices.append(Message("{name}: {cause}", name=name, cause=diagnosis.cause))
         runs.append(
             {
@@ -105,6 +130,9 @@ def _as_table(data: Dataset, runs: list[dict[str, Any]]) -> str:
         )
         verdict = str(KINDS[run["verdict"]]).lower()
         rows.append([run["cost"], str(run["epochs"]), percent(run["accuracy"]), verdict, weights])
+    if len({run["algorithm"] for run in runs}) > 1:
+        names = [tr("Algorithm"), *(run["algorithm"] for run in runs)]
+        rows = [[name, *row] for name, row in zip(names, rows, strict=True)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     negative, positive = data.class_names
     heading = tr(

@@ -15,7 +15,7 @@ from ..costs import PointwiseCost
 from ..i18n.language import Message
 
 # An experiment's settings, and the argument that each fills where the class has it.
-_ARGUMENTS = {
+ARGUMENTS = {
     "cost": "cost_function",
     "rate": "learning_rate",
     "epochs": "max_iter",
@@ -81,12 +81,23 @@ class Algorithm:
 
     @property
     def descends(self) -> bool:
-        """Whether it has epochs and updates."""
+        """Whether it trains by our own loop, whose every update can be worked out."""
         return issubclass(self.trainer, SGD)
+
+    @property
+    def has_epochs(self) -> bool:
+        return self.descends
+
+    def batch_size(self, chosen: int | None) -> int | None:
+        """The points in one update, given the user's choice. None is all of them."""
+        if self.takes("batch_size"):
+            return chosen or self.usual_batch
+        fixed: int | None = self.fixed.get("batch_size")
+        return fixed
 
     def takes(self, setting: str) -> bool:
         """Whether the user's choice of that setting reaches it."""
-        return _ARGUMENTS.get(setting, setting) in self._arguments and setting not in self.fixed
+        return ARGUMENTS.get(setting, setting) in self._arguments and setting not in self.fixed
 
     def can_train(self, cost: PointwiseCost) -> bool:
         return self.takes("cost") or cost.least_squares
@@ -94,7 +105,7 @@ class Algorithm:
     def build(self, settings: Mapping[str, Any]) -> TrainingAlgorithm:
         given = {name: value for name, value in settings.items() if self.takes(name)}
         given.update(self.fixed)
-        return self.trainer(**{_ARGUMENTS.get(name, name): value for name, value in given.items()})
+        return self.trainer(**{ARGUMENTS.get(name, name): value for name, value in given.items()})
 
     def __repr__(self) -> str:
         return f"ALGORITHMS[{self.name!r}]"

@@ -10,9 +10,19 @@ from ..i18n.language import Message, Precise, joined
 from . import remedies, trend
 from .experiment import Experiment
 from .features import EXTRA_FACTORS
-from .optimum import FAR, Minimum, falls_for_ever, find_lowest, pulls_at, pulls_for_ever, separable
+from .optimum import (
+    FAR,
+    Minimum,
+    falls_for_ever,
+    find_lowest,
+    find_minimum,
+    pulls_at,
+    pulls_for_ever,
+    separable,
+)
 from .remedies import Remedy, unscaled
 from .run import Run
+from .user_classes import UserAlgorithm
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,10 @@ class Diagnosis:
 def diagnose(run: Run) -> Diagnosis:
     """The first rule that matches wins."""
     experiment, design = run.experiment, run.experiment.design
+    if run.failure:
+        return Diagnosis("failed", run.failure.message, fault=True)
+    if isinstance(experiment.algorithm, UserAlgorithm):
+        return _seen_from_outside(run)
     if experiment.one_step:
         return _settled(run, Message("The pseudo-inverse jumps straight to the minimum."))
     w = experiment.denoise(run.weights[-1])
@@ -34,7 +48,7 @@ def diagnose(run: Run) -> Diagnosis:
     pulls = experiment.cost.error_term(design.y, design.X @ run.weights[-1])
     if experiment.l2 == 0 and not pulls.any():
         return _unpulled(run)
-    if falls_for_ever(experiment, w):
+    if falls_for_ever(experiment, w) or (experiment.cost.flaw and not experiment.cost.repairs):
         return _growing(run)
     if experiment.cost.scale_free:
         return _unsettled_perceptron(run)
@@ -44,6 +58,32 @@ def diagnose(run: Run) -> Diagnosis:
     if pulls_for_ever(experiment):
         return _growing(run)
     return _beside(run, lowest) if lowest else _under_way(run, 0.0) or _cycling(run)
+
+
+def _seen_from_outside(run: Run) -> Diagnosis:
+    """Of a user's algorithm we know only its weights, so this gives no cause and no remedy."""
+    experiment, w = run.experiment, run.weights[-1]
+    if run.blew_up or run.costs[-1] > 1000 * max(1.0, abs(run.costs[0])):
+        cause = Message("The weights had blown up by epoch {epoch}.", epoch=run.epochs)
+        return Diagnosis("diverged", cause, fault=True)
+    if experiment.one_step:
+        return Diagnosis("settled", Message("The class gave these weights in one step."))
+    last_move = int(np.flatnonzero((run.weights != w).any(axis=1)).max(initial=-1)) + 1
+    if run.stopped_early or last_move <= 0.9 * run.epochs:
+        cause = Message("The weights made their last move in epoch {epoch}.", epoch=last_move)
+        return Diagnosis("settled", cause)
+    lowest = None if experiment.cost.scale_free else find_minimum(experiment, w)
+    late = run.costs[-max(1, run.epochs // 10) :].max()
+    if lowest and late - lowest.cost <= 0.01 * max(abs(lowest.cost), 1e-7):
+        cost = Precise(round(lowest.cost, 9), 4)
+        return Diagnosis("settled", Message("The cost has reached its minimum, {cost}.", cost=cost))
+    if trend.keeps_falling(run) and not trend.bounces(run):
+        return Diagnosis(
+            "descending", Message("The cost was still on its way down when the epochs ran out.")
+        )
+    return Diagnosis(
+        "cycling", Message("The weights still move, and the cost is not falling steadily.")
+    )
 
 
 def _beside(run: Run, lowest: Minimum) -> Diagnosis:
@@ -90,6 +130,8 @@ def _unfinished(run: Run) -> str:
 
 def _diverged(run: Run) -> Diagnosis:
     experiment, rate, epoch = run.experiment, run.experiment.rate, run.epochs
+    if experiment.cost.flaw and not experiment.cost.repairs:
+        return Diagnosis("diverged", experiment.cost.flaw, fault=True)
     if not remedies.defined_at_start(experiment):
         cause = Message("The formula is undefined or overflows on these points at the start.")
         return Diagnosis("diverged", cause, remedies.standardise, fault=True)

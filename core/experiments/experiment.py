@@ -98,7 +98,7 @@ class Experiment:
 
     @property
     def one_step(self) -> bool:
-        return not self.algorithm.descends
+        return not self.algorithm.has_epochs
 
     @property
     def last_epoch(self) -> int:
@@ -112,7 +112,7 @@ class Experiment:
     def trainer(self) -> TrainingAlgorithm:
         names = ("cost", "rate", "epochs", "l2", "start", "shuffle", "seed")
         settings = {name: getattr(self, name) for name in names} | self.option_values
-        settings["batch_size"] = self.batch_size or self.algorithm.usual_batch
+        settings["batch_size"] = self.algorithm.batch_size(self.batch_size)
         return self.algorithm.build(settings)
 
     @property
@@ -124,7 +124,7 @@ class Experiment:
     @cached_property
     def points_per_update(self) -> int:
         everyone = max(1, len(self.data))
-        return everyone if self.one_step else min(everyone, self.sgd.batch_size or everyone)
+        return min(everyone, self.algorithm.batch_size(self.batch_size) or everyone)
 
     @property
     def updates_per_epoch(self) -> int:
@@ -132,13 +132,23 @@ class Experiment:
 
     def uses(self, setting: str) -> bool:
         """Whether a change to that setting could change the run."""
+        if (
+            setting in ("seed", "epochs")
+            and self.algorithm.has_epochs
+            and not self.algorithm.descends
+        ):
+            return True  # a user's class may draw at random, and its steps fill the timeline
         if setting in ("shuffle", "seed") and self.updates_per_epoch == 1:
             return False
         return self.algorithm.takes(setting) and (setting != "seed" or self.shuffle)
 
     @cached_property
     def rate_limit(self) -> float | None:
-        return self.sgd.rate_limit(self.design.X) if self.last_epoch else None
+        return (
+            self.sgd.rate_limit(self.design.X)
+            if self.last_epoch and self.algorithm.descends
+            else None
+        )
 
     @property
     def safe_rate(self) -> float:

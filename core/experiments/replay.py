@@ -1,6 +1,5 @@
 """The updates inside an epoch, redone on demand so that no run has to store them."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +11,7 @@ from ..arrays import Floats, Indices
 from .algorithms import Working
 from .experiment import Experiment
 from .run import Cursor, Run
+from .states import after_each_update
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +25,12 @@ def replay(
     experiment: Experiment, epoch: int, state: tuple[float, ...], epochs: int = 1
 ) -> Iterator[Replay]:
     """Redo some epochs, from the whole `state` with which the first of them began."""
-    sgd, X, y = experiment.sgd, experiment.design.X, experiment.design.y
-    count, per_slice = epochs * experiment.updates_per_epoch, sgd.updates_per_slice(len(y))
+    count, end = epochs * experiment.updates_per_epoch, 1
     states = np.empty((count + 1, len(state)))
     states[0] = state
-    updates = sgd.updates(X, y, states[0], epoch)
-    for done in range(0, count, per_slice):
-        end = 1 + min(done + per_slice, count)
-        with np.errstate(all="ignore"):
-            states[done + 1 : end] = list(itertools.islice(updates, end - done - 1))
+    for rows in after_each_update(experiment, states[0], epoch, count):
+        if len(rows):
+            states[end : end + len(rows)], end = rows, end + len(rows)
         yield Replay(states[:end])
 
 
@@ -101,7 +98,7 @@ def _rests_in_any_order(run: Run, epoch: int) -> bool:
     In a shuffled mini-batch, pulls that cancel in one order need not cancel in the next.
     """
     experiment = run.experiment
-    if (run.states[epoch] != run.states[epoch + 1]).any():
+    if not experiment.algorithm.descends or (run.states[epoch] != run.states[epoch + 1]).any():
         return False
     if not experiment.uses("seed"):
         return True
@@ -137,3 +134,16 @@ def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | N
             differing = (run.states[:epoch] != run.states[epoch]).any(axis=1)
             epoch = int(np.flatnonzero(differing).max(initial=-1))
     yield Cursor(run.epochs if direction > 0 else 0)
+
+
+def count_changes(experiment: Experiment, start: tuple[float, ...]) -> Iterator[Indices]:
+    """For each epoch so far, how many of its updates moved the weights."""
+    per_epoch, d = experiment.updates_per_epoch, len(experiment.start)
+    counts, done, last = np.zeros(experiment.epochs, np.intp), 0, np.array(start)
+    for rows in after_each_update(experiment, last, 0, experiment.epochs * per_epoch):
+        if len(rows):
+            path = np.vstack([last, rows])[:, :d]
+            moved = np.flatnonzero((path[1:] != path[:-1]).any(axis=1))
+            np.add.at(counts, (done + moved) // per_epoch, 1)
+            done, last = done + len(rows), rows[-1]
+        yield counts[: done // per_epoch]

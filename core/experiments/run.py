@@ -12,9 +12,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..classes.source import CodeError
 from .experiment import Experiment
+from .states import after_each_epoch
 
 Result = TypeVar("Result")
+_LARGEST = 1e140  # beyond this, the square of a weight is no number
 
 
 def finish(job: Iterator[Result | None]) -> Result:
@@ -50,6 +53,8 @@ class Run:
     states: Floats = field(compare=False)  # the weights, then whatever else the algorithm keeps
     costs: Floats = field(compare=False)
     mistakes: Indices = field(compare=False)
+    failure: CodeError | None = field(default=None, compare=False)  # of a user's class
+    blew_up: bool = field(default=False, compare=False)  # the next weights were no numbers
 
     @property
     def weights(self) -> Floats:
@@ -67,24 +72,37 @@ class Run:
         )
 
 
-def train(experiment: Experiment) -> Iterator[Run]:
-    X, y, trainer = experiment.design.X, experiment.design.y, experiment.trainer
-    size, d = experiment.last_epoch + 1, X.shape[1]
-    states = np.empty((size, d * (1 + len(trainer.memory))))
-    costs, mistakes, count = np.empty(size), np.empty(size, np.intp), 0
+def train(experiment: Experiment) -> Iterator[Run | None]:
+    """It yields None only while a user's class has yet to give its start."""
+    size, d = experiment.last_epoch + 1, len(experiment.start)
+    states = np.zeros((size, d * (1 + len(experiment.algorithm.trainer.memory))))
+    costs, mistakes, count, failure = np.empty(size), np.empty(size, np.intp), 0, None
+
+    blew_up = False
 
     def so_far(finished: bool) -> Run:
-        return Run(experiment, count - 1, finished, states[:count], costs[:count], mistakes[:count])
+        arrays = states[:count], costs[:count], mistakes[:count]
+        return Run(experiment, count - 1, finished, *arrays, failure, blew_up)
 
-    for rows in trainer.history(X, y):
-        # Scoring a block of epochs at once costs a fraction of scoring inside the loop.
+    def score(rows: Floats) -> int:
+        """How many are sound. Scoring a block of epochs at once is far quicker than each."""
         block = slice(count, count + len(rows))
         states[block], costs[block] = rows, experiment.cost_at(rows[:, :d])
-        mistakes[block] = experiment.mistakes_at(rows[:, :d])
-        defined = np.isfinite(costs[block])
-        if not defined.all():
-            count = max(1, count + int(defined.argmin()))
-            break
-        count = block.stop
-        yield so_far(finished=False)
+        with np.errstate(all="ignore"):
+            mistakes[block] = experiment.mistakes_at(rows[:, :d])
+        sound = np.isfinite(costs[block]) & (np.abs(rows[:, :d]) < _LARGEST).all(axis=1)
+        return len(rows) if sound.all() else int(sound.argmin())
+
+    try:
+        for rows in after_each_epoch(experiment):
+            sound = score(rows) if len(rows) else 0
+            count += sound
+            if blew_up := sound < len(rows):
+                break
+            yield so_far(finished=False) if count else None
+    except CodeError as error:
+        failure = error
+    if count == 0:
+        score(np.append(experiment.start, np.zeros(states.shape[1] - d))[np.newaxis])
+        count = 1
     yield so_far(finished=True)

@@ -75,6 +75,7 @@ def tried(run: Run, remedy: Remedy) -> Generator[None, None, Fix | None]:
 def _try(run: Run, new: Experiment, trial: Experiment) -> Generator[None, None, _Outcome]:
     for after in train(trial):  # noqa: B007
         yield None
+    assert after is not None
     diagnosis = diagnose(after)
     yield None
     # A sample's limit is not quite that of all the points.

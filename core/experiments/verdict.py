@@ -16,6 +16,7 @@ KINDS = {
     "cycling": Message("Cycling"),
     "growing": Message("Growing"),
     "diverged": Message("Diverged"),
+    "failed": Message("Failed"),
 }
 
 

@@ -1,19 +1,36 @@
 """An experiment as a script that a student could have written, needing only NumPy.
 
 Users' text reaches the script only through `repr`, inside a comment, so it cannot become code.
+A class of their own is copied in only once they have chosen to run it.
 """
+
+import ast
 
 import numpy as np
 
+from ..classes.course import assumed_by, cost_listing
+from ..classes.host import ClassName
+from ..classes.source import statements_for
+from ..classes.user_cost import UserCost
+from ..costs import PointwiseCost
 from ..experiments.experiment import Experiment
 from ..experiments.features import EXTRA_FACTORS, constant_columns
 from ..experiments.run import Run
+from ..experiments.states import arguments_for
+from ..experiments.user_classes import UserAlgorithm
 from ..i18n.language import tr
 
 
 def script_for(run: Run) -> str:
     experiment = run.experiment
-    training = _jump(experiment) if experiment.one_step else [*_error_term(experiment), *_loop(run)]
+    if run.failure:
+        raise run.failure
+    if isinstance(experiment.algorithm, UserAlgorithm):
+        training = _users_algorithm(experiment, experiment.algorithm)
+    elif experiment.one_step:
+        training = _jump(experiment)
+    else:
+        training = [*_error_term(experiment), *_loop(run)]
     lines = [
         "# " + tr("Made by LossLab. Prints the final weights, bias first."),
         "import numpy as np",
@@ -44,6 +61,46 @@ def _data(experiment: Experiment) -> list[str]:
     return [*lines, f"X = np.column_stack([{', '.join(['np.ones(len(y))', 'x1', 'x2', *extras])}])"]
 
 
+def _definition(name: str, code: str, variable: str) -> list[str]:
+    """A class with all that it needs, and then under a name of ours."""
+    statements = ast.parse(code).body
+    made = [f"{variable} = {name}"]
+    if "abstract" in code:
+        made.append(f"{variable}.__abstractmethods__ = ()  # " + tr("only one method is needed"))
+    return ["", *filter(None, [assumed_by(statements), code]), "", *made]
+
+
+def _cost_class(cost: PointwiseCost) -> list[str]:
+    if isinstance(cost, UserCost):
+        return _definition(cost.name, _needed(cost.named), "Cost")
+    code = cost_listing(cost)
+    return _definition(ast.parse(code).body[-1].name, code, "Cost")  # type: ignore[attr-defined]
+
+
+def _needed(named: ClassName) -> str:
+    statements = statements_for(named.source, [named.name])
+    future = (each for each in statements if getattr(each, "module", "") != "__future__")
+    return "\n\n".join(map(ast.unparse, future))
+
+
+def _users_algorithm(experiment: Experiment, algorithm: UserAlgorithm) -> list[str]:
+    written = {
+        "cost_function": "Cost()",
+        "initial_weights": f"np.array({list(map(float, experiment.start))})",
+    }
+    given = ", ".join(
+        f"{name}={written.get(name) or repr(value)}"
+        for name, value in arguments_for(experiment).items()
+    )
+    return [
+        *(_cost_class(experiment.cost) if experiment.uses("cost") else []),
+        *_definition(algorithm.name, _needed(algorithm.named), "Algorithm"),
+        "",
+        f"np.random.seed({experiment.seed})",
+        f"w = np.ravel(Algorithm({given}).get_w(X, y))",
+    ]
+
+
 def _jump(experiment: Experiment) -> list[str]:
     if not experiment.l2:
         X, sizes = experiment.design.X, experiment.design.sizes
@@ -69,6 +126,8 @@ def _l2(experiment: Experiment) -> list[str]:
 
 def _error_term(experiment: Experiment) -> list[str]:
     cost, functions = experiment.cost, []
+    if isinstance(cost, UserCost):
+        return [*_cost_class(cost), "cost = Cost()"]
     if "penalty(" in cost.code:
         functions.append(("penalty(y, s)", cost.penalty_code))
     elif "sigmoid" in cost.code:
@@ -91,20 +150,23 @@ def _loop(run: Run) -> list[str]:
         "for epoch in range(epochs):",
     ]
     if experiment.updates_per_epoch == 1:
-        pull = "r @ X - len(y) * l2 * not_bias * w" if experiment.l2 else "r @ X"
-        return [*lines, "    r = error_term(y, X @ w)", *_update(experiment, pull, 1)]
+        return [*lines, *_update(experiment, "X", "y", "y", 1)]
     shuffled = f"np.random.RandomState([{experiment.seed}, epoch]).permutation(len(y))"
     size = experiment.points_per_update
-    pull = "r @ X[batch] - len(batch) * l2 * not_bias * w" if experiment.l2 else "r @ X[batch]"
     return [
         *lines,
         f"    order = {shuffled if experiment.shuffle else 'np.arange(len(y))'}",
         f"    for first in range(0, len(y), {size}):",
         f"        batch = order[first : first + {size}]",
-        "        r = error_term(y[batch], X[batch] @ w)",
-        *_update(experiment, pull, 2),
+        *_update(experiment, "X[batch]", "y[batch]", "batch", 2),
     ]
 
 
-def _update(experiment: Experiment, pull: str, depth: int) -> list[str]:
-    return ["    " * depth + line.format(pull=pull) for line in experiment.algorithm.code]
+def _update(experiment: Experiment, X: str, y: str, batch: str, depth: int) -> list[str]:
+    lines, pull = [f"r = error_term({y}, {X} @ w)"], f"r @ {X}"
+    if isinstance(experiment.cost, UserCost):
+        lines, pull = [], f"cost.get_gradient({X}, {y}, {X} @ w)"
+    if experiment.l2:
+        pull += f" - len({batch}) * l2 * not_bias * w"
+    lines += [line.format(pull=pull) for line in experiment.algorithm.code]
+    return ["    " * depth + line for line in lines]

@@ -10,12 +10,12 @@ import subprocess
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Any, NoReturn, TypeVar
+from typing import IO, Any, NoReturn, TypeVar, cast
 
 from ..i18n.language import InputError, current_language, set_language
 
@@ -31,60 +31,93 @@ _SECONDS_BETWEEN_MEASURES = 0.05
 class ChildEnded(Exception):
     """The child crashed, or was stopped for using more than `MAX_MEMORY` bytes."""
 
+    def __init__(self, in_this_call: bool = True) -> None:
+        super().__init__()
+        self.in_this_call = in_this_call  # and not in an earlier one
 
-def in_child(function: Callable[..., Result], *arguments: object) -> Iterator[Result | None]:
-    """A job that yields None while it waits, then the result. Closing it ends the child.
 
-    The function must be importable by its name. What it raises is raised here.
-    """
-    request = pickle.dumps((current_language(), function, arguments))
-    outcomes: SimpleQueue[_Outcome] = SimpleQueue()
-    process = _start()
-    try:
-        Thread(target=_exchange, args=(process, request, outcomes), daemon=True).start()
+class Child:
+    """Answers calls in the order that they were made, until it is closed."""
+
+    def __init__(self) -> None:
+        self.ended = False
+        self._process = _start()
+        self._calls: SimpleQueue[tuple[bytes, SimpleQueue[_Outcome]] | None] = SimpleQueue()
+        Thread(target=self._exchange, daemon=True).start()
+
+    def call(
+        self, function: Callable[..., Result], *arguments: object
+    ) -> Generator[None, None, Result]:
+        """Yields while it waits. The function must be importable by its name.
+
+        What it raises is raised here.
+        """
+        outcomes: SimpleQueue[_Outcome] = SimpleQueue()
+        self._calls.put((pickle.dumps((current_language(), function, arguments)), outcomes))
         measured = time.monotonic()
         while True:
             with suppress(Empty):
                 result, error = outcomes.get(timeout=_WAIT_SECONDS)
                 break
             if time.monotonic() - measured > _SECONDS_BETWEEN_MEASURES:
-                if _memory(process.pid) > MAX_MEMORY:
-                    raise ChildEnded
+                if _memory(self._process.pid) > MAX_MEMORY:
+                    self._process.kill()
+                if self.ended and outcomes.empty():
+                    raise ChildEnded(in_this_call=False)
                 measured = time.monotonic()
             yield None
+        if error is not None:
+            raise error
+        return cast(Result, result)
+
+    def close(self) -> None:
+        self._process.kill()
+        self._calls.put(None)
+
+    def _exchange(self) -> None:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests is not None and replies is not None
+        with suppress(OSError), self._process:
+            while call := self._calls.get():
+                request, outcomes = call
+                try:
+                    pickle.dump(request, requests)
+                    requests.flush()
+                    outcomes.put(pickle.load(replies))
+                except (OSError, EOFError, pickle.UnpicklingError):
+                    outcomes.put((None, ChildEnded()))
+                    break
+                except Exception as error:
+                    outcomes.put((None, error))
+            self.ended = True
+
+
+def in_child(function: Callable[..., Result], *arguments: object) -> Iterator[Result | None]:
+    """A job that makes one call in a new child, and yields its result. Closing it ends both."""
+    child = Child()
+    try:
+        result = yield from child.call(function, *arguments)
     finally:
-        process.kill()
-    if error is not None:
-        raise error
+        child.close()
     yield result
 
 
-def _start() -> subprocess.Popen[bytes]:
+def own_command() -> list[str]:
+    """What starts this same LossLab."""
     # -P keeps our own folder, with its `core` and `gui`, from hiding the user's modules.
     script = ["-P", str(Path(__file__).resolve().parents[2] / "main.py")]
+    return [sys.executable, *([] if getattr(sys, "frozen", False) else script)]
+
+
+def _start() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, *([] if getattr(sys, "frozen", False) else script), FLAG],
+        [*own_command(), FLAG],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-
-
-def _exchange(
-    process: subprocess.Popen[bytes], request: bytes, outcomes: SimpleQueue[_Outcome]
-) -> None:
-    assert process.stdin is not None and process.stdout is not None
-    with suppress(OSError), process:
-        try:
-            process.stdin.write(request)
-            process.stdin.flush()
-            outcomes.put(pickle.load(process.stdout))
-        except (OSError, EOFError, pickle.UnpicklingError):
-            outcomes.put((None, ChildEnded()))
-        except Exception as error:
-            outcomes.put((None, error))
 
 
 def _memory(pid: int) -> int:
@@ -98,27 +131,34 @@ def _memory(pid: int) -> int:
 
 
 def serve() -> NoReturn:
-    """The child's side: answer one call."""
+    """The child's side: answer calls until the parent goes."""
     # Nothing that the function prints or reads may touch the pipes.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    outcome: _Outcome
+    waiting: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_listen, args=(requests, waiting), daemon=True).start()
+    while True:
+        pickle.dump(_answer(waiting.get()), replies)
+        replies.flush()
+
+
+def _answer(request: bytes) -> _Outcome:
     try:
-        language, function, arguments = pickle.load(requests)
-        Thread(target=_end_with_parent, args=(requests,), daemon=True).start()
+        language, function, arguments = pickle.loads(request)
         set_language(language)
-        outcome = function(*arguments), None
+        return function(*arguments), None
     except InputError as error:
-        outcome = None, error
+        return None, error
     except Exception as error:
         error.add_note(traceback.format_exc())  # a pickle has no traceback
-        outcome = None, error
-    pickle.dump(outcome, replies)
-    replies.flush()
-    os._exit(0)
+        return None, error
 
 
-def _end_with_parent(requests: IO[bytes]) -> None:
-    os.read(requests.fileno(), 1)
-    os._exit(1)
+def _listen(requests: IO[bytes], waiting: SimpleQueue[bytes]) -> None:
+    """In a thread, so that the child ends with its parent even in the middle of a call."""
+    try:
+        while True:
+            waiting.put(pickle.load(requests))
+    finally:
+        os._exit(1)

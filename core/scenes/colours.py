@@ -9,7 +9,8 @@ _SPARE = (*range(len(FOUR_COSTS), COLOURS), *reversed(range(len(FOUR_COSTS))))
 
 
 def colour_of(cost: PointwiseCost) -> int:
-    return COST_NAMES.index(cost.name)
+    """Users' classes share the last one."""
+    return COST_NAMES.index(cost.name) if cost.name in COST_NAMES else COLOURS - 1
 
 
 def colours_for(costs: tuple[PointwiseCost, ...], earlier: tuple[int, ...]) -> tuple[int, ...]:

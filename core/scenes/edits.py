@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from ..classes.user_cost import UserCost
 from ..costs import FOUR_COSTS, PointwiseCost
 from ..experiments.algorithms import FULL_BATCH
 from ..experiments.catalogue import default_rate, set_up
 from ..experiments.data import Dataset
 from ..experiments.experiment import Experiment, cost_named
 from ..experiments.run import Cursor
+from ..experiments.user_classes import UserAlgorithm, UserClass
 from ..i18n.language import InputError, Message
 from .colours import colour_of
 from .panels import LEARNING, SCORES
@@ -42,7 +44,7 @@ def with_runs(
 
 def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
     """Change the chosen run. The others follow in all that they share with it."""
-    if scene.linked and experiment.one_step:
+    if scene.linked and not experiment.uses("cost"):
         return with_runs(scene, [experiment], 0, linked=False)
     if scene.linked:
         return _with_costs(scene, experiment, scene.costs)
@@ -60,12 +62,14 @@ def with_settings(scene: Scene, **changes: Any) -> Scene:
         changes["cost"] = next(filter(algorithm.can_train, FOUR_COSTS))
     elif not algorithm.can_train(cost):
         changes["algorithm"] = FULL_BATCH
-    if algorithm is not old.algorithm and algorithm.takes("batch_size"):
+    if algorithm != old.algorithm and algorithm.takes("batch_size"):
         # The batch stays as it is, so that one thing changes at a time.
         if old.updates_per_epoch > 1 and not algorithm.usual_batch:
             changes.setdefault("batch_size", old.points_per_update)
         elif not algorithm.usual_batch or (old.batch_size or 0) >= len(old.data):
             changes.setdefault("batch_size", None)
+    if not algorithm.takes("l2"):
+        changes["l2"] = 0.0  # or the cost on screen would charge for what is not descended
     return with_experiment(scene, old.changed(**changes))
 
 
@@ -75,7 +79,10 @@ def with_cost_named(scene: Scene, name: str) -> Scene:
 
 def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
     """Go back to epoch 0 too, where the new start can be seen."""
-    return replace(with_settings(_descending(scene), start=start), cursor=Cursor())
+    algorithm = scene.experiment.algorithm
+    if algorithm.has_epochs and not algorithm.takes("start"):
+        raise InputError(Message("{name} chooses its own start.", name=algorithm.title))
+    return replace(with_settings(_able_to_take(scene, "start"), start=start), cursor=Cursor())
 
 
 def with_new_data(scene: Scene, data: Dataset) -> Scene:
@@ -152,10 +159,41 @@ def removing_chosen(scene: Scene) -> Scene:
     return removing(scene, scene.chosen)
 
 
+def with_class(scene: Scene, chosen: UserClass) -> Scene:
+    return with_settings(scene, **{"cost" if isinstance(chosen, UserCost) else "algorithm": chosen})
+
+
+def beside(scene: Scene, edited: UserClass) -> Scene:
+    """Run an edited class beside the run that it came from, or in place of an earlier edit."""
+    run = scene.experiment
+    old = run.cost if isinstance(edited, UserCost) else run.algorithm
+    again = isinstance(old, UserCost | UserAlgorithm) and not old.named.source.origin
+    twin = scene.experiments.count(run) > 1
+    return with_class(scene if again or twin else keeping(scene), edited)
+
+
+def with_reloaded(scene: Scene, classes: list[UserClass]) -> Scene:
+    """Each class of a file takes the place of its earlier self."""
+    newer = {(type(each), each.name, each.named.source.origin): each for each in classes}
+    swaps: dict[Any, Any] = {
+        old: newer.get((type(old), old.name, old.named.source.origin), old)
+        for old in scene.user_classes
+    }
+    runs = (
+        replace(
+            run,
+            cost=swaps.get(run.cost, run.cost),
+            algorithm=swaps.get(run.algorithm, run.algorithm),
+        )
+        for run in scene.experiments
+    )
+    return with_runs(scene, runs)
+
+
 def comparing(scene: Scene, on: bool) -> Scene:
     if not on:
         return with_runs(scene, [scene.experiment], 0, linked=False)
-    compared = _with_costs(scene, _descending(scene).experiment, FOUR_COSTS)
+    compared = _with_costs(scene, _able_to_take(scene, "cost").experiment, FOUR_COSTS)
     return with_view(compared, side=SCORES.name)
 
 
@@ -182,6 +220,8 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
         return Message("The four costs have replaced the kept runs. Ctrl+Z brings those back.")
     if after.kept and after.experiments[:-1] == before.experiments:
         return Message("Kept. Change the rate, the algorithm or anything else to run it beside.")
+    if before.user_classes or after.user_classes:
+        return None
     if before.kept and len(before.experiments) != len(after.experiments):
         return None
     if new.one_step and not old.one_step and before.costs != after.costs:
@@ -195,5 +235,6 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
     return None
 
 
-def _descending(scene: Scene) -> Scene:
-    return with_settings(scene, algorithm=FULL_BATCH) if scene.experiment.one_step else scene
+def _able_to_take(scene: Scene, setting: str) -> Scene:
+    able = scene.experiment.uses(setting)
+    return scene if able else with_settings(scene, algorithm=FULL_BATCH)

@@ -10,9 +10,10 @@ import numpy as np
 
 from ..arrays import Floats, Indices, Mask
 from ..experiments.experiment import Experiment
-from ..experiments.replay import Replay, Update, replay, work_out
+from ..experiments.replay import Replay, Update, count_changes, replay, work_out
 from ..experiments.run import Cursor, Result, Run, train
 from ..experiments.verdict import Verdict, judge
+from .panels import LEARNING
 from .scene import Scene
 from .surface import Surface, survey
 
@@ -63,6 +64,7 @@ class Trace:
     update: Update | None = None
     verdict: Verdict | None = None
     wander: Wander | None = None
+    changes: Indices | None = None  # for each epoch so far, how many updates moved the weights
     colour: int = 0
 
     @property
@@ -137,13 +139,32 @@ class Frame:
             return self.caught_up
         if panel.maps_weights and not (self.surface and self.surface.final):
             return False
-        if panel.works_updates and any(chosen.cursor) and chosen.update is None:
+        worked, counted = _needs(self.scene)
+        if counted and any(
+            trace.changes is None or len(trace.changes) < trace.cursor.epoch
+            for trace in self.traces
+        ):
+            return False
+        if worked and any(chosen.cursor) and chosen.update is None:
             return False
         return all(
             (trace.verdict or trace.cursor.epoch < trace.run.epochs)
             and (trace.wander is None or trace.wander.ready == trace.wander.due)
             for trace in self.traces
         )
+
+
+def _needs(scene: Scene) -> tuple[bool, bool]:
+    """Whether the update at the cursor must be worked out, and each epoch's changes counted."""
+    view = scene.view
+    worked = view.panel.works_updates and scene.experiment.algorithm.descends
+    return worked, view.panel is LEARNING and view.measure == "updates"
+
+
+def _changes(run: Run, fetch: Fetch) -> Indices | None:
+    if run.experiment.updates_per_epoch == 1 or run.epochs == 0:
+        return np.asarray(np.diff(run.weights, axis=0).any(axis=1), dtype=np.intp)
+    return fetch(count_changes, run.experiment, tuple(run.states[0]))
 
 
 def same_features(first: Experiment, second: Experiment) -> bool:
@@ -166,12 +187,13 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
     # Every run waits for the slowest, so that all are seen at one epoch.
     cursor = min([wanted, *(Cursor(run.epochs) for run in runs if not run.finished)])
     caught_up, traces, panel = cursor == wanted, [], scene.view.panel
+    worked, counted = _needs(scene)
     for position, run in enumerate(runs):
         # Inside an epoch, each run has made the same share of its own updates.
         share = cursor.update * run.experiment.updates_per_epoch
         reached = Cursor(cursor.epoch, share // scene.experiment.updates_per_epoch)
         reached = min(reached, Cursor(run.epochs))
-        trace = _trace(run, reached, position == scene.chosen and panel.works_updates, fetch)
+        trace = _trace(run, reached, position == scene.chosen and worked, fetch)
         caught_up = caught_up and trace.cursor == reached
         mapped = panel.maps_weights and same_features(run.experiment, scene.experiment)
         traces.append(
@@ -179,6 +201,7 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
                 trace,
                 verdict=fetch(judge, run) if trace.at_end else None,
                 wander=_wander(run, reached, fetch) if mapped else None,
+                changes=_changes(run, fetch) if counted else None,
                 colour=scene.colours[position],
             )
         )

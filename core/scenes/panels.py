@@ -22,6 +22,7 @@ class Panel:
 SCORES = Panel("scores", Message("Scoreboard"), for_several=True)
 LEARNING = Panel("learning", Message("Learning curve"))
 ARITHMETIC = Panel("arithmetic", Message("Arithmetic"), works_updates=True)
+CODE = Panel("code", Message("Code"))
 PANELS = {
     panel.name: panel
     for panel in (
@@ -31,6 +32,7 @@ PANELS = {
         LEARNING,
         Panel("weights", Message("Weight space"), maps_weights=True),
         ARITHMETIC,
+        CODE,
     )
 }
 SIDE_PANELS = {name: panel for name, panel in PANELS.items() if panel.side}

@@ -5,23 +5,24 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..costs import PointwiseCost
+from ..classes.user_cost import UserCost
+from ..costs import COSTS, PointwiseCost
 from ..experiments.data import MAX_COORDINATE, Dataset
 from ..experiments.experiment import (
-    COST_NAMES,
     FIRST_FORMULA,
     Experiment,
     check_names,
 )
 from ..experiments.run import Cursor
+from ..experiments.user_classes import UserAlgorithm, UserClass
 from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, current_language
-from .colours import colours_for
+from .colours import COLOURS, colour_of, colours_for
 from .naming import names_of
 from .panels import LEARNING, SIDE_PANELS, Panel
 
 MOST_KEPT = 6
-Measure = Literal["cost", "mistakes", "norm"]
+Measure = Literal["cost", "mistakes", "norm", "updates"]
 
 
 class Bounds(NamedTuple):
@@ -73,6 +74,7 @@ class View:
     pinned: float | None = None  # a margin, or a score in the second mode
     weight_bounds: Bounds | None = None  # None fits the path
     formula: str = FIRST_FORMULA  # the last one typed, which the dropdown brings back
+    loop: bool = False  # the Code panel shows the training loop, and not the cost
 
     def __post_init__(self) -> None:
         check_names((self.side,), tuple(SIDE_PANELS))
@@ -117,13 +119,15 @@ class Scene:
         if any((run.data, run.epochs) != (chosen.data, chosen.epochs) for run in runs):
             raise InputError(Message("The runs of a scene share their points and their epochs."))
         if self.linked:
-            check_names(tuple(cost.name for cost in self.costs), COST_NAMES)
-            if chosen.one_step or any(replace(chosen, cost=run.cost) != run for run in runs):
+            names = tuple(cost.name for cost in self.costs)
+            check_names(names, names)
+            if not chosen.uses("cost") or any(
+                replace(chosen, cost=run.cost) != run for run in runs
+            ):
                 raise InputError(Message("Compared costs need SGD, and share every other setting."))
-        elif len(runs) > MOST_KEPT:
-            raise InputError(
-                Message("{limit} runs is the limit. Remove one first.", limit=MOST_KEPT)
-            )
+        limit = COLOURS if self.linked else MOST_KEPT
+        if len(runs) > limit:
+            raise InputError(Message("{limit} runs is the limit. Remove one first.", limit=limit))
         if selected is not None and not 0 <= selected < len(chosen.data):
             raise InputError(Message("The selected point does not exist."))
         object.__setattr__(self, "colours", colours_for(self.costs, self.colours))
@@ -139,6 +143,17 @@ class Scene:
     @property
     def costs(self) -> tuple[PointwiseCost, ...]:
         return tuple(run.cost for run in self.experiments)
+
+    def colour_of(self, cost: PointwiseCost) -> int:
+        """Of a cost's curve. One that is not built in has no colour but that of its run."""
+        if cost in COSTS.values() or cost not in self.costs:
+            return colour_of(cost)
+        return self.colours[self.costs.index(cost)]
+
+    @property
+    def user_classes(self) -> list[UserClass]:
+        parts = (part for run in self.experiments for part in (run.cost, run.algorithm))
+        return [part for part in dict.fromkeys(parts) if isinstance(part, UserCost | UserAlgorithm)]
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Users' own costs and algorithms, whose code runs only in a child process."""

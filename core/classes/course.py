@@ -1,0 +1,53 @@
+"""Code in the course's style: our costs as short classes, and the names that a class may assume."""
+
+import ast
+import re
+
+from ..costs import COSTS, PointwiseCost
+from .source import names_bound, names_used
+
+
+def _in_course_words(code: str) -> str:
+    code = re.sub(r"\bs\b", "y_pred", code)
+    return code.replace("sigmoid(", "expit(").replace("np.tanh(", "tanh(")
+
+
+def cost_listing(cost: PointwiseCost) -> str:
+    name = "Formula" if cost.formula else type(cost).__name__
+    penalty, error_term = _in_course_words(cost.penalty_code), _in_course_words(cost.code)
+    lines = [f"class {name}:"]
+    if "penalty(" in error_term:
+        lines[:0] = ["def penalty(y, y_pred):", f"    return {penalty}", ""]
+        penalty = "penalty(y, y_pred)"
+    if penalty:
+        lines += ["    @staticmethod", "    def get_cost(y, y_pred):"]
+        lines += [f"        return np.mean({penalty})", ""]
+    lines += ["    @staticmethod", "    def get_gradient(X, y, y_pred):"]
+    return "\n".join([*lines, f"        r = {error_term}", "        return X.T @ r"])
+
+
+# The course's notes leave their imports out. Each of these may use those above it.
+_ASSUMED = {
+    "np": "import numpy as np",
+    "tanh": "from numpy import tanh",
+    "ABC": "from abc import ABC",
+    "abstractmethod": "from abc import abstractmethod",
+    "abstractstaticmethod": "from abc import abstractstaticmethod",
+    "expit": "def expit(z):\n    return 0.5 + 0.5 * np.tanh(0.5 * z)",
+    "sigmoid": "sigmoid = expit",
+    "include_bias": "def include_bias(X):\n    return np.column_stack([np.ones(len(X)), X])",
+    "CostFunction": "class CostFunction:\n    pass",
+    "TrainingAlgorithm": "class TrainingAlgorithm:\n    pass",
+    **{type(cost).__name__: cost_listing(cost) for cost in COSTS.values()},
+}
+
+
+def assumed_by(statements: list[ast.stmt], even_if_bound: bool = False) -> str:
+    """The definitions that the statements use without making."""
+    bound = set() if even_if_bound else {name for each in statements for name in names_bound(each)}
+    wanted, parts = names_used(statements) - bound, []
+    for name, code in reversed(_ASSUMED.items()):
+        if name in wanted:
+            wanted |= names_used([ast.parse(code)])
+            parts.append(code)
+    return "\n\n".join(reversed(parts))

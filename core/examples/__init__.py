@@ -1,0 +1,1 @@
+"""Classes to open in the window, written as a student would write them."""
