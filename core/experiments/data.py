@@ -23,6 +23,14 @@ class Sample:
     seed: int = 0
 
 
+def _frozen(array: Floats) -> Floats:
+    """A view of bytes, which nothing can change, so data sets can share it and hash it in place."""
+    base: object = array.base
+    if isinstance(base, bytes) and len(base) == array.nbytes and array.flags.c_contiguous:
+        return array
+    return np.ndarray(array.shape, float, array.tobytes())
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Immutable, and equal to any other that holds the same points and names."""
@@ -37,8 +45,9 @@ class Dataset:
     edited: bool = False
 
     def __post_init__(self) -> None:
-        points = np.array(self.points, dtype=float).reshape(-1, 2)
-        labels = np.array(self.labels, dtype=float)
+        points, labels = np.asarray(self.points, dtype=float), np.asarray(self.labels, dtype=float)
+        if points.shape[1:] != (2,):
+            points = points.reshape(-1, 2)
         if len(points) > MAX_POINTS:
             raise InputError(Message("The limit is {limit} points.", limit=MAX_POINTS))
         if not (np.abs(points) <= MAX_COORDINATE).all():
@@ -46,13 +55,14 @@ class Dataset:
         if labels.shape != (len(points),) or not (np.abs(labels) == 1).all():
             raise InputError(Message("Each point needs one label, −1 or +1."))
         for field, array in (("points", points), ("labels", labels)):
-            array.flags.writeable = False
-            object.__setattr__(self, field, array)
+            object.__setattr__(self, field, _frozen(array))
 
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         names = (self.name, self.axis_names, self.class_names, self.built_in)
-        return (*names, self.sample, self.edited, self.points.tobytes(), self.labels.tobytes())
+        # Unpickled, the arrays own their memory again.
+        content = (_frozen(array).base for array in (self.points, self.labels))
+        return (*names, self.sample, self.edited, *content)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Dataset) and self._identity == other._identity
