@@ -20,16 +20,26 @@ def reason(error: OSError) -> Message:
         errno.EROFS: Message("the folder is read-only"),
         errno.ENOENT: Message("there is no such file or folder"),
         errno.ENOTDIR: Message("there is no such file or folder"),
+        errno.EEXIST: Message("a file has the name that a folder needs"),
         errno.EISDIR: Message("it is a folder"),
     }.get(error.errno or 0, Message("the system says “{text}”", text=error.strerror or str(error)))
 
 
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except NotADirectoryError as error:  # the same cause, further up the path
+        raise FileExistsError(errno.EEXIST, "") from error
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
     """Yield a temporary file beside `path`, which takes its place only if all goes well."""
     target = Path(os.path.realpath(path))
     temporary = target.parent / f".losslab-{secrets.token_hex(6)}.tmp"
     try:
+        if make_folder:
+            _make_folder(target.parent)
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "")
         temporary.touch(exist_ok=False)
@@ -48,6 +58,6 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink()
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    with replacing(path) as temporary:
+def write_bytes(path: Path, content: bytes, make_folder: bool = False) -> None:
+    with replacing(path, make_folder) as temporary:
         temporary.write_bytes(content)

@@ -2,24 +2,25 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from ..experiments.data import Dataset
 from ..i18n.language import InputError, Message
-from ..scenes.lesson import Document, Resume
+from ..scenes.lesson import Document, Resume, points_in
 from ..scenes.scene import Scene
 from . import records, schema, version1
-from .atomic import reason, write_bytes
+from .atomic import reason
 from .decoding import text_of
 
-MAX_MEGABYTES = 50
+# A point takes at most 68 bytes, so whatever is opened can be written again, with room for text.
+MAX_FILE_POINTS = 2_500_000
+MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
 
 
@@ -28,30 +29,29 @@ def built_in_lesson() -> Document:
 
 
 def read(path: Path) -> Document:
+    return parse(content_at(path), path.name)
+
+
+def content_at(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(
             Message("Could not open {name}: {reason}.", name=path.name, reason=reason(error))
         ) from error
-    return parse(content, path.name)
 
 
 def content_of(document: Document, name: str) -> bytes:
     """Refuses what could not be opened again."""
     try:
-        content = _dump(document).encode("utf-8", errors="replace")
+        content = _dump(document)
     except ValidationError as error:
         raise InputError(
             Message("Could not write {name}: {reason}.", name=name, reason=_fault(error))
         ) from error
     _check_size(content, name)
     return content
-
-
-def write(path: Path, document: Document) -> None:
-    write_bytes(path, content_of(document, path.name))
 
 
 def _check_size(content: bytes, name: str) -> None:
@@ -67,27 +67,46 @@ def _check_size(content: bytes, name: str) -> None:
 
 def parse(content: bytes, name: str) -> Document:
     _check_size(content, name)
-    text = text_of(content)
+    text = _text(content)
     if text is None:
         raise InputError(Message("{name} is not a LossLab file.", name=name))
     try:
         version = schema.Header.model_validate_json(text).version
         if version <= schema.VERSION:
             layout = version1.FileRecord if version == 1 else schema.FileRecord
-            return _document(layout.model_validate_json(text))
+            document = _document(layout.model_validate_json(text))
     except ValidationError as error:
         raise InputError(_damage(name, error)) from error
     except InputError as error:
         raise InputError(
             Message("{name} is damaged. {cause}", name=name, cause=error.message)
         ) from error
-    raise InputError(
-        Message(
-            "{name} was saved by a newer LossLab, in format {version}; update LossLab to open it.",
-            name=name,
-            version=str(version)[:20],
+    if version > schema.VERSION:
+        raise InputError(
+            Message(
+                "{name} was saved by a newer LossLab, in format {version}; "
+                "update LossLab to open it.",
+                name=name,
+                version=str(version)[:20],
+            )
         )
-    )
+    if points_in(document.scenes) > MAX_FILE_POINTS:
+        raise InputError(
+            Message(
+                "{name} is over the limit of {limit} points for a file.",
+                name=name,
+                limit=MAX_FILE_POINTS,
+            )
+        )
+    return document
+
+
+def _text(content: bytes) -> str | None:
+    """What LossLab wrote itself is UTF-8, and is too long to be worth a guess at its encoding."""
+    if content.startswith(b'{\n  "format"'):
+        with suppress(UnicodeDecodeError):
+            return content.decode()
+    return text_of(content)
 
 
 def _damage(name: str, error: ValidationError) -> Message:
@@ -160,10 +179,11 @@ def _document(record: schema.FileRecord | version1.FileRecord) -> Document:
         return Document(scenes)
     shown = scene(record.resume.scene, Message("the scene that was on screen"))
     index = min(record.resume.index, max(0, len(scenes) - 1))
-    return Document(scenes, Resume(shown, index, record.resume.path))
+    fingerprint = record.resume.fingerprint if isinstance(record, schema.FileRecord) else None
+    return Document(scenes, Resume(shown, index, record.resume.path, fingerprint))
 
 
-def _dump(document: Document) -> str:
+def _dump(document: Document) -> bytes:
     data: dict[Dataset, int] = {}  # scenes that share their points store them once
 
     def record(scene: Scene) -> schema.SceneRecord:
@@ -171,8 +191,7 @@ def _dump(document: Document) -> str:
 
     scenes, resume = [record(scene) for scene in document.scenes], None
     if document.resume:
-        shown, index, path = document.resume
-        resume = schema.ResumeRecord(scene=record(shown), index=index, path=path)
+        resume = records.resume_record(document.resume, record(document.resume.scene))
     content = schema.FileRecord(
         format="losslab",
         version=2,
@@ -180,30 +199,41 @@ def _dump(document: Document) -> str:
         resume=resume,
         data=[records.data_record(dataset) for dataset in data],
     ).model_dump(exclude=None if resume else {"resume"})
-    for entry, dataset in zip(content["data"], data, strict=True):
-        entry["points"] = dataset
-    return _laid_out(content, "") + "\n"
+    for entry, lines in zip(content["data"], _points_as_json(data), strict=True):
+        entry["points"] = lines
+    return b"".join([*_laid_out(content, b""), b"\n"])
 
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+_ROWS = TypeAdapter(list[tuple[float, float, int]])  # writes floats several times as fast as repr
+_last_written: dict[Dataset, bytes] = {}
 
 
-@lru_cache(maxsize=2)
-def _point_lines(data: Dataset, indent: str) -> str:
-    """Cached, since unsaved work is written after every change and the points seldom change."""
-    rows = zip(data.points.tolist(), data.labels.tolist(), strict=True)
-    lines = [f"{indent}  [{x1!r}, {x2!r}, {label:.0f}]" for (x1, x2), label in rows]
-    return "[\n" + ",\n".join(lines) + f"\n{indent}]" if lines else "[]"
+def _points_as_json(data: Iterable[Dataset]) -> list[bytes]:
+    """Remembered, since unsaved work is written after every change and the points seldom change."""
+    global _last_written
+    written = _last_written = {each: _last_written.get(each) or _point_lines(each) for each in data}
+    return list(written.values())
 
 
-def _laid_out(value: Any, indent: str) -> str:
-    """JSON with a line for each field and each point; tuples stay on one line."""
-    inner = indent + "  "
-    if isinstance(value, Dataset):
-        return _point_lines(value, indent)
-    if isinstance(value, dict) and value:
-        lines = [f"{inner}{_encode(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value:
-        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
-    return _encode(value)
+def _point_lines(data: Dataset) -> bytes:
+    if len(data) == 0:
+        return b"[]"
+    rows = list(zip(*data.points.T.tolist(), data.labels.astype(int).tolist(), strict=True))
+    lines = _ROWS.dump_json(rows)[1:-1].replace(b",", b", ").replace(b"], ", b"],\n        ")
+    return b"[\n        %b\n      ]" % lines
+
+
+def _laid_out(value: Any, indent: bytes) -> Iterator[bytes]:
+    """JSON with a line for each field; tuples stay on one line, and bytes are JSON already."""
+    if isinstance(value, dict | list) and value:
+        named, inner = isinstance(value, dict), indent + b"  "
+        yield b"{" if named else b"["
+        for position, item in enumerate(value):
+            yield (b",\n" if position else b"\n") + inner
+            if named:
+                yield _encode(item).encode() + b": "
+            yield from _laid_out(value[item] if named else item, inner)
+        yield b"\n" + indent + (b"}" if named else b"]")
+    else:
+        yield value if isinstance(value, bytes) else _encode(value).encode()

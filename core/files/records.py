@@ -11,6 +11,7 @@ from ..experiments.experiment import Experiment, algorithm_named, check_names, c
 from ..experiments.run import Cursor
 from ..i18n.language import InputError, Message
 from ..scenes.colours import COLOURS
+from ..scenes.lesson import Resume
 from ..scenes.scene import Bounds, Caption, Scene, View
 from . import schema
 
@@ -19,8 +20,16 @@ _DATA_FIELDS = ("name", "axis_names", "class_names", "built_in", "edited")
 
 
 def _fields(source: object, names: Iterable[str]) -> dict[str, Any]:
-    values = {name: getattr(source, name) for name in names}
-    return {name: v.item() if isinstance(v, np.generic) else v for name, v in values.items()}
+    return {name: _plain(getattr(source, name)) for name in names}
+
+
+def _plain(value: Any) -> Any:
+    """As JSON can hold it. The name of a file need not be valid Unicode."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    if type(value) is tuple:
+        return tuple(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def dataset_from(record: schema.DataRecord) -> Dataset:
@@ -103,6 +112,14 @@ def scene_record(scene: Scene, data: int) -> schema.SceneRecord:
         # Changing the epochs or the algorithm can leave either beyond the run.
         cursor=_within_run(scene.cursor, scene),
         mark=_within_run(scene.mark, scene),
+    )
+
+
+def resume_record(resume: Resume, scene: schema.SceneRecord) -> schema.ResumeRecord:
+    """A path that JSON would alter is left out, so that saving asks for a name."""
+    path = resume.path if _plain(resume.path) == resume.path else None
+    return schema.ResumeRecord(
+        scene=scene, index=resume.index_in_lesson, path=path, fingerprint=resume.fingerprint
     )
 
 

@@ -15,6 +15,8 @@ from ..scenes.lesson import MAX_SCENES, MAX_TEXT
 VERSION = 2
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
+# For paths, and for the names of data, which the first release kept however long they were.
+LongText = Annotated[str, Field(max_length=100 * MAX_TEXT)]
 Count = Annotated[int, Field(ge=0, lt=2**32)]
 Names = Annotated[tuple[Text, ...], Field(max_length=50, fail_fast=True)]
 Box = tuple[float, float, float, float]
@@ -31,9 +33,9 @@ class SampleRecord(Record):
 
 
 class DataRecord(Record):
-    name: Text
-    axis_names: tuple[Text, Text]
-    class_names: tuple[Text, Text]
+    name: LongText
+    axis_names: tuple[LongText, LongText]
+    class_names: tuple[LongText, LongText]
     built_in: bool = False
     edited: bool = False
     sample: SampleRecord | None = None
@@ -94,7 +96,8 @@ class SceneRecord(Record):
 class ResumeRecord(Record):
     scene: SceneRecord
     index: Count
-    path: Text | None
+    path: LongText | None
+    fingerprint: Text | None = None
 
 
 class FileRecord(Record):

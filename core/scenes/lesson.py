@@ -1,16 +1,20 @@
 """A list of scenes, and the beats that a clicker walks through them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
 from ..experiments.run import Cursor
+from ..i18n.language import Message
 from .scene import Caption, Scene
 
 SUFFIX = ".losslab"
 BUILT_IN_NAME = "lesson"
 MAX_SCENES = 500
 MAX_TEXT = 2000
+# So that a lesson always fits in a file, and its backup is written in a moment.
+MAX_LESSON_POINTS = 1_000_000
 
 
 class Resume(NamedTuple):
@@ -19,6 +23,7 @@ class Resume(NamedTuple):
     scene: Scene
     index_in_lesson: int
     path: str | None
+    fingerprint: str | None = None  # of that file, as it was when last opened or saved
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,35 @@ def places(scenes: tuple[Scene, ...]) -> list[Place]:
         )
         if happens
     ]
+
+
+def points_in(scenes: Iterable[Scene]) -> int:
+    """Scenes that share their points count them once."""
+    return sum(map(len, {scene.experiment.data for scene in scenes}))
+
+
+def no_room(scenes: tuple[Scene, ...], before: tuple[Scene, ...] = ()) -> Message | None:
+    """Why a lesson cannot grow to `scenes`. One that was opened over the limit can still change."""
+    if len(scenes) > MAX_SCENES:
+        return Message("A lesson holds at most {limit} scenes.", limit=MAX_SCENES)
+    if points_in(scenes) > max(MAX_LESSON_POINTS, points_in(before)):
+        return Message(
+            "A lesson holds at most {limit} points, and with this view it would have {count}.",
+            limit=MAX_LESSON_POINTS,
+            count=points_in(scenes),
+        )
+    return None
+
+
+def in_lessons(scenes: Iterable[Scene]) -> list[tuple[Scene, ...]]:
+    """The scenes in order, in as many lessons as they need."""
+    lessons: list[tuple[Scene, ...]] = []
+    for scene in scenes:
+        if lessons and not no_room((*lessons[-1], scene)):
+            lessons[-1] += (scene,)
+        else:
+            lessons.append((scene,))
+    return lessons
 
 
 def at_mark(scene: Scene) -> Scene:

@@ -29,7 +29,7 @@ def file_commands(window: Window) -> list[MenuEntry]:
         submenus.recent(window),
         submenus.unsaved(window),
         None,
-        Command("save", tr("Save"), files.save, ("Ctrl+S",)),
+        Command("save", tr("Save"), model.documents.save, ("Ctrl+S",)),
         Command("save_as", tr("Save as…"), files.save_as, ("Ctrl+Shift+S",)),
         None,
         Command("quit", tr("Quit"), window.close, ("Ctrl+Q",)),

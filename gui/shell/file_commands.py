@@ -27,6 +27,7 @@ class FileCommands:
         self._window, self._model = window, model
         self.importer = Importer(window, model.background, model.player, model.intents)
         self.exporter = Exporter(model.session.results, model.intents)
+        model.documents.name_wanted.connect(self.save_as)
 
     def open_named(self, name: str) -> None:
         """A word from the command line: a file, the built-in lesson, or built-in data."""
@@ -87,28 +88,17 @@ class FileCommands:
         stem = (
             tr("lesson")
             if self._model.lecture.scenes
-            else re.sub(r"\W+", "-", data.name)[:60] + "-losslab" * (suffix != SUFFIX)
+            else (re.sub(r"\W+", "-", data.name)[:60] or "-") + "-losslab" * (suffix != SUFFIX)
         )
         return path.with_suffix(suffix) if path else Path(stem + suffix)
 
-    def save(self) -> None:
-        if self._model.documents.path is None:
-            self.save_as()
-        else:
-            self._model.documents.save(self._model.documents.path)
-
     def save_as(self) -> None:
-        def save(path: Path) -> None:
-            self._model.documents.save(
-                path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
-            )
-
         ask_for_file(
             self._window,
             self._folder(),
             tr("Save as"),
             f"LossLab (*{SUFFIX})",
-            save,
+            self._model.documents.save_as,
             self._suggestion(SUFFIX),
         )
 

@@ -23,7 +23,7 @@ def unsaved(window: Window) -> Submenu:
     def items() -> list[SubmenuItem]:
         documents = window.model.documents
         return [
-            SubmenuItem(recovery.when(copy), partial(documents.restore, copy))
+            SubmenuItem(recovery.title(copy), partial(documents.restore, copy))
             for copy in documents.earlier_work()
         ]
 

@@ -17,13 +17,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
-from losslab.core.i18n.language import InputError
+from losslab.core.i18n.language import InputError, Message, joined, tr
 from losslab.gui.shell.file_commands import FileCommands
 from losslab.gui.shell.menus import MenuEntry, Menus
 from losslab.gui.shell.translation import use_language
 from losslab.gui.shell.workspace import Workspace
 from losslab.gui.state.model import Model
 from losslab.gui.state.preferences import ZOOMS, Preferences
+from losslab.gui.widgets.dialog import Question
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.style import palette_for, sheet_for
 from losslab.gui.widgets.theme import Theme, Themed, apply_theme
@@ -37,7 +38,7 @@ class Window(QMainWindow, Themed):
         self._menus_of = menus_of
         self.model = Model(preferences, self)
         self.files = FileCommands(self, self.model)
-        self._closed = False
+        self._closed = self._quitting_anyway = False
         self._before_presenting = self.saveGeometry()
         self._curtain = QWidget(self)
         self._curtain.setStyleSheet("background: black")
@@ -202,15 +203,33 @@ class Window(QMainWindow, Themed):
             preferences.width, preferences.height = self.width(), self.height()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Unsaved work is kept and offered at the next start, so there is nothing to ask."""
+        """Unsaved work is kept and offered at the next start, so there is seldom a question."""
         if self._closed:
+            return
+        self.workspace.setFocus()  # commits a number that is still being typed
+        if not self._quitting_anyway and (trouble := self.model.documents.finish_writing()):
+            event.ignore()
+            self._ask_before_quitting(trouble)
             return
         self._closed = True
         if not self.theme.presenting:
             self._note_size()
-        self.workspace.setFocus()  # commits a number that is still being typed
         self.hide()
         self.files.exporter.stop()
         self.model.close()
         with suppress(InputError):
             self.model.preferences.save()
+
+    def _ask_before_quitting(self, trouble: Message) -> None:
+        for earlier in self.findChildren(Question):
+            earlier.reject()
+        answers = {tr("Quit without saving"): self._quit_anyway}
+        if self.model.documents.unsaved:
+            answers = {tr("Save as…"): self.files.save_as} | answers
+        else:
+            trouble = joined(trouble, Message("To save it, open it from File → Unsaved work."))
+        Question(self, tr("Quit"), str(trouble), answers).open()
+
+    def _quit_anyway(self) -> None:
+        self._quitting_anyway = True
+        self.close()

@@ -1,63 +1,62 @@
-"""Opening and saving `.losslab` files, and keeping a copy of whatever is not saved yet."""
+"""Opening and saving `.losslab` files, and deciding what is not saved yet."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from losslab.core.i18n.language import InputError, Message, joined, tr
-from losslab.core.scenes.lesson import Document, Resume
+from losslab.core.i18n.language import Message, joined, tr
+from losslab.core.scenes.lesson import Document, Resume, in_lessons
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state import recovery
 from losslab.gui.state.background import Background
+from losslab.gui.state.backups import Backups
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.lecture import Lecture
-from losslab.gui.state.player import Player
 from losslab.gui.state.preferences import Preferences
+from losslab.gui.state.saved_file import SavedFile
 from losslab.gui.state.session import Session
+from losslab.gui.state.writes import Writes
 
 _BACKUP_DELAY_MS = 800
 
 
-def _read(path: Path | None) -> Document:
+def _built_in_lesson() -> Document:
     from losslab.core.files import lesson_file
 
-    return lesson_file.read(path) if path else lesson_file.built_in_lesson()
-
-
-def _write(path: Path, document: Document) -> None:
-    from losslab.core.files import lesson_file
-
-    lesson_file.write(path, document)
+    return lesson_file.built_in_lesson()
 
 
 class Documents(QObject):
     changed = Signal()
+    name_wanted = Signal()  # to save under
 
     def __init__(
         self,
         session: Session,
-        player: Player,
         lecture: Lecture,
         background: Background,
         intents: Intents,
         preferences: Preferences,
     ) -> None:
         super().__init__(session)
-        self._session, self._player, self._lecture = session, player, lecture
+        self._session, self._lecture = session, lecture
         self._background, self._intents, self._preferences = background, intents, preferences
-        self.path: Path | None = None
+        self._file: SavedFile | None = None
+        self._saving: SavedFile | None = None  # under a new name, which a quick Ctrl+S follows
         self._saved: Document | None = Document((session.scene,))
+        self._saves, self._backups = Writes(background), Backups(background, intents)
+        self._conflict: Message | None = None
         self._copy = recovery.new_copy()
-        self._restored_from: Path | None = None
-        self._warned = False
-        self._unwritten: list[Callable[[], None]] = []  # writes that the worker has not finished
+        self._points_copies = 0
         self._delay = QTimer(self, singleShot=True, interval=_BACKUP_DELAY_MS)
         self._delay.timeout.connect(self._back_up)
         session.changed.connect(self._note_change)
         lecture.changed.connect(self._note_change)
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
 
     @property
     def unsaved(self) -> bool:
@@ -66,82 +65,93 @@ class Documents(QObject):
             return True
         if self._lecture.scenes:
             return self._lecture.scenes != saved.scenes or self._lecture.off_script
-        return shown.work != saved.scenes[0].work
+        return saved.is_lesson or shown.work != saved.scenes[0].work
 
     def open(self, path: Path | None) -> None:
         """With no path, the built-in lesson."""
+        file = SavedFile(path) if path else None
         self._background.load(
             path.name if path else tr("the lesson"),
-            partial(_read, path),
-            partial(self._adopt, path),
+            file.read if file else _built_in_lesson,
+            partial(self._adopt, file),
         )
 
     def start_afresh(self, scene: Scene) -> None:
         self._background.stop_loading()
         self._adopt(None, Document((scene,)))
 
-    def _adopt(self, path: Path | None, document: Document) -> None:
+    def _adopt(self, file: SavedFile | None, document: Document) -> None:
         written = self._lecture.scenes and (
             not self._saved or self._lecture.scenes != self._saved.scenes
         )
         restore = Offer(Message("Restore"), partial(self.restore, self._copy))
-        if self.unsaved:
-            self._back_up()
-        self._copy, self._restored_from = recovery.new_copy(), None
-        self._saved, self.path = document, path
-        self._player.pause()
-        if document.resume:
-            self._saved, self.path = (
-                None,
-                Path(document.resume.path) if document.resume.path else None,
-            )
-            self._lecture.open(document.scenes, document.resume.index_in_lesson)
-            self._session.show(document.resume.scene)
-        elif document.is_lesson:
-            self._lecture.open(document.scenes)
-        else:
-            self._lecture.open(())
-            self._session.show(document.scenes[0])
-        if path and not document.resume:
-            self._preferences.remember(path)
+        self._back_up()
+        self._copy, self._points_copies, self._saving = recovery.new_copy(), 0, None
+        self._saved, self._file = document, file
+        if resume := document.resume:
+            self._saved = None
+            self._file = SavedFile(Path(resume.path), resume.fingerprint) if resume.path else None
+        elif file:
+            self._preferences.remember(file.path)
+        self._lecture.open(document)
         if written:
             kept = Message("The lesson that you had not saved is under File → Unsaved work.")
             self._intents.noticed.emit(Notice(kept, (restore,)))
-        self.changed.emit()
 
-    def save(self, path: Path) -> None:
-        document, off_script = (
-            Document(self._lecture.scenes or (self._session.scene,)),
-            self._lecture.off_script,
-        )
-        work = self._copy
+    def save(self) -> None:
+        if file := self._saving or self._file:
+            self._save(file)
+        else:
+            self.name_wanted.emit()
 
-        def done() -> None:
-            self._preferences.remember(path)
-            if work == self._copy:  # else another file has been opened since
-                self._saved, self.path = document, path
+    def save_as(self, path: Path) -> None:
+        """The user has agreed to replace any file of that name."""
+        self._saving = SavedFile(path, may_replace=True)
+        self._save(self._saving)
+
+    def _save(self, file: SavedFile) -> None:
+        document = Document(self._lecture.scenes or (self._session.scene,))
+        copy, name = self._copy, file.path.name
+        message = Message("Saved {name}.", name=name)
+        if self._lecture.off_script:
+            message = Message("Saved {name}. The changes on screen are in no scene yet.", name=name)
+
+        def write() -> bool:
+            written = False
+            try:
+                return (written := file.write(document))
+            finally:
+                if self._saving is file and not written:
+                    self._saving = None
+
+        def done(written: bool) -> None:
+            still_open = copy == self._copy
+            if not written:
+                self._report_conflict(file, still_open)
+                return
+            self._preferences.remember(file.path)
+            if still_open:
+                self._saved, self._file = document, file
                 self._note_change()
-            message = Message("Saved {name}.", name=path.name)
-            if off_script:
-                message = Message(
-                    "Saved {name}. The changes on screen are in no scene yet.", name=path.name
-                )
             self._intents.noticed.emit(Notice(message))
 
-        self._write_later(partial(_write, path, document), done)
+        self._saves.start(file.path, write, done)
 
-    def _write_later(self, write: Callable[[], None], then: Callable[[], None]) -> None:
-        def work() -> None:
-            try:
-                write()
-            finally:
-                self._unwritten.remove(write)
-
-        self._unwritten.append(write)
-        self._background.run(work, lambda _: then())
+    def _report_conflict(self, file: SavedFile, still_open: bool) -> None:
+        name = file.path.name
+        self._conflict = (
+            Message("Not saved: another window or program changed {name}.", name=name)
+            if file.fingerprint
+            else Message("Not saved: {name} may be newer than this restored work.", name=name)
+        )
+        offers = (
+            Offer(Message("Save as…"), self.name_wanted.emit),
+            Offer(Message("Replace it"), partial(self.save_as, file.path)),
+        )
+        self._intents.noticed.emit(Notice(self._conflict, offers * still_open, alarming=True))
 
     def earlier_work(self) -> list[Path]:
-        return [copy for copy in recovery.copies() if copy not in (self._copy, self._restored_from)]
+        return [copy for copy in self._backups.copies() if copy != self._copy]
 
     def greet(self, trouble: Message | None) -> None:
         """At the start: report any trouble, and offer the work that was last left unsaved."""
@@ -165,46 +175,42 @@ class Documents(QObject):
     def restore(self, copy: Path) -> None:
         def adopt(document: Document) -> None:
             self._adopt(None, document)
-            self._restored_from = copy
+            self._backups.replace(copy, self._copy)
+            self._back_up()
             self._decline(copy)
 
-        self._background.load(tr("unsaved work"), partial(_read, copy), adopt)
+        self._back_up()  # points that were left a moment ago belong in their copy
+        self._background.load(tr("unsaved work"), self._backups.reader(copy), adopt)
 
     def _note_change(self) -> None:
         if not self._delay.isActive():
             self._delay.start()
         self.changed.emit()
 
-    def _backup(self) -> Callable[[], None]:
-        """What the disk should hold for the work as it is now, as a write to do at any time."""
-        resume = Resume(
-            self._session.scene,
-            self._lecture.place.scene,
-            str(self.path.absolute()) if self.path else None,
-        )
-        document = Document(self._lecture.scenes, resume) if self.unsaved else None
-        copy, superseded = self._copy, self._restored_from
-
-        def write() -> None:
-            try:
-                recovery.keep(copy, document)
-            except InputError:
-                warned, self._warned = self._warned, True
-                if not warned:  # once is enough: it must not nag through a lecture
-                    raise
-            else:
-                if superseded:
-                    recovery.discard(superseded)
-
-        return write
-
     def _back_up(self) -> None:
         self._delay.stop()
-        self._write_later(self._backup(), lambda: None)
+        lecture, file = self._lecture, self._file
+        resume = Resume(self._session.scene, lecture.place.scene, None)
+        if file:
+            resume = resume._replace(path=str(file.path.absolute()), fingerprint=file.fingerprint)
+        copies = {self._copy: Document(lecture.scenes, resume) if self.unsaved else None}
+        left = in_lessons(lecture.left_behind)
+        self._points_copies = max(self._points_copies, len(left))
+        for part in range(self._points_copies):
+            copies[recovery.points_copy(self._copy, part)] = None
+        for part, scenes in enumerate(left):
+            last = Resume(scenes[-1], len(scenes) - 1, None)
+            copies[recovery.points_copy(self._copy, part)] = Document(scenes, last)
+        self._backups.keep(copies)
+
+    def finish_writing(self) -> Message | None:
+        """Before quitting. The message says what has not reached the disk, and why."""
+        self._conflict = None
+        refusal = self._saves.finish() or self._conflict
+        self._back_up()
+        if trouble := self._backups.finish():
+            return Message("Unsaved work will be lost: it has no backup. {cause}", cause=trouble)
+        return refusal
 
     def close(self) -> None:
-        """Once the worker has stopped, do the writes that it had not reached."""
         self._delay.stop()
-        for write in (*self._unwritten, self._backup()):
-            with suppress(InputError):
-                write()

@@ -1,21 +1,42 @@
 """The open lesson: walking its beats, and writing its scenes."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from losslab.core.experiments.data import Dataset
 from losslab.core.i18n.language import Message, current_language, tr
 from losslab.core.scenes import edits
-from losslab.core.scenes.lesson import MAX_SCENES, Beat, Place, Slide, as_taught, at_mark, places
+from losslab.core.scenes.lesson import (
+    MAX_TEXT,
+    Beat,
+    Document,
+    Place,
+    Slide,
+    as_taught,
+    at_mark,
+    no_room,
+    places,
+)
 from losslab.core.scenes.scene import Caption, Scene
+from losslab.gui.state.history import Moment
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.player import Player
 from losslab.gui.state.session import Session
+from losslab.gui.state.text_change import TextChange
 
 
 def _opening(scene: Scene) -> Scene:
     """Pinned values would answer the question, so they wait for the run."""
     return edits.with_view(scene, pinned=None) if scene.mark > scene.cursor else scene
+
+
+def _at(scenes: tuple[Scene, ...], place: Place) -> Moment:
+    """As it was written."""
+    scene = scenes[place.scene]
+    shown = _opening(scene) if place.beat == Beat.QUESTION else at_mark(scene)
+    return Moment(shown, scenes, place)
 
 
 class Lecture(QObject):
@@ -24,8 +45,16 @@ class Lecture(QObject):
     def __init__(self, session: Session, player: Player, intents: Intents) -> None:
         super().__init__(session)
         self._session, self._player, self._intents = session, player, intents
-        self.scenes: tuple[Scene, ...] = ()
-        self.place = Place()
+        self._left: dict[Dataset, Scene] = {}
+        session.returned.connect(self._follow_undo)
+
+    @property
+    def scenes(self) -> tuple[Scene, ...]:
+        return self._session.lesson
+
+    @property
+    def place(self) -> Place:
+        return self._session.place
 
     @property
     def current(self) -> Scene:
@@ -44,25 +73,53 @@ class Lecture(QObject):
 
     @property
     def off_script(self) -> bool:
-        return bool(self.scenes) and self._session.scene.work != self.current.work
+        return self._session.moment.off_script
 
-    def open(self, scenes: tuple[Scene, ...], index: int = 0) -> None:
-        self.scenes, self.place = scenes, Place(index)
-        if scenes:
-            self._go(self.place)
+    @property
+    def left_behind(self) -> list[Scene]:
+        """Views with the user's own points that the lesson moved on from, and no scene holds."""
+        held = {scene.experiment.data for scene in self.scenes}
+        return [scene for data, scene in self._left.items() if data not in held]
+
+    def open(self, document: Document) -> None:
+        self._player.pause()
+        self._left = {}
+        if resume := document.resume:
+            moment = Moment(resume.scene, document.scenes, Place(resume.index_in_lesson))
+        elif document.is_lesson:
+            moment = _at(document.scenes, Place())
         else:
-            self.changed.emit()
+            moment = Moment(document.scenes[0])
+        self._intents.noticed.emit(None)
+        self._session.begin(moment)
+        self.changed.emit()
 
     def jump(self, index: int) -> None:
         self._go(Place(index))
 
     def _go(self, place: Place) -> None:
-        self.place = place
+        self._leave_for(_at(self.scenes, place))
+
+    def _leave_for(self, moment: Moment) -> None:
         self._player.pause()
+        shown = self._session.scene
+        data = shown.experiment.data
+        if (data.edited or not data.built_in) and data != self.current.experiment.data:
+            # Undo brings them back too, but ends with the window or the file.
+            titles = {code: Caption(text.title) for code, text in self.current.captions.items()}
+            self._left[data] = replace(shown, captions=titles)
         self._intents.noticed.emit(None)
-        self._session.show(
-            _opening(self.current) if place.beat == Beat.QUESTION else at_mark(self.current)
-        )
+        self._session.go(moment)
+        self.changed.emit()
+
+    def _stay(self, scenes: tuple[Scene, ...], place: Place, merging: Hashable = None) -> None:
+        """What is on screen stays."""
+        self._session.go(Moment(self._session.scene, scenes, place), merging)
+        self.changed.emit()
+
+    def _follow_undo(self, to_another_scene: bool) -> None:
+        if to_another_scene:
+            self._player.pause()
         self.changed.emit()
 
     def forward(self) -> None:
@@ -75,14 +132,13 @@ class Lecture(QObject):
         if place is None:
             self._intents.noticed.emit(Notice(Message("That was the last scene.")))
         elif place.scene == self.place.scene:
-            self.place = place
             if place.beat == Beat.RUN:
                 if session.scene.view.pinned is None:
                     self._intents.view(pinned=scene.view.pinned)
                 if session.scene.cursor >= scene.mark:
                     session.seek(scene.cursor)
                 self._player.play(scene.mark)
-            self.changed.emit()
+            self._stay(self.scenes, place)
         elif not cut_short:
             self._go(place)
 
@@ -91,28 +147,23 @@ class Lecture(QObject):
         self._go(earlier[-1] if earlier else Place())
 
     def restore(self) -> None:
-        """Back to the scene's question, as one step that can be undone."""
+        """Back to the scene's question."""
         if self.scenes:
-            self.place = Place(self.place.scene)
-            self._player.pause()
-            self._session.edit(lambda _: _opening(self.current))
-            self.changed.emit()
+            self.jump(self.place.scene)
 
-    def add(self) -> None:
-        if len(self.scenes) >= MAX_SCENES:
-            self._intents.refuse(
-                Message("A lesson holds at most {limit} scenes.", limit=MAX_SCENES)
-            )
-            return
+    def add(self) -> bool:
+        """Whether there was room."""
         index = self.place.scene + 1 if self.scenes else 0
-        captions = {current_language(): Caption(tr("New scene"))}
-        self.scenes = (
-            *self.scenes[:index],
-            as_taught(self._on_screen(), captions),
-            *self.scenes[index:],
-        )
-        self.place = Place(index, Beat.ANSWER)
-        self.changed.emit()
+        scene = as_taught(self._on_screen(), {current_language(): Caption(tr("New scene"))})
+        scenes = (*self.scenes[:index], scene, *self.scenes[index:])
+        if fits := self._fits(scenes):
+            self._stay(scenes, Place(index, Beat.ANSWER))
+        return fits
+
+    def _fits(self, scenes: tuple[Scene, ...]) -> bool:
+        if refusal := no_room(scenes, self.scenes):
+            self._intents.refuse(refusal)
+        return refusal is None
 
     def _on_screen(self) -> Scene:
         self._player.pause()
@@ -128,34 +179,52 @@ class Lecture(QObject):
             ).cursor
             pinned = old.view.pinned if shown.view.pinned is None else shown.view.pinned
             scene = replace(edits.with_view(scene, pinned=pinned), cursor=shown.cursor, mark=mark)
-        scenes, index = self.scenes, self.place.scene
-        self._replace(scene)
-        self._offer_undo(
-            Message("Scene {number} now shows this view.", number=index + 1), scenes, index
-        )
+        scenes, number = self._with_current(scene), self.place.scene + 1
+        if scenes == self.scenes:
+            same = Message("Scene {number} shows this view already.", number=number)
+            self._intents.noticed.emit(Notice(same))
+        elif self._fits(scenes):
+            self._stay(scenes, self.place)
+            self._offer_undo(Message("Scene {number} now shows this view.", number=number))
 
-    def retitle(self, caption: Caption) -> None:
-        self._replace(
-            replace(self.current, captions={**self.current.captions, current_language(): caption})
-        )
+    def write(self, part: str, text: str) -> None:
+        """Set the caption's title, question or answer."""
+        scene = self.current
+        change = TextChange.between(getattr(scene.caption, part), text)
+        caption = replace(scene.caption, **{part: change.within(MAX_TEXT)})
+        scene = replace(scene, captions={**scene.captions, current_language(): caption})
+        # Erasing is a step apart from typing, or undo could not bring back what was just typed.
+        if not change.is_keystroke:
+            self._session.history.end_step()
+        self._stay(self._with_current(scene), self.place, merging=(part, bool(change.added)))
+        if len(text) > MAX_TEXT:
+            self._intents.refuse(
+                Message(
+                    "This field holds {limit} characters. Left out of what you added: {count}.",
+                    limit=MAX_TEXT,
+                    count=len(text) - MAX_TEXT,
+                )
+            )
 
-    def _replace(self, scene: Scene) -> None:
+    def _with_current(self, scene: Scene) -> tuple[Scene, ...]:
         index = self.place.scene
-        self.scenes = (*self.scenes[:index], scene, *self.scenes[index + 1 :])
-        self.changed.emit()
+        return (*self.scenes[:index], scene, *self.scenes[index + 1 :])
 
     def move(self, by: int) -> None:
         scenes, index = list(self.scenes), self.place.scene
         if 0 <= index + by < len(scenes):
             scenes.insert(index + by, scenes.pop(index))
-            self.scenes, self.place = tuple(scenes), self.place._replace(scene=index + by)
-            self.changed.emit()
+            self._stay(tuple(scenes), self.place._replace(scene=index + by))
 
     def delete(self) -> None:
-        scenes, index = self.scenes, self.place.scene
-        self.open((*scenes[:index], *scenes[index + 1 :]), max(0, min(index, len(scenes) - 2)))
-        self._offer_undo(Message("Scene {number} was deleted.", number=index + 1), scenes, index)
+        index = self.place.scene
+        if rest := (*self.scenes[:index], *self.scenes[index + 1 :]):
+            self._leave_for(_at(rest, Place(min(index, len(rest) - 1))))
+        else:
+            self._stay((), Place())
+        self._offer_undo(Message("Scene {number} was deleted.", number=index + 1))
 
-    def _offer_undo(self, message: Message, scenes: tuple[Scene, ...], index: int) -> None:
-        undo = Offer(Message("Undo"), lambda: self.open(scenes, index))
+    def _offer_undo(self, message: Message) -> None:
+        """The next step takes the notice away, so the offer can only undo this one."""
+        undo = Offer(Message("Undo"), self._session.undo)
         self._intents.noticed.emit(Notice(message, (undo,)))

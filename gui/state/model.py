@@ -31,7 +31,7 @@ class Model:
         self.lecture = Lecture(self.session, self.player, self.intents)
         self.background = Background(self.session.results.second_worker, self.intents)
         self.documents = Documents(
-            self.session, self.player, self.lecture, self.background, self.intents, preferences
+            self.session, self.lecture, self.background, self.intents, preferences
         )
 
     def apply_fix(self, fix: Fix) -> None:

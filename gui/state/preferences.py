@@ -2,7 +2,6 @@
 
 import json
 import os
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -39,9 +38,8 @@ class Preferences:
         self.recent = [name, *(other for other in self.recent if other != name)][:MAX_RECENT]
 
     def save(self) -> None:
-        with suppress(OSError):  # if this fails, so does the write, with a better message
-            home().mkdir(parents=True, exist_ok=True)
-        write_bytes(home() / "preferences.json", json.dumps(asdict(self), indent=2).encode())
+        content = json.dumps(asdict(self), indent=2).encode()
+        write_bytes(home() / "preferences.json", content, make_folder=True)
 
 
 def _acceptable(name: str, value: object, default: object) -> bool:

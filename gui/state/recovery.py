@@ -5,11 +5,13 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from losslab.core.i18n.language import InputError, Message
+from losslab.core.files.atomic import reason, write_bytes
+from losslab.core.i18n.language import InputError, Message, tr
 from losslab.core.scenes.lesson import SUFFIX, Document
 from losslab.gui.state.preferences import home
 
 _KEPT = 20
+_POINTS = "-points"
 _STAMP = "%Y-%m-%d_%H-%M-%S-%f"
 
 
@@ -26,9 +28,26 @@ def new_copy() -> Path:
     return home() / "unsaved" / f"{datetime.now():{_STAMP}}_{os.getpid()}{SUFFIX}"
 
 
+def points_copy(copy: Path, part: int) -> Path:
+    """For points left behind in a lesson. It sorts as older, so the lesson is offered first."""
+    return copy.with_stem(f"{copy.stem}{_POINTS}{part + 1}")
+
+
+def title(copy: Path) -> str:
+    if _POINTS in copy.stem:
+        return tr("{when}, points placed during a lesson", when=when(copy))
+    return when(copy)
+
+
 def when(copy: Path) -> str:
     day, _, time = copy.stem.partition("_")
     return f"{day} {time[:5].replace('-', ':')}"
+
+
+def read(copy: Path) -> Document:
+    from losslab.core.files import lesson_file
+
+    return lesson_file.read(copy)
 
 
 def keep(copy: Path, document: Document | None) -> None:
@@ -38,13 +57,17 @@ def keep(copy: Path, document: Document | None) -> None:
         return
     from losslab.core.files import lesson_file
 
-    with suppress(OSError):  # if this fails, so does the write, with a better message
-        copy.parent.mkdir(parents=True, exist_ok=True)
+    content = lesson_file.content_of(document, copy.name)
     try:
-        lesson_file.write(copy, document)
+        write_bytes(copy, content, make_folder=True)
     except InputError as error:
+        assert isinstance(error.__cause__, OSError)
         raise InputError(
-            Message("Unsaved work is not being backed up. {cause}", cause=error.message)
+            Message(
+                "Writing failed: {reason} ({folder}).",
+                reason=reason(error.__cause__),
+                folder=str(copy.parent),
+            )
         ) from error
     for old in copies()[_KEPT:]:
         if old != copy:

@@ -1,7 +1,7 @@
-"""The one scene being looked at, its undo history, and the frames that follow from it."""
+"""The scene on screen and its lesson, changes to either, and the frames that follow."""
 
+from collections.abc import Hashable
 from dataclasses import replace
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -9,36 +9,40 @@ from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import InputError
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.lesson import Place
 from losslab.core.scenes.scene import Scene
+from losslab.gui.state.history import History, Moment, Step
 from losslab.gui.state.intents import Edit, Intents, Notice
 from losslab.gui.state.results import Results
 
 # Most runs reach the cursor within this, and waiting for them spares the class a flicker.
 _PATIENCE_MS = 120
-_UNDO_STEPS = 200
 
 
-class _Step(NamedTuple):
-    before: Scene
-    after: Scene
+def _bare(scene: Scene) -> Scene:
+    """Captions and the mark belong to the lesson."""
+    if scene.captions or scene.mark != Cursor():
+        return replace(scene, captions={}, mark=Cursor())
+    return scene
 
 
 class Session(QObject):
     changed = Signal()  # the scene, other than its cursor
     framed = Signal(object)  # a Frame that looks different from the last
     progressed = Signal(int)  # how many epochs every run has reached
+    returned = Signal(bool)  # undo or redo changed the lesson; True if to another of its scenes
 
     def __init__(self, scene: Scene, intents: Intents, parent: QObject) -> None:
         super().__init__(parent)
         self.scene, self._intents = scene, intents
+        self.lesson: tuple[Scene, ...] = ()
+        self.place = Place()
+        self.history = History()
         self.results = Results(self)
         self.frame = Frame(scene, caught_up=False)  # on screen
         self._latest = self.frame  # for the current scene, however far it has got
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
-        self._merging: str | None = None  # the kind of edit that would merge into the last step
         self._dragging = False
-        self._postponed: Edit | None = None
+        self._behind = False  # the runs in flight are for an earlier moment of the drag
         self._ghosts: tuple[Trace, ...] = ()
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._publish)
@@ -57,11 +61,36 @@ class Session(QObject):
     def latest(self) -> Frame:
         return self._latest
 
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.scene, self.lesson, self.place)
+
     def show(self, scene: Scene) -> None:
-        """Start afresh from another scene. Its captions and mark belong to the lesson."""
-        self._done, self._undone, self._merging = [], [], None
-        self._postponed, self._ghosts = None, ()
-        self._set(replace(scene, captions={}, mark=Cursor()))
+        """Start afresh from another scene."""
+        self.begin(self.moment._replace(scene=scene))
+
+    def begin(self, moment: Moment) -> None:
+        """With nothing to undo."""
+        self.history = History()
+        self._arrive(moment)
+
+    def go(self, moment: Moment, merging: Hashable = None) -> None:
+        """Change the lesson, or move through it. A move that loses nothing is no step to undo."""
+        before, after = self.moment, moment._replace(scene=_bare(moment.scene))
+        moved = after.scene is not before.scene
+        if after.lesson != before.lesson or (moved and before.off_script):
+            if not self.history.record(before, after, merging):
+                self._intents.noticed.emit(None)  # it may offer to undo an earlier step
+        elif moved:
+            self.history.end_step()
+        if moved:
+            self._arrive(after)
+        else:
+            self.lesson, self.place = after.lesson, after.place
+
+    def _arrive(self, moment: Moment) -> None:
+        self.lesson, self.place, self._ghosts = moment.lesson, moment.place, ()
+        self._set(_bare(moment.scene))
 
     def seek(self, cursor: Cursor) -> None:
         experiment = self.scene.experiment
@@ -73,99 +102,104 @@ class Session(QObject):
             self._refresh()
 
     def edit(self, edit: Edit) -> None:
-        if self._dragging and not self._latest.caught_up:
-            # Were each move to cancel the runs in flight, the line would never move at all.
-            self._postponed = edit
-        else:
-            self._apply(edit, "drag" if self._dragging else None)
+        self._apply(edit, "drag" if self._dragging else None)
 
     def _type(self, edit: Edit) -> None:
         self._apply(edit, "typing")
 
     def _apply(self, edit: Edit, merging: str | None) -> None:
-        before = self.scene
+        before = self.moment
         try:
-            after = replace(edit(before), captions={}, mark=Cursor())
+            after = _bare(edit(before.scene))
         except InputError as error:
             self._intents.refuse(error.message)
             self.changed.emit()  # controls go back to the value that still holds
             return
-        if after.work != before.work:
-            merged = merging is not None and merging == self._merging and self._done
-            self._done.append(_Step(self._done.pop().before if merged else before, after))
-            del self._done[:-_UNDO_STEPS]
-            self._undone, self._merging = [], merging
+        if after.work != before.scene.work:
+            merged = self.history.record(before, before._replace(scene=after), merging)
             self._ghosts = self._ghosts if self._dragging else ()
-            remark = edits.side_effect(before, after)
+            remark = edits.side_effect(before.scene, after)
             if remark or not merged:
                 self._intents.noticed.emit(remark and Notice(remark))
-        self._set(after)
+        if self._dragging and not self._latest.caught_up:
+            # Were each move to cancel the runs in flight, the line would never move at all.
+            self.scene, self._behind = after, True
+        else:
+            self._set(after)
 
     def can_undo(self) -> bool:
-        return bool(self._done)
+        return bool(self.history.done)
 
     def can_redo(self) -> bool:
-        return bool(self._undone)
+        return bool(self.history.undone)
 
     def undo(self) -> None:
-        if self._done:
-            self._undone.append(step := self._done.pop())
+        if self.can_undo():
+            step = self.history.undo()
             self._return_to(step.before, step)
 
     def redo(self) -> None:
-        if self._undone:
-            self._done.append(step := self._undone.pop())
+        if self.can_redo():
+            step = self.history.redo()
             self._return_to(step.after, step)
 
-    def _return_to(self, scene: Scene, step: _Step) -> None:
+    def _return_to(self, moment: Moment, step: Step) -> None:
+        now = self.moment
+        scenes = {(each.place.scene, len(each.lesson)) for each in (now, step.before, step.after)}
+        if len(scenes) == 1:
+            place = now.place if step.before.place == step.after.place else moment.place
+            moment = Moment(self._seen_as_now(moment.scene, step), moment.lesson, place)
+        self._intents.noticed.emit(None)
+        self._arrive(moment)
+        if (moment.lesson, moment.place) != (now.lesson, now.place):
+            self.returned.emit(len(scenes) > 1)
+
+    def _seen_as_now(self, scene: Scene, step: Step) -> Scene:
         """The epoch and the panels stay as they are now, unless the step itself changed them."""
+        before, after = step.before.scene, step.after.scene
         kept = edits.with_runs(
             self.scene, scene.experiments, scene.chosen, linked=scene.linked, colours=scene.colours
         )
         names = [
-            name
-            for name, value in vars(step.before.view).items()
-            if value != getattr(step.after.view, name)
+            name for name, value in vars(before.view).items() if value != getattr(after.view, name)
         ]
         kept = edits.with_view(kept, **{name: getattr(scene.view, name) for name in names})
-        self._merging, self._postponed, self._ghosts = None, None, ()
-        self._intents.noticed.emit(None)
-        self._set(
-            kept if step.before.cursor == step.after.cursor else replace(kept, cursor=scene.cursor)
-        )
+        return kept if before.cursor == after.cursor else replace(kept, cursor=scene.cursor)
 
     def _begin_drag(self) -> None:
-        self._dragging, self._merging, self._ghosts = True, None, self.frame.traces
+        self.history.end_step()
+        self._dragging, self._ghosts = True, self.frame.traces
 
     def _end_drag(self) -> None:
-        postponed, self._postponed = self._postponed, None
-        if postponed is not None:
-            self._apply(postponed, "drag")
-        self._dragging, self._merging = False, None
-        self._refresh()
+        self.history.end_step()
+        self._dragging = False
+        if self._behind:
+            self._set(self.scene)
+        else:
+            self._refresh()
 
     def _set(self, scene: Scene) -> None:
-        self.scene = scene
+        self.scene, self._behind = scene, False
         self._refresh()
         self.changed.emit()
 
     def _refresh(self) -> None:
-        frame = self._latest = self.results.frame(self.scene, with_verdicts=not self._dragging)
+        scene = self._latest.scene if self._behind else self.scene
+        frame = self._latest = self.results.frame(scene, with_verdicts=not self._dragging)
         self.results.trainer.hurried = self._dragging and not frame.caught_up
         waiting_for_contours = (
-            frame.traces and self.scene.view.panel.maps_weights and frame.surface is None
+            frame.traces and scene.view.panel.maps_weights and frame.surface is None
         )
         if frame.caught_up and (self._dragging or self._playing_on() or not waiting_for_contours):
             self._publish()
         elif not (self._patience.isActive() or self._dragging):
             self._patience.start()
-        if self._postponed is not None and frame.caught_up:
-            postponed, self._postponed = self._postponed, None
-            self._apply(postponed, "drag")
+        if self._behind and frame.caught_up:
+            self._set(self.scene)
 
     def _playing_on(self) -> bool:
         """Whether only the cursor has moved since the frame on screen."""
-        new, old = self.scene, self.frame.scene
+        new, old = self._latest.scene, self.frame.scene
         return new.experiments is old.experiments and new.view is old.view
 
     def _publish(self) -> None:
@@ -175,7 +209,7 @@ class Session(QObject):
         frame = replace(self._latest, ghosts=self._ghosts, surface=surface)
         unfinished = (trace.run.epochs for trace in frame.traces if not trace.run.finished)
         self.progressed.emit(
-            min(unfinished, default=self.scene.experiment.epochs * bool(frame.traces))
+            min(unfinished, default=frame.scene.experiment.epochs * bool(frame.traces))
         )
         different, self.frame = _looks(frame) != _looks(self.frame), frame
         if different:

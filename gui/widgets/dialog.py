@@ -1,6 +1,8 @@
 """What our dialogs share. None of them blocks the event loop."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -38,6 +40,40 @@ class Dialog(QDialog):
         super().open()
 
 
+class Question(Dialog):
+    """Enter and Esc both cancel, so a hasty key loses nothing."""
+
+    def __init__(
+        self, window: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
+    ) -> None:
+        super().__init__(window, title)
+        self.label = plain_label(text)
+        self.box.addWidget(self.label)
+        for words, act in answers.items():
+            button = self.buttons.addButton(words, QDialogButtonBox.ButtonRole.ActionRole)
+            button.clicked.connect(partial(self._answer, act))
+        self._cancel = self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+
+    def open(self) -> None:
+        super().open()
+        self._cancel.setDefault(True)
+        self._cancel.setFocus()
+
+    def _answer(self, act: Callable[[], object], _checked: bool = False) -> None:
+        self.accept()
+        act()
+
+
+def _with_ending(window: QWidget, ending: str, then: Callable[[Path], object], typed: Path) -> None:
+    """The file dialog has asked about the name as typed, which may not be the one to write."""
+    path = typed if typed.suffix.lower() == ending else typed.with_name(typed.name + ending)
+    if path != typed and os.path.lexists(path):
+        text = tr("{name} exists already. Replace it?", name=path.name)
+        Question(window, tr("Replace a file"), text, {tr("Replace it"): partial(then, path)}).open()
+    else:
+        then(path)
+
+
 def ask_for_file(
     window: QWidget,
     folder: Path,
@@ -55,7 +91,8 @@ def ask_for_file(
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     else:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(save_as.suffix)
+        # No default suffix: some systems' dialogs add it only after they have asked.
+        then = partial(_with_ending, window, save_as.suffix, then)
         dialog.selectFile(str(save_as))
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.open()

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from losslab.core.costs import COSTS
 from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.data import MAX_POINTS, Dataset, Sample
+from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.run import Cursor
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
@@ -41,7 +42,7 @@ def changed(place, value, original=CONTENT):
 
 
 def saved_and_opened(document, folder):
-    lesson_file.write(folder / "saved.losslab", document)
+    (folder / "saved.losslab").write_bytes(lesson_file.content_of(document, "saved.losslab"))
     return lesson_file.read(folder / "saved.losslab")
 
 
@@ -189,6 +190,45 @@ def test_numpy_scalars_can_be_saved(tmp_path):
     assert saved_and_opened(document, tmp_path) == document
 
 
+def test_a_backup_of_the_first_release_keeps_its_long_names(tmp_path):
+    names = ["a" * 2500, "a" * 2499 + "b"]
+    document = lesson_file.parse(changed(("data", 1, "class_names"), names), "x")
+    assert list(document.scenes[1].experiment.data.class_names) == names
+    assert saved_and_opened(document, tmp_path) == document
+
+
+def test_names_that_are_not_unicode_do_not_stop_a_backup(tmp_path):
+    scene = scene_of(set_up(replace(TWELVE, name="caf\udce9", built_in=False)))
+    resume = saved_and_opened(Document((), Resume(scene, 0, "caf\udce9")), tmp_path).resume
+    assert (resume.scene.experiment.data.name, resume.path) == ("caf?", None)
+
+
+def test_the_most_points_that_open_fit_in_a_file_however_long_their_digits():
+    def size(points):
+        data = Dataset("long", points, -np.ones(len(points)))
+        return len(lesson_file.content_of(Document((scene_of(Experiment(data)),)), "x"))
+
+    longest = (-1.2345678901234567e-101, -1.2345678901234568e-5)
+    per_point = max(size([[x, x]] * 3) - size([[x, x]] * 2) for x in longest)
+    most = lesson_file.MAX_FILE_POINTS + MAX_POINTS  # a backup has the view on screen too
+    assert per_point * most < 0.9 * lesson_file.MAX_BYTES
+
+
+def test_a_file_with_more_points_than_could_be_saved_is_refused(monkeypatch):
+    monkeypatch.setattr(lesson_file, "MAX_FILE_POINTS", 9)
+    with pytest.raises(InputError, match="x is over the limit of 9 points"):
+        lesson_file.parse(CONTENT, "x")
+
+
+@given(st.lists(st.tuples(*[st.floats(-1e15, 1e15)] * 2), min_size=1, max_size=4))
+@settings(derandomize=True, deadline=None, database=None)
+def test_coordinates_come_back_to_the_last_bit(points):
+    scene = Scene((Experiment(Dataset("x", points, [1] * len(points))),), View(Bounds(0, 1, 0, 1)))
+    assert lesson_file.parse(lesson_file.content_of(Document((scene,)), "x"), "x").scenes == (
+        scene,
+    )
+
+
 def test_what_could_not_be_opened_is_not_written(tmp_path):
     scene = replace(scene_of(set_up(TWELVE)), captions={"en": Caption("x" * 2001)})
     with pytest.raises(InputError, match="title is over its limit"):
@@ -250,8 +290,8 @@ def test_an_oversized_or_absent_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="no such file"):
         lesson_file.read(tmp_path / "big.losslab")
     with (tmp_path / "big.losslab").open("wb") as file:
-        file.truncate(50_000_001)
-    with pytest.raises(InputError, match="limit of 50 MB"):
+        file.truncate(200_000_001)
+    with pytest.raises(InputError, match="limit of 200 MB"):
         lesson_file.read(tmp_path / "big.losslab")
 
 

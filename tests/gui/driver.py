@@ -218,11 +218,24 @@ class Driver:
 
     def answer_file_dialog(self, path, settle=True):
         (dialog,) = self.dialogs()
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt's own box would block
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.activate()
         self.settle() if settle else pump()
+
+    @property
+    def question(self):
+        (dialog,) = self.dialogs()
+        return dialog.label.text()
+
+    def answer(self, words):
+        (dialog,) = self.dialogs()
+        (button,) = (button for button in dialog.buttons.buttons() if button.text() == words)
+        QTest.mouseClick(button, LEFT)
+        if self.window.isVisible():
+            self.activate()
+            self.settle()
 
     def colour_at(self, x, y, plot=None):
         plot = plot or self.plot
@@ -231,7 +244,8 @@ class Driver:
 
     def close(self):
         if self.window is not None:
-            self.window.close()
+            if not self.window.close():
+                self.answer("Quit without saving")
             self.window.deleteLater()
             self.window = None
             pump()

@@ -3,9 +3,12 @@
 import json
 
 import pytest
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from .driver import LEFT
 from .projector import answers, click_on, texts, unpainted
+from .support import offers
 
 
 def add_scene(app, title, question="", answer=""):
@@ -115,6 +118,92 @@ def test_a_deleted_scene_can_be_brought_back(author):
     author.click(author.workspace.status.buttons[0])
     assert titles(author) == ["1. First", "2. Second"]
     assert author.experiment.cost.name == "hinge"
+
+
+def test_an_offer_to_undo_ends_with_the_next_change(author):
+    use(author, "delete")
+    add_scene(author, "Third")
+    assert "Undo" not in offers(author)
+    use(author, "update")
+    assert (author.status, offers(author)) == ("Scene 2 shows this view already.", {})
+
+
+def test_a_double_click_deletes_one_scene(author):
+    author.press("L")
+    button = author.workspace.scenes.tools["delete"]
+    spot = button.mapTo(author.window, button.rect().center())
+    QTest.mouseDClick(author.window.windowHandle(), LEFT, pos=spot)
+    assert titles(author) == ["1. First"]
+
+
+def test_one_history_holds_the_experiment_the_scenes_and_their_captions(author):
+    def shown():
+        return titles(author), author.stage.caption.question.text, author.experiment.cost.name
+
+    def ask():
+        author.press("L")
+        author.type(author.workspace.scenes.question, "Why?", enter=False)
+        author.press("Esc", "Esc")
+
+    seen = [shown()]
+    with unpainted(author):
+        for change in (
+            lambda: use(author, "earlier"),
+            lambda: author.press("4"),
+            ask,
+            lambda: use(author, "delete"),
+            lambda: use(author, "delete"),
+        ):
+            change()
+            assert shown() not in seen
+            seen.append(shown())
+        for expected in seen[-2::-1]:
+            author.press("Ctrl+Z")
+            assert shown() == expected
+        for expected in seen[1:]:
+            author.press("Ctrl+Shift+Z")
+            assert shown() == expected
+
+
+@pytest.mark.parametrize("part", ["title", "answer"])
+def test_undo_in_a_caption_brings_back_erased_text_and_then_goes_further(author, part):
+    author.press("L")
+    field = getattr(author.workspace.scenes, part)
+    first, seen = getattr(author.model.lecture.current.caption, part), []
+    author.type(field, "abc", enter=False)
+    author.press("Backspace", "Backspace")
+    for _ in range(2):
+        author.press("Ctrl+Z")
+        seen.append(field.text() if part == "title" else field.toPlainText())
+    assert seen == ["abc", first]
+    author.press(*["Ctrl+Z"] * 3)
+    assert getattr(author.model.lecture.scenes[-1].caption, part) != first
+
+
+@pytest.mark.parametrize("part", ["title", "question"])
+def test_a_paste_that_is_too_long_is_cut_and_what_was_there_stays(author, part):
+    author.press("L")
+    field = getattr(author.workspace.scenes, part)
+    author.type(field, "<>", enter=False)
+    QGuiApplication.clipboard().setText("x" * 2500)
+    author.press("Left", "Ctrl+V")
+    assert author.status == "This field holds 2,000 characters. Left out of what you added: 502."
+    author.press("Backspace")
+    expected = "<" + "x" * 1997 + ">"
+    assert (field.text() if part == "title" else field.toPlainText()) == expected
+    assert getattr(author.model.lecture.current.caption, part) == expected
+
+
+def test_a_scene_with_too_many_points_for_the_lesson_is_refused(author, monkeypatch):
+    monkeypatch.setattr("losslab.core.scenes.lesson.MAX_LESSON_POINTS", 30)
+    refusal = "A lesson holds at most 30 points, and with this view it would have 32."
+    author.pick(data="unit-square")
+    author.press("Ctrl+Shift+N")
+    assert (author.status, len(titles(author))) == (refusal, 2)
+    author.click(author.workspace.scenes.tools["update"])
+    assert author.status == refusal
+    author.press("R", "Ctrl+Shift+N")  # points that it has already take no room
+    assert len(titles(author)) == 3
 
 
 def test_deleting_the_last_scene_leaves_a_plain_experiment(author):

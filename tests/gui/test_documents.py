@@ -142,7 +142,7 @@ def test_a_bad_file_is_refused_with_the_reason_and_nothing_changes(app, saved):
         (good.replace(b'"version": 2', b'"version": 3'), "newer LossLab, in format 3"),
         (good.replace(b'"rate": 0.01', b'"rate": "x"'), "scene 1, the value of runs #1.rate"),
         (good.replace(b'"perceptron"', b'"mystery"'), "mystery"),
-        (good + b" " * 50_000_000, "is over the limit of 50 MB"),
+        (good + b" " * 200_000_000, "is over the limit of 200 MB"),
     ):
         bad.write_bytes(content)
         app.drop(bad)
@@ -165,6 +165,7 @@ def test_a_failed_save_says_why_and_keeps_the_old_file(app, saved, monkeypatch, 
     assert f"Could not write work.losslab: {reason}." in said
     assert (list(saved.parent.iterdir()), saved.read_bytes()) == ([saved], before)
     assert app.window.isWindowModified()
+    app.close()
 
 
 def test_a_failed_backup_is_reported(app, monkeypatch):
@@ -172,6 +173,7 @@ def test_a_failed_backup_is_reported(app, monkeypatch):
     app.press("3")
     wait_until(lambda: "Unsaved work is not being backed up." in app.status)
     assert "the disk is full" in app.status
+    app.close()
 
 
 def test_quitting_asks_nothing_and_the_work_is_offered_next_time(app, launch):

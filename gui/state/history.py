@@ -1,0 +1,68 @@
+"""What can be undone, in the experiment and in the lesson alike."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from losslab.core.scenes.lesson import Place
+from losslab.core.scenes.scene import Scene
+
+MAX_STEPS = 200
+MAX_BYTES = 100_000_000
+
+
+class Moment(NamedTuple):
+    """The scene on screen, and where it stands in the lesson, if one is open."""
+
+    scene: Scene
+    lesson: tuple[Scene, ...] = ()
+    place: Place = Place()
+
+    @property
+    def off_script(self) -> bool:
+        return bool(self.lesson) and self.scene.work != self.lesson[self.place.scene].work
+
+
+class Step(NamedTuple):
+    before: Moment
+    after: Moment
+    size: int  # in bytes, of the points and labels that it replaced
+
+
+def _arrays(moment: Moment) -> dict[int, int]:
+    """The size of each, by identity: a flip shares its points, and a move its labels."""
+    data = [scene.experiment.data for scene in (moment.scene, *moment.lesson)]
+    return {id(array): array.nbytes for each in data for array in (each.points, each.labels)}
+
+
+class History:
+    def __init__(self) -> None:
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self._merging: Hashable = None
+
+    def record(self, before: Moment, after: Moment, merging: Hashable = None) -> bool:
+        """Changes in a row with the same `merging` are one step. True if this one joined such."""
+        merged = merging is not None and merging == self._merging
+        if merged:
+            before = self.done.pop().before
+        kept = _arrays(after)
+        size = sum(size for array, size in _arrays(before).items() if array not in kept)
+        self.done.append(Step(before, after, size))
+        self.undone, self._merging = [], merging
+        del self.done[:-MAX_STEPS]
+        while len(self.done) > 1 and sum(step.size for step in self.done) > MAX_BYTES:
+            del self.done[0]
+        return merged
+
+    def end_step(self) -> None:
+        self._merging = None
+
+    def undo(self) -> Step:
+        self.end_step()
+        self.undone.append(self.done.pop())
+        return self.undone[-1]
+
+    def redo(self) -> Step:
+        self.end_step()
+        self.done.append(self.undone.pop())
+        return self.done[-1]
