@@ -8,7 +8,7 @@ from losslab.core.i18n.language import InputError, Message
 from losslab.core.scenes.lesson import Document
 from losslab.gui.state import recovery
 from losslab.gui.state.background import Background
-from losslab.gui.state.intents import Intents
+from losslab.gui.state.intents import Intents, Notice
 from losslab.gui.state.writes import Writes
 
 
@@ -28,6 +28,8 @@ class Backups:
         self._unwritten: dict[Path, Document | None] = {}  # None is a copy to remove
         self._replaces: dict[Path, Path] = {}
         self._trouble: Message | None = None
+        self._warned = self._alarm_showing = False
+        intents.noticed.connect(self._note)
 
     def copies(self) -> list[Path]:
         """The newest first."""
@@ -55,9 +57,14 @@ class Backups:
         self._writes.finish()
         return self._trouble if any(self._unwritten.values()) else None
 
+    def _note(self, notice: Notice | None) -> None:
+        self._alarm_showing = notice is not None and notice.alarming
+
     def _written(self, copy: Path, document: Document | None, trouble: Message | None) -> None:
         if trouble is not None:
-            if self._trouble is None:  # once is enough: it must not nag through a lecture
+            # Once is enough for a lecture, and it must not hide that a save has failed.
+            if not (self._warned or self._alarm_showing):
+                self._warned = True
                 self._intents.refuse(
                     Message("Unsaved work is not being backed up. {cause}", cause=trouble)
                 )
@@ -66,4 +73,4 @@ class Backups:
             del self._unwritten[copy]
             self._replaces.pop(copy, None)
             if document and not any(self._unwritten.values()):
-                self._trouble = None
+                self._warned = False

@@ -125,21 +125,20 @@ class Documents(QObject):
                     self._saving = None
 
         def done(written: bool) -> None:
-            still_open = copy == self._copy
             if not written:
-                self._report_conflict(file, still_open)
+                self._report_conflict(file, copy)
                 return
             self._preferences.remember(file.path)
-            if still_open:
+            if copy == self._copy:  # else another file has been opened since
                 self._saved, self._file = document, file
                 self._note_change()
             self._intents.noticed.emit(Notice(message))
 
         self._saves.start(file.path, write, done)
 
-    def _report_conflict(self, file: SavedFile, still_open: bool) -> None:
+    def _report_conflict(self, file: SavedFile, copy: Path) -> None:
         name = file.path.name
-        self._conflict = (
+        message = self._conflict = (
             Message("Not saved: another window or program changed {name}.", name=name)
             if file.fingerprint
             else Message("Not saved: {name} may be newer than this restored work.", name=name)
@@ -148,7 +147,13 @@ class Documents(QObject):
             Offer(Message("Save as…"), self.name_wanted.emit),
             Offer(Message("Replace it"), partial(self.save_as, file.path)),
         )
-        self._intents.noticed.emit(Notice(self._conflict, offers * still_open, alarming=True))
+
+        def report() -> None:
+            still_open = copy == self._copy
+            self._intents.noticed.emit(Notice(message, offers if still_open else (), alarming=True))
+
+        self._intents.noticed.emit(None)
+        self._background.when_loaded(report)
 
     def earlier_work(self) -> list[Path]:
         return [copy for copy in self._backups.copies() if copy != self._copy]

@@ -116,6 +116,28 @@ def test_a_backup_that_does_not_know_its_file_asks_first(app, saved, launch):
     assert app.status == "Not saved: work.losslab may be newer than this restored work."
 
 
+def test_a_refused_save_outlasts_a_load_and_offers_nothing_to_the_new_file(app, saved):
+    change_elsewhere(saved)
+    with worker_held(app):
+        app.press("3", "Ctrl+S", settle=False)
+        app.drop(saved, settle=False)
+    app.settle()
+    assert (app.status, offers(app), app.experiment.seed) == (CONFLICT, {}, 7)
+
+
+def test_a_failed_backup_does_not_hide_a_refused_save(app, saved, monkeypatch):
+    change_elsewhere(saved)
+    break_the_disk(monkeypatch, errno.ENOSPC)
+    with worker_held(app):
+        app.press("3", "Ctrl+S", settle=False)
+        wait_until(lambda: not app.model.documents._delay.isActive())
+    app.settle()
+    assert app.status == CONFLICT
+    app.press("4")
+    wait_until(lambda: "not being backed up" in app.status)
+    app.close()
+
+
 def test_a_quick_save_follows_the_new_name(app, saved):
     with worker_held(app):
         app.press("3", "Ctrl+Shift+S", settle=False)
