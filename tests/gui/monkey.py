@@ -33,6 +33,7 @@ from losslab.gui.widgets.text_table import TextTable
 from losslab.gui.widgets.theme import apply_theme
 
 from .driver import LEFT, Driver, pixels, pump, wait_until
+from .ledger import Ledger
 
 TABLES = Path(__file__).parent.parent / "data" / "tables"
 KEYS = (
@@ -78,6 +79,8 @@ class Monkey:
     def __init__(self, launch, folder, seed):
         self.launch, self.folder, self.random = launch, folder, random.Random(seed)
         self.app = launch(size=(1000, 640))
+        self.ledger = Ledger(folder)
+        self.ledger.watch(self.app.model)
         self.fresh = {}
         self.recent, self.counts = deque(maxlen=12), Counter()
         for name, text in EXTREME_TABLES.items():
@@ -88,7 +91,8 @@ class Monkey:
             self.drag: 60, self.let_time_pass: 60, self.type_number: 45, self.scrub: 25,
             self.type_formula: 15, self.hover_or_zoom: 20, self.import_file: 15,
             self.context_menu: 8, self.jump_to_scene: 10, self.press_rare_key: 8, self.resize: 4,
-            self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 1,
+            self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 2,
+            self.place_point: 20, self.write_lesson: 25, self.close_or_restore: 5,
         }  # fmt: skip
 
     def run(self, count, after_each=lambda: None):
@@ -98,6 +102,7 @@ class Monkey:
             self.counts[action.__name__] += 1
             try:
                 self.tidy()
+                self.ledger.check_undo()
                 self.check(thoroughly=number % 10 == 9)
                 after_each()
             except BaseException as error:
@@ -250,10 +255,38 @@ class Monkey:
             return row
         return None
 
+    def place_point(self):
+        boundary = self.app.stage.boundary
+        if not boundary.tools["positive"].isVisible():
+            boundary.toggle_editing()
+        if (tool := boundary.tools["positive"]).isVisible():
+            self.app.click(tool, settle=False)
+            self.app.click(self.app.plot, self.spot_in(self.app.plot), settle=False)
+            self.app.click(boundary.tools["move"], settle=False)
+
+    def write_lesson(self):
+        scenes = self.app.workspace.scenes
+        self.app.workspace.open_drawer(scenes)
+        buttons = [scenes.add, scenes.add, *scenes.tools.values()]
+        button = self.random.choice([button for button in buttons if button.isEnabled()])
+        self.app.click(button, settle=False)
+        self.app.workspace.setFocus()
+        return button.text()
+
+    def close_or_restore(self):
+        entries = [self.app.window.menus.by_name["close_lesson"]]
+        entry = self.random.choice(entries + list(self.app.submenu("unsaved").values())[:2])
+        entry.trigger()
+        return entry.text()
+
     def save(self):
-        path = self.folder / f"saved{self.random.randrange(3)}.losslab"
-        self.app.model.documents.save(path)
-        self.files += [path] * (path not in self.files)
+        self.ledger.check_disk(self.settle)  # while the file that it may replace is still there
+        self.app.window.unblank()
+        self.app.window.menus.by_name[self.random.choice(["save", "save_as"])].trigger()
+        if self.app.dialogs():
+            path = self.folder / f"saved.{self.random.randrange(3)}.losslab"
+            self.app.answer_file_dialog(path.with_suffix(""), settle=False)
+            self.files += [path] * (path not in self.files)
 
     def resize(self):
         self.app.resize(*(size := (self.random.randint(800, 1300), self.random.randint(560, 800))))
@@ -265,6 +298,7 @@ class Monkey:
     def close_and_reopen(self):
         self.app.close()
         self.app = self.launch(size=None)
+        self.ledger.watch(self.app.model)
 
     def tidy(self):
         """Answer any dialog, as a user must before doing anything else."""
@@ -296,6 +330,12 @@ class Monkey:
 
         wait_until(done)
 
+    def settle(self):
+        self.app.model.player.pause()
+        self.catch_up()
+        self.app.settle()
+        self.tidy()
+
     def check(self, thoroughly):
         # Now and then the next action comes before this one has been worked out.
         if thoroughly or self.random.random() < 0.8:
@@ -311,6 +351,8 @@ class Monkey:
             self.check_numbers(frame, expected)
             if thoroughly:
                 self.check_pixels()
+        if thoroughly:
+            self.ledger.check_disk(self.settle)
 
     def fresh_frame(self, scene):
         """Computed here, with nothing that the window's workers made."""

@@ -1,6 +1,17 @@
 import pytest
 
+from losslab.gui.state.history import History
+from losslab.gui.state.lecture import Lecture
+
 from .monkey import Monkey
+
+# Each is a way to lose work, and what the check must say of it.
+FAULTS = {
+    "no undo": (History, "record", lambda *_: False, "not in undo"),
+    "points forgotten": (Lecture, "left_behind", [], "no backup: ..'points'"),
+    "no backup": ("losslab.gui.state.recovery.keep", lambda *_: None, "no backup"),
+    "bad backup": ("losslab.core.files.lesson_file.content_of", lambda *_: b"{}", "restored"),
+}
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -8,3 +19,21 @@ def test_any_actions_in_any_order_leave_a_true_picture(launch, tmp_path, seed):
     monkey = Monkey(launch, tmp_path, seed)
     monkey.run(300)
     assert monkey.counts["plots compared"] > 30
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_lost_work_is_noticed(launch, tmp_path, monkeypatch, fault):
+    monkey = Monkey(launch, tmp_path, 1)
+    *patch, complaint = FAULTS[fault]
+    monkeypatch.setattr(*patch)
+
+    def next_scene():
+        monkey.app.press("PgDown", "PgDown")
+
+    monkey.open_lesson()
+    monkey.app.settle()
+    with pytest.raises(AssertionError, match=complaint):
+        for action in (monkey.place_point, monkey.place_point, next_scene):
+            monkey.actions = {action: 1}
+            monkey.run(1)
+            monkey.ledger.check_disk(monkey.settle)

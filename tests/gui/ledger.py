@@ -1,0 +1,112 @@
+"""What the user has made, noted as it appears, and a check that none of it is out of reach.
+
+A thing may go in three ways. An edit that replaces it must leave it in undo. Undo may discard
+it. If it goes in any other way, as when the lesson moves on, another file opens or the window
+closes, it is owed: it must stay in undo, a saved file or a backup until the user has it again.
+"""
+
+from losslab.core.files import lesson_file
+from losslab.core.i18n.language import InputError
+from losslab.gui.state import recovery
+from losslab.gui.state.model import opening_scene
+
+
+def own_points(scene):
+    data = scene.experiment.data
+    return {("points", data)} if data.edited or not data.built_in else set()
+
+
+def written(scenes):
+    things = {("scene", scene.work, frozenset(scene.captions.items())) for scene in scenes}
+    return things.union(*map(own_points, scenes))
+
+
+def made(scene, lesson):
+    """During a lesson, a changed setting is a passing remark, but points are work."""
+    return written(lesson) | own_points(scene) | (set() if lesson else {("runs", scene.work)})
+
+
+def held_by(document):
+    scenes = (*document.scenes, *([document.resume.scene] if document.resume else []))
+    return written(scenes) | {("runs", scene.work) for scene in scenes}
+
+
+def in_steps(steps):
+    moments = [moment for step in steps for moment in (step.before, step.after)]
+    lessons = {id(moment.lesson): moment.lesson for moment in moments}.values()
+    return set().union(*map(written, lessons), *(made(moment.scene, ()) for moment in moments))
+
+
+class Ledger:
+    def __init__(self, folder):
+        self.folder, self.model = folder, None
+        self.present, self.owed, self.undone, self.before_action = set(), set(), set(), set()
+        self.given = held_by(lesson_file.built_in_lesson()) | made(opening_scene(), ())
+        self.read, self.found = {}, set()
+
+    def watch(self, model):
+        self.model, self.document = model, None
+        for signal in (model.session.changed, model.lecture.changed, model.intents.edited):
+            signal.connect(self.note)
+        self.note()
+
+    def note(self):
+        session, lecture = self.model.session, self.model.lecture
+        now, document = made(session.scene, lecture.scenes), self.model.documents._copy
+        if document == self.document:
+            self.undone |= (self.present - now) & in_steps(session.history.undone)
+            if lecture.place != self.place and lecture.scenes == self.lesson:
+                self.owed |= self.present - now - self.undone
+        else:
+            self.owed |= self.present
+            self.before_action = set()
+        self.owed -= now | self.given
+        self.undone -= now
+        self.present, self.document = now, document
+        self.place, self.lesson = lecture.place, lecture.scenes
+
+    def check_undo(self):
+        """After each action."""
+        self.note()
+        gone = {thing for thing in self.before_action - self.present if thing[0] != "runs"}
+        if gone := gone - self.undone - self.owed - self.given:
+            lost = gone - in_steps(self.model.session.history.done)
+            assert not lost, f"replaced, and not in undo: {describe(lost)}"
+        self.before_action = self.present
+
+    def check_disk(self, settle):
+        """As if the window were killed a second from now."""
+        delay = self.model.documents._delay
+        settle()
+        if delay.isActive():
+            delay.timeout.emit()
+        settle()
+        copies = recovery.copies()
+        saved = self.held_in(self.folder.glob("*.losslab"), may_be_junk=True)
+        self.owed -= saved  # to save over a file is the user's own choice
+        if len(copies) >= recovery._KEPT:
+            self.owed -= self.found  # the oldest copies make way
+        kept = self.held_in(copies)
+        lost = (self.present | self.owed) - saved - kept - self.given
+        assert not lost, f"in no saved file and no backup: {describe(lost)}"
+        self.found = self.owed & kept
+
+    def held_in(self, paths, may_be_junk=False):
+        things = set()
+        for content in (path.read_bytes() for path in paths):
+            if content not in self.read:
+                try:
+                    self.read[content] = held_by(lesson_file.parse(content, "the file"))
+                except InputError as error:
+                    assert may_be_junk, f"a backup cannot be restored: {error}"
+                    self.read[content] = set()
+            things |= self.read[content]
+        return things
+
+
+def describe(things):
+    def one(kind, content, captions=()):
+        data = content if kind == "points" else content[0][0].data
+        return kind, data.name, len(data), [caption.title for _, caption in captions]
+
+    return [one(*thing) for thing in things]
