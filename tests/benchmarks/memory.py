@@ -1,34 +1,71 @@
-"""The peak resident memory of a whole process that trains, plays to the end and gives a verdict."""
+"""Peak resident memory of a whole process, and quitting with a lesson of large data sets."""
 
 import resource
 import subprocess
 import sys
+from dataclasses import replace
 
-from .common import blobs, open_app, row, show
+from losslab.core.scenes.edits import with_settings
+from losslab.core.scenes.lesson import Document
+from losslab.core.scenes.scene import Caption, scene_of
+
+from .common import blobs, open_app, row, show, timed
 
 
-def peak(points, epochs):
-    command = [sys.executable, "-m", __spec__.name, str(points), str(epochs)]
-    return float(subprocess.run(command, check=True, capture_output=True).stdout)
+def peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
-if len(sys.argv) > 1:
-    app = open_app()
-    show(app, blobs(int(sys.argv[1]), epochs=int(sys.argv[2]), cost="logistic"))
+def training(app, points, epochs):
+    """Train, play to the end and give a verdict."""
+    show(app, blobs(points, epochs=epochs, cost="logistic"))
     app.press("Space")
     app.play_out()
     assert app.frame.chosen.verdict
-    app.close()
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6)
-else:
-    base = peak(10_000, 10_000)
+    return peak()
+
+
+def flipping(app, flips):
+    show(app, blobs(100_000, epochs=2))
+    for _ in range(flips):
+        app.press("N", "F", settle=False)
+    app.settle()
+    assert app.experiment.data.edited
+    return peak()
+
+
+def quitting(app, data_sets):
+    """Just after typing, while the first backup is being written."""
+    scene = replace(scene_of(blobs(100_000, epochs=2)), captions={"en": Caption("Large")})
+    data = scene.experiment.data
+    scenes = (
+        with_settings(scene, data=replace(data, points=data.points + shift / 7))
+        for shift in range(data_sets)
+    )
+    app.model.lecture.open(Document(tuple(scenes)))
+    app.press("L")
+    app.type(app.workspace.scenes.title, "Typed", enter=False, settle=False)
+    app.model.documents._delay.timeout.emit()
+    app.type(app.workspace.scenes.title, "Last words", enter=False, settle=False)
+    return timed(app.close)
+
+
+def measured(work, *numbers):
+    """In a process of its own."""
+    command = [sys.executable, "-m", __spec__.name, work.__name__, *map(str, numbers)]
+    return float(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def report():
+    base = measured(training, 10_000, 10_000)
     row(
         "memory, 10,000 points, 10,000 epochs",
         f"{base:.0f} MB",
         target="under 400 MB",
         met=base < 400,
     )
-    for what, larger in (("points", peak(100_000, 10_000)), ("epochs", peak(10_000, 100_000))):
+    for what, size in (("points", (100_000, 10_000)), ("epochs", (10_000, 100_000))):
+        larger = measured(training, *size)
         row(
             f"memory, 10× the {what}",
             f"{larger:.0f} MB",
@@ -37,3 +74,24 @@ else:
             "linear at worst",
             larger <= 10 * base,
         )
+    one, many = measured(flipping, 1), measured(flipping, 200)
+    row(
+        "memory, 200 flips at 100,000 points",
+        f"{many:.0f} MB",
+        f"one flip: {one:.0f} MB",
+        many / one,
+        "under 300 MB more",
+        many - one < 300,
+    )
+    for count in (3, 8, 10):
+        seconds = measured(quitting, count)
+        what = f"quitting with {count} data sets of 100,000 points"
+        row(what, f"{seconds:.2f} s", target="within 2 s", met=seconds <= 2)
+
+
+if len(sys.argv) > 1:
+    app = open_app()
+    print(globals()[sys.argv[1]](app, *map(int, sys.argv[2:])))
+    app.close()
+else:
+    report()
