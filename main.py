@@ -59,9 +59,10 @@ def _run(words: list[str]) -> int:
         else:
             desktop_entry.remove_from_menu()
     else:
-        from losslab.gui.shell.app import run
+        from losslab.gui.shell.app import Code, run
 
-        return run(options.file, options.present, options.lang)
+        code = Code(options.code, options.trust, options.shown)
+        return run(options.file, options.present, options.lang, code)
     return 0
 
 

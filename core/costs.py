@@ -59,6 +59,7 @@ class PointwiseCost(CostFunction):
     log_odds = 0.0  # P(+1) = σ(log_odds · s), or 0 where scores are not probabilities
     smooth = True  # False where the penalty has a kink, or may have one
     scale_free = False  # whether shrinking w always lowers it, so that its minimum says nothing
+    ready = True  # False for code from a file that the user has not chosen to run
     sums_over_points = True  # whether its gradient is Σ r·x and nothing else
     zero_is_positive = False  # whether a point on the line is called +1
     formula = ""  # the text, of a cost that was typed

@@ -69,7 +69,8 @@ class NeuralNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def decision_function(self, X: ArrayLike) -> Floats:
         """The score s = w·x of each point."""
         check_is_fitted(self)
-        return include_bias(validate_data(self, X, dtype=np.float64, reset=False)) @ self.w_
+        points = validate_data(self, X, dtype=np.float64, reset=False)
+        return np.asarray(include_bias(points) @ self.w_)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The second class where s > 0, and the first elsewhere."""

@@ -12,6 +12,11 @@ def _in_course_words(code: str) -> str:
     return code.replace("sigmoid(", "expit(").replace("np.tanh(", "tanh(")
 
 
+def narrowed(lines: list[str]) -> str:
+    """Indented by two, as the course does, which leaves room for larger type."""
+    return re.sub(r"(?m)^ +", lambda indent: indent[0][::2], "\n".join(lines))
+
+
 def cost_listing(cost: PointwiseCost) -> str:
     name = "Formula" if cost.formula else type(cost).__name__
     penalty, error_term = _in_course_words(cost.penalty_code), _in_course_words(cost.code)
@@ -23,7 +28,8 @@ def cost_listing(cost: PointwiseCost) -> str:
         lines += ["    @staticmethod", "    def get_cost(y, y_pred):"]
         lines += [f"        return np.mean({penalty})", ""]
     lines += ["    @staticmethod", "    def get_gradient(X, y, y_pred):"]
-    return "\n".join([*lines, f"        r = {error_term}", "        return X.T @ r"])
+    lines += [f"        r = {error_term}", "        return X.T @ r"]
+    return narrowed(lines)
 
 
 # The course's notes leave their imports out. Each of these may use those above it.

@@ -113,5 +113,4 @@ def rows_from(
 
 
 def steps_of(algorithm: ClassName, *arguments: Any) -> Generator[Floats, None, running.Reply]:
-    check_loaded(algorithm)
     return (yield from _waiting(_call(algorithm.name, running.steps, algorithm, *arguments)))

@@ -54,6 +54,10 @@ class UserCost(PointwiseCost):
         return found if isinstance(found, CostReport) else None
 
     @property
+    def ready(self) -> bool:  # type: ignore[override]
+        return self.report is not None
+
+    @property
     def rule(self) -> Message:  # type: ignore[override]
         twin = self.report and self.report.table.twin
         return twin.rule if twin else Message("from get_gradient")

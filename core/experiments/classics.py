@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..i18n.language import Message
+from .algorithms import ALGORITHMS
 from .experiment import Experiment
 
 
@@ -26,6 +27,10 @@ _CLASSICS = (
 def classic_name(experiment: Experiment) -> Message | None:
     for title, cost, algorithm, needs_l2 in _CLASSICS:
         matches = cost == experiment.cost.name and algorithm in (None, experiment.algorithm.name)
-        if matches and (experiment.l2 > 0 or not needs_l2):
+        if (
+            matches
+            and experiment.algorithm in ALGORITHMS.values()
+            and (experiment.l2 > 0 or not needs_l2)
+        ):
             return title
     return None

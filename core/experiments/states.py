@@ -71,6 +71,7 @@ def _recorded(
     experiment: Experiment, algorithm: UserAlgorithm
 ) -> Generator[Floats, None, running.Reply]:
     """Such a class cannot be resumed halfway, so all its steps are kept."""
+    remote.check_loaded(algorithm.named)
     if (reply := _recordings.get(experiment)) is None:
         arguments, design = arguments_for(experiment), experiment.design
         if isinstance(cost := arguments.get("cost_function"), UserCost):

@@ -32,9 +32,7 @@ class UserAlgorithm(Algorithm):
         if report.pace == "jump":
             summary = Message("It never assigns to self.w_ on the way, so it jumps.")
         rule = "w = get_w(X, y)"
-        super().__init__(
-            named.name, title, title, _Elsewhere, rules=(rule, rule), summary=summary
-        )
+        super().__init__(named.name, title, title, _Elsewhere, rules=(rule, rule), summary=summary)
         vars(self).update(named=named, report=report)
 
     @property

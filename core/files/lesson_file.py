@@ -3,15 +3,17 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from ..classes.source import Source
 from ..experiments.data import Dataset
 from ..i18n.language import InputError, Message
+from ..scenes.carried_code import sources_in
 from ..scenes.lesson import Document, Resume, points_in
 from ..scenes.scene import Scene
 from . import records, schema, version1
@@ -67,7 +69,7 @@ def _check_size(content: bytes, name: str) -> None:
 
 def parse(content: bytes, name: str) -> Document:
     _check_size(content, name)
-    text = _text(content)
+    text = text_of(content)
     if text is None:
         raise InputError(Message("{name} is not a LossLab file.", name=name))
     try:
@@ -99,14 +101,6 @@ def parse(content: bytes, name: str) -> Document:
             )
         )
     return document
-
-
-def _text(content: bytes) -> str | None:
-    """What LossLab wrote itself is UTF-8, and is too long to be worth a guess at its encoding."""
-    if content.startswith(b'{\n  "format"'):
-        with suppress(UnicodeDecodeError):
-            return content.decode()
-    return text_of(content)
 
 
 def _damage(name: str, error: ValidationError) -> Message:
@@ -167,10 +161,13 @@ def _document(record: schema.FileRecord | version1.FileRecord) -> Document:
         with _reading(_place(False, position)):
             data.append(records.dataset_from(points))
 
+    carried = record.code if isinstance(record, schema.FileRecord) else []
+    code = [Source(each.text, each.origin) for each in carried]
+
     def scene(entry: schema.SceneRecord | version1.SceneRecord, place: Message) -> Scene:
         with _reading(place):
             upgraded = entry.upgraded() if isinstance(entry, version1.SceneRecord) else entry
-            return records.scene_from(upgraded, data)
+            return records.scene_from(upgraded, data, code)
 
     scenes = tuple(scene(record.scenes[at], _place(True, at)) for at in range(len(record.scenes)))
     if record.resume is None:
@@ -185,9 +182,10 @@ def _document(record: schema.FileRecord | version1.FileRecord) -> Document:
 
 def _dump(document: Document) -> bytes:
     data: dict[Dataset, int] = {}  # scenes that share their points store them once
+    code = list(sources_in(document.every_scene))
 
     def record(scene: Scene) -> schema.SceneRecord:
-        return records.scene_record(scene, data.setdefault(scene.experiment.data, len(data)))
+        return records.scene_record(scene, data.setdefault(scene.experiment.data, len(data)), code)
 
     scenes, resume = [record(scene) for scene in document.scenes], None
     if document.resume:
@@ -197,6 +195,7 @@ def _dump(document: Document) -> bytes:
         version=2,
         scenes=scenes,
         resume=resume,
+        code=[records.code_record(source) for source in code],
         data=[records.data_record(dataset) for dataset in data],
     ).model_dump(exclude=None if resume else {"resume"})
     for entry, lines in zip(content["data"], _points_as_json(data), strict=True):

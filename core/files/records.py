@@ -5,10 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from ..classes.host import ClassName
+from ..classes.inspection import AlgorithmReport
+from ..classes.source import Source
+from ..classes.user_cost import UserCost
+from ..experiments.algorithms import Algorithm
 from ..experiments.catalogue import BUILT_IN, GENERATED, check_sample
 from ..experiments.data import Dataset, Sample
 from ..experiments.experiment import Experiment, algorithm_named, check_names, cost_named
 from ..experiments.run import Cursor
+from ..experiments.user_classes import UserAlgorithm
 from ..i18n.language import InputError, Message
 from ..scenes.colours import COLOURS
 from ..scenes.lesson import Resume
@@ -52,10 +58,10 @@ def data_record(data: Dataset) -> schema.DataRecord:
     return schema.DataRecord(points=[], sample=sample, **_fields(data, _DATA_FIELDS))
 
 
-def scene_from(record: schema.SceneRecord, data: list[Dataset]) -> Scene:
+def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Source]) -> Scene:
     if record.data >= len(data):
         raise InputError(Message("A scene refers to data that is not in the file."))
-    runs = tuple(_experiment(run, data[record.data], record.epochs) for run in record.runs)
+    runs = tuple(_experiment(run, data[record.data], record.epochs, code) for run in record.runs)
     view = dict(record.view)
     for name in ("bounds", "weight_bounds"):
         view[name] = view[name] and Bounds(*view[name])
@@ -74,29 +80,60 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset]) -> Scene:
     return scene
 
 
-def _experiment(record: schema.RunRecord, data: Dataset, epochs: int) -> Experiment:
+def _experiment(
+    record: schema.RunRecord, data: Dataset, epochs: int, code: list[Source]
+) -> Experiment:
+    """A user's class is only named here. Its code is not run."""
+
+    def named(name: str, position: int) -> ClassName:
+        if position >= len(code) or not name.isidentifier():
+            raise InputError(Message("A run refers to a class that is not in the file."))
+        return ClassName(code[position], name)
+
+    if own := record.user_algorithm:
+        report = AlgorithmReport(own.arguments, own.pace)
+        algorithm: Algorithm = UserAlgorithm(named(record.algorithm, own.code), report)
+    else:
+        algorithm = algorithm_named(record.algorithm)
+    if record.cost_code is None:
+        cost = cost_named(record.cost, record.formula)
+    else:
+        cost = UserCost(named(record.cost, record.cost_code))
     return Experiment(
         data,
-        algorithm_named(record.algorithm),
-        cost_named(record.cost, record.formula),
+        algorithm,
+        cost,
         epochs=epochs,
         options=tuple(sorted(record.options.items())),
         **_fields(record, _RUN_FIELDS),
     )
 
 
-def scene_record(scene: Scene, data: int) -> schema.SceneRecord:
-    """`data` is the position of the scene's points in the file."""
-    runs = [
-        schema.RunRecord(
-            algorithm=run.algorithm.name,
-            cost=run.cost.name,
-            formula=run.cost.formula,
-            options=dict(run.options),
-            **_fields(run, _RUN_FIELDS),
+def code_record(source: Source) -> schema.CodeRecord:
+    return schema.CodeRecord(**_fields(source, schema.CodeRecord.model_fields))
+
+
+def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
+    cost, algorithm, own = run.cost, run.algorithm, None
+    if isinstance(algorithm, UserAlgorithm):
+        own = schema.UserAlgorithmRecord(
+            code=code.index(algorithm.named.source),
+            arguments=algorithm.report.arguments[:50],
+            pace=algorithm.report.pace,
         )
-        for run in scene.experiments
-    ]
+    return schema.RunRecord(
+        algorithm=algorithm.name,
+        user_algorithm=own,
+        cost=cost.name,
+        cost_code=code.index(cost.named.source) if isinstance(cost, UserCost) else None,
+        formula=cost.formula,
+        options=dict(run.options),
+        **_fields(run, _RUN_FIELDS),
+    )
+
+
+def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRecord:
+    """`data` is the position of the scene's points in the file."""
     return schema.SceneRecord(
         captions={
             code: schema.CaptionRecord(**_fields(caption, schema.CaptionRecord.model_fields))
@@ -104,7 +141,7 @@ def scene_record(scene: Scene, data: int) -> schema.SceneRecord:
         },
         data=data,
         epochs=scene.experiment.epochs,
-        runs=runs,
+        runs=[_run_record(run, code) for run in scene.experiments],
         chosen=scene.chosen,
         linked=scene.linked,
         colours=scene.colours,

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..classes.source import MAX_CHARACTERS
 from ..experiments.data import MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
 
@@ -44,10 +45,23 @@ class DataRecord(Record):
     ]
 
 
+class CodeRecord(Record):
+    origin: Text = ""
+    text: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+
+
+class UserAlgorithmRecord(Record):
+    code: Count
+    arguments: Names
+    pace: Literal["jump", "epoch", "point"]
+
+
 class RunRecord(Record):
     algorithm: Text
     cost: Text
     formula: Text = ""
+    cost_code: Count | None = None
+    user_algorithm: UserAlgorithmRecord | None = None
     rate: float
     batch_size: Count | None = None
     l2: float = 0.0
@@ -64,7 +78,7 @@ class ViewRecord(Record):
     overlaid: bool = False
     error_terms: bool = False
     side: Text = "learning"
-    measure: Literal["cost", "mistakes", "norm"] = "cost"
+    measure: Literal["cost", "mistakes", "norm", "updates"] = "cost"
     pulls: bool = False
     probability: bool = False
     skip_idle: bool = False
@@ -72,6 +86,7 @@ class ViewRecord(Record):
     pinned: Annotated[float, Field(ge=-10, le=10)] | None = None
     weight_bounds: Box | None = None
     formula: Text = "exp(-m)"
+    loop: bool = False
 
 
 class CaptionRecord(Record):
@@ -105,6 +120,7 @@ class FileRecord(Record):
     version: Literal[2]
     scenes: Annotated[list[SceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
     resume: ResumeRecord | None = None
+    code: Annotated[list[CodeRecord], Field(max_length=20 * MAX_SCENES, fail_fast=True)] = []
     data: Annotated[list[DataRecord], Field(max_length=MAX_SCENES + 1, fail_fast=True)]
 
 

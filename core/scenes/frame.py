@@ -72,6 +72,11 @@ class Trace:
         return self.run.experiment
 
     @property
+    def counted(self) -> int:
+        """How many of the epochs up to the cursor have had their changes counted."""
+        return 0 if self.changes is None else min(len(self.changes), self.cursor.epoch)
+
+    @property
     def at_end(self) -> bool:
         return self.run.finished and self.cursor.epoch == self.run.epochs
 
@@ -140,10 +145,7 @@ class Frame:
         if panel.maps_weights and not (self.surface and self.surface.final):
             return False
         worked, counted = _needs(self.scene)
-        if counted and any(
-            trace.changes is None or len(trace.changes) < trace.cursor.epoch
-            for trace in self.traces
-        ):
+        if counted and any(trace.counted < trace.cursor.epoch for trace in self.traces):
             return False
         if worked and any(chosen.cursor) and chosen.update is None:
             return False

@@ -34,6 +34,10 @@ class Document:
     resume: Resume | None = None
 
     @property
+    def every_scene(self) -> tuple[Scene, ...]:
+        return (*self.scenes, *([self.resume.scene] if self.resume else []))
+
+    @property
     def is_lesson(self) -> bool:
         """A saved experiment is a single scene with no captions, and has no beats."""
         return len(self.scenes) > 1 or any(scene.captions for scene in self.scenes)

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ..classes.course import cost_listing
+from ..classes.course import cost_listing, narrowed
 from ..classes.host import ClassName
 from ..classes.source import CodeError, statements_for
 from ..classes.user_cost import UserCost
@@ -19,7 +19,7 @@ def listing_of(experiment: Experiment, loop: bool) -> str:
         return excerpt(cost.named) if isinstance(cost, UserCost) else cost_listing(cost)
     if isinstance(algorithm, UserAlgorithm):
         return excerpt(algorithm.named)
-    return "\n".join(_descent(experiment) if algorithm.has_epochs else _jump(experiment))
+    return narrowed(_descent(experiment) if algorithm.has_epochs else _jump(experiment))
 
 
 def excerpt(named: ClassName) -> str:

@@ -15,17 +15,31 @@ from losslab.core.experiments.run import Cursor, finish
 from losslab.core.files import lesson_file
 from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import InputError, Message
+from losslab.core.scenes.carried_code import load_carried, sources_in
 from losslab.core.scenes.lesson import BUILT_IN_NAME, SUFFIX, Document
 from losslab.core.scenes.scene import scene_of
 from losslab.gui.export import pipeline
 from losslab.gui.widgets.theme import load_fonts
 
 
+def _trusted(document: Document, options: Namespace) -> Document:
+    if sources_in(document.every_scene) and not options.trust:
+        message = Message(
+            "{name} carries Python code, which has not been run. "
+            "Read it, and add --trust to run it.",
+            name=Path(options.file).name,
+        )
+        raise InputError(message)
+    for error in finish(load_carried(document.every_scene)):
+        raise error
+    return document
+
+
 def _document(options: Namespace) -> Document:
     if options.file == BUILT_IN_NAME:
         return lesson_file.built_in_lesson()
     if options.file.lower().endswith(SUFFIX):
-        return lesson_file.read(Path(options.file))
+        return _trusted(lesson_file.read(Path(options.file)), options)
     data, notices = load(options.file, options)
     for notice in notices:
         print(notice, file=sys.stderr)

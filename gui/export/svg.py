@@ -29,7 +29,7 @@ def layered_svg(figure: QWidget, paint_widgets: Painting, paint_plots: Painting)
         for part in _record(figure, paint_plots)
         if not part.tag.endswith(("}title", "}desc"))  # the first layer has them
     )
-    for text in drawing.iterfind(".//text", _PATHS):
+    for text in drawing.iterfind(f".//text[@font-family='{FONT}']", _PATHS):
         _hold_width(text)
     for element in drawing.iterfind(f".//*[@font-family='{FONT}']"):
         element.set("font-family", f"{FONT}, Helvetica, Arial, sans-serif")

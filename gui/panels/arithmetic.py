@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from losslab.core.arrays import Floats
 from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.replay import Update
+from losslab.core.experiments.user_classes import UserAlgorithm
 from losslab.core.i18n.language import number, signed, tr, vector, whole
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import ARITHMETIC
@@ -65,6 +66,9 @@ class _Rows:
         if trace is None:
             return []
         width, update = len(trace.weights) + 1, trace.update
+        if isinstance(trace.experiment.algorithm, UserAlgorithm):
+            text = tr("The class’s own sums cannot be seen from outside.")
+            return [note(text, muted, width), self._sum_row("w", trace.weights)]
         if trace.experiment.one_step:
             return [
                 note(tr("No updates: one formula gives the answer."), muted, width),
@@ -93,6 +97,9 @@ class _Rows:
             below.insert(0, self._sum_row(title, update.decay, span, colour))
         if experiment.standardise:
             below.append(self._standardising(experiment, update, span + len(update.before)))
+        if size > 1 and not experiment.cost.sums_over_points:
+            text = tr("This get_gradient is not the sum Σ r·x.")
+            return [*above, note(text, self.theme.colours.muted, span + len(update.before)), *below]
         if size == 1:
             return [*above, *self._one_point(update, colour, rate), *below]
         room = self.room - len(above) - len(below) - 1

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 from losslab.core.arrays import Floats
 from losslab.core.costs import FOUR_COSTS, PointwiseCost
 from losslab.core.i18n.language import signed, tr
-from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.naming import cost_title
 from losslab.core.scenes.panels import LEARNING
 from losslab.core.scenes.scene import Scene
@@ -25,9 +24,10 @@ class Curve(NamedTuple):
     error_term: bool
     strong: bool
     dashed: bool = False
+    tone: int = 0  # its colour, among the theme's lines
 
     def colour(self, theme: Theme) -> str:
-        return theme.line_colour(colour_of(self.cost)) if self.cost else theme.colours.ink
+        return theme.line_colour(self.tone) if self.cost else theme.colours.ink
 
     def heights(self, across: Floats) -> Floats:
         """Against the score for an error term, and against the margin for a penalty."""
@@ -50,6 +50,8 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
     if view.panel is LEARNING and view.measure == "mistakes" and alone and not error_terms:
         curves.append(Curve(tr("Counting mistakes"), None, 1.0, False, False, dashed=True))
     for cost in (*dict.fromkeys(cost for cost in costs if cost != chosen), chosen):
+        if not cost.ready:
+            continue
         title, strong = cost_title(cost), cost == chosen
         if error_terms or _differs_by_class(cost):
             for label in (1.0, -1.0):
@@ -59,7 +61,9 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
             curves.append(Curve(title, cost, 1.0, False, strong))
         if cost.formula and strong and not error_terms:
             curves.insert(0, Curve(tr("its r, for y = +1"), cost, 1.0, True, False, True))
-    return tuple(curves)
+    return tuple(
+        each._replace(tone=scene.colour_of(each.cost)) if each.cost else each for each in curves
+    )
 
 
 def draw_curves(canvas: Canvas, curves: tuple[Curve, ...], reserved: list[QRectF]) -> None:
@@ -72,7 +76,7 @@ def draw_curves(canvas: Canvas, curves: tuple[Curve, ...], reserved: list[QRectF
         width = theme.bold_line if curve.strong else theme.line
         canvas.lines([points], curve.colour(theme), width, curve.dashed)
         traced.append(canvas.pixels(points[canvas.shows(points)][::5]))
-    ink = np.vstack(traced)
+    ink = np.vstack([np.empty((0, 2)), *traced])
     owners = np.repeat(np.arange(len(curves)), [len(pixels) for pixels in traced])
     # The chosen curve carries the points, which need room on either side of it.
     clearance = np.array([theme.px(12 if curve.strong else 4) for curve in curves], dtype=float)[

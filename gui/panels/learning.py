@@ -1,4 +1,4 @@
-"""The cost, the mistakes or ‖w‖ against the epoch, up to the cursor and no further."""
+"""A measure of each run against the epoch, up to the cursor and no further."""
 
 import math
 from dataclasses import dataclass
@@ -27,13 +27,20 @@ MEASURES: dict[Measure, Message] = {
     "cost": Message("cost"),
     "mistakes": Message("mistakes"),
     "norm": Message("‖w‖"),
+    "updates": Message("updates"),
 }
 _BUCKETS = 110
 _NAMES_SHARE = 0.42  # of the plot's width, at most
 
 
 def value_now(trace: Trace, measure: Measure) -> float:
-    return float(getattr(trace, measure))
+    if measure != "updates":
+        return float(getattr(trace, measure))
+    return (
+        float(trace.changes[trace.counted - 1])
+        if trace.changes is not None and trace.counted
+        else 0.0
+    )
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,10 @@ def _series(trace: Trace, measure: Measure, epoch: int) -> _Series:
     run, count = trace.run, trace.cursor.epoch + 1
     if measure == "norm":
         values = np.hypot.reduce(run.weights[:count], axis=1)
+    elif measure == "updates":
+        # Epoch 0 is the start, which no update made.
+        changes = () if trace.changes is None else trace.changes[: trace.counted]
+        values, count = np.append(0.0, changes), trace.counted + 1
     else:
         values = (run.costs if measure == "cost" else run.mistakes)[:count].astype(float)
     edges = np.unique(
@@ -130,19 +141,25 @@ class LearningPlot(Plot):
             )
         self._unit = None
         step = round_step(
-            max((high - low) / 5, float(measure == "mistakes")) if high - low > 1e-100 else 1.0
+            max((high - low) / 5, float(measure in ("mistakes", "updates")))
+            if high - low > 1e-100
+            else 1.0
         )
         bottom, top = (
             step * math.floor(low / step),
             step * max(math.ceil(high / step), int(low == 0)),
         )
-        return bottom, top, round_step(max((top - bottom) / max(most, 2.5), measure == "mistakes"))
+        return (
+            bottom,
+            top,
+            round_step(max((top - bottom) / max(most, 2.5), measure in ("mistakes", "updates"))),
+        )
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:
         theme, bounds = self.theme, canvas.bounds
         if frame.traces and frame.scene.last_epoch == 0:
             canvas.label(
-                tr("The pseudo-inverse has no epochs: it jumps."),
+                tr("{name} has no epochs: it jumps.", name=frame.scene.experiment.algorithm.title),
                 canvas.area.center(),
                 theme.colours.muted,
             )
@@ -206,6 +223,13 @@ class LearningPage(Page):
         measure, trace = frame.scene.view.measure, frame.chosen
         for name, button in self.measures.items():
             button.mark(name == measure)
+        # A full batch makes one update in an epoch, so there is nothing to count.
+        countable = any(run.updates_per_epoch > 1 for run in frame.scene.experiments)
+        self.buttons = [
+            b
+            for name, b in self.measures.items()
+            if name != "updates" or countable or name == measure
+        ]
         self.view.draw(frame)
         text = f"{MEASURES[measure]} {number(value_now(trace, measure), 4)}" if trace else ""
         return Remark(text, self.view.theme.line_colour(frame.scene.colour), "body")

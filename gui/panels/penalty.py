@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from losslab.core.arrays import Floats, Indices
+from losslab.core.costs import FOUR_COSTS
 from losslab.core.formula.table import PLOTTED_MARGINS
 from losslab.core.i18n.language import number, signed, tr
 from losslab.core.scenes.colours import colour_of
@@ -47,7 +48,7 @@ class PenaltyPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         scene = frame.scene
-        key = (scene.costs, scene.chosen, scene.view)
+        key = (scene.costs, scene.colours, scene.chosen, scene.view, [c.ready for c in scene.costs])
         if key != self._curves_key:
             self._curves_key, self._curves = key, curves_for(scene)
         titled = self.height() > 6.5 * self.theme.small  # else the curves need the line more
@@ -61,7 +62,9 @@ class PenaltyPlot(Plot):
     def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
         """The rows shown, how they stand, where they belong, and where in the plot they go."""
         rows = pulls.moving_rows(frame)
-        if trace.experiment.cost.formula:  # where it is undefined, there is no curve to ride
+        if (
+            trace.experiment.cost not in FOUR_COSTS
+        ):  # where it is undefined, there is no curve to ride
             rows = rows[~np.isnan(trace.standing(rows).penalties)]
         standing, bounds, area = trace.standing(rows), self.mapping.bounds, self.mapping.area
         if frame.scene.view.error_terms:
@@ -188,7 +191,7 @@ class PenaltyPlot(Plot):
             theme.hairline,
             not pinned,
         )
-        heights = np.concatenate([curve.heights(np.array([probe])) for curve in self._curves])
+        heights = np.ravel([curve.heights(np.array([probe])) for curve in self._curves])
         crossed = np.flatnonzero(np.isfinite(heights))
         dots = [
             symbols.disc(theme, theme.px(8), theme.colours.card, self._curves[index].colour(theme))

@@ -4,6 +4,7 @@ from functools import partial
 
 from losslab.core.experiments.classics import classic_name
 from losslab.core.experiments.experiment import COST_NAMES, Experiment, cost_named
+from losslab.core.experiments.user_classes import UserAlgorithm
 from losslab.core.i18n.language import number, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.colours import colour_of
@@ -69,7 +70,7 @@ class RecipeCard(Card):
 
     def draw(self, frame: Frame) -> None:
         scene, experiment, theme = frame.scene, frame.scene.experiment, self.theme
-        colour = theme.line_colour(colour_of(experiment.cost))
+        colour = theme.line_colour(scene.colour_of(experiment.cost))
         choosing = scene.linked and not theme.presenting
         self.rule.show_text(_update_rule(experiment))
         self.error_term.show_text(f"r = {experiment.cost.rule}", colour)
@@ -78,8 +79,10 @@ class RecipeCard(Card):
         name = str(classic_name(experiment) or cost_title(experiment.cost) * theme.presenting)
         self.sentence.show_text("" if theme.presenting else summary)
         self.classic.show_text(name, colour)
-        for widget in (self.error_term, self.sentence):
-            widget.setVisible(not choosing)
+        self.sentence.setVisible(not choosing)
+        # A user's algorithm that takes no cost has an error term of its own.
+        own = isinstance(experiment.algorithm, UserAlgorithm) and not experiment.uses("cost")
+        self.error_term.setVisible(not (choosing or own))
         self.classic.setVisible(bool(name) and not choosing)
         self._chip_row.setVisible(choosing)
         for cost, chip in self.chips.items():

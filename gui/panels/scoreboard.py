@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.user_classes import UserAlgorithm
 from losslab.core.experiments.verdict import KINDS
 from losslab.core.i18n.language import number, percent, steady, tr, whole
 from losslab.core.scenes.frame import Frame
@@ -12,6 +14,12 @@ from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.text import LEFT, elided
 from losslab.gui.widgets.text_table import TextCell, TextRow, TextTable
 from losslab.gui.widgets.theme import Theme
+
+
+def _error_term(run: Experiment) -> str:
+    """A user's algorithm that takes no cost is only measured by it."""
+    unknown = isinstance(run.algorithm, UserAlgorithm) and not run.uses("cost")
+    return "—" if unknown else str(run.cost.rule)
 
 
 def _rows(frame: Frame, theme: Theme, width: int) -> list[TextRow]:
@@ -33,7 +41,7 @@ def _rows(frame: Frame, theme: Theme, width: int) -> list[TextRow]:
             ),
             TextCell(number(trace.cost, 4), room_for="0.0000")
             if racing
-            else TextCell(str(trace.experiment.cost.rule), colour, align=LEFT),
+            else TextCell(_error_term(trace.experiment), colour, align=LEFT),
             TextCell(whole(trace.mistakes), bold=True),
             TextCell(percent(trace.accuracy), room_for="100%"),
             TextCell(steady(norm) if norm < 100 else number(norm), room_for="00.00"),

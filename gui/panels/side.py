@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SIDE_PANELS
 from losslab.gui.panels.arithmetic import ArithmeticPage
+from losslab.gui.panels.code import CodePage
 from losslab.gui.panels.learning import LearningPage
 from losslab.gui.panels.page import Page
 from losslab.gui.panels.scoreboard import ScoresPage
@@ -22,6 +23,7 @@ _PAGES: dict[str, Callable[[Intents], Page]] = {
     "learning": LearningPage,
     "weights": WeightsPage,
     "arithmetic": ArithmeticPage,
+    "code": CodePage,
 }
 
 
@@ -37,8 +39,8 @@ class SideCard(Card):
         self.remark = Text(size="small", colour="muted")
         # With no buttons beside it, the remark moves up and leaves its line to the plot.
         self.headline = Text(size="small", colour="muted", align=RIGHT)
-        buttons = (button for page in self.pages.values() for button in page.buttons)
-        self._footer = Strip(self.remark, 1, *buttons, spacing=6)
+        self._buttons = [button for page in self.pages.values() for button in page.buttons]
+        self._footer = Strip(self.remark, 1, *self._buttons, spacing=6)
         self.box.addWidget(Strip(*self.tabs.values(), self.headline, 1, spacing=4))
         for page in self.pages.values():
             self.box.addWidget(page.view, 1)
@@ -55,10 +57,11 @@ class SideCard(Card):
             offered = frame.scene.several or not SIDE_PANELS[name].for_several
             self.tabs[name].mark(page is shown)
             self.tabs[name].setVisible(page is shown or (offered and not presenting))
-            for widget in (page.view, *page.buttons):
-                widget.setVisible(page is shown)
+            page.view.setVisible(page is shown)
         self._footer.setVisible(bool(shown.buttons) and not presenting)
         remark = shown.draw(frame, self)
+        for button in self._buttons:
+            button.setVisible(button in shown.buttons)  # drawing may have left some out
         for text, used in ((self.headline, presenting), (self.remark, not presenting)):
             text.size_name = remark.size
             text.show_text(remark.text if used else "", remark.colour)

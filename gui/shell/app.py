@@ -2,8 +2,10 @@
 
 import signal
 import sys
+from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
@@ -29,26 +31,50 @@ def prepare(application: QApplication) -> None:
     sys.setswitchinterval(0.001)
 
 
+@dataclass(frozen=True)
+class Code:
+    """What the command line says about users' code."""
+
+    file: Path | None = None  # to open
+    trusted: bool = False  # whether to run what the opened lesson carries, unasked
+    shown: Path | None = None  # what `show` has handed over
+
+
 def open_window(
-    file: str | None = None, present: bool = False, language: str | None = None
+    file: str | None = None,
+    present: bool = False,
+    language: str | None = None,
+    code: Code | None = None,
 ) -> Window:
     remembered, trouble = preferences.load()
     use_language(language or remembered.language)
-    window = Window(remembered, menus_of)
+    window, code = Window(remembered, menus_of), code or Code()
     window.show()
     window.activateWindow()
     window.present(present)
-    if file is not None:
+    model, window.files.trusting = window.model, code.trusted
+    if code.shown is not None:
+        from losslab.gui.shell.shown import open_shown
+
+        open_shown(code.shown, model, window.files.importer)
+    elif file is not None:
         window.files.open_named(file)
-    window.model.background.when_loaded(partial(window.model.documents.greet, trouble))
+
+    def carry_on() -> None:
+        window.files.trusting = False
+        if code.file is not None:
+            model.classes.open(code.file)
+
+    model.background.when_loaded(carry_on)
+    model.background.when_loaded(partial(model.documents.greet, trouble))
     return window
 
 
-def run(file: str | None, present: bool, language: str | None) -> int:
+def run(file: str | None, present: bool, language: str | None, code: Code) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python never sees Ctrl+C while Qt waits
     application = QApplication(["losslab"])
     prepare(application)
-    window = open_window(file, present, language)
+    window = open_window(file, present, language, code)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     Safeguard(window.model.intents).install()
     application.aboutToQuit.connect(window.close)

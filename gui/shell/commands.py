@@ -28,6 +28,13 @@ def file_commands(window: Window) -> list[MenuEntry]:
         Command("open", tr("Open…"), files.ask_to_open, ("Ctrl+O",)),
         submenus.recent(window),
         submenus.unsaved(window),
+        submenus.examples(window),
+        Command(
+            "run_code",
+            tr("Read and run this file’s code…"),
+            model.classes.ask_about_unrun,
+            enabled=lambda: model.classes.unrun,
+        ),
         None,
         Command("save", tr("Save"), model.documents.save, ("Ctrl+S",)),
         Command("save_as", tr("Save as…"), files.save_as, ("Ctrl+Shift+S",)),

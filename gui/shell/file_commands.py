@@ -9,12 +9,14 @@ from PySide6.QtCore import QMimeData, QStandardPaths
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from losslab.core.classes import source
 from losslab.core.experiments.catalogue import BUILT_IN
 from losslab.core.i18n.language import InputError, Message, tr
 from losslab.core.scenes.lesson import BUILT_IN_NAME, SUFFIX
 from losslab.gui.export import pipeline
 from losslab.gui.export.exporter import Exporter
 from losslab.gui.export.pipeline import Request
+from losslab.gui.shell.code_dialogs import ask_to_run, show_findings
 from losslab.gui.shell.export_dialog import PictureDialog
 from losslab.gui.shell.importer import Importer
 from losslab.gui.shell.top_bar import OPEN_FILE, WHOLE
@@ -28,6 +30,14 @@ class FileCommands:
         self.importer = Importer(window, model.background, model.player, model.intents)
         self.exporter = Exporter(model.session.results, model.intents)
         model.documents.name_wanted.connect(self.save_as)
+        self.trusting = False  # the first file, by the user's word on the command line
+        model.documents.opened.connect(self._offer_code)
+        model.classes.consent_wanted.connect(partial(ask_to_run, window, model.classes.run_carried))
+        model.classes.findings_wanted.connect(partial(show_findings, window))
+
+    def _offer_code(self) -> None:
+        classes, trusting, self.trusting = self._model.classes, self.trusting, False
+        classes.run_carried() if trusting and classes.unrun else classes.ask_about_unrun()
 
     def open_named(self, name: str) -> None:
         """A word from the command line: a file, the built-in lesson, or built-in data."""
@@ -41,6 +51,9 @@ class FileCommands:
     def open(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
             self._model.documents.open(path)
+        elif path.suffix.lower() in source.SUFFIXES:
+            self._model.preferences.remember(path)
+            self._model.classes.open(path)
         else:
             self._model.preferences.remember(path)
             self.importer.open_file(path)
@@ -56,8 +69,8 @@ class FileCommands:
     def ask_to_open(self) -> None:
         from losslab.core.tables import SUFFIXES
 
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
-        kinds = f"{tr('Lessons and tables')} ({patterns});;{tr('All files')} (*)"
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES, *source.SUFFIXES))
+        kinds = f"{tr('Lessons, tables and code')} ({patterns});;{tr('All files')} (*)"
         ask_for_file(self._window, self._folder(), tr("Open"), kinds, self.open)
 
     def receive(self, dropped: QMimeData) -> None:

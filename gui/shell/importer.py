@@ -29,6 +29,9 @@ WHOLE_TABLES = {
 }
 
 
+UseTable = Callable[[Dataset, list[Message]], None]
+
+
 @dataclass(frozen=True)
 class _Draw:
     """Generated data that have been asked for."""
@@ -92,20 +95,25 @@ class Importer:
 
         self._preview(path.name, partial(previewing, path))
 
-    def open_text(self, text: str) -> None:
+    def open_text(self, text: str, use: UseTable | None = None) -> None:
         from losslab.core.tables import previewing
 
-        self._preview(tr("Pasted table"), partial(previewing, text))
+        self._preview(tr("Pasted table"), partial(previewing, text), use)
 
     def _preview(
-        self, name: object, reading: Callable[[str | None], Iterator["Preview | None"]]
+        self,
+        name: object,
+        reading: Callable[[str | None], Iterator["Preview | None"]],
+        use: UseTable | None = None,
     ) -> None:
         from losslab.gui.shell.table_dialog import TableDialog
 
         def ask(preview: "Preview") -> None:
             for earlier in self._window.findChildren(TableDialog):
                 earlier.reject()
-            TableDialog(self._window, preview, reading, self._background, self._use_table).open()
+            TableDialog(
+                self._window, preview, reading, self._background, use or self._use_table
+            ).open()
 
         self._background.load_job(name, reading(None), ask)
 

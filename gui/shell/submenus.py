@@ -1,6 +1,7 @@
-"""The menus whose items change: recent files, unsaved work, screens and languages."""
+"""The menus whose items change: recent files, unsaved work, examples, screens and languages."""
 
 from functools import partial
+from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -28,6 +29,17 @@ def unsaved(window: Window) -> Submenu:
         ]
 
     return Submenu("unsaved", tr("Unsaved work"), items)
+
+
+def examples(window: Window) -> Submenu:
+    def item(title: str, file: str) -> SubmenuItem:
+        path = Path(str(files("losslab.core.examples") / file))
+        return SubmenuItem(title, partial(window.model.classes.open, path))
+
+    def items() -> list[SubmenuItem]:
+        return [item(tr("The pocket algorithm"), "pocket.py"), item("Adam", "adam.py")]
+
+    return Submenu("examples", tr("Example classes"), items)
 
 
 def screens(window: Window) -> Submenu:

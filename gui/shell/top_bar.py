@@ -1,6 +1,7 @@
 """The three dropdowns, and the buttons that change what the window shows."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
@@ -10,11 +11,13 @@ from losslab.core.costs import PointwiseCost
 from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.catalogue import BUILT_IN
 from losslab.core.experiments.experiment import COST_NAMES, cost_named
+from losslab.core.experiments.user_classes import UserClass
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.names import data_title
 from losslab.gui.shell.importer import WHOLE_TABLES
+from losslab.gui.state.classes import Classes
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button, Dropdown
 from losslab.gui.widgets.card import Card
@@ -39,9 +42,12 @@ class TopBar(Card):
         actions: Mapping[str, QAction],
         choose_data: Callable[[str], object],
         choose_cost: Callable[[str], object],
+        classes: Classes,
     ) -> None:
         super().__init__()
         self._scene: Scene | None = None
+        self._classes = classes
+        self._listed: list[UserClass] = []  # after our own; their position is their item's value
         self._choose_data, self._cost_sheet = choose_data, ""
         self.data = Dropdown(
             tr("Data"), self._data_chosen, ((name, str(title)) for name, title in BUILT_IN.items())
@@ -52,10 +58,12 @@ class TopBar(Card):
         algorithms = ((name, str(algorithm.title)) for name, algorithm in ALGORITHMS.items())
         self.algorithm = Dropdown(
             tr("Training algorithm"),
-            lambda name: intents.settings(algorithm=ALGORITHMS[name]),
+            partial(self._chosen, lambda name: intents.settings(algorithm=ALGORITHMS[name])),
             algorithms,
         )
-        self.cost = Dropdown(tr("Cost function"), choose_cost, cost_choices().items())
+        self.cost = Dropdown(
+            tr("Cost function"), partial(self._chosen, choose_cost), cost_choices().items()
+        )
         titles = {
             "lesson": tr("Lesson"),
             "compare": tr("Compare"),
@@ -99,6 +107,24 @@ class TopBar(Card):
         if self._scene is not None:
             self.show_scene(self._scene)
 
+    def _chosen(self, choose_ours: Callable[[str], object], value: str | int) -> None:
+        if isinstance(value, int):
+            self._classes.choose(self._listed[value])
+        else:
+            choose_ours(value)
+
+    def _list_classes(self) -> None:
+        offered = self._classes.offered
+        if offered == self._listed:
+            return
+        self._listed = offered
+        for dropdown in (self.algorithm, self.cost):
+            while isinstance(dropdown.itemData(dropdown.count() - 1), int):
+                dropdown.removeItem(dropdown.count() - 1)
+        for position, each in enumerate(offered):
+            dropdown = self.cost if isinstance(each, PointwiseCost) else self.algorithm
+            dropdown.addItem(str(each.title)[:60], position)
+
     def _data_chosen(self, name: str) -> None:
         if name != OWN_DATA:
             self._choose_data(name)
@@ -115,12 +141,17 @@ class TopBar(Card):
         if own:
             self.data.setItemText(0, data_title(data)[:60])
         self.data.select(OWN_DATA if own else data.name)
-        self.algorithm.select(experiment.algorithm.name)
-        self.cost.select(experiment.cost.name)
+        self._list_classes()
+        for dropdown, part in (
+            (self.algorithm, experiment.algorithm),
+            (self.cost, experiment.cost),
+        ):
+            places = (position for position, each in enumerate(self._listed) if each == part)
+            dropdown.select(next(places, part.name))
         self.buttons["compare"].mark(scene.linked)
         sheet = (
             f"QComboBox, QListView {{ font-size: {self.theme.body}px; font-weight: bold; }}"
-            f"QComboBox {{ color: {self.theme.line_colour(colour_of(experiment.cost))}; }}"
+            f"QComboBox {{ color: {self.theme.line_colour(scene.colour_of(experiment.cost))}; }}"
         )
         if sheet != self._cost_sheet:
             self._cost_sheet = sheet

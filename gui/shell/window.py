@@ -24,6 +24,7 @@ from losslab.gui.shell.translation import use_language
 from losslab.gui.shell.workspace import Workspace
 from losslab.gui.state.model import Model
 from losslab.gui.state.preferences import ZOOMS, Preferences
+from losslab.gui.widgets.code_editor import CodeEditor
 from losslab.gui.widgets.dialog import Question
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.style import palette_for, sheet_for
@@ -145,7 +146,7 @@ class Window(QMainWindow, Themed):
     def escape(self) -> None:
         """Step out of the innermost thing that the user is in."""
         focused = self.focusWidget()
-        if isinstance(focused, QLineEdit) and focused.hasFocus():
+        if isinstance(focused, QLineEdit | CodeEditor) and focused.hasFocus():
             if isinstance(focused, NumberField):
                 focused.abandon()
             self.workspace.setFocus()

@@ -42,7 +42,7 @@ class Workspace(QWidget, Themed):
     ) -> None:
         super().__init__()
         self._model, intents = model, model.intents
-        self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost)
+        self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost, model.classes)
         self.stage = Stage(intents)
         self.settings = SettingsDrawer(
             intents, importer.resample, lambda: intents.continue_from(model.session.frame)
@@ -68,6 +68,7 @@ class Workspace(QWidget, Themed):
             dropdown.activated.connect(self._dismiss_bar)  # it covers the recipe that has changed
         model.session.framed.connect(self.draw)
         model.session.changed.connect(self._show_scene)
+        model.classes.changed.connect(self._show_scene)
         model.session.progressed.connect(self.timeline.show_progress)
         model.lecture.changed.connect(self._show_lecture)
         model.player.changed.connect(self._show_hint)

@@ -60,8 +60,7 @@ class Background:
     def when_loaded(self, then: Callable[[], object]) -> None:
         """For a notice that the end of a load would wipe away. It joins the load's own."""
         self._afterwards.append(then)
-        if self._loading is None or self._loading.done:
-            self._catch_up()
+        self._catch_up()
 
     def stop_loading(self) -> None:
         if self._loading is not None and not self._loading.done:
@@ -77,7 +76,8 @@ class Background:
         self._failure = message
 
     def _catch_up(self) -> None:
-        while self._afterwards:
+        # What was waiting may start another load, and then the rest waits for that one.
+        while self._afterwards and (self._loading is None or self._loading.done):
             self._keeping(self._notice, self._afterwards.pop(0))
 
     def _beside_failure(self, action: Callable[[], object]) -> None:

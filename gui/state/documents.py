@@ -29,6 +29,7 @@ def _built_in_lesson() -> Document:
 
 class Documents(QObject):
     changed = Signal()
+    opened = Signal()
     name_wanted = Signal()  # to save under
 
     def __init__(
@@ -94,6 +95,7 @@ class Documents(QObject):
         elif file:
             self._preferences.remember(file.path)
         self._lecture.open(document)
+        self.opened.emit()
         if written:
             kept = Message("The lesson that you had not saved is under File → Unsaved work.")
             self._intents.noticed.emit(Notice(kept, (restore,)))

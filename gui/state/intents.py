@@ -34,9 +34,15 @@ class Intents(QObject):
     typed = Signal(object)  # an Edit; unbroken typing is one step to undo
     sought = Signal(object)  # a Cursor
     stepped = Signal(int)  # by one update, forward or back
+    code_entered = Signal(str)  # to be run
+    code_blamed = Signal(int)  # the line of that code which a message is about, or 0
     drag_began = Signal()
     drag_ended = Signal()
     noticed = Signal(object)  # a Notice, or None to take one back
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.drafts: dict[str, str] = {}  # edits of a listing that have not been run
 
     def view(self, **changes: Any) -> None:
         self.edited.emit(lambda scene: edits.with_view(scene, **changes))

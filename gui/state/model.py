@@ -10,6 +10,7 @@ from losslab.core.experiments.verdict import Fix
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene, scene_of
 from losslab.gui.state.background import Background
+from losslab.gui.state.classes import Classes
 from losslab.gui.state.documents import Documents
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.lecture import Lecture
@@ -33,6 +34,7 @@ class Model:
         self.documents = Documents(
             self.session, self.lecture, self.background, self.intents, preferences
         )
+        self.classes = Classes(self.session, self.player, self.background, self.intents)
 
     def apply_fix(self, fix: Fix) -> None:
         """Then play from the start, so that the class sees it work."""
@@ -52,3 +54,4 @@ class Model:
         self.player.pause()
         self.session.close()
         self.documents.close()
+        self.classes.close()

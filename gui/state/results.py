@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from losslab.core.experiments.replay import replay
+from losslab.core.experiments.replay import count_changes, replay
 from losslab.core.experiments.run import train
 from losslab.core.experiments.verdict import judge
 from losslab.core.scenes.frame import Frame, compose
@@ -38,7 +38,9 @@ class Results(QObject):
             key = (job, *arguments)
             task = self._tasks.pop(key, None)
             if task is None:
-                worker = self.trainer if job in (train, replay) else self.second_worker
+                worker = (
+                    self.trainer if job in (train, replay, count_changes) else self.second_worker
+                )
                 task = worker.start(job(*arguments), self._report, head_start=job is replay)
                 if task.error is not None:
                     raise task.error
@@ -52,6 +54,10 @@ class Results(QObject):
             if age >= _SPARE_RESULTS or not self._tasks[key].done or self._tasks[key].error:
                 cancel(self._tasks.pop(key))
         return frame
+
+    def forget(self) -> None:
+        while self._tasks:
+            cancel(self._tasks.popitem()[1])
 
     def finished(self) -> dict[Hashable, Any]:
         return {

@@ -92,6 +92,12 @@ class Session(QObject):
         self.lesson, self.place, self._ghosts = moment.lesson, moment.place, ()
         self._set(_bare(moment.scene))
 
+    def recompute(self) -> None:
+        """After code that the scenes carry has been run, the same experiments give other runs."""
+        self.results.forget()
+        self._set(self.scene)
+        self._publish()
+
     def seek(self, cursor: Cursor) -> None:
         experiment = self.scene.experiment
         cursor = Cursor(cursor.epoch, min(cursor.update, experiment.updates_per_epoch - 1))
@@ -223,7 +229,14 @@ class Session(QObject):
 def _looks(frame: Frame) -> object:
     """Equal for two frames that draw the same, as when a run has only grown beyond the cursor."""
     traces = [
-        (t.cursor, t.at_end, t.verdict is None, t.update is None, t.wander and t.wander.ready)
+        (
+            t.cursor,
+            t.at_end,
+            t.verdict is None,
+            t.update is None,
+            t.wander and t.wander.ready,
+            t.counted,
+        )
         for t in frame.traces
     ]
     return frame.scene, frame.caught_up, frame.surface, frame.ghosts, traces

@@ -48,8 +48,8 @@ def rgb(colour):
 
 
 class Driver:
-    def __init__(self, file=None, present=False, language=None, size=(1280, 720)):
-        self.window = open_window(file, present, language)
+    def __init__(self, file=None, present=False, language=None, size=(1280, 720), code=None):
+        self.window = open_window(file, present, language, code)
         self.model = self.window.model
         if size:
             self.resize(*size)

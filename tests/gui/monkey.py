@@ -35,6 +35,7 @@ from losslab.gui.widgets.theme import apply_theme
 from .driver import LEFT, Driver, pixels, pump, wait_until
 from .ledger import Ledger
 
+ROOT = Path(__file__).parents[2]
 TABLES = Path(__file__).parent.parent / "data" / "tables"
 KEYS = (
     ["Space"] * 4 + ["Right", "Left", "Down", "Up", "PgDown", "PgDown", "PgUp", "End", "Ctrl+Z"] * 2
@@ -63,12 +64,18 @@ FORMULAS = [
     "sqrt(m",
     "abs(1-m)",
     "m^9",
+    "r = y*step(-m)",
+    "r = 1/s",
+    "y - s",
 ]
 EXTREME_TABLES = {
     "tiny.csv": "a,b,c\n1e-12,2e-12,0\n3e-12,1e-12,1\n2e-12,5e-12,0\n",
     "huge.csv": "<b>a,b&,c\n1e12,2e12,x\n3e12,-1e12,y\n2e12,5e12,x\n",
     "same.csv": "a,b,c\n1.5,1.5,0\n1.5,1.5,1\n1.5,1.5,0\n",
     "far.csv": "a,b,c\n1000000000000.5,0.5,0\n1000000000001.5,7.5,1\n",
+    "mine.py": "class Mine:\n def get_gradient(self, X, y, s):\n  return X.T @ (y - tanh(s))\n",
+    "walk.py": (ROOT / "core" / "examples" / "adam.py").read_text(),
+    "broken.py": "class Broken:\n def get_w(self, X, y):\n  return X[12]\n",
     "junk.losslab": '{"format": "losslab", "version": 1, "scenes": 3}',
 }
 # A long run is cut short soon after it starts: it is the same loop, and only costs time.
@@ -89,7 +96,8 @@ class Monkey:
         self.actions = {
             self.press_key: 300, self.click_button: 90, self.choose: 70, self.click_plot: 60,
             self.drag: 60, self.let_time_pass: 60, self.type_number: 45, self.scrub: 25,
-            self.type_formula: 15, self.hover_or_zoom: 20, self.import_file: 15,
+            self.type_formula: 15, self.edit_code: 8,
+            self.hover_or_zoom: 20, self.import_file: 15,
             self.context_menu: 8, self.jump_to_scene: 10, self.press_rare_key: 8, self.resize: 4,
             self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 2,
             self.place_point: 20, self.write_lesson: 25, self.close_or_restore: 5,
@@ -223,6 +231,16 @@ class Monkey:
             self.app.type(field, text := self.random.choice(FORMULAS), settle=False)
             return text
         return None
+
+    def edit_code(self):
+        self.app.model.intents.view(side="code", loop=self.random.random() < 0.3)
+        self.catch_up()
+        page = self.app.stage.side.pages["code"]
+        old, new = self.random.choice([("X.T @ r", "X.T @ -r"), ("return ", ""), ("pull", "move")])
+        page.view.setPlainText(page.view.toPlainText().replace(old, new))
+        if page.run.isVisible():
+            self.app.click(page.run, settle=False)
+        return old, new
 
     def hover_or_zoom(self):
         plot = self.random.choice(self.visible(Plot))

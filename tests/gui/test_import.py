@@ -49,7 +49,7 @@ def test_a_dropped_table_is_previewed_and_brings_its_names(app):
     assert (dialog.preview.rowCount(), dialog.preview.item(7, 2).text()) == (8, "moss")
     assert app.count == "18 of 20 wrong"
     confirm(app)
-    assert {"extensão", "largura", "fern (−1)", "moss (+1)"} <= set(words(app.plot))
+    assert {"extensão", "largura", "fern (−1)", "moss (+1)"} <= set(words(app.stage.boundary))
     app.press("End")
     assert app.count == "0 of 8 wrong"
     assert answer(app) == ANSWER
@@ -103,7 +103,7 @@ def test_a_file_named_at_launch_opens_and_its_points_regions_and_legend_agree(la
     app = launch(str(TABLES / "labels_99_100.csv"))
     confirm(app)
     assert answer(app) == ANSWER
-    assert {"99 (−1)", "100 (+1)"} <= set(words(app.plot))
+    assert {"99 (−1)", "100 (+1)"} <= set(words(app.stage.boundary))
     assert marked(app.plot, ORANGE, [(2.8, 5.9)]) == marked(app.plot, BLUE, [(4.9, 3.8)]) == [True]
     assert (app.colour_at(2.8, 5.4), app.colour_at(4.9, 3.3)) == (CREAM, SKY)
 
@@ -222,14 +222,14 @@ def test_the_preview_offers_each_sheet_and_survives_one_with_no_table(app, tmp_p
     assert (choices(dialog), dialog.preview.rowCount()) == (["x1", "x2", "d", "-1", "1"], 7)
     confirm(app)
     assert "sheet “Homework”" in app.status
-    assert answer(app) == "w = (−0.18, 0.32, −0.24)"
+    assert answer(app) == "w = (−0.178, 0.323, −0.244)"
 
 
 def test_a_text_file_has_no_sheet_to_choose_and_numpys_labels_are_signs(app):
     app.drop(TABLES / "savetxt_labels.csv")
     assert not app.dialogs()[0].sheet.isVisible()
     confirm(app)
-    assert {"−1", "+1"} <= set(words(app.plot))
+    assert {"−1", "+1"} <= set(words(app.stage.boundary))
 
 
 def test_changes_to_a_sample_add_up_while_the_worker_is_busy(app, held_worker):
@@ -318,7 +318,7 @@ def test_names_that_look_like_markup_stay_text(app, tmp_path):
         Qt.TextFormat.PlainText
     }
     confirm(app)
-    assert {"<b>a</b>", "x & y", "&lt;m (−1)", "<i>R&D</i> (+1)"} <= set(words(app.plot))
+    assert {"<b>a</b>", "x & y", "&lt;m (−1)", "<i>R&D</i> (+1)"} <= set(words(app.stage.boundary))
     assert "R&D &amp; co" in app.workspace.top_bar.data.currentText()
     assert any("R&D &amp; co" in text for text in words(app.workspace.status))
     spot = app.plot.mapping.pixel(4, 5).toPoint()

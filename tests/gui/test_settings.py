@@ -36,7 +36,7 @@ def test_generated_data_has_a_safe_rate_a_size_a_noise_and_new_samples(app, draw
     app.pick(data="moons")
     rows = np.column_stack([np.ones(100), app.experiment.data.points])
     safe = 1 / np.linalg.eigvalsh(rows.T @ rows).max()
-    assert float(drawer.fields["rate"].text()) == pytest.approx(safe, rel=0.1)
+    assert float(drawer.fields["rate"].text()) == pytest.approx(safe / 5, rel=0.1)
     app.type(drawer.fields["size"], "30")
     assert app.count.endswith("of 30 wrong")
     first = pixels(app.plot)
@@ -122,7 +122,7 @@ def test_standardising_keeps_the_plot_in_centimetres_and_shows_both_weights(app)
     ]
     axes = app.plot.mapping.bounds
     assert axes.left < 4.3 < 7 < axes.right
-    assert {"sepal length (cm)", "setosa (−1)", "versicolor (+1)"} <= set(words(app.plot))
+    assert {"sepal length (cm)", "setosa (−1)", "versicolor (+1)"} <= set(words(app.stage.boundary))
     app.click(app.stage.boundary.switches["standardise"])
     assert weights(app) == "w = (−0.70, −0.275, 0.772)"
 

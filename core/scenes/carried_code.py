@@ -1,0 +1,30 @@
+"""The code that some scenes carry. It is run only by `load_carried`, at the user's request."""
+
+from collections.abc import Iterable, Iterator
+
+from ..classes import remote
+from ..classes.source import CodeError, Source
+from .scene import Scene
+
+
+def sources_in(scenes: Iterable[Scene]) -> dict[Source, int]:
+    """Each source, with the number of weights that one of its runs has."""
+    return {
+        each.named.source: len(run.start)
+        for scene in scenes
+        for run in scene.experiments
+        for each in scene.user_classes
+        if each in (run.cost, run.algorithm)
+    }
+
+
+def load_carried(scenes: Iterable[Scene]) -> Iterator[list[CodeError] | None]:
+    """A job that gives the errors of the sources that could not be run at all."""
+    errors = []
+    for source, d in sources_in(scenes).items():
+        try:
+            if source not in remote.reports:
+                yield from remote.load(source, d)
+        except CodeError as error:
+            errors.append(error)
+    yield errors

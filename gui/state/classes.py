@@ -1,0 +1,192 @@
+"""Users' own classes: opening, watching and editing their code, and running a file's on request."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from losslab.core.classes import remote
+from losslab.core.classes.source import CodeError, Source
+from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.run import train
+from losslab.core.experiments.user_classes import Loaded, UserClass, load_classes
+from losslab.core.files.code_file import read_source
+from losslab.core.i18n.language import Message, joined
+from losslab.core.scenes import edits
+from losslab.core.scenes.carried_code import load_carried, sources_in
+from losslab.core.scenes.scene import Scene
+from losslab.gui.state.background import Background
+from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.player import Player
+from losslab.gui.state.session import Session
+from losslab.gui.state.worker import Task, cancel
+
+_SETTLE_MS = 150  # an editor may save in several writes
+_TRIAL_SECONDS = 0.2
+Use = Callable[[Scene, list[UserClass]], Scene]
+
+
+def _opened(scene: Scene, classes: list[UserClass]) -> Scene:
+    reloaded = edits.with_reloaded(scene, classes)
+    in_use = set(reloaded.user_classes) & set(classes)
+    return reloaded if in_use else edits.with_class(reloaded, classes[-1])
+
+
+def _edited(scene: Scene, classes: list[UserClass]) -> Scene:
+    return edits.beside(scene, classes[-1])
+
+
+def _trial(experiment: Experiment) -> Iterator[None]:
+    """Raises what the start of a run would end with, while the last good run is still on screen."""
+    deadline = None
+    for run in train(experiment):
+        if run and run.failure:
+            raise run.failure
+        deadline = deadline or (run and time.monotonic() + _TRIAL_SECONDS)
+        if deadline and time.monotonic() > deadline:
+            return
+        yield None
+
+
+def _tried(source: Source, scene: Scene, use: Use) -> Iterator[Loaded | CodeError | None]:
+    try:
+        for loaded in load_classes(source, len(scene.experiment.start)):  # noqa: B007
+            yield None
+        assert loaded is not None
+        for experiment in use(scene, loaded.classes).experiments:
+            if experiment not in scene.experiments and not experiment.data.missing:
+                yield from _trial(experiment)
+    except CodeError as error:
+        yield error
+    else:
+        yield loaded
+
+
+class Classes(QObject):
+    changed = Signal()  # those on offer
+    consent_wanted = Signal(list)  # sources that a file carries, which have not been run
+    findings_wanted = Signal(list)  # messages, too many for one line
+
+    def __init__(
+        self, session: Session, player: Player, background: Background, intents: Intents
+    ) -> None:
+        super().__init__(session)
+        self._session, self._player = session, player
+        self._background, self._intents = background, intents
+        self._loaded: dict[str, Loaded] = {}  # by origin
+        self._watched: dict[str, tuple[Path, Source | None]] = {}  # and what it held when last read
+        self._tasks: dict[str, Task] = {}
+        self._watcher = QFileSystemWatcher(self)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self._reload)
+        for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
+            signal.connect(lambda _: self._settle.start())
+        intents.code_entered.connect(self.run_edit)
+
+    @property
+    def offered(self) -> list[UserClass]:
+        loaded = (each for source in self._loaded.values() for each in source.classes)
+        return list(dict.fromkeys([*loaded, *self._session.scene.user_classes]))
+
+    def choose(self, chosen: UserClass) -> None:
+        self._session.edit(partial(edits.with_class, chosen=chosen))
+        if report := remote.reports.get(chosen.named.source):
+            self._report(report.doubts.get(chosen.name, []), None, alarming=False)
+
+    def open(self, path: Path) -> None:
+        self._watched[path.name] = path, None
+        self._watch(path)
+        self._background.load_job(path.name, self._read(path, _opened), partial(self._use, _opened))
+
+    def _watch(self, path: Path) -> None:
+        # Many editors save by replacing the file, which only its folder sees.
+        known = {*self._watcher.files(), *self._watcher.directories()}
+        for each in (path.absolute(), path.absolute().parent):
+            if each.as_posix() not in known and each.exists():
+                self._watcher.addPath(each.as_posix())
+
+    def _read(self, path: Path, use: Use) -> Iterator[Loaded | CodeError | None]:
+        """It gives nothing where the code is as it was."""
+        source = read_source(path)
+        if (path, source) != self._watched[path.name]:
+            yield from _tried(source, self._session.scene, use)
+            self._watched[path.name] = path, source
+
+    def _reload(self) -> None:
+        for name, (path, _) in self._watched.items():
+            if path.exists():
+                self._watch(path)
+                self._start(name, self._read(path, edits.with_reloaded), edits.with_reloaded)
+
+    def run_edit(self, text: str) -> None:
+        def job() -> Iterator[Loaded | CodeError | None]:
+            yield from _tried(Source(text), self._session.scene, _edited)
+
+        self._intents.noticed.emit(Notice(Message("Trying the code…")))
+        self._start("", job(), _edited)
+
+    def _start(self, origin: str, job: Iterator[Loaded | CodeError | None], use: Use) -> None:
+        cancel(self._tasks.get(origin))
+        self._tasks[origin] = self._background.start(
+            job, partial(self._use, use), self._intents.refuse
+        )
+
+    def _use(self, use: Use, loaded: Loaded | CodeError | None) -> None:
+        if isinstance(loaded, CodeError):
+            self._report([loaded], None, alarming=True)
+            if use is _edited:
+                self._intents.code_blamed.emit(loaded.line)
+        elif loaded is not None:
+            self._adopt(use, loaded)
+
+    def _adopt(self, use: Use, loaded: Loaded) -> None:
+        origin, report = loaded.source.origin, loaded.report
+        self._loaded[origin] = loaded
+        self._session.edit(lambda scene: use(scene, loaded.classes))
+        self.changed.emit()
+        names = [each.name for each in loaded.classes]
+        news = Message("{file} gives {names}.", file=origin, names=names) if origin else None
+        if not origin and not any(self._session.scene.cursor):
+            self._player.play()
+        if report.printed:
+            printed = Message("It printed “{text}”.", text=report.printed)
+            news = joined(news, printed) if news else printed
+        # Those of the class that is on screen come first.
+        doubts = [doubt for name in reversed(names) for doubt in report.doubts.get(name, [])]
+        self._report([*report.errors, *doubts], news, alarming=bool(report.errors))
+        if not origin:
+            self._intents.code_blamed.emit(
+                next((each.line for each in (*report.errors, *doubts)), 0)
+            )
+
+    def _report(self, findings: list[CodeError], news: Message | None, alarming: bool) -> None:
+        messages = [*(each.message for each in findings), *([news] if news else [])]
+        show_all = Offer(Message("Show all"), partial(self.findings_wanted.emit, messages))
+        offers = (show_all,) if len(messages) > 1 else ()
+        self._intents.noticed.emit(Notice(messages[0], offers, alarming) if messages else None)
+
+    @property
+    def unrun(self) -> list[Source]:
+        scenes = (*self._session.lesson, self._session.scene)
+        return [source for source in sources_in(scenes) if source not in remote.reports]
+
+    def ask_about_unrun(self) -> None:
+        if self.unrun:
+            self.consent_wanted.emit(self.unrun)
+
+    def run_carried(self) -> None:
+        """The user has read the code that the open file carries, and has agreed to run it."""
+
+        def done(errors: list[CodeError]) -> None:
+            self._session.recompute()
+            self._report(errors, None, alarming=True)
+
+        job = load_carried((*self._session.lesson, self._session.scene))
+        self._background.load_job(Message("the code"), job, done)
+
+    def close(self) -> None:
+        self._settle.stop()
+        self._watcher.blockSignals(True)
+        remote.stop()

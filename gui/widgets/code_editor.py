@@ -1,0 +1,152 @@
+"""A small editor for Python, with colours, marked lines and type that fits."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QKeyEvent,
+    QResizeEvent,
+    QSyntaxHighlighter,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
+
+from losslab.gui.widgets.theme import Themed
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_MUTED = -1
+
+
+@lru_cache(maxsize=2)
+def _stretches(text: str) -> list[list[tuple[int, int, int]]]:
+    """For each line, the start, length and colour of what is coloured in it."""
+    from pygments.lexers.python import PythonLexer
+    from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
+
+    colours = (
+        (Keyword, 0), (Operator.Word, 0), (Name.Function, 7), (Name.Class, 7),
+        (Number, 4), (String, 2), (Comment, _MUTED), (Name.Decorator, _MUTED),
+    )  # fmt: skip
+    lines: list[list[tuple[int, int, int]]] = [[]]
+    column = 0
+    for _, kind, token in PythonLexer().get_tokens_unprocessed(text):
+        colour = next(
+            (colour for family, colour in colours if is_token_subtype(kind, family)), None
+        )
+        for index, piece in enumerate(token.split("\n")):
+            if index:
+                lines.append([])
+                column = 0
+            length = len(piece.encode("utf-16-le", "replace")) // 2  # as Qt counts
+            if colour is not None:
+                lines[-1].append((column, length, colour))
+            column += length
+    return lines
+
+
+class _Highlighter(QSyntaxHighlighter):
+    def __init__(self, editor: "CodeEditor") -> None:
+        super().__init__(editor.document())
+        self._editor = editor
+
+    def highlightBlock(self, text: str) -> None:
+        theme, number = self._editor.theme, self.currentBlock().blockNumber()
+        lines = _stretches(self._editor.toPlainText()) if text else []
+        for start, length, colour in lines[number] if number < len(lines) else ():
+            shade = theme.colours.muted if colour == _MUTED else theme.line_colour(colour)
+            self.setFormat(start, length, QColor(shade))
+
+
+class CodeEditor(QPlainTextEdit, Themed):
+    entered = Signal()  # Ctrl+Enter
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setAcceptDrops(False)  # a dropped file is for the window
+        self.viewport().setAcceptDrops(False)
+        self.text_size, self._sheet = 0, ""
+        self._highlighter = _Highlighter(self)
+
+    def show_code(self, text: str) -> None:
+        """As an edit, so that Ctrl+Z in the editor brings back what was there."""
+        if text != self.toPlainText():
+            cursor, first = self.textCursor(), self.document().isEmpty()
+            cursor.select(QTextCursor.SelectionType.Document)
+            self.setPlainText(text) if first else cursor.insertText(text)
+            self.moveCursor(QTextCursor.MoveOperation.Start)
+            self._fit()
+
+    def mark_lines(self, numbers: Iterable[int], colour: str) -> None:
+        """They count from 0."""
+        marks = []
+        for number in numbers:
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = QTextCursor(self.document().findBlockByNumber(number))
+            mark.format.setBackground(QColor(colour))
+            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+    def restyle(self) -> None:
+        self._fit()
+        self._highlighter.rehighlight()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """The largest type that shows it all, down to the least readable. Then it scrolls."""
+        theme, lines = self.theme, self.toPlainText().split("\n")
+        face, inset = (
+            QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)),
+            theme.px(6),
+        )
+        room = self.rect().adjusted(inset + 8, inset + 8, -inset - 8, -inset - 8)
+        for self.text_size in range(theme.large, min(theme.large, max(11, theme.px(18))) - 1, -1):
+            face.setPixelSize(self.text_size)
+            sizes = QFontMetricsF(face)
+            wide = sizes.horizontalAdvance("0") * max(map(len, lines))
+            if wide <= room.width() and (sizes.lineSpacing() + 1) * len(lines) <= room.height():
+                break
+        sheet = (
+            f'QPlainTextEdit {{ font-family: "{face.family()}"; font-size: {self.text_size}px; '
+            f"padding: {inset}px; }}"
+        )
+        if sheet != self._sheet:
+            self._sheet = sheet
+            self.setStyleSheet(sheet)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        # Someone who is only tabbing through must be able to tab on.
+        self.setTabChangesFocus(event.reason() != Qt.FocusReason.MouseFocusReason)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        cursor, text = self.textCursor(), self.toPlainText()
+        step = min(re.findall(r"^ +(?=\S)", text, re.MULTILINE), key=len, default="    ")
+        if event.key() in _ENTER and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.entered.emit()
+        elif self.isReadOnly():
+            super().keyPressEvent(event)
+        elif event.key() in _ENTER:
+            before = cursor.block().text()[: cursor.positionInBlock()]
+            indent = before[: len(before) - len(before.lstrip())]
+            self.insertPlainText("\n" + indent + step * before.rstrip().endswith(":"))
+        elif event.key() == Qt.Key.Key_Tab and not self.tabChangesFocus():
+            self.insertPlainText(step)
+        else:
+            super().keyPressEvent(event)
+        if self.toPlainText() != text:
+            self.setTabChangesFocus(False)
