@@ -169,7 +169,12 @@ def beside(scene: Scene, edited: UserClass) -> Scene:
     old = run.cost if isinstance(edited, UserCost) else run.algorithm
     again = isinstance(old, UserCost | UserAlgorithm) and not old.named.source.origin
     twin = scene.experiments.count(run) > 1
-    return with_class(scene if again or twin else keeping(scene), edited)
+    if again or twin:
+        return with_class(scene, edited)
+    # A plot for each, so that both counts show.
+    return with_view(
+        with_class(keeping(scene), edited), overlaid=scene.several and scene.view.overlaid
+    )
 
 
 def with_reloaded(scene: Scene, classes: list[UserClass]) -> Scene:

@@ -157,6 +157,9 @@ class BoundaryPicture:
                 theme.bold_line if trace is lead and not self.small else theme.line * 1.2,
             )
             named.append((lines, self.frame.name_of(trace), colour))
+            if not lines and trace is not lead:
+                absent = tr("{name}: no line in view", name=self.frame.name_of(trace))
+                self._label_near(absent, colour, self._high_centre())
         if self.others:
             # Good lines nearly coincide, so each name takes its own stretch of its line.
             for share, (lines, title, colour) in zip(
@@ -253,6 +256,10 @@ class BoundaryPicture:
             centre = tip - outwards * length
             self._arrow = centre, tip
             self._taken.append(QRectF(tip, centre).normalized())
+        self._label_near(text, colour, centre)
+
+    def _label_near(self, text: str, colour: str, centre: QPointF) -> None:
+        canvas = self.canvas
         across = np.linspace(canvas.area.left(), canvas.area.right(), 16)
         down = np.linspace(canvas.area.top(), canvas.area.bottom(), 12)
         spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)

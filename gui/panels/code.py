@@ -88,4 +88,11 @@ class CodePage(Page):
         self.view.show_code(text)
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        return (0.72 if scene.view.loop or scene.user_classes else 0.6) * room
+        lines = self._listing_for(scene).count("\n") + 1
+        return max(
+            0.5 * room, theme.px(100 if theme.presenting else 135) + lines * 1.4 * theme.body
+        )
+
+    def _listing_for(self, scene: Scene) -> str:
+        shown = scene.experiment, scene.view.loop
+        return self._listing if shown == self._shown else listing_of(*shown)

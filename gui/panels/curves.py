@@ -94,6 +94,13 @@ def draw_curves(canvas: Canvas, curves: tuple[Curve, ...], reserved: list[QRectF
             box = canvas.label_box(curve.title, area.center(), curve.strong)
             half = np.array([box.width() - theme.small * 0.4, theme.small * 1.1]) / 2
             centre = _best_place(canvas, half, own, ink, clearance, taken)
+            if (
+                not curve.strong
+                and (np.abs(centre - taken[:, :2]) < half + taken[:, 2:] - theme.px(6))
+                .all(axis=1)
+                .any()
+            ):
+                continue  # there is no room left for its name
             taken = np.vstack([taken, [*centre, *(half + theme.px(3))]])
             _lead_to_curve(canvas, centre, half, own, curve.colour(theme))
             canvas.label(

@@ -71,14 +71,18 @@ class Stage(QWidget, Themed):
         left, upper = round(width * 0.525), self._penalty_height(self.frame.scene, height)
         right = QRect(left + theme.gap, top, width - left - theme.gap, height)
         self.boundary.setGeometry(0, top, left, height)
-        self.penalty.setGeometry(right.adjusted(0, 0, 0, upper - height))
-        self.side.setGeometry(right.adjusted(0, upper + theme.gap, 0, 0))
+        self.penalty.setVisible(upper > 0)
+        if upper:
+            self.penalty.setGeometry(right.adjusted(0, 0, 0, upper - height))
+        self.side.setGeometry(right.adjusted(0, upper and upper + theme.gap, 0, 0))
 
     def _penalty_height(self, scene: Scene, room: int) -> int:
         wanted = room - self.side.pages[scene.view.side].height_wanted(scene, self.theme, room)
         if scene.experiment.cost.formula and not self.theme.exporting:
             wanted = max(wanted, room * 0.56)  # it holds the formula's field too
-        return round(wanted)
+        # Squeezed any further, its curves could not be told apart.
+        squeezed = wanted < min(0.4 * room, self.theme.px(270))
+        return 0 if squeezed else round(wanted)
 
 
 def card_for(panel: str, intents: Intents) -> Stage | BoundaryCard | PenaltyCard | SideCard:

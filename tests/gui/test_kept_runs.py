@@ -210,3 +210,8 @@ def test_one_class_and_one_entry_make_an_algorithm(launch, monkeypatch, tmp_path
     flags = "--algorithm clip --most 5 --epochs 1 --start=0,-1,0.5 --json"
     assert main.main(["train", "twelve", *flags.split()]) == 0
     assert json.loads(capsys.readouterr().out)["runs"][0]["weights"] == pytest.approx(expected)
+
+
+def test_an_overlaid_run_whose_line_has_left_the_plot_is_still_named(app):
+    app.press("5", "K", "4", "End")
+    assert {"Sigmoid bug: no line in view", "Logistic"} <= set(words(app.plot))
