@@ -1,31 +1,52 @@
-"""The time from a move of the mouse until four lines have followed it and been painted."""
+"""The time from a move of the mouse until the lines have followed it and been painted."""
 
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF
 from PySide6.QtTest import QTest
 
+from losslab.core.classes.course import cost_listing
+from losslab.core.classes.source import Source
 from losslab.core.costs import FOUR_COSTS
 from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.run import Cursor
+from losslab.core.experiments.run import Cursor, finish
+from losslab.core.experiments.user_classes import load_classes
 
-from .common import bare_loop, open_app, paint, show, side_by_side, within
+from .common import bare_loop, open_app, paint, show, side_by_side, timed, within
 
 
 def main():
     app, experiment = open_app(), replace(set_up(built_in("unit-square")), epochs=1000)
     for layout, overlaid in (("small multiples", False), ("overlaid", True)):
-        show(app, experiment, compared=FOUR_COSTS, side="scores", overlaid=overlaid)
-        app.model.session.seek(Cursor(1000))
-        app.settle()
-        ours, bare = measure(app, experiment)
+        at_the_end(app, experiment, compared=FOUR_COSTS, side="scores", overlaid=overlaid)
+        with dragging(app) as move:
+            ours, bare = side_by_side(move, partial(bare_loops, experiment), rounds=40)
         within(f"drag, four 1,000-epoch lines, {layout}", ours, "four bare loops", bare, 2)
+    (own,) = finish(load_classes(Source(cost_listing(experiment.cost)), 3)).classes
+    times = [[], []]
+    for _ in range(3):
+        for samples, cost in zip(times, (own, experiment.cost), strict=True):
+            at_the_end(app, replace(experiment, cost=cost))
+            with dragging(app) as move:
+                samples += [timed(move) for _ in range(20)]
+    ours, built_in_cost = map(np.median, times)
+    within("drag, a user’s cost, 1,000 epochs", ours, "a built-in one", built_in_cost, 2)
     app.close()
 
 
-def measure(app, experiment):
-    held, moves = app.plot.mapping.pixel(*experiment.data.points[0]), count(20)
+def at_the_end(app, experiment, **view):
+    show(app, experiment, **view)
+    app.model.session.seek(Cursor(1000))
+    app.settle()
+
+
+@contextmanager
+def dragging(app):
+    held, moves = app.plot.mapping.pixel(*app.experiment.data.points[0]), count(20)
     app.drag(app.plot, [held, held - QPointF(10, 0)], release=False)
 
     def move():
@@ -37,15 +58,15 @@ def measure(app, experiment):
         loop.exec()
         paint()
         assert app.frame.scene.experiment != before
-        assert [trace.cursor.epoch for trace in app.frame.traces] == [1000] * 4
+        assert {trace.cursor.epoch for trace in app.frame.traces} == {1000}
 
-    def bare():
-        for cost in FOUR_COSTS:
-            bare_loop(replace(experiment, cost=cost))
-
-    times = side_by_side(move, bare, rounds=40)
+    yield move
     app.plot.let_go()
-    return times
+
+
+def bare_loops(experiment):
+    for cost in FOUR_COSTS:
+        bare_loop(replace(experiment, cost=cost))
 
 
 main()

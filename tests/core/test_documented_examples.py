@@ -1,9 +1,15 @@
 import re
+import textwrap
+from dataclasses import replace
 from pathlib import Path
 
+from losslab.core.classes.source import Source
+from losslab.core.experiments.catalogue import set_up
+from losslab.core.experiments.run import finish
+from losslab.core.experiments.user_classes import load_classes
 from losslab.core.files import lesson_file
 
-from .support import run_of
+from .support import TWELVE, run_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -22,3 +28,12 @@ def test_the_example_file_opens_and_trains():
     (text,) = examples("file-format.md", "json")
     (scene,) = lesson_file.parse(text.encode(), "example").scenes
     assert run_of(scene.experiment).mistakes[[0, -1]].tolist() == [2, 0]
+
+
+def test_the_tutorials_classes_load_with_no_remark_and_separate_the_points():
+    text = "\n".join(map(textwrap.dedent, examples("classes.md", "python")))
+    loaded = finish(load_classes(Source(text, "mine.py"), 3))
+    cost, algorithm = loaded.classes
+    assert (loaded.report.errors, loaded.report.doubts) == ([], {"Exponential": []})
+    for changes in ({"cost": cost}, {"cost": cost, "algorithm": algorithm}):
+        assert run_of(replace(set_up(TWELVE), **changes)).mistakes[-1] == 0
