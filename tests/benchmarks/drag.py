@@ -50,10 +50,11 @@ def dragging(app):
     app.drag(app.plot, [held, held - QPointF(10, 0)], release=False)
 
     def move():
+        """To more places than there are results kept, so that each move has to train."""
         before, loop = app.experiment, QEventLoop()
         app.model.session.framed.connect(loop.quit)
         QTest.mouseMove(
-            app.plot.viewport(), (held - QPointF(20 + 12 * (next(moves) % 9), 0)).toPoint()
+            app.plot.viewport(), (held - QPointF(20 + 4 * (next(moves) % 29), 0)).toPoint()
         )
         loop.exec()
         paint()
