@@ -10,7 +10,8 @@ from losslab.gui.shell.licences import third_party
 def test_what_the_app_runs_on_is_listed_once_and_the_test_tools_are_not():
     names = [name.lower().replace("_", "-") for name, _, _ in third_party()]
     assert len(names) == len(set(names))
-    assert {"pyside6-essentials", "shiboken6", "joblib", "python", "inter (font)"} <= set(names)
+    assert {"pyside6-essentials", "shiboken6", "joblib", "wakepy", "python"} <= set(names)
+    assert "inter (font)" in names
     assert not {"pytest", "hypothesis", "matplotlib"} & set(names)
 
 
