@@ -118,8 +118,8 @@ class SGD(TrainingAlgorithm):
         """
         downhill, step, l2 = self._cost().get_gradient, self.step, self.l2
         state, d = w, X.shape[1]
-        for batch in self.batches(len(y), epoch):
-            X_batch, y_batch, w = X[batch], y[batch], state[:d]  # b × d, b and d
+        for X_batch, y_batch in self._points(X, y, epoch):  # b × d, and b
+            w = state[:d]
             pull = downhill(X_batch, y_batch, X_batch.dot(w))  # Σ r·x, d numbers
             if l2:
                 pull = pull - len(y_batch) * l2 * without_bias(w)
@@ -146,6 +146,21 @@ class SGD(TrainingAlgorithm):
         for order in self.orders(n, epoch):
             for first in range(0, n, size):
                 yield order[first : first + size]
+
+    def _points(self, X: Floats, y: Floats, epoch: int) -> Iterator[tuple[Floats, Floats]]:
+        """X[rows] and y[rows] for each of `batches`. Picking rows is slow, so it is done seldom."""
+        n, size = len(y), self.batch_size or len(y)
+        if type(self).batches is not SGD.batches:  # a subclass makes its own choice
+            yield from ((X[rows], y[rows]) for rows in self.batches(n, epoch))
+        elif size >= n:
+            yield from itertools.repeat((X, y))
+        else:
+            whole = n - n % size
+            for order in self.orders(n, epoch):
+                rows, rest = order[:whole].reshape(-1, size), order[whole:]
+                yield from zip(X.take(rows, axis=0), y[rows], strict=True)
+                if len(rest):
+                    yield X[rest], y[rest]
 
     def updates_per_epoch(self, n: int) -> int:
         return -(-n // (self.batch_size or n))

@@ -116,8 +116,10 @@ def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | N
     """
     per_epoch, d = run.experiment.updates_per_epoch, len(run.experiment.start)
     here = cursor.count(per_epoch)
-    epoch = min(cursor.epoch, run.epochs - 1)
-    while 0 <= epoch < run.epochs:
+    # The epoch that is still in training can be replayed too.
+    epochs = min(run.epochs + (not run.finished), run.experiment.last_epoch)
+    epoch = min(cursor.epoch, epochs - 1)
+    while 0 <= epoch < epochs:
         for replayed in replay(run.experiment, epoch, tuple(run.states[epoch])):  # noqa: B007
             yield None
         moved = np.diff(replayed.states[:, :d], axis=0).any(axis=1)
@@ -126,14 +128,14 @@ def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | N
         if len(beyond):
             yield Cursor.after(int(beyond[0 if direction > 0 else -1]), per_epoch)
             return
-        if moved.any() or not _rests_in_any_order(run, epoch):
+        if moved.any() or epoch == run.epochs or not _rests_in_any_order(run, epoch):
             epoch += direction
         elif direction > 0:
             break
         else:
             differing = (run.states[:epoch] != run.states[epoch]).any(axis=1)
             epoch = int(np.flatnonzero(differing).max(initial=-1))
-    yield Cursor(run.epochs if direction > 0 else 0)
+    yield Cursor(epochs if direction > 0 else 0)
 
 
 def count_changes(experiment: Experiment, start: tuple[float, ...]) -> Iterator[Indices]:

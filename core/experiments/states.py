@@ -27,15 +27,30 @@ def after_each_epoch(experiment: Experiment) -> Iterator[Floats]:
     X, y, cost = experiment.design.X, experiment.design.y, experiment.cost
     if isinstance(experiment.algorithm, UserAlgorithm):
         reply = yield from _recorded(experiment, experiment.algorithm)
-        ends, size = reply.rows[:: experiment.updates_per_epoch], max(1, _ROWS_PER_SLICE // len(y))
-        yield from (ends[first : first + size] for first in range(0, len(ends), size))
+        yield from _in_slices(reply.rows[:: experiment.updates_per_epoch], len(y))
         if reply.error:
             raise reply.error
     elif isinstance(cost, UserCost):
         sgd = replace(experiment.sgd, cost_function=None)
         yield from remote.rows_from(running.history, cost.named, sgd, X, y)
     else:
-        yield from experiment.trainer.history(X, y)
+        yield from _until_at_rest(experiment)
+
+
+def _until_at_rest(experiment: Experiment) -> Iterator[Floats]:
+    """A full batch that leaves the state as it was will always do so, and need not be redone."""
+    X, y, left = experiment.design.X, experiment.design.y, experiment.last_epoch + 1
+    for rows in experiment.trainer.history(X, y):
+        yield rows
+        left -= len(rows)
+        if experiment.updates_per_epoch == 1 and len(rows) > 1 and (rows[-1] == rows[-2]).all():
+            yield from _in_slices(np.broadcast_to(rows[-1], (left, rows.shape[1])), len(y))
+            return
+
+
+def _in_slices(rows: Floats, points: int) -> Iterator[Floats]:
+    size = max(1, _ROWS_PER_SLICE // points)
+    return (rows[first : first + size] for first in range(0, len(rows), size))
 
 
 def after_each_update(

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 
-GROUPS = ("frames", "drag", "training", "launch", "memory", "endurance")
+GROUPS = ("frames", "drag", "training", "stepping", "launch", "memory", "endurance")
 
 
 def main(groups):

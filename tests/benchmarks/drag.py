@@ -25,7 +25,7 @@ def main():
         at_the_end(app, experiment, compared=FOUR_COSTS, side="scores", overlaid=overlaid)
         with dragging(app) as move:
             ours, bare = side_by_side(move, partial(bare_loops, experiment), rounds=40)
-        within(f"drag, four 1,000-epoch lines, {layout}", ours, "four bare loops", bare, 2)
+        within(f"drag, four 1,000-epoch lines, {layout}", ours, "four bare loops", bare, 1.6)
     (own,) = finish(load_classes(Source(cost_listing(experiment.cost)), 3)).classes
     times = [[], []]
     for _ in range(3):

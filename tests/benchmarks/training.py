@@ -2,16 +2,25 @@
 
 from functools import partial
 
+import numpy as np
 from sklearn.linear_model import SGDClassifier
 
 from losslab.core.costs import FOUR_COSTS
 from losslab.core.experiments.run import finish, train
 
-from .common import bare_loop, blobs, side_by_side, within
+from .common import ERROR_TERMS, bare_loop, blobs, side_by_side, within
 
 
 def recorded(experiment):
     finish(train(experiment))
+
+
+def bare_loop_over_points(experiment):
+    X, y, w = experiment.design.X, experiment.design.y, np.array(experiment.start)
+    rate, error_term = experiment.rate, ERROR_TERMS[experiment.cost.name]
+    for _ in range(experiment.epochs):
+        for i in np.random.permutation(len(y)):
+            w = w + rate * error_term(y[i], X[i] @ w) * X[i]
 
 
 def by_scikit_learn(experiment):
@@ -26,6 +35,11 @@ for cost in FOUR_COSTS:
     run = blobs(100, cost=cost.name, epochs=10_000)
     ours, bare = side_by_side(partial(recorded, run), partial(bare_loop, run), rounds=15)
     within(f"full batch, 100 points, 10,000 epochs, {cost.name}", ours, "bare loop", bare, 1.5)
+for cost in FOUR_COSTS:
+    run = blobs(10_000, cost=cost.name, algorithm="single", epochs=5)
+    works = partial(recorded, run), partial(bare_loop_over_points, run)
+    ours, bare = side_by_side(*works, rounds=9)
+    within(f"one point at a time, 10,000 points, {cost.name}", ours, "bare loop", bare, 1.5)
 for points, epochs in ((100, 200), (10_000, 10)):
     run = blobs(points, cost="hinge", algorithm="single", epochs=epochs)
     ours, theirs = side_by_side(partial(recorded, run), partial(by_scikit_learn, run), rounds=5)

@@ -242,3 +242,23 @@ def test_both_algorithms_refuse_bad_data(algorithm, X, y, cause):
 def test_a_cost_of_margins_needs_labels_of_plus_or_minus_one():
     with pytest.raises(ValueError, match="Labels must be -1 or"):
         SGD(cost_function=COSTS["hinge"]).get_w(X, Y > 0)
+
+
+@pytest.mark.parametrize("size", [1, 4, 7, None])
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray])
+def test_each_update_takes_the_rows_that_batches_names(size, layout):
+    sgd, points, w = SGD(batch_size=size, random_state=3), layout(X), np.zeros(3)
+    updates = sgd.updates(points, Y, w, 2)
+    for _, rows, made in zip(range(50), sgd.batches(20, 2), updates, strict=False):
+        w = w + 0.01 * (Y[rows] - points[rows].dot(w)).dot(points[rows])
+        assert made.tolist() == w.tolist()
+
+
+def test_a_subclass_can_choose_its_own_batches():
+    class Backwards(SGD):
+        def batches(self, n, epoch=0):
+            while True:
+                yield from ([row] for row in reversed(range(n)))
+
+    w = Backwards(max_iter=3, batch_size=1).get_w(X, Y)
+    assert w == pytest.approx(SGD(max_iter=3, batch_size=1, shuffle=False).get_w(X[::-1], Y[::-1]))
