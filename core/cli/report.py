@@ -19,7 +19,7 @@ from ..experiments.verdict import KINDS
 from ..files.code_file import read_source
 from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, percent, tr
-from ..scenes.frame import Trace
+from ..scenes.trace import Trace
 from .data_source import load
 
 

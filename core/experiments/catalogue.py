@@ -7,7 +7,7 @@ import numpy as np
 from .. import stability
 from ..arrays import Floats
 from ..i18n.language import Message
-from .data import MAX_POINTS, Dataset, Sample
+from .data import MAX_POINTS, Dataset, HeldOut, Sample
 from .experiment import MAX_SEED, MIN_RATE, Experiment, check_range, tidy_weights
 from .features import needs_scaling
 
@@ -17,19 +17,30 @@ BUILT_IN = {
     "and": Message("AND gate"),
     "or": Message("OR gate"),
     "iris": Message("Iris"),
+    "iris-all": Message("Iris, three species"),
     "blobs": Message("Blobs"),
     "overlapping-blobs": Message("Overlapping blobs"),
+    "four-blobs": Message("Four blobs"),
+    "few": Message("Few to train, many to test"),
+    "rare": Message("A rare class"),
     "xor": Message("XOR"),
     "circles": Message("Circles"),
     "moons": Message("Moons"),
     "empty": Message("Empty plane"),
 }
-GENERATED = ("blobs", "overlapping-blobs", "xor", "circles", "moons")
+GENERATED = ("blobs", "overlapping-blobs", "four-blobs", "xor", "circles", "moons")
 MAX_NOISE = 2.0
 # The share of the way down the flattest direction that one epoch of Widrow-Hoff should go.
 _LEAST_PROGRESS = 0.02
 _IRIS_AXES = (Message("sepal length (cm)").template, Message("petal length (cm)").template)
-_STARTS = {"unit-square": (2.0, -2.0, -1.5), "twelve": (0.0, -1.0, 0.5), "iris": (0.5, -1.0, -1.0)}
+_PETAL_AXES = (Message("petal length (cm)").template, Message("petal width (cm)").template)
+_SPECIES = ("setosa", "versicolor", "virginica")
+_STARTS = {
+    "unit-square": (2.0, -2.0, -1.5),
+    "twelve": (0.0, -1.0, 0.5),
+    "iris": (0.5, -1.0, -1.0),
+    "few": (0.0, 0.0, 0.0),
+}
 
 # default_rng(5).uniform(size=(20, 2)), stored because NumPy promises no stable stream.
 _UNIT_SQUARE = (
@@ -70,14 +81,28 @@ def built_in(name: str, sample: Sample | None = None) -> Dataset:
     """Iris and the generated sets import scikit-learn, which takes about a second."""
     if name in GENERATED:
         sample = sample or Sample()
-        points, positive = _generate(name, sample)
-        return Dataset(name, points, 2.0 * positive - 1, built_in=True, sample=sample)
-    if name == "iris":
+        points, groups = _generate(name, sample)
+        if name == "four-blobs":
+            return Dataset(
+                name, points, groups, class_names=tuple("ABCD"), built_in=True, sample=sample
+            )
+        return Dataset(name, points, 2.0 * (groups % 2) - 1, built_in=True, sample=sample)
+    if name == "few":
+        labels = np.tile([1.0, -1.0], 256)
+        points = _scattered(9, 0.7 * labels)
+        held = HeldOut(points[12:], labels[12:])
+        return Dataset(name, points[:12], labels[:12], built_in=True, held_out=held)
+    if name == "rare":
+        labels = np.where(np.arange(500) < 10, 1.0, -1.0)
+        return Dataset(name, _scattered(1, labels + 1), labels, built_in=True)
+    if name in ("iris", "iris-all"):
         from sklearn.datasets import load_iris
 
         flowers, species = load_iris(return_X_y=True)
+        if name == "iris-all":
+            return Dataset(name, flowers[:, 2:], species, _PETAL_AXES, _SPECIES, built_in=True)
         points, labels = flowers[species < 2][:, [0, 2]], 2.0 * species[species < 2] - 1
-        return Dataset(name, points, labels, _IRIS_AXES, ("setosa", "versicolor"), built_in=True)
+        return Dataset(name, points, labels, _IRIS_AXES, _SPECIES[:2], built_in=True)
     square = np.array(_UNIT_SQUARE)
     points, labels = {
         "unit-square": (square, np.where(square.sum(axis=1) > 1, 1.0, -1.0)),
@@ -87,6 +112,12 @@ def built_in(name: str, sample: Sample | None = None) -> Dataset:
         "empty": (np.empty((0, 2)), np.empty(0)),
     }[name]
     return Dataset(name, points, labels, built_in=True)
+
+
+def _scattered(seed: int, centres: Floats) -> Floats:
+    """A point near (c, c) for each c, with two decimals."""
+    noise = np.random.RandomState(seed).normal(size=(len(centres), 2))
+    return np.round(noise + centres[:, np.newaxis], 2)
 
 
 def check_sample(sample: Sample) -> None:
@@ -108,12 +139,13 @@ def _generate(name: str, sample: Sample) -> tuple[Floats, Floats]:
         centres, spread = {
             "blobs": ([(-1.2, -0.9), (1.2, 0.9)], 3.0),
             "overlapping-blobs": ([(-0.7, -0.5), (0.7, 0.5)], 5.5),
+            "four-blobs": ([(-1.5, -1.1), (1.1, -1.5), (1.5, 1.1), (-1.1, 1.5)], 3.5),
             "xor": ([(1, -1), (1, 1), (-1, 1), (-1, -1)], 2.0),
         }[name]
         points, group = make_blobs(
             size, centers=centres, cluster_std=spread * noise, random_state=seed
         )
-    return points, group % 2
+    return points, group
 
 
 def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
@@ -127,7 +159,11 @@ def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
         rate=0.01,
         epochs=1000,
         standardise=False,
+        bias=True,
+        target=0,
     )
+    if data.built_in and data.name in ("and", "or"):
+        return replace(plain, start=(0.0, 0.0, 0.0), rate=0.1)  # as textbooks work them
     if data.built_in and data.name in _STARTS:
         epochs = 10_000 if data.name == "unit-square" else 1000
         return replace(
@@ -135,7 +171,9 @@ def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
         )
     if len(data) == 0:
         return plain
-    scaled = replace(plain, standardise=needs_scaling(data))
+    scaled = replace(plain, standardise=needs_scaling(data) or data.axis_names == _PETAL_AXES)
+    if data.many_classes:
+        return replace(scaled, rate=default_rate(scaled), start=(0.0, 0.0, 0.0))
     return replace(scaled, rate=default_rate(scaled), start=_line_through(scaled))
 
 
@@ -147,8 +185,9 @@ def default_rate(experiment: Experiment) -> float:
     """
     if len(experiment.data) == 0:
         return experiment.rate
-    safe = replace(experiment, l2=0.0).safe_rate
-    needed = _LEAST_PROGRESS / stability.least_curvature(experiment.design.X)
+    plain = replace(experiment, l2=0.0, bias=True)
+    safe = plain.safe_rate
+    needed = _LEAST_PROGRESS / stability.least_curvature(plain.design.X)
     return max(MIN_RATE, float(f"{np.clip(needed, safe / 5, safe):.2g}"))
 
 

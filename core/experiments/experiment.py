@@ -62,8 +62,12 @@ class Experiment:
     standardise: bool = False
     extras: tuple[str, ...] = ()  # features beyond x1 and x2
     options: tuple[tuple[str, float], ...] = ()  # those of any algorithm that have been changed
+    bias: bool = True  # without it, the first weight is always 0
+    target: int = 1  # the class whose label is +1 in this run; of two, always the second
 
     def __post_init__(self) -> None:
+        if not self.data.many_classes or not 0 <= self.target < self.data.class_count:
+            object.__setattr__(self, "target", int(not self.data.many_classes))
         check_names(self.extras, tuple(EXTRA_FACTORS))
         check_range(Message("The learning rate"), self.rate, MIN_RATE, MAX_RATE)
         check_range(Message("The number of epochs"), self.epochs, 1, MAX_EPOCHS)
@@ -82,6 +86,17 @@ class Experiment:
             check_range(option.title, value, option.least, option.most)
         if not self.algorithm.can_train(self.cost):
             raise InputError(Message("The pseudo-inverse exists for Widrow-Hoff only."))
+        if not self.bias:
+            object.__setattr__(self, "start", (0.0, *self.start[1:]))
+            if not self.data.missing and self._all_at_origin:
+                raise InputError(Message("With no bias, points at the origin cannot be trained."))
+
+    @property
+    def _all_at_origin(self) -> bool:
+        return not (np.abs(self.design.X) > 1e-100).any()
+
+    def for_class(self, target: int) -> "Experiment":
+        return self if target == self.target else replace(self, target=target)
 
     def changed(self, **changes: Any) -> "Experiment":
         """As `replace`, but an algorithm's option can be named like any other setting."""
@@ -106,7 +121,7 @@ class Experiment:
 
     @property
     def design(self) -> Design:
-        return design_of(self.data, self.extras, self.standardise)
+        return design_of(self.data, self.extras, self.standardise, self.bias).for_class(self.target)
 
     @cached_property
     def trainer(self) -> TrainingAlgorithm:
@@ -152,13 +167,15 @@ class Experiment:
 
     @property
     def safe_rate(self) -> float:
-        if len(self.data) == 0:
+        if len(self.data) == 0 or (not self.bias and self._all_at_origin):
             return self.rate
         return max(MIN_RATE, stability.safe_rate(self.design.X, self.l2))
 
     @cached_property
     def _noise_floor(self) -> Floats:
-        return stability.noise_floor(self.design.X, self.rate)
+        floor = stability.noise_floor(self.design.X, self.rate)
+        # A user's class may start at random, with a first weight that then counts for nothing.
+        return floor if self.bias else np.append(np.inf, floor[1:])
 
     def denoise(self, w: Floats) -> Floats:
         return stability.denoise(w, self._noise_floor)
@@ -178,17 +195,33 @@ class Experiment:
                 mean += self.l2 / (2 * cost.k) * (w[..., 1:] ** 2).sum(axis=-1)
         return mean
 
-    def called_positive(self, w: Floats) -> Mask:
+    def held_cost_at(self, w: Floats) -> Floats:
+        """The mean penalty of the held-out points. L2 is no part of how well they are fitted."""
+        design = self.design
+        with np.errstate(all="ignore"):
+            mean: Floats = self.cost.penalty(design.held_y, w @ design.held_X.T).mean(axis=-1)
+        return mean
+
+    def called_positive(self, w: Floats, X: Floats | None = None, threshold: float = 0.0) -> Mask:
         """Which points each row of w calls +1. The cost decides those that lie on the line."""
-        scores, noise = w @ self.design.X.T, self.design.score_noise(w)[..., np.newaxis]
+        scores = w @ (self.design.X if X is None else X).T - threshold
+        noise = self.design.score_noise(w)[..., np.newaxis]
         positive: Mask = scores >= -noise if self.cost.zero_is_positive else scores > noise
         return positive
 
-    def mistakes_at(self, w: Floats) -> Indices:
+    def highest_class(self, weights: Floats, X: Floats) -> Indices:
+        """The class whose row of `weights` scores each point highest; on a tie, the first."""
+        scores, noise = weights @ X.T, self.design.score_noise(weights).max(axis=-1)
+        best = scores.max(axis=-2) - noise[..., np.newaxis]
+        classes: Indices = (scores >= best[..., np.newaxis, :]).argmax(axis=-2)
+        return classes
+
+    def mistakes_at(self, w: Floats, held_out: bool = False) -> Indices:
         """How many points each row of w gets wrong."""
         design = self.design
-        positive = self.called_positive(self.denoise(w))
-        counts: Indices = np.count_nonzero(positive != (design.y > 0), axis=-1)
+        X, y = (design.held_X, design.held_y) if held_out else (design.X, design.y)
+        positive = self.called_positive(self.denoise(w), X)
+        counts: Indices = np.count_nonzero(positive != (y > 0), axis=-1)
         return counts
 
 

@@ -1,13 +1,14 @@
 """From points in their own units to the rows x = [1, x1, x2, ...] that are trained on."""
 
+from copy import copy
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Indices, Mask
 from ..i18n.language import Message
 from ..stability import NOISE, column_sizes
-from .data import Dataset
+from .data import Dataset, HeldOut
 
 # Every column is a product of two of (1, x1, x2).
 BASE_FACTORS = ((0, 0), (0, 1), (0, 2))
@@ -33,10 +34,20 @@ def needs_scaling(data: Dataset) -> bool:
     return bool(off_centre or spread.max() > min(6, 5 * spread.min()) or spread.min() < 0.15)
 
 
-class Design:
-    """The matrix X of one data set. Standardising comes first, and extra features after it."""
+def _signs(classes: Indices, target: int) -> Floats:
+    return np.where(classes == target, 1.0, -1.0)
 
-    def __init__(self, data: Dataset, extras: tuple[str, ...], standardise: bool) -> None:
+
+class Design:
+    """The matrix X of one data set. Standardising comes first, and extra features after it.
+
+    With no bias, the first column is 0 in place of 1, so that nothing ever moves its weight.
+    """
+
+    def __init__(
+        self, data: Dataset, extras: tuple[str, ...], standardise: bool, bias: bool = True
+    ) -> None:
+        self._bias = bias
         self.factors = (*BASE_FACTORS, *(EXTRA_FACTORS[name] for name in extras))
         self.curved = bool(extras)
         self.centre, self.spread = np.zeros(2), np.ones(2)
@@ -45,12 +56,30 @@ class Design:
             self.centre = np.where(constant, data.points[0], data.points.mean(axis=0))
             self.spread = np.where(constant, 1.0, data.points.std(axis=0))
         self.X = self.rows(data.points)
-        self.y = data.labels
+        self.classes = data.classes
+        self.y = _signs(self.classes, 1)
         self.sizes = column_sizes(self.X)
+        held = data.held_out or HeldOut(np.empty(0), np.empty(0))
+        self.held_X, self.held_classes = self.rows(held.points), data.classes_of(held.labels)
+        self.held_y = _signs(self.held_classes, 1)
+        self._by_class: dict[int, Design] = {}
+
+    def for_class(self, target: int) -> "Design":
+        """The same rows, with y = +1 for that class and −1 for the rest."""
+        if target == 1:
+            return self
+        if target not in self._by_class:
+            other = copy(self)
+            other.y, other.held_y = _signs(self.classes, target), _signs(self.held_classes, target)
+            other._by_class = {}
+            self._by_class[target] = other
+        return self._by_class[target]
 
     def rows(self, points: Floats) -> Floats:
         base = [np.ones(len(points)), *((points - self.centre) / self.spread).T]
-        return np.column_stack([base[i] * base[j] for i, j in self.factors])
+        rows = np.column_stack([base[i] * base[j] for i, j in self.factors])
+        rows[:, 0] = self._bias
+        return rows
 
     def score_noise(self, w: Floats) -> Floats:
         """A score no larger than this is 0: the point is on the line, as a pencil would find."""
@@ -79,9 +108,9 @@ class Design:
         return np.asarray(np.linalg.solve(self._to_data_units, w), dtype=float)
 
 
-@lru_cache(maxsize=4)
-def design_of(data: Dataset, extras: tuple[str, ...], standardise: bool) -> Design:
-    return Design(data, extras, standardise)
+@lru_cache(maxsize=6)
+def design_of(data: Dataset, extras: tuple[str, ...], standardise: bool, bias: bool) -> Design:
+    return Design(data, extras, standardise, bias)
 
 
 def remarks(data: Dataset) -> list[Message]:

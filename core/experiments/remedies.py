@@ -151,7 +151,9 @@ def add_curves(experiment: Experiment) -> list[Remedy]:
 def separate_or_soften(experiment: Experiment) -> list[Remedy]:
     """For a cost that rests only when every point is right, on points that it cannot separate."""
     soften = _another_problem(Message("Use logistic"), replace(experiment, cost=LogLikelihood()))
-    if not separable(Design(experiment.data, tuple(EXTRA_FACTORS), True)):
+    if not separable(
+        Design(experiment.data, tuple(EXTRA_FACTORS), True).for_class(experiment.target)
+    ):
         return [soften]
     (curves,) = add_curves(replace(experiment, l2=0.0))
     if experiment.l2:

@@ -7,7 +7,7 @@ whose last yield is its result. The window runs jobs in a worker; `finish` runs 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from .experiment import Experiment
 from .states import after_each_epoch
 
 Result = TypeVar("Result")
+_SCORED = 1_000_000  # held-out scores at a time, which bounds the memory that they take
 _LARGEST = 1e140  # beyond this, the square of a weight is no number
 
 
@@ -53,6 +54,8 @@ class Run:
     states: Floats = field(compare=False)  # the weights, then whatever else the algorithm keeps
     costs: Floats = field(compare=False)
     mistakes: Indices = field(compare=False)
+    held_costs: Floats = field(compare=False)  # these two are 0 with no held-out points
+    held_mistakes: Indices = field(compare=False)
     failure: CodeError | None = field(default=None, compare=False)  # of a user's class
     blew_up: bool = field(default=False, compare=False)  # the next weights were no numbers
 
@@ -66,10 +69,9 @@ class Run:
 
     def up_to(self, epoch: int) -> "Run":
         """The snapshot that was taken on the way."""
-        rows = slice(epoch + 1)
-        return Run(
-            self.experiment, epoch, False, self.states[rows], self.costs[rows], self.mistakes[rows]
-        )
+        arrays = self.states, self.costs, self.mistakes, self.held_costs, self.held_mistakes
+        cut: list[Any] = [array[: epoch + 1] for array in arrays]
+        return Run(self.experiment, epoch, False, *cut)
 
 
 def train(experiment: Experiment) -> Iterator[Run | None]:
@@ -77,12 +79,14 @@ def train(experiment: Experiment) -> Iterator[Run | None]:
     size, d = experiment.last_epoch + 1, len(experiment.start)
     states = np.zeros((size, d * (1 + len(experiment.algorithm.trainer.memory))))
     costs, mistakes, count, failure = np.empty(size), np.empty(size, np.intp), 0, None
-
-    blew_up = False
+    held_costs, held_mistakes, blew_up = np.zeros(size), np.zeros(size, np.intp), False
+    held = experiment.data.held_count
+    stride = max(1, _SCORED // max(1, held))
 
     def so_far(finished: bool) -> Run:
         arrays = states[:count], costs[:count], mistakes[:count]
-        return Run(experiment, count - 1, finished, *arrays, failure, blew_up)
+        tested = held_costs[:count], held_mistakes[:count]
+        return Run(experiment, count - 1, finished, *arrays, *tested, failure, blew_up)
 
     def score(rows: Floats) -> int:
         """How many are sound. Scoring a block of epochs at once is far quicker than each."""
@@ -90,6 +94,10 @@ def train(experiment: Experiment) -> Iterator[Run | None]:
         states[block], costs[block] = rows, experiment.cost_at(rows[:, :d])
         with np.errstate(all="ignore"):
             mistakes[block] = experiment.mistakes_at(rows[:, :d])
+            for first in range(0, len(rows), stride) if held else ():
+                w, at = rows[first : first + stride, :d], count + first
+                held_costs[at : at + len(w)] = experiment.held_cost_at(w)
+                held_mistakes[at : at + len(w)] = experiment.mistakes_at(w, held_out=True)
         sound = np.isfinite(costs[block]) & (np.abs(rows[:, :d]) < _LARGEST).all(axis=1)
         return len(rows) if sound.all() else int(sound.argmin())
 

@@ -38,13 +38,13 @@ class _Outcome(Enum):
 def tried(run: Run, remedy: Remedy) -> Generator[None, None, Fix | None]:
     """The remedy at settings that work, or None if a few trials find none."""
     old, new = run.experiment, remedy.experiment
-    if new == lengthened(old) and _work(new) > _WORK_PER_TRIAL:
+    if new == lengthened(old) and not affordable(new):
         # A shorter trial would only repeat the run, so its own trend must vouch for this.
         return _named(old, new, remedy) if trend.keeps_falling(run) else None
     slowed = new.rate < old.rate and new.standardise == old.standardise
     too_slow, too_fast, work = 0.0, old.rate if slowed else 30 * new.rate, 0.0
     for _ in range(_MOST_TRIALS):
-        trial = _affordable(new)
+        trial = _cut_down(new)
         work += _work(trial)
         if work > _WORK_PER_REMEDY:
             break
@@ -64,7 +64,7 @@ def tried(run: Run, remedy: Remedy) -> Generator[None, None, Fix | None]:
             new = at_rate(new, new.rate / 4)
         elif too_fast > 4 * too_slow and not new.cost.scale_free:
             new = at_rate(new, np.sqrt(too_slow * too_fast))
-        elif new.epochs < lengthened(new).epochs and _work(lengthened(new)) <= _WORK_PER_TRIAL:
+        elif new.epochs < lengthened(new).epochs and affordable(lengthened(new)):
             # No rate is both calm and quick enough.
             new, too_slow, too_fast = replace(lengthened(new), rate=too_slow), 0.0, too_slow
         else:
@@ -115,11 +115,16 @@ def _work(experiment: Experiment) -> float:
     return experiment.last_epoch * per_epoch
 
 
-def _affordable(experiment: Experiment) -> Experiment:
+def affordable(experiment: Experiment) -> bool:
+    """Whether it can be trained in full, just to see how it ends."""
+    return _work(experiment) <= _WORK_PER_TRIAL
+
+
+def _cut_down(experiment: Experiment) -> Experiment:
     """The experiment itself, or else a likeness of it with fewer points and then fewer epochs."""
-    if _work(experiment) > _WORK_PER_TRIAL and len(experiment.data) > _MOST_POINTS:
+    if not affordable(experiment) and len(experiment.data) > _MOST_POINTS:
         experiment = _on_a_sample(experiment)
-    if _work(experiment) <= _WORK_PER_TRIAL:
+    if affordable(experiment):
         return experiment
     # Short enough to leave room for a few trials.
     share = _WORK_PER_REMEDY / 5 / _work(experiment)

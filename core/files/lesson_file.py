@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from ..classes.source import Source
-from ..experiments.data import Dataset
+from ..experiments.data import Dataset, HeldOut
 from ..i18n.language import InputError, Message
 from ..scenes.carried_code import sources_in
 from ..scenes.lesson import Document, Resume, points_in
@@ -20,14 +20,14 @@ from . import records, schema, version1
 from .atomic import reason
 from .decoding import text_of
 
-# A point takes at most 68 bytes, so whatever is opened can be written again, with room for text.
+# A point takes at most 76 bytes, so whatever is opened can be written again, with room for text.
 MAX_FILE_POINTS = 2_500_000
 MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
 
 
-def built_in_lesson() -> Document:
-    return parse((files(__package__) / "lesson.losslab").read_bytes(), "lesson")
+def built_in_lesson(name: str = "lesson") -> Document:
+    return parse((files(__package__) / f"{name}.losslab").read_bytes(), name)
 
 
 def read(path: Path) -> Document:
@@ -199,24 +199,29 @@ def _dump(document: Document) -> bytes:
         data=[records.data_record(dataset) for dataset in data],
     ).model_dump(exclude=None if resume else {"resume"})
     for entry, lines in zip(content["data"], _points_as_json(data), strict=True):
-        entry["points"] = lines
+        entry["points"] = lines[0]
+        if entry["held_out"]:
+            entry["held_out"]["points"] = lines[1]
     return b"".join([*_laid_out(content, b""), b"\n"])
 
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _ROWS = TypeAdapter(list[tuple[float, float, int]])  # writes floats several times as fast as repr
-_last_written: dict[Dataset, bytes] = {}
+_last_written: dict[Dataset, list[bytes]] = {}
 
 
-def _points_as_json(data: Iterable[Dataset]) -> list[bytes]:
+def _points_as_json(data: Iterable[Dataset]) -> list[list[bytes]]:
     """Remembered, since unsaved work is written after every change and the points seldom change."""
     global _last_written
-    written = _last_written = {each: _last_written.get(each) or _point_lines(each) for each in data}
+    written = _last_written = {
+        each: _last_written.get(each) or [_point_lines(each), _point_lines(each.held_out)]
+        for each in data
+    }
     return list(written.values())
 
 
-def _point_lines(data: Dataset) -> bytes:
-    if len(data) == 0:
+def _point_lines(data: Dataset | HeldOut | None) -> bytes:
+    if not data:
         return b"[]"
     rows = list(zip(*data.points.T.tolist(), data.labels.astype(int).tolist(), strict=True))
     lines = _ROWS.dump_json(rows)[1:-1].replace(b",", b", ").replace(b"], ", b"],\n        ")

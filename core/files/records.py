@@ -5,23 +5,35 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..classes.host import ClassName
 from ..classes.inspection import AlgorithmReport
 from ..classes.source import Source
 from ..classes.user_cost import UserCost
 from ..experiments.algorithms import Algorithm
 from ..experiments.catalogue import BUILT_IN, GENERATED, check_sample
-from ..experiments.data import Dataset, Sample
+from ..experiments.data import Dataset, HeldOut, Sample
 from ..experiments.experiment import Experiment, algorithm_named, check_names, cost_named
 from ..experiments.run import Cursor
 from ..experiments.user_classes import UserAlgorithm
 from ..i18n.language import InputError, Message
 from ..scenes.colours import COLOURS
 from ..scenes.lesson import Resume
-from ..scenes.scene import Bounds, Caption, Scene, View
+from ..scenes.scene import Caption, Scene
+from ..scenes.view import Bounds, View
 from . import schema
 
-_RUN_FIELDS = ("rate", "batch_size", "l2", "start", "shuffle", "seed", "standardise", "extras")
+_RUN_FIELDS = (
+    "rate",
+    "batch_size",
+    "l2",
+    "start",
+    "shuffle",
+    "seed",
+    "standardise",
+    "extras",
+    "bias",
+)
 _DATA_FIELDS = ("name", "axis_names", "class_names", "built_in", "edited")
 
 
@@ -45,23 +57,40 @@ def dataset_from(record: schema.DataRecord) -> Dataset:
     if sample:
         check_names((record.name,), GENERATED)
         check_sample(sample)
-    table = np.array(record.points, dtype=float).reshape(-1, 3)
+    held, aside = record.held_out, None
+    if held:
+        aside = HeldOut(*_columns(held.points), held.source, held.share, np.array(held.rows))
+    points, labels = _columns(record.points)
     return Dataset(
-        points=table[:, :2], labels=table[:, 2], sample=sample, **_fields(record, _DATA_FIELDS)
+        points=points, labels=labels, sample=sample, held_out=aside, **_fields(record, _DATA_FIELDS)
     )
+
+
+def _columns(rows: schema.Points) -> tuple[Floats, Floats]:
+    table = np.array(rows, dtype=float).reshape(-1, 3)
+    return table[:, :2], table[:, 2]
 
 
 def data_record(data: Dataset) -> schema.DataRecord:
     """Without the points, which are many, and which `Dataset` has checked already."""
     fields = schema.SampleRecord.model_fields
     sample = schema.SampleRecord(**_fields(data.sample, fields)) if data.sample else None
-    return schema.DataRecord(points=[], sample=sample, **_fields(data, _DATA_FIELDS))
+    held, aside = data.held_out, None
+    if held:
+        rows = tuple(held.rows.astype(int).tolist())
+        aside = schema.HeldOutRecord(source=held.source, share=held.share, rows=rows, points=[])
+    return schema.DataRecord(
+        points=[], sample=sample, held_out=aside, **_fields(data, _DATA_FIELDS)
+    )
 
 
 def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Source]) -> Scene:
     if record.data >= len(data):
         raise InputError(Message("A scene refers to data that is not in the file."))
     runs = tuple(_experiment(run, data[record.data], record.epochs, code) for run in record.runs)
+    if record.chosen_class >= data[record.data].class_count:
+        raise InputError(Message("The chosen class does not exist."))
+    runs = tuple(run.for_class(record.chosen_class) for run in runs)
     view = dict(record.view)
     for name in ("bounds", "weight_bounds"):
         view[name] = view[name] and Bounds(*view[name])
@@ -74,6 +103,8 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Sourc
         record.chosen,
         record.linked,
         tuple(colour % COLOURS for colour in record.colours),
+        record.reveal,
+        record.by_update,
     )
     if any(place != _within_run(place, scene) for place in (scene.cursor, scene.mark)):
         raise InputError(Message("A scene’s cursor lies outside its run."))
@@ -143,12 +174,15 @@ def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRec
         epochs=scene.experiment.epochs,
         runs=[_run_record(run, code) for run in scene.experiments],
         chosen=scene.chosen,
+        chosen_class=scene.experiment.target * scene.experiment.data.many_classes,
         linked=scene.linked,
         colours=scene.colours,
         view=schema.ViewRecord(**_fields(scene.view, schema.ViewRecord.model_fields)),
         # Changing the epochs or the algorithm can leave either beyond the run.
         cursor=_within_run(scene.cursor, scene),
         mark=_within_run(scene.mark, scene),
+        reveal=scene.reveal,
+        by_update=scene.by_update,
     )
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..classes.source import MAX_CHARACTERS
-from ..experiments.data import MAX_POINTS
+from ..experiments.data import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
 
 VERSION = 2
@@ -21,6 +21,8 @@ LongText = Annotated[str, Field(max_length=100 * MAX_TEXT)]
 Count = Annotated[int, Field(ge=0, lt=2**32)]
 Names = Annotated[tuple[Text, ...], Field(max_length=50, fail_fast=True)]
 Box = tuple[float, float, float, float]
+Share = Annotated[float, Field(ge=0.1, le=0.9)]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 
 
 class Record(BaseModel):
@@ -33,16 +35,25 @@ class SampleRecord(Record):
     seed: Count
 
 
+Points = Annotated[list[tuple[float, float, float]], Field(max_length=MAX_POINTS, fail_fast=True)]
+
+
+class HeldOutRecord(Record):
+    source: Literal["share", "fresh", "table"] = "table"
+    share: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    rows: Annotated[tuple[Count, ...], Field(max_length=MAX_POINTS, fail_fast=True)] = ()
+    points: Points
+
+
 class DataRecord(Record):
     name: LongText
     axis_names: tuple[LongText, LongText]
-    class_names: tuple[LongText, LongText]
+    class_names: Annotated[tuple[LongText, ...], Field(min_length=2, max_length=MAX_CLASSES)]
     built_in: bool = False
     edited: bool = False
     sample: SampleRecord | None = None
-    points: Annotated[
-        list[tuple[float, float, float]], Field(max_length=MAX_POINTS, fail_fast=True)
-    ]
+    points: Points
+    held_out: HeldOutRecord | None = None
 
 
 class CodeRecord(Record):
@@ -70,6 +81,7 @@ class RunRecord(Record):
     seed: Count = 0
     standardise: bool = False
     extras: Names = ()
+    bias: bool = True
     options: Annotated[dict[Text, float], Field(max_length=50)] = {}
 
 
@@ -87,12 +99,23 @@ class ViewRecord(Record):
     weight_bounds: Box | None = None
     formula: Text = "exp(-m)"
     loop: bool = False
+    stage: Names = ()
+    across: Share | None = None
+    down: Share | None = None
+    hidden: Names = ()
+    arrow: bool = False
+    counting: bool = False
+    probe: tuple[Coordinate, Coordinate] | None = None
+    threshold: Annotated[float, Field(ge=-1e200, le=1e200)] = 0.0
+    cell: tuple[Count, Count] | None = None
+    turn: Annotated[float, Field(ge=0, le=360)] = 0.0
 
 
 class CaptionRecord(Record):
     title: Text = ""
     question: Text = ""
     answer: Text = ""
+    notes: Text = ""
 
 
 class SceneRecord(Record):
@@ -101,11 +124,14 @@ class SceneRecord(Record):
     epochs: Count
     runs: Annotated[list[RunRecord], Field(max_length=50, fail_fast=True)]
     chosen: Count = 0
+    chosen_class: Count = 0
     linked: bool = False
     colours: Annotated[tuple[Count, ...], Field(max_length=50, fail_fast=True)] = ()
     view: ViewRecord
     cursor: tuple[Count, Count] = (0, 0)
     mark: tuple[Count, Count] = (0, 0)
+    reveal: Literal["never", "run", "answer"] = "never"
+    by_update: bool = False
 
 
 class ResumeRecord(Record):

@@ -62,6 +62,9 @@ class SceneRecord(Record):
         if chosen not in costs:
             raise InputError(Message("The chosen run does not exist."))
         view |= {"bounds": view.pop("window"), "weight_bounds": view.pop("weight_window")}
+        # The 0-1 loss had no switch, and came with the curve of mistakes.
+        curve = view["side"], view["measure"]
+        view["counting"] = curve == ("learning", "mistakes") and len(costs) == 1
         return schema.SceneRecord(
             captions=self.captions,
             data=data,

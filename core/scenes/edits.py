@@ -14,8 +14,9 @@ from ..experiments.run import Cursor
 from ..experiments.user_classes import UserAlgorithm, UserClass
 from ..i18n.language import InputError, Message
 from .colours import colour_of
-from .panels import LEARNING, SCORES
-from .scene import MOST_KEPT, Scene, bounds_around
+from .panels import LEARNING, PANELS, SCORES
+from .scene import MOST_KEPT, Scene
+from .view import bounds_around
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
@@ -32,6 +33,10 @@ def with_runs(
     several = len(runs) > 1 or changes.get("linked", scene.linked)
     if view.panel.for_several and not several:
         view = replace(view, side=LEARNING.name)
+    if not several and scene.several:
+        view = replace(view, stage=tuple(n for n in view.stage if not PANELS[n].for_several))
+    if new.data.class_count != old.data.class_count:
+        view = replace(view, cell=None, threshold=0.0)
     if len(new.data) != len(old.data):
         view = replace(view, selected=None)
     if replace(new, start=old.start, extras=old.extras) != old:
@@ -48,7 +53,11 @@ def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
         return with_runs(scene, [experiment], 0, linked=False)
     if scene.linked:
         return _with_costs(scene, experiment, scene.costs)
-    shared: dict[str, Any] = {"data": experiment.data, "epochs": experiment.epochs}
+    shared: dict[str, Any] = {
+        "data": experiment.data,
+        "epochs": experiment.epochs,
+        "target": experiment.target,
+    }
     runs = [replace(run, **shared) for run in scene.experiments]
     runs[scene.chosen] = experiment
     return with_runs(scene, runs)
@@ -97,6 +106,8 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
             new = replace(new, start=old.start[:3])
         if differs(lambda run: run.standardise):
             new = replace(new, standardise=old.standardise)
+        if differs(lambda run: run.bias):
+            new = replace(new, bias=old.bias)
         if differs(lambda run: run.extras):
             new = _keeping_safe(new, new.with_extras(old.extras))
         return replace(new, rate=old.rate) if differs(lambda run: run.rate) else new
@@ -123,7 +134,13 @@ def with_new_sample(scene: Scene, data: Dataset) -> Scene:
 
 
 def _looking_at(scene: Scene) -> Scene:
-    return with_view(scene, bounds=bounds_around(scene.experiment.data), selected=None)
+    return with_view(scene, bounds=bounds_around(scene.experiment.data), selected=None, probe=None)
+
+
+def with_held_out(scene: Scene, data: Dataset) -> Scene:
+    """The same points with others held out, or none. The axes make room for them."""
+    runs = (replace(run, data=data) for run in scene.experiments)
+    return with_view(with_runs(scene, runs), bounds=bounds_around(data), selected=None)
 
 
 def fitted(scene: Scene) -> Scene:

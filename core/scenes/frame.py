@@ -3,19 +3,21 @@
 import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
+from ..arrays import Indices
 from ..experiments.experiment import Experiment
-from ..experiments.replay import Replay, Update, count_changes, replay, work_out
+from ..experiments.one_vs_rest import OneVsRest, train_classes
+from ..experiments.replay import Replay, count_changes, replay, work_out
 from ..experiments.run import Cursor, Result, Run, train
-from ..experiments.verdict import Verdict, judge
+from ..experiments.verdict import judge, judge_classes
 from .panels import LEARNING
 from .scene import Scene
 from .surface import Surface, survey
+from .trace import Trace, Wander
+from .turning import turned_by
 
 MOST_WANDERED = 200_000  # the updates of one run that weight space draws
 SUPPORT_MARGIN = 1.05  # support vectors jitter around m = 1, so exactly 1 would flicker
@@ -27,93 +29,6 @@ class Fetch(Protocol):
     def __call__(
         self, job: Callable[..., Iterator[Result | None]], *arguments: Hashable
     ) -> Result | None: ...
-
-
-class Standing(NamedTuple):
-    """How some points fare under the current weights."""
-
-    labels: Floats
-    scores: Floats
-    penalties: Floats
-    errors: Floats
-
-    @property
-    def margins(self) -> Floats:
-        return self.labels * self.scores + 0.0
-
-
-class Wander(NamedTuple):
-    """The weights after every update, from the start of `epoch` towards the cursor."""
-
-    epoch: int
-    replay: Replay
-    due: int  # how many updates lie between there and the cursor
-
-    @property
-    def ready(self) -> int:
-        return min(self.due, len(self.replay.states) - 1)
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """One run at the cursor, or at its own end if that comes first."""
-
-    run: Run
-    cursor: Cursor
-    weights: Floats
-    update: Update | None = None
-    verdict: Verdict | None = None
-    wander: Wander | None = None
-    changes: Indices | None = None  # for each epoch so far, how many updates moved the weights
-    colour: int = 0
-
-    @property
-    def experiment(self) -> Experiment:
-        return self.run.experiment
-
-    @property
-    def counted(self) -> int:
-        """How many of the epochs up to the cursor have had their changes counted."""
-        return 0 if self.changes is None else min(len(self.changes), self.cursor.epoch)
-
-    @property
-    def at_end(self) -> bool:
-        return self.run.finished and self.cursor.epoch == self.run.epochs
-
-    @cached_property
-    def wrong(self) -> Mask:
-        experiment = self.experiment
-        return np.logical_xor(experiment.called_positive(self.weights), experiment.design.y > 0)
-
-    @cached_property
-    def mistakes(self) -> int:
-        if self.cursor.update:
-            return int(np.count_nonzero(self.wrong))
-        return int(self.run.mistakes[self.cursor.epoch])
-
-    @property
-    def accuracy(self) -> float:
-        return 1 - self.mistakes / len(self.experiment.data)
-
-    @cached_property
-    def cost(self) -> float:
-        if self.cursor.update:
-            return float(self.experiment.cost_at(self.weights))
-        return float(self.run.costs[self.cursor.epoch])
-
-    @property
-    def norm(self) -> float:
-        return math.hypot(*self.weights)
-
-    def standing(self, rows: Indices) -> Standing:
-        design, cost = self.experiment.design, self.experiment.cost
-        labels, scores = design.y[rows], design.scores(self.weights, design.X[rows])
-        return Standing(
-            labels, scores, cost.penalty(labels, scores), cost.error_term(labels, scores) + 0.0
-        )
-
-    def weights_at(self, epochs: Indices) -> Floats:
-        return self.experiment.denoise(self.run.weights[epochs])
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,10 +54,10 @@ class Frame:
     @property
     def complete(self) -> bool:
         """Whether no further work could change the picture."""
-        panel, chosen = self.scene.view.panel, self.chosen
+        view, chosen = self.scene.view, self.chosen
         if not self.caught_up or chosen is None:
             return self.caught_up
-        if panel.maps_weights and not (self.surface and self.surface.final):
+        if view.maps_weights and not (self.surface and self.surface.final):
             return False
         worked, counted = _needs(self.scene)
         if counted and any(trace.counted < trace.cursor.epoch for trace in self.traces):
@@ -150,7 +65,7 @@ class Frame:
         if worked and any(chosen.cursor) and chosen.update is None:
             return False
         return all(
-            (trace.verdict or trace.cursor.epoch < trace.run.epochs)
+            (trace.verdict or trace.reached < trace.whole.epochs or trace.turn)
             and (trace.wander is None or trace.wander.ready == trace.wander.due)
             for trace in self.traces
         )
@@ -159,8 +74,8 @@ class Frame:
 def _needs(scene: Scene) -> tuple[bool, bool]:
     """Whether the update at the cursor must be worked out, and each epoch's changes counted."""
     view = scene.view
-    worked = view.panel.works_updates and scene.experiment.algorithm.descends
-    return worked, view.panel is LEARNING and view.measure == "updates"
+    worked = view.works_updates and scene.experiment.algorithm.descends
+    return worked, LEARNING in view.panels and view.measure == "updates"
 
 
 def _changes(run: Run, fetch: Fetch) -> Indices | None:
@@ -181,35 +96,70 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
     """
     if scene.experiment.data.missing:
         return Frame(scene)
-    fetched = [fetch(train, experiment) for experiment in scene.experiments]
-    runs = [run for run in fetched if run is not None]
-    if len(runs) < len(fetched):
+    fetched = [_trained(experiment, fetch) for experiment in scene.experiments]
+    trained = [each for each in fetched if each is not None]
+    if len(trained) < len(fetched):
         return Frame(scene, caught_up=False)
     wanted = min(scene.cursor, Cursor(scene.last_epoch))
     # Every run waits for the slowest, so that all are seen at one epoch.
-    cursor = min([wanted, *(Cursor(run.epochs) for run in runs if not run.finished)])
-    caught_up, traces, panel = cursor == wanted, [], scene.view.panel
+    cursor = min([wanted, *(Cursor(each.epochs) for each in trained if not each.finished)])
+    traces, ready = zip(
+        *(_traced(scene, position, each, cursor, fetch) for position, each in enumerate(trained)),
+        strict=True,
+    )
+    caught_up, surface = cursor == wanted and all(ready), None
+    if scene.view.maps_weights:
+        surface = _surface(scene, [trace.run for trace in traces], fetch, previews)
+    last = Cursor(max(each.epochs for each in trained))
+    return Frame(
+        scene, traces, min(cursor if caught_up else Cursor(cursor.epoch), last), surface, caught_up
+    )
+
+
+def _trained(experiment: Experiment, fetch: Fetch) -> Run | OneVsRest | None:
+    if experiment.data.many_classes:
+        return fetch(train_classes, experiment.for_class(0))  # whichever class is being looked at
+    return fetch(train, experiment)
+
+
+def _traced(
+    scene: Scene, position: int, trained: Run | OneVsRest, cursor: Cursor, fetch: Fetch
+) -> tuple[Trace, bool]:
+    """One of the scene's runs, and whether it has reached the cursor."""
+    experiment, view = scene.experiments[position], scene.view
+    together = trained if isinstance(trained, OneVsRest) else None
+    runs, own = (
+        (trained.runs, experiment.target) if isinstance(trained, OneVsRest) else ((trained,), 0)
+    )
     worked, counted = _needs(scene)
-    for position, run in enumerate(runs):
-        # Inside an epoch, each run has made the same share of its own updates.
-        share = cursor.update * run.experiment.updates_per_epoch
-        reached = Cursor(cursor.epoch, share // scene.experiment.updates_per_epoch)
-        reached = min(reached, Cursor(run.epochs))
-        trace = _trace(run, reached, position == scene.chosen and worked, fetch)
-        caught_up = caught_up and trace.cursor == reached
-        mapped = panel.maps_weights and same_features(run.experiment, scene.experiment)
-        traces.append(
-            replace(
-                trace,
-                verdict=fetch(judge, run) if trace.at_end else None,
-                wander=_wander(run, reached, fetch) if mapped else None,
-                changes=_changes(run, fetch) if counted else None,
-                colour=scene.colours[position],
-            )
-        )
-    surface = _surface(scene, runs, fetch, previews) if panel.maps_weights else None
-    cursor = min(cursor if caught_up else Cursor(cursor.epoch), Cursor(max(r.epochs for r in runs)))
-    return Frame(scene, tuple(traces), cursor, surface, caught_up)
+    # Inside an epoch, each run has made the same share of its own updates.
+    share = cursor.update * experiment.updates_per_epoch // scene.experiment.updates_per_epoch
+    due = [min(Cursor(cursor.epoch, share), Cursor(run.epochs)) for run in runs]
+    each = [
+        _trace(run, at, worked and (position, index) == (scene.chosen, own), fetch)
+        for index, (run, at) in enumerate(zip(runs, due, strict=True))
+    ]
+    trace, run = each[own], runs[own]
+    turn = view.turn if view.turning and not together else 0.0
+    mapped = view.maps_weights and same_features(experiment, scene.experiment)
+    trace = replace(
+        trace,
+        weights=turned_by(experiment, trace.weights, turn) if turn else trace.weights,
+        unturned=trace.weights if turn else None,
+        turn=turn,
+        wander=_wander(run, due[own], fetch) if mapped else None,
+        changes=_changes(run, fetch) if counted else None,
+        colour=scene.colours[position],
+        threshold=view.threshold if view.judging and not together else 0.0,
+        together=together,
+        classes=tuple(each) if together else (),
+    )
+    if trace.at_end and together:
+        verdicts = fetch(judge_classes, together)
+        trace = replace(trace, verdict=verdicts[own] if verdicts else None)
+    elif trace.at_end and not turn:
+        trace = replace(trace, verdict=fetch(judge, run))
+    return trace, [one.cursor for one in each] == due
 
 
 def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:

@@ -8,7 +8,7 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 
 from ..arrays import Floats
 from ..experiments.features import Design
-from .scene import Bounds
+from .view import Bounds
 
 _CURVE_GRID = 64
 

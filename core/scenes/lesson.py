@@ -77,7 +77,7 @@ def places(scenes: tuple[Scene, ...]) -> list[Place]:
 
 def points_in(scenes: Iterable[Scene]) -> int:
     """Scenes that share their points count them once."""
-    return sum(map(len, {scene.experiment.data for scene in scenes}))
+    return sum(len(data) + data.held_count for data in {scene.experiment.data for scene in scenes})
 
 
 def no_room(scenes: tuple[Scene, ...], before: tuple[Scene, ...] = ()) -> Message | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Indices
-from .scene import Bounds
+from .view import Bounds
 
 _LONGEST_STEP = 2  # in widths or heights of the plot
 _FINEST_GRID = 512

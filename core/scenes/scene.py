@@ -1,94 +1,23 @@
 """Some experiments on the same points, together with the way they are being looked at."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
-
-import numpy as np
+from typing import Literal
 
 from ..classes.user_cost import UserCost
 from ..costs import COSTS, PointwiseCost
-from ..experiments.data import MAX_COORDINATE, Dataset
 from ..experiments.experiment import (
-    FIRST_FORMULA,
     Experiment,
     check_names,
 )
 from ..experiments.run import Cursor
 from ..experiments.user_classes import UserAlgorithm, UserClass
-from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, current_language
 from .colours import COLOURS, colour_of, colours_for
 from .naming import names_of
-from .panels import LEARNING, SIDE_PANELS, Panel
+from .view import View, bounds_around
 
 MOST_KEPT = 6
-Measure = Literal["cost", "mistakes", "norm", "updates"]
-
-
-class Bounds(NamedTuple):
-    """The part of a plane that a plot shows."""
-
-    left: float
-    right: float
-    bottom: float
-    top: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-    def drawable(self) -> bool:
-        """Whether floats can tell its pixels apart."""
-        return all(
-            max(abs(low), abs(high)) <= 1e110 and high - low >= max(1e-100, 1e-11 * abs(high))
-            for low, high in (self[:2], self[2:])
-        )
-
-
-def bounds_around(data: Dataset) -> Bounds:
-    if len(data) == 0:
-        return Bounds(-3.0, 3.0, -3.0, 3.0)
-    low, high = data.points.min(axis=0), data.points.max(axis=0)
-    size = np.maximum(np.abs(low), np.abs(high))
-    flat = high - low <= np.maximum(1e-10 * size, 1e-90)
-    room = np.where(flat, np.where(size > 1e-90, size / 2, 1.0), 0.12 * (high - low))
-    (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
-    return Bounds(left, right, bottom, top)
-
-
-@dataclass(frozen=True)
-class View:
-    bounds: Bounds
-    overlaid: bool = False  # several runs in one plot rather than one each
-    error_terms: bool = False  # the penalty panel's second mode
-    side: str = LEARNING.name  # the panel in the third card
-    measure: Measure = "cost"
-    pulls: bool = False
-    probability: bool = False
-    skip_idle: bool = False
-    selected: int | None = None
-    pinned: float | None = None  # a margin, or a score in the second mode
-    weight_bounds: Bounds | None = None  # None fits the path
-    formula: str = FIRST_FORMULA  # the last one typed, which the dropdown brings back
-    loop: bool = False  # the Code panel shows the training loop, and not the cost
-
-    def __post_init__(self) -> None:
-        check_names((self.side,), tuple(SIDE_PANELS))
-        typed_cost(self.formula)
-        if not (plane_is_drawable(self.bounds) and (self.weight_bounds or self.bounds).drawable()):
-            raise InputError(Message("The range of the axes is empty or too large."))
-
-    @property
-    def panel(self) -> Panel:
-        return SIDE_PANELS[self.side]
-
-
-def plane_is_drawable(bounds: Bounds) -> bool:
-    return bounds.drawable() and max(map(abs, bounds)) <= 1000 * MAX_COORDINATE
+Reveal = Literal["never", "run", "answer"]
 
 
 @dataclass(frozen=True)
@@ -96,6 +25,7 @@ class Caption:
     title: str = ""
     question: str = ""
     answer: str = ""
+    notes: str = ""  # for the speaker alone
 
 
 @dataclass(frozen=True)
@@ -110,13 +40,16 @@ class Scene:
     chosen: int = 0  # the run that the controls change
     linked: bool = False  # Compare: the runs differ by cost alone, and a change reaches them all
     colours: tuple[int, ...] = ()
+    reveal: Reveal = "never"  # the beat of a lesson at which the view's hidden layers appear
+    by_update: bool = False  # in a lesson, each click makes one update on the way to the mark
 
     def __post_init__(self) -> None:
         runs, selected = self.experiments, self.view.selected
         if not 0 <= self.chosen < len(runs):
             raise InputError(Message("The chosen run does not exist."))
         chosen = self.experiment
-        if any((run.data, run.epochs) != (chosen.data, chosen.epochs) for run in runs):
+        shared = chosen.data, chosen.epochs, chosen.target
+        if any((run.data, run.epochs, run.target) != shared for run in runs):
             raise InputError(Message("The runs of a scene share their points and their epochs."))
         if self.linked:
             names = tuple(cost.name for cost in self.costs)
@@ -130,6 +63,8 @@ class Scene:
             raise InputError(Message("{limit} runs is the limit. Remove one first.", limit=limit))
         if selected is not None and not 0 <= selected < len(chosen.data):
             raise InputError(Message("The selected point does not exist."))
+        if max(self.view.cell or [0]) >= chosen.data.class_count:
+            raise InputError(Message("The picked cell does not exist."))
         object.__setattr__(self, "colours", colours_for(self.costs, self.colours))
 
     @property
@@ -172,7 +107,9 @@ class Scene:
     @property
     def work(self) -> tuple[tuple[Experiment, ...], bool]:
         """What the user has made, as opposed to how they are looking at it."""
-        return self.experiments, self.linked
+        return tuple(
+            run.for_class(int(not run.data.many_classes)) for run in self.experiments
+        ), self.linked
 
     @property
     def last_epoch(self) -> int:

@@ -15,16 +15,18 @@ class Stacks:
 
     rows: Indices  # one point of each stack
     sizes: Indices  # for each point, how many its stack holds
-    sides: Floats  # for each point, −1 or +1 where both classes share its spot, and else 0
+    sides: Floats  # for each point, how far aside it stands where classes share its spot: −1, +1…
     spots: int
 
 
 @lru_cache(maxsize=2)
 def stacks_of(data: Dataset) -> Stacks:
     spots, spot = np.unique(data.points[:, 0] + 1j * data.points[:, 1], return_inverse=True)
-    stack = 2 * spot + (data.labels > 0)
-    counts = np.bincount(stack, minlength=2 * len(spots))
-    rows = np.zeros(len(counts), np.intp)
+    count, classes = data.class_count, data.classes
+    stack = count * spot + classes
+    sizes = np.bincount(stack, minlength=count * len(spots))
+    rows = np.zeros(len(sizes), np.intp)
     rows[stack] = np.arange(len(data))
-    shared = counts[stack ^ 1] > 0
-    return Stacks(np.sort(rows[counts > 0]), counts[stack], data.labels * shared, len(spots))
+    present = sizes.reshape(-1, count) > 0
+    sides = 2.0 * present.cumsum(axis=1)[spot, classes] - present.sum(axis=1)[spot] - 1
+    return Stacks(np.sort(rows[sizes > 0]), sizes[stack], sides, len(spots))

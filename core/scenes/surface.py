@@ -9,7 +9,7 @@ from ..arrays import Floats, spread_over
 from ..experiments.optimum import falls_for_ever, find_minimum
 from ..experiments.run import Run
 from .geometry import contours, level_lines
-from .scene import Bounds
+from .view import Bounds
 
 _MOST_SAMPLED = 500
 _GRID = 72

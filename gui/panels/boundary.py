@@ -9,9 +9,10 @@ from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.features import needs_scaling
 from losslab.core.i18n.language import percent, steady, tr, vector
 from losslab.core.scenes.edits import fitted
-from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import nearest_distance
-from losslab.core.scenes.scene import bounds_around
+from losslab.core.scenes.trace import Trace
+from losslab.core.scenes.view import bounds_around
 from losslab.gui.panels.boundary_picture import describe_point
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import Legend

@@ -9,10 +9,11 @@ from PySide6.QtCore import QPointF, QRectF
 from losslab.core.arrays import Floats, Indices, spread_over
 from losslab.core.experiments.data import Dataset
 from losslab.core.i18n.language import number, signed, tr, whole
-from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import ScoreField, towards_boundary
-from losslab.core.scenes.scene import Bounds
 from losslab.core.scenes.stacks import stacks_of
+from losslab.core.scenes.trace import Trace
+from losslab.core.scenes.view import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.legend import MOST_RINGS
 from losslab.gui.panels.names import class_title

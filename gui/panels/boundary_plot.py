@@ -16,8 +16,9 @@ from losslab.core.experiments.experiment import tidy_weights
 from losslab.core.experiments.features import needs_scaling
 from losslab.core.i18n.language import percent, tr, whole
 from losslab.core.scenes import edits, geometry
-from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Bounds, plane_is_drawable
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.trace import Trace
+from losslab.core.scenes.view import Bounds, plane_is_drawable
 from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
 from losslab.gui.panels.names import axis_title, class_title
 from losslab.gui.plotting.canvas import Canvas

@@ -9,7 +9,6 @@ from losslab.core.arrays import Floats
 from losslab.core.costs import FOUR_COSTS, PointwiseCost
 from losslab.core.i18n.language import signed, tr
 from losslab.core.scenes.naming import cost_title
-from losslab.core.scenes.panels import LEARNING
 from losslab.core.scenes.scene import Scene
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.widgets.theme import Theme, faded
@@ -47,7 +46,7 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
     view, chosen, alone = scene.view, scene.experiment.cost, len(set(scene.costs)) == 1
     error_terms, curves = view.error_terms, []
     costs = scene.costs if error_terms else (*FOUR_COSTS, *scene.costs)
-    if view.panel is LEARNING and view.measure == "mistakes" and alone and not error_terms:
+    if view.counting and not error_terms:
         curves.append(Curve(tr("Counting mistakes"), None, 1.0, False, False, dashed=True))
     for cost in (*dict.fromkeys(cost for cost in costs if cost != chosen), chosen):
         if not cost.ready:

@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QWidget
 from losslab.core.arrays import Floats
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, number, tr
-from losslab.core.scenes.frame import Frame, Trace
-from losslab.core.scenes.scene import Bounds, Measure, Scene
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.trace import Trace
+from losslab.core.scenes.view import Bounds, Measure
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.axis import Ticks, epoch_ticks, round_step

@@ -10,8 +10,9 @@ from losslab.core.costs import FOUR_COSTS
 from losslab.core.formula.table import PLOTTED_MARGINS
 from losslab.core.i18n.language import number, signed, tr
 from losslab.core.scenes.colours import colour_of
-from losslab.core.scenes.frame import Frame, Standing, Trace
-from losslab.core.scenes.scene import Bounds
+from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.trace import Standing, Trace
+from losslab.core.scenes.view import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.curves import Curve, curves_for, draw_curves
 from losslab.gui.panels.formula_field import FormulaRow

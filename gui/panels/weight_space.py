@@ -12,10 +12,12 @@ from losslab.core.experiments.replay import Replay
 from losslab.core.experiments.run import Run
 from losslab.core.i18n.language import steady, tr
 from losslab.core.scenes import edits
-from losslab.core.scenes.frame import Frame, Trace, same_features
+from losslab.core.scenes.frame import Frame, same_features
 from losslab.core.scenes.paths import Path, path_through
-from losslab.core.scenes.scene import MOST_KEPT, Bounds, Scene
+from losslab.core.scenes.scene import MOST_KEPT, Scene
 from losslab.core.scenes.surface import Surface
+from losslab.core.scenes.trace import Trace
+from losslab.core.scenes.view import Bounds
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas

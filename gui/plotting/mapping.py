@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from losslab.core.arrays import Floats, Mask
-from losslab.core.scenes.scene import Bounds
+from losslab.core.scenes.view import Bounds
 
 _FAR_PIXELS = 20_000  # Qt's rasteriser gives up beyond ±32,767
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPixmapCache, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsSimpleTextItem, QGraphicsView, QSizePolicy
 
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.scene import Bounds
+from losslab.core.scenes.view import Bounds
 from losslab.gui.plotting.axis import Axis, Ticks
 from losslab.gui.plotting.canvas import Canvas, place_text
 from losslab.gui.plotting.items import Items

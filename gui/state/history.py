@@ -31,7 +31,8 @@ class Step(NamedTuple):
 def _arrays(moment: Moment) -> dict[int, int]:
     """The size of each, by identity: a flip shares its points, and a move its labels."""
     data = [scene.experiment.data for scene in (moment.scene, *moment.lesson)]
-    return {id(array): array.nbytes for each in data for array in (each.points, each.labels)}
+    parts = [part for each in data for part in (each, each.held_out) if part]
+    return {id(array): array.nbytes for each in parts for array in (each.points, each.labels)}
 
 
 class History:

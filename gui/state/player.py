@@ -71,7 +71,7 @@ class Player(QObject):
         self._mark, self._seconds = mark, 0.0
         self._by_update = (
             mark is not None
-            and scene.view.panel.works_updates
+            and scene.view.works_updates
             and mark.count(per_epoch) - scene.cursor.count(per_epoch) <= _FEW_UPDATES
         )
         if self._by_update:
@@ -103,7 +103,8 @@ class Player(QObject):
 
     def step_update(self, direction: int, skip_idle: bool = False) -> None:
         self.pause()
-        if not self._session.scene.view.panel.shows_updates:
+        view = self._session.scene.view
+        if not (view.works_updates or view.maps_weights):
             self._intents.view(side=ARITHMETIC.name)
         self._intents.noticed.emit(None)
         self._step_update(direction, skip_idle or self._session.scene.view.skip_idle)

@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import InputError
 from losslab.core.scenes import edits
-from losslab.core.scenes.frame import Frame, Trace
+from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Place
 from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.trace import Trace
 from losslab.gui.state.history import History, Moment, Step
 from losslab.gui.state.intents import Edit, Intents, Notice
 from losslab.gui.state.results import Results

@@ -34,11 +34,11 @@ def test_choosing_data_sets_the_run_and_keeps_the_cost(name, start, epochs, stan
 @pytest.mark.parametrize("name", GENERATED)
 def test_generated_data_is_seeded_and_starts_with_something_to_learn(name):
     data = built_in(name, Sample(60, 0.1, 4))
-    assert (len(data), data.labels.sum()) == (60, 0)
+    assert data.class_sizes.tolist() == ([15] * 4 if name == "four-blobs" else [30, 30])
     assert data == built_in(name, Sample(60, 0.1, 4))
     assert (data.points != built_in(name, Sample(60, 0.1, 5)).points).any()
     run = run_of(set_up(data), epochs=100)
-    assert run.mistakes[0] >= 30 and run.costs[-1] < run.costs[0]
+    assert run.mistakes[0] >= data.class_sizes[0] and run.costs[-1] < run.costs[0]
 
 
 def test_a_table_in_awkward_units_trains_at_once():

@@ -9,7 +9,7 @@ from losslab.core.scenes.geometry import (
     towards_boundary,
     turned,
 )
-from losslab.core.scenes.scene import Bounds
+from losslab.core.scenes.view import Bounds
 
 from .support import SQUARE, TWELVE
 

@@ -39,7 +39,11 @@ def test_fifteen_scenes_are_written_in_both_languages():
     assert len(SCENES) == 15
     for scene in SCENES:
         assert scene.captions.keys() == {"en", "pt_BR"}
-        assert all(text for caption in scene.captions.values() for text in vars(caption).values())
+        assert all(
+            text
+            for caption in scene.captions.values()
+            for text in (caption.title, caption.question, caption.answer)
+        )
 
 
 def test_a_scene_with_nothing_to_play_has_two_beats():

@@ -20,7 +20,8 @@ from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
 from losslab.core.scenes.edits import with_settings, with_view
 from losslab.core.scenes.lesson import Document, Resume
-from losslab.core.scenes.scene import Bounds, Caption, Scene, View, scene_of
+from losslab.core.scenes.scene import Caption, Scene, scene_of
+from losslab.core.scenes.view import Bounds, View
 
 from .support import TWELVE, experiment_of, frame_of, run_of
 

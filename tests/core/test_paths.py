@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from losslab.core.scenes.paths import path_through
-from losslab.core.scenes.scene import Bounds
+from losslab.core.scenes.view import Bounds
 
 SQUARE = Bounds(-1, 1, -1, 1)
 

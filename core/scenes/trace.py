@@ -1,0 +1,167 @@
+"""One run at the cursor: its weights, and how each point fares under them."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Indices, Mask
+from ..experiments.confusion import Confusion
+from ..experiments.experiment import Experiment
+from ..experiments.one_vs_rest import OneVsRest
+from ..experiments.replay import Replay, Update
+from ..experiments.run import Cursor, Run
+from ..experiments.verdict import Verdict
+
+
+class Standing(NamedTuple):
+    """How some points fare under the current weights."""
+
+    labels: Floats
+    scores: Floats
+    penalties: Floats
+    errors: Floats
+
+    @property
+    def margins(self) -> Floats:
+        return self.labels * self.scores + 0.0
+
+
+class Wander(NamedTuple):
+    """The weights after every update, from the start of `epoch` towards the cursor."""
+
+    epoch: int
+    replay: Replay
+    due: int  # how many updates lie between there and the cursor
+
+    @property
+    def ready(self) -> int:
+        return min(self.due, len(self.replay.states) - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One run at the cursor, or at its own end if that comes first.
+
+    With more than two classes it is the chosen class's run, and its counts are those of them all.
+    """
+
+    run: Run
+    cursor: Cursor
+    weights: Floats
+    update: Update | None = None
+    verdict: Verdict | None = None
+    wander: Wander | None = None
+    changes: Indices | None = None  # for each epoch so far, how many updates moved the weights
+    colour: int = 0
+    threshold: float = 0.0
+    turn: float = 0.0  # the degrees by which `weights` are turned from the run's own
+    unturned: Floats | None = None
+    together: OneVsRest | None = None
+    classes: tuple["Trace", ...] = ()  # the run of each, where there are more than two
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.run.experiment
+
+    @property
+    def counted(self) -> int:
+        """How many of the epochs up to the cursor have had their changes counted."""
+        return 0 if self.changes is None else min(len(self.changes), self.cursor.epoch)
+
+    @property
+    def whole(self) -> Run | OneVsRest:
+        """What holds the counts of mistakes after each epoch."""
+        return self.together or self.run
+
+    @property
+    def reached(self) -> int:
+        """The epoch that the furthest class has got to."""
+        return max(each.cursor.epoch for each in self.classes or (self,))
+
+    @property
+    def at_end(self) -> bool:
+        return self.whole.finished and self.reached == self.whole.epochs
+
+    @property
+    def _as_recorded(self) -> bool:
+        """Whether the run's own figures for an epoch's end are those to show."""
+        inside = any(each.cursor.update for each in self.classes or (self,))
+        return not (inside or self.threshold or self.turn)
+
+    @cached_property
+    def class_weights(self) -> Floats:
+        return np.array([each.weights for each in self.classes])
+
+    def call(self, X: Floats) -> Indices:
+        """The class that each row is given."""
+        if self.classes:
+            return self.experiment.highest_class(self.class_weights, X)
+        return self.experiment.called_positive(self.weights, X, self.threshold).astype(np.intp)
+
+    @cached_property
+    def called(self) -> Indices:
+        return self.call(self.experiment.design.X)
+
+    @cached_property
+    def held_called(self) -> Indices:
+        return self.call(self.experiment.design.held_X)
+
+    @property
+    def wrong(self) -> Mask:
+        return np.not_equal(self.called, self.experiment.design.classes)
+
+    @property
+    def held_wrong(self) -> Mask:
+        return np.not_equal(self.held_called, self.experiment.design.held_classes)
+
+    def confusion(self, held_out: bool = False) -> Confusion:
+        design, count = self.experiment.design, self.experiment.data.class_count
+        if held_out:
+            return Confusion.of(design.held_classes, self.held_called, count)
+        return Confusion.of(design.classes, self.called, count)
+
+    @cached_property
+    def mistakes(self) -> int:
+        return int(self.whole.mistakes[self.reached] if self._as_recorded else self.wrong.sum())
+
+    @cached_property
+    def held_mistakes(self) -> int:
+        recorded = self.whole.held_mistakes[self.reached]
+        return int(recorded if self._as_recorded else self.held_wrong.sum())
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - self.mistakes / len(self.experiment.data)
+
+    @property
+    def held_accuracy(self) -> float:
+        return 1 - self.held_mistakes / self.experiment.data.held_count
+
+    @cached_property
+    def cost(self) -> float:
+        if self.cursor.update or self.turn:
+            return float(self.experiment.cost_at(self.weights))
+        return float(self.run.costs[self.cursor.epoch])
+
+    @cached_property
+    def held_cost(self) -> float:
+        if self.cursor.update or self.turn:
+            return float(self.experiment.held_cost_at(self.weights))
+        return float(self.run.held_costs[self.cursor.epoch])
+
+    @property
+    def norm(self) -> float:
+        return math.hypot(*self.weights)
+
+    def standing(self, rows: Indices) -> Standing:
+        design, cost = self.experiment.design, self.experiment.cost
+        labels, scores = design.y[rows], design.scores(self.weights, design.X[rows])
+        return Standing(
+            labels, scores, cost.penalty(labels, scores), cost.error_term(labels, scores) + 0.0
+        )
+
+    def weights_at(self, epochs: Indices) -> Floats:
+        return self.experiment.denoise(self.run.weights[epochs])
