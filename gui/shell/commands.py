@@ -8,11 +8,11 @@ from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes import edits
-from losslab.core.scenes.panels import SIDE_PANELS
 from losslab.core.scenes.scene import Scene
 from losslab.gui.export.pipeline import POINTS
 from losslab.gui.shell import desktop_entry, help_dialogs, submenus
 from losslab.gui.shell.menus import Command, MenuEntry
+from losslab.gui.shell.stage_commands import stage_commands
 from losslab.gui.shell.top_bar import cost_choices
 from losslab.gui.shell.window import Window
 from losslab.gui.state.intents import Notice
@@ -200,41 +200,10 @@ def run_commands(window: Window) -> list[MenuEntry]:
     ]
 
 
-def _switch(model: Model, name: str, title: str, key: str) -> Command:
-    def on() -> bool:
-        return bool(getattr(model.session.scene.view, name))
-
-    return Command(name, title, lambda: model.intents.view(**{name: not on()}), (key,), checked=on)
-
-
-def _next_panel(scene: Scene) -> Scene:
-    sides = [name for name, panel in SIDE_PANELS.items() if scene.several or not panel.for_several]
-    position = sides.index(scene.view.side) if scene.view.side in sides else -1
-    return edits.with_view(scene, side=sides[(position + 1) % len(sides)])
-
-
 def view_commands(window: Window) -> list[MenuEntry]:
-    model, session = window.model, window.model.session
-
-    def comparing() -> bool:
-        return session.scene.linked
-
+    model = window.model
     return [
-        Command(
-            "compare",
-            tr("Compare costs"),
-            lambda: session.edit(partial(edits.comparing, on=not comparing())),
-            ("C",),
-            checked=comparing,
-        ),
-        _switch(model, "overlaid", tr("Overlay the compared lines"), "O"),
-        _switch(model, "pulls", tr("Who pulls"), "W"),
-        _switch(model, "error_terms", tr("Error term"), "T"),
-        _switch(model, "probability", tr("Probability"), "P"),
-        Command("panel", tr("Next panel"), partial(session.edit, _next_panel), ("V",)),
-        Command(
-            "fit", tr("Fit the axes to the points"), partial(session.edit, edits.fitted), ("0",)
-        ),
+        *stage_commands(window),
         None,
         Command("present", tr("Present"), window.toggle_presenting, listed=False),
         Command(
