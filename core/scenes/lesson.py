@@ -8,9 +8,13 @@ from typing import NamedTuple
 from ..experiments.run import Cursor
 from ..i18n.language import Message
 from .scene import Caption, Scene
+from .view import FULL_TURN
 
 SUFFIX = ".losslab"
-BUILT_IN_NAME = "lesson"
+BUILT_IN_LESSONS = {
+    "lesson": Message("Lesson 1: one recipe, four costs"),
+    "lesson-2": Message("Lesson 2: how fast, and will it hold?"),
+}
 MAX_SCENES = 500
 MAX_TEXT = 2000
 # So that a lesson always fits in a file, and its backup is written in a moment.
@@ -105,7 +109,10 @@ def in_lessons(scenes: Iterable[Scene]) -> list[tuple[Scene, ...]]:
 
 
 def at_mark(scene: Scene) -> Scene:
-    return replace(scene, cursor=max(scene.cursor, scene.mark))
+    """As it is at its last beat."""
+    view = scene.view if scene.reveal == "never" else replace(scene.view, hidden=())
+    view = replace(view, turn=FULL_TURN) if view.turning else view
+    return replace(scene, cursor=max(scene.cursor, scene.mark), view=view)
 
 
 def as_taught(scene: Scene, captions: dict[str, Caption]) -> Scene:

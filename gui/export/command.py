@@ -16,7 +16,7 @@ from losslab.core.files import lesson_file
 from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import InputError, Message
 from losslab.core.scenes.carried_code import load_carried, sources_in
-from losslab.core.scenes.lesson import BUILT_IN_NAME, SUFFIX, Document
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX, Document
 from losslab.core.scenes.scene import scene_of
 from losslab.gui.export import pipeline
 from losslab.gui.widgets.theme import load_fonts
@@ -36,8 +36,8 @@ def _trusted(document: Document, options: Namespace) -> Document:
 
 
 def _document(options: Namespace) -> Document:
-    if options.file == BUILT_IN_NAME:
-        return lesson_file.built_in_lesson()
+    if options.file in BUILT_IN_LESSONS:
+        return lesson_file.built_in_lesson(options.file)
     if options.file.lower().endswith(SUFFIX):
         return _trusted(lesson_file.read(Path(options.file)), options)
     data, notices = load(options.file, options)

@@ -256,10 +256,10 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
         Command(
             "lesson",
             tr("Lesson"),
-            lambda: show_scenes() if is_open() else model.documents.open(None),
+            lambda: show_scenes() if is_open() else model.documents.open_built_in(),
             listed=False,
         ),
-        Command("built_in", tr("Open the built-in lesson"), partial(model.documents.open, None)),
+        Command("built_in", tr("Open the built-in lesson"), model.documents.open_built_in),
         Command(
             "close_lesson",
             tr("Close the lesson"),

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from losslab.core.classes import source
 from losslab.core.experiments.catalogue import BUILT_IN
 from losslab.core.i18n.language import InputError, Message, tr
-from losslab.core.scenes.lesson import BUILT_IN_NAME, SUFFIX
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX
 from losslab.gui.export import pipeline
 from losslab.gui.export.exporter import Exporter
 from losslab.gui.export.pipeline import Request
@@ -41,8 +41,8 @@ class FileCommands:
 
     def open_named(self, name: str) -> None:
         """A word from the command line: a file, the built-in lesson, or built-in data."""
-        if name == BUILT_IN_NAME:
-            self._model.documents.open(None)
+        if name in BUILT_IN_LESSONS:
+            self._model.documents.open_built_in(name)
         elif name in BUILT_IN:
             self.importer.choose(name)
         else:

@@ -21,10 +21,10 @@ from losslab.gui.state.writes import Writes
 _BACKUP_DELAY_MS = 800
 
 
-def _built_in_lesson() -> Document:
+def _built_in_lesson(name: str) -> Document:
     from losslab.core.files import lesson_file
 
-    return lesson_file.built_in_lesson()
+    return lesson_file.built_in_lesson(name)
 
 
 class Documents(QObject):
@@ -68,14 +68,13 @@ class Documents(QObject):
             return self._lecture.scenes != saved.scenes or self._lecture.off_script
         return saved.is_lesson or shown.work != saved.scenes[0].work
 
-    def open(self, path: Path | None) -> None:
-        """With no path, the built-in lesson."""
-        file = SavedFile(path) if path else None
-        self._background.load(
-            path.name if path else tr("the lesson"),
-            file.read if file else _built_in_lesson,
-            partial(self._adopt, file),
-        )
+    def open(self, path: Path) -> None:
+        file = SavedFile(path)
+        self._background.load(path.name, file.read, partial(self._adopt, file))
+
+    def open_built_in(self, name: str = "lesson") -> None:
+        read = partial(_built_in_lesson, name)
+        self._background.load(tr("the lesson"), read, partial(self._adopt, None))
 
     def start_afresh(self, scene: Scene) -> None:
         self._background.stop_loading()
