@@ -1,5 +1,6 @@
 """Checks on a cost that someone else wrote, which name the mistake and its line."""
 
+import inspect
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from .i18n.language import InputError, Message, signed
 # Away from the usual kinks at 0 and ±1.
 _SCORES = np.array([-2.3, -1.6, -0.7, -0.3, 0.4, 0.8, 1.6, 2.7])
 _LABELS = (1.0, -1.0)
+_ARGUMENTS = {"get_gradient": "X, y, y_pred", "get_cost": "y, y_pred", "get_w": "X, y"}
 
 
 class Finding(NamedTuple):
@@ -41,7 +43,43 @@ def found_in(owner: Any, method: str, text: Message) -> Finding:
     return Finding(type(owner).__name__, line, text)
 
 
+def found_at_def(kind: type, method: str, text: Message) -> Finding:
+    code = getattr(getattr(kind, method), "__code__", None)
+    return Finding(kind.__name__, code.co_firstlineno if code else 0, text)
+
+
+def check_arguments(owner: Any, method: str) -> None:
+    """Python's own words for these mistakes name no line, and count an argument that is unseen."""
+    function, wanted = getattr(owner, method), _ARGUMENTS[method]
+    if not (inspect.isfunction(function) or inspect.ismethod(function)):
+        return
+    try:
+        inspect.signature(function).bind(*wanted.split())
+    except TypeError:
+        names = list(inspect.signature(getattr(function, "__func__", function)).parameters)
+        has_self, words = names[:1] in (["self"], ["cls"]), {"method": method, "wanted": wanted}
+        if inspect.ismethod(function) and not has_self:
+            text = Message(
+                "write {method}(self, {wanted}), or put @staticmethod on the line above.", **words
+            )
+        elif has_self and not inspect.ismethod(function):
+            text = Message("under @staticmethod there is no self: {method}({wanted}).", **words)
+        else:
+            text = Message("{method} must take the arguments {wanted}.", **words)
+        raise ClassError(found_at_def(type(owner), method, text)) from None
+
+
+def shape_of(result: Any, X: Floats) -> Message:
+    """With the number of points as n, since a trial's points are not the user's."""
+    shape, (n, d) = np.shape(result), X.shape
+    if n == d or n not in shape:
+        return Message("{text}", text=str(shape))
+    text = str(tuple("n" if size == n else size for size in shape)).replace("'", "")
+    return Message("{shape} for n points", shape=text)
+
+
 def gradient_of(cost: Any, X: Floats, y: Floats, scores: Floats) -> Floats:
+    check_arguments(cost, "get_gradient")
     gradient, d = cost.get_gradient(X, y, scores), X.shape[1]
     if gradient is None:
         text = Message("get_gradient returns nothing. Is a return missing?")
@@ -55,7 +93,7 @@ def gradient_of(cost: Any, X: Floats, y: Floats, scores: Floats) -> Floats:
         text = Message(
             "get_gradient returns the shape {shape}, and must return one number for each of the "
             "{count} weights: X.T @ r, where r has a number for each point.",
-            shape=str(np.shape(gradient)),
+            shape=shape_of(gradient, X),
             count=d,
         )
     elif isinstance(gradient, list | tuple):
@@ -97,8 +135,11 @@ def wrong_way(cost: Any) -> Finding | None:
     return None
 
 
-def slope_factor(cost: Any) -> float | Finding | None:
-    """k in r = −k · d(get_cost)/ds, or why there is none. None where there is no get_cost."""
+def slope_factor(cost: Any, mismatch: Message | None = None) -> float | Finding | None:
+    """k in r = −k · d(get_cost)/ds, or why there is none. None where there is no get_cost.
+
+    `mismatch` is said in place of the figures that show the two to disagree.
+    """
     try:
         rises = [
             penalties(cost, y, _SCORES + 1e-5) - penalties(cost, y, _SCORES - 1e-5) for y in _LABELS
@@ -124,7 +165,7 @@ def slope_factor(cost: Any) -> float | Finding | None:
         error=errors[worst],
         slope=round(falls[worst], 6),
     )
-    return found_in(cost, "get_cost", text)
+    return found_in(cost, "get_cost", mismatch or text)
 
 
 def doubts(cost: Any) -> Iterator[Finding]:

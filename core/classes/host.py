@@ -5,12 +5,14 @@ import __future__
 import _thread
 import ast
 import faulthandler
+import inspect
 import itertools
 import os
+import re
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -21,13 +23,15 @@ from typing import Any, NamedTuple, TextIO
 import numpy as np
 
 from ..i18n.language import Message
-from ..review import ClassError, Finding
+from ..review import ClassError, Finding, found_at_def
 from .course import assumed_by
 from .source import CodeError, Source, names_bound, statements_for
 
 SECONDS_PER_CALL = 3
 _SECONDS_PER_IMPORT = 60
 _SECONDS_OF_GRACE = 3
+_SHAPES = re.compile(r"ValueError: (matmul|shapes .* not aligned|.*broadcast)")
+_ONE_TOO_MANY = re.compile(r"TypeError: \w+\.(\w+)\(\) takes (\d+) positional \w+ but (\d+) w")
 _numbers = itertools.count()
 _sources: dict[str, Source] = {}  # by the file name that their code was compiled under
 
@@ -97,6 +101,20 @@ def _explained(error: BaseException, name: str, source: Source, seconds: float) 
         text = Message("it needs {name}, which failed: {cause}", name=error.name, cause=missing)
     elif "read-only" in cause:
         text = Message("it changes X or y, which the next update needs. Work on a copy.")
+    elif _SHAPES.match(cause):  # NumPy's words give the sizes of a trial that the user never saw
+        text = Message(
+            "the shapes do not fit. X has a row for each point and a column for each weight, "
+            "so the scores are X @ w and the gradient is X.T @ r."
+        )
+    elif (count := _ONE_TOO_MANY.match(cause)) and int(count[3]) == int(count[2]) + 1:
+        text = Message(
+            "{method} is given one argument too many. Does it lack self, or @staticmethod?",
+            method=count[1],
+        )
+    elif isinstance(error, NameError) and error.name == "self":
+        text = Message(
+            "to use self, a method needs it as its first argument, and no @staticmethod."
+        )
     else:
         text = Message("{text}", text=cause)
     return in_words(Finding(name, line, text), source)
@@ -142,6 +160,17 @@ def definitions_of(source: Source) -> Definitions:
                 names[name].__abstractmethods__ = frozenset()
                 found.classes[name] = names[name]
     return found
+
+
+def check_constructor(kind: Any, given: Container[str] = ()) -> None:
+    required = (
+        each.name
+        for each in list(inspect.signature(kind.__init__).parameters.values())[1:]
+        if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    )
+    if missing := [name for name in required if name not in given]:
+        text = Message("__init__ needs a default value for {names}.", names=missing)
+        raise ClassError(found_at_def(kind, "__init__", text))
 
 
 def class_named(named: ClassName) -> Any:

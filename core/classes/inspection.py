@@ -14,7 +14,7 @@ from ..costs import WidrowHoff
 from ..formula.table import CostTable
 from ..i18n.language import Message
 from ..parameters import arguments_of
-from .host import SECONDS_PER_CALL, ClassName, definitions_of, guarded, in_words
+from .host import SECONDS_PER_CALL, ClassName, check_constructor, definitions_of, guarded, in_words
 from .running import steps
 from .source import CodeError, Source
 
@@ -23,6 +23,8 @@ _SECONDS_PER_TABLE = 20
 _TRIAL_EPOCHS = 3
 # Unlike any number of weights, so that a gradient with a number for each point cannot pass.
 _TRIAL_POINTS = 11
+# Whoever edits the gradient in front of a class leaves get_cost as it was, and has made no mistake.
+_LEFT_BEHIND = Message("get_cost no longer matches r, so the cost shown is the integral of r.")
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,13 @@ class AlgorithmReport:
 @dataclass
 class Report:
     classes: dict[str, CostReport | AlgorithmReport] = field(default_factory=dict)
-    errors: list[CodeError] = field(default_factory=list)  # of the classes that cannot train
+    refused: dict[str, CodeError] = field(default_factory=dict)  # the classes that cannot train
     doubts: dict[str, list[CodeError]] = field(default_factory=dict)  # of those that can
     printed: str = ""  # the first line, if any
+
+    @property
+    def errors(self) -> list[CodeError]:
+        return list(self.refused.values())
 
 
 def _has(kind: type, method: str) -> bool:
@@ -70,7 +76,7 @@ def inspect_source(source: Source, d: int) -> Report:
     report = Report()
     with redirect_stdout(_FirstWords()) as printed:
         found = definitions_of(source)
-        report.errors += found.errors.values()
+        report.refused |= found.errors
         bases = {base for kind in found.classes.values() for base in kind.__mro__[1:]}
         for name, kind in found.classes.items():
             named = ClassName(source, name)
@@ -81,7 +87,7 @@ def inspect_source(source: Source, d: int) -> Report:
                     report.classes[name] = _inspect_algorithm(named, kind, d)
             except CodeError as error:
                 if kind not in bases:  # one that only lists the methods is not meant to train
-                    report.errors.append(error)
+                    report.refused[name] = error
     report.printed = printed.getvalue().strip().partition("\n")[0][:80]
     return report
 
@@ -91,11 +97,15 @@ def _inspect_cost(named: ClassName, kind: Any, d: int) -> tuple[CostReport, list
     X.flags.writeable = y.flags.writeable = False
     scores = np.linspace(-1.9, 2.3, len(y))
     with guarded(named.name, named.source):
+        check_constructor(kind)
         cost = kind()
         gradient = review.gradient_of(cost, X, y, scores.copy())
         errors = [review.error_terms(cost, y[i], scores[i : i + 1])[0] for i in range(len(y))]
         flaw = review.wrong_way(cost)
-        k = review.slope_factor(cost) if _has(kind, "get_cost") else None
+        k = None
+        if _has(kind, "get_cost"):
+            review.check_arguments(cost, "get_cost")
+            k = review.slope_factor(cost, None if named.source.origin else _LEFT_BEHIND)
     with guarded(named.name, named.source, _SECONDS_PER_TABLE):
         # Where get_cost is not what is descended, a verdict that went by it would be false.
         penalty = partial(review.penalties, cost) if isinstance(k, float) else None

@@ -77,7 +77,7 @@ def check_loaded(named: ClassName) -> None:
         )
     if named.name not in report.classes:
         absent = CodeError(Message("The code has no class called {name}.", name=named.name))
-        raise next(iter(report.errors), absent)
+        raise report.refused.get(named.name, absent)
 
 
 def _waiting(call: Generator[None, None, Result]) -> Generator[Floats, None, Result]:

@@ -13,7 +13,7 @@ from ..algorithms import SGD
 from ..arrays import Floats
 from ..costs import CostFunction
 from ..i18n.language import Message
-from .host import ClassName, class_named, guarded
+from .host import ClassName, check_constructor, class_named, guarded
 from .source import CodeError
 
 _SLICE_SECONDS = 0.02
@@ -107,13 +107,15 @@ def steps(
         with guarded(algorithm.name, algorithm.source, seconds):
             np.random.seed(seed)  # the course's class starts at random
             given: dict[str, CostFunction] = {"cost_function": make_cost()} if make_cost else {}
+            check_constructor(kind, arguments)
             trainer = _watched(kind, note)(**arguments | given)
+            review.check_arguments(trainer, "get_w")
             seen.clear()
             if isinstance(trainer, SGD) and kind.get_w is SGD.get_w:
                 for rows in trainer.history(X, y):
                     seen.extend(rows[:, :d].tobytes())
             else:
-                w = _checked(trainer, trainer.get_w(X, y), d)
+                w = _checked(trainer, trainer.get_w(X, y), X)
                 if seen[-d * 8 :] != w.tobytes():
                     note(w)
     except CodeError as error:
@@ -121,13 +123,14 @@ def steps(
     return Reply(np.frombuffer(seen).reshape(-1, d), error=failure)
 
 
-def _checked(trainer: Any, w: Any, d: int) -> Floats:
+def _checked(trainer: Any, w: Any, X: Floats) -> Floats:
+    d = X.shape[1]
     if w is None:
         text = Message("get_w returns nothing. Is a return missing?")
     elif np.size(w) != d:
         text = Message(
             "get_w returns the shape {shape}, and must return {count} weights.",
-            shape=str(np.shape(w)),
+            shape=review.shape_of(w, X),
             count=d,
         )
     else:

@@ -26,12 +26,18 @@ class Source:
                 Message("The code is longer than {limit} characters.", limit=MAX_CHARACTERS)
             )
 
-    def place(self, line: int) -> Message:
-        """As the user's editor counts."""
+    def cell_and_line(self, line: int) -> tuple[str, int]:
+        """As the user's editor counts. Only a notebook has cells."""
         lines = self.text.split("\n")[:line] if PurePath(self.origin).suffix == ".ipynb" else []
         for above, text in enumerate(reversed(lines)):
             if mark := re.fullmatch(re.escape(CELL_MARK) + r"(\d+)", text):
-                return Message("cell {cell}, line {line}", cell=mark[1], line=str(above))
+                return mark[1], above
+        return "", line
+
+    def place(self, line: int) -> Message:
+        cell, line = self.cell_and_line(line)
+        if cell:
+            return Message("cell {cell}, line {line}", cell=cell, line=str(line))
         return Message("line {line}", line=str(line))
 
     def tree(self) -> ast.Module:

@@ -34,7 +34,6 @@ class _Reported:
 class UserCost(PointwiseCost):
     """Its curves are good to about five digits. Training calls the class itself, and is exact."""
 
-    summary = Message("Each point pulls as hard as your get_gradient says.")
     k = _Reported(lambda report: report.k)
     flaw = _Reported(lambda report: report.flaw)
     smooth = _Reported(lambda report: report.table.smooth)
@@ -60,7 +59,12 @@ class UserCost(PointwiseCost):
     @property
     def rule(self) -> Message:  # type: ignore[override]
         twin = self.report and self.report.table.twin
-        return twin.rule if twin else Message("from get_gradient")
+        return twin.rule if twin else Message("{text}", text="get_gradient(1, y, s)")
+
+    @property
+    def summary(self) -> Message:  # type: ignore[override]
+        origin = self.report.table.origin if self.report else None
+        return origin or Message("Each point pulls as hard as your get_gradient says.")
 
     def penalty(self, y: Floats, score: Floats) -> Floats:
         return self.report.table.penalty(y, score) if self.report else np.nan * y * score

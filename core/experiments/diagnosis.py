@@ -1,7 +1,7 @@
 """How a finished run ended and why, judged from the run and the data, with no more training."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,29 +61,51 @@ def diagnose(run: Run) -> Diagnosis:
 
 
 def _seen_from_outside(run: Run) -> Diagnosis:
-    """Of a user's algorithm we know only its weights, so this gives no cause and no remedy."""
+    """Of a user's algorithm we know only its weights, so this gives no remedy.
+
+    One that is not told the number of epochs has steps, which the timeline may have spread out.
+    """
     experiment, w = run.experiment, run.weights[-1]
+    cost, takes = experiment.cost, experiment.algorithm.takes
+    flaw = cost.flaw if takes("cost") and not cost.repairs else None
     if run.blew_up or run.costs[-1] > 1000 * max(1.0, abs(run.costs[0])):
         cause = Message("The weights had blown up by epoch {epoch}.", epoch=run.epochs)
-        return Diagnosis("diverged", cause, fault=True)
+        cause = cause if takes("epochs") else Message("The weights blew up.")
+        return Diagnosis("diverged", flaw or cause, fault=True)
     if experiment.one_step:
         return Diagnosis("settled", Message("The class gave these weights in one step."))
     last_move = int(np.flatnonzero((run.weights != w).any(axis=1)).max(initial=-1)) + 1
-    if run.stopped_early or last_move <= 0.9 * run.epochs:
+    if last_move <= 0.9 * run.epochs:
         cause = Message("The weights made their last move in epoch {epoch}.", epoch=last_move)
+        rested = Message("The weights came to rest before the class’s own loop ended.")
+        return Diagnosis("settled", cause if takes("epochs") else rested)
+    wrong_way = takes("cost") and (cost.flaw or pulls_for_ever(experiment))
+    if flaw or (wrong_way and falls_for_ever(experiment, w)):
+        return replace(_growing(run), remedies=remedies.nothing)
+    own_end = run.stopped_early or not takes("epochs")
+    if own_end and run.mistakes[-1] == 0 and run.mistakes[:last_move].all():
+        cause = Message("The class stopped as soon as every point was right.")
         return Diagnosis("settled", cause)
+    return _still_moving(run, own_end)
+
+
+def _still_moving(run: Run, own_end: bool) -> Diagnosis:
+    """`own_end` is whether the class's loop ended by itself, so that more epochs would not help."""
+    experiment, w, late = run.experiment, run.weights[-1], max(1, run.epochs // 10)
     lowest = None if experiment.cost.scale_free else find_minimum(experiment, w)
-    late = run.costs[-max(1, run.epochs // 10) :].max()
-    if lowest and late - lowest.cost <= 0.01 * max(abs(lowest.cost), 1e-7):
+    if lowest and run.costs[-late:].max() - lowest.cost <= 0.01 * max(abs(lowest.cost), 1e-7):
         cost = Precise(round(lowest.cost, 9), 4)
         return Diagnosis("settled", Message("The cost has reached its minimum, {cost}.", cost=cost))
-    if trend.keeps_falling(run) and not trend.bounces(run):
-        return Diagnosis(
-            "descending", Message("The cost was still on its way down when the epochs ran out.")
-        )
-    return Diagnosis(
-        "cycling", Message("The weights still move, and the cost is not falling steadily.")
-    )
+    distances = np.abs(run.weights - w).max(axis=1)
+    if distances[-late - 1 :].max() <= 1e-4 * distances[0]:
+        return Diagnosis("settled", Message("The weights have all but stopped moving."))
+    if not trend.keeps_falling(run) or trend.bounces(run):
+        cause = Message("The weights still move, and the cost is not falling steadily.")
+        return Diagnosis("cycling", cause)
+    cause = Message("The cost was still on its way down when the epochs ran out.")
+    if own_end:
+        cause = Message("The cost was still on its way down when the class’s own loop ended.")
+    return Diagnosis("descending", cause)
 
 
 def _beside(run: Run, lowest: Minimum) -> Diagnosis:

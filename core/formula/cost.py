@@ -85,7 +85,6 @@ class FormulaCost(PointwiseCost):
 class ErrorTermCost(FormulaCost):
     """A typed error term, used exactly. Its penalty is found by integrating it."""
 
-    summary = Message("Each point pulls as hard as your error term says.")
     doubt = None
 
     def __init__(self, text: str) -> None:
@@ -97,6 +96,7 @@ class ErrorTermCost(FormulaCost):
         self.rule = Message("{text}", text=shown.replace("-", "−").replace("*", "·"))
         table = self._table = CostTable(lambda y, s: self.error_term(np.array(y), s))
         self.scale_free, self.zero_is_positive = table.scale_free, table.zero_is_positive
+        self.summary = table.origin or self.summary
         if table.twin:
             self.margin_band, self.log_odds = table.twin.margin_band, table.twin.log_odds
 

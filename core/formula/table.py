@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..costs import COSTS, PointwiseCost
+from ..i18n.language import Message
 
 OfScores = Callable[[float, Floats], Floats]  # for one label
 PLOTTED_MARGINS = (-2.2, 3.4)
@@ -63,16 +64,21 @@ def _sampled(function: OfScores, y: float) -> _Curve:
 
 
 def _penalty_from(errors: _Curve, y: float) -> _Curve:
-    """Minus the integral of r, with its least value on the plot at 0."""
+    """Minus the integral of r, with its least value at 0, or else its least value on the plot."""
     area = errors.integral()
-    margins = y * area.scores
-    plotted = -area.values[(margins >= PLOTTED_MARGINS[0]) & (margins <= PLOTTED_MARGINS[1])]
-    return _Curve(area.scores, -area.values - np.fmin.reduce(plotted))
+    margins, values = y * area.scores, -area.values
+    near, least = (np.fmin.reduce(values[np.abs(margins) <= reach]) for reach in (1e6, 1e12))
+    if not near - least < 1e-3:  # it falls for ever
+        least = np.fmin.reduce(
+            values[(margins >= PLOTTED_MARGINS[0]) & (margins <= PLOTTED_MARGINS[1])]
+        )
+    return _Curve(area.scores, values - least)
 
 
 class CostTable:
     @np.errstate(all="ignore")
     def __init__(self, error_term: OfScores, penalty: OfScores | None = None) -> None:
+        self._integrated = penalty is None
         self._errors = {y: _sampled(error_term, y) for y in (-1.0, 1.0)}
         self._penalties = {
             y: _sampled(penalty, y) if penalty else _penalty_from(errors, y)
@@ -84,6 +90,15 @@ class CostTable:
 
     def penalty(self, y: Floats, score: Floats) -> Floats:
         return np.where(y > 0, self._penalties[1](score), self._penalties[-1](score))
+
+    @cached_property
+    def origin(self) -> Message | None:
+        """Where the cost on screen comes from, if nobody wrote it."""
+        if not self._integrated:
+            return None
+        if any((curve.values < -1e-3).any() for curve in self._penalties.values()):
+            return Message("The cost shown is the integral of your r, and can fall below 0.")
+        return Message("The cost shown is the integral of your r, with 0 as its least.")
 
     @property
     def smooth(self) -> bool:

@@ -2,41 +2,52 @@
 
 import ast
 import re
+from itertools import count
+from typing import NamedTuple
 
 from ..classes.course import cost_listing, narrowed
 from ..classes.host import ClassName
 from ..classes.source import CodeError, statements_for
-from ..classes.user_cost import UserCost
 from ..experiments.experiment import Experiment
-from ..experiments.user_classes import UserAlgorithm
+from ..experiments.user_classes import UserClass
 
-_OWN_NAMES = {"w": "self.w_", "rate": "self.learning_rate"}
+_OWN_NAMES = {"w": "self.w_", "rate": "self.rate"}
 
 
-def listing_of(experiment: Experiment, loop: bool) -> str:
-    cost, algorithm = experiment.cost, experiment.algorithm
+class Listing(NamedTuple):
+    text: str
+    numbers: tuple[int, ...] = ()  # of its lines in their file, or 0 for none; empty counts from 1
+
+
+def listing_of(experiment: Experiment, loop: bool) -> Listing:
+    part = experiment.algorithm if loop else experiment.cost
+    if isinstance(part, UserClass):
+        return excerpt(part.named)
     if not loop:
-        return excerpt(cost.named) if isinstance(cost, UserCost) else cost_listing(cost)
-    if isinstance(algorithm, UserAlgorithm):
-        return excerpt(algorithm.named)
-    return narrowed(_descent(experiment) if algorithm.has_epochs else _jump(experiment))
+        return Listing(cost_listing(experiment.cost))
+    return Listing(narrowed(_jump(experiment) if experiment.one_step else _descent(experiment)))
 
 
-def excerpt(named: ClassName) -> str:
+def excerpt(named: ClassName) -> Listing:
     """A file's class with all that it needs, as written. What was typed in the window, whole."""
     source, lines = named.source, named.source.text.split("\n")
     try:
         statements = statements_for(source, [named.name]) if source.origin else []
     except CodeError:
         statements = []
-    parts = []
+    shown: list[tuple[str, int]] = []
     for statement in statements:
         first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
         written = "\n".join(lines[first - 1 : statement.end_lineno])
         alone = statement.col_offset == 0 and len(ast.parse(written).body) == 1
-        gap = "\n" * isinstance(statement, ast.ClassDef | ast.FunctionDef)
-        parts.append(gap + (written if alone else ast.unparse(statement)))
-    return "\n".join(parts).strip("\n") or source.text
+        if shown and isinstance(statement, ast.ClassDef | ast.FunctionDef):
+            shown.append(("", 0))
+        start = source.cell_and_line(first)[1]
+        shown += zip((written if alone else ast.unparse(statement)).split("\n"), count(start))
+    if not shown:
+        return Listing(source.text)
+    texts, numbers = zip(*shown, strict=True)
+    return Listing("\n".join(texts), numbers)
 
 
 def _not_bias(experiment: Experiment) -> str:
@@ -56,20 +67,26 @@ def _jump(experiment: Experiment) -> list[str]:
 def _descent(experiment: Experiment) -> list[str]:
     batched, size = experiment.updates_per_epoch > 1, experiment.points_per_update
     X, y = ("X[b]", "y[b]") if batched else ("X", "y")
-    update = [f"pull = self.cost.get_gradient({X}, {y}, {X} @ self.w_)"]
+    # Short lines leave room for larger type.
+    update = [f"s = {X} @ self.w_", f"pull = gradient({X}, {y}, s)"]
     if experiment.l2:
-        update.append(f"pull -= len({y}) * {experiment.l2!r} * self.w_ * {_not_bias(experiment)}")
+        update.append(f"decay = self.w_ * {_not_bias(experiment)}")
+        update.append(f"pull -= len(s) * {experiment.l2!r} * decay")
     for line in experiment.algorithm.code:
         line = line.replace("({pull})", "pull").format(pull="pull")
         update.append(re.sub(r"\b(w|rate)\b", lambda name: _OWN_NAMES[name[0]], line))
     if batched:
-        shuffled = f"np.random.RandomState([{experiment.seed}, epoch]).permutation"
+        shuffled = [
+            f"np.random.seed([{experiment.seed}, epoch])",
+            "order = np.random.permutation(len(y))",
+        ]
         update = [
-            f"order = {shuffled if experiment.shuffle else 'np.arange'}(len(y))",
+            *(shuffled if experiment.shuffle else ["order = np.arange(len(y))"]),
             f"for first in range(0, len(y), {size}):",
             *_indented([f"b = order[first : first + {size}]", *update], 1),
         ]
     body = [
+        "gradient = self.cost.get_gradient",
         f"self.w_ = np.array({[float(weight) for weight in experiment.start]})",
         *(f"{name} = {value!r}" for name, value in experiment.option_values.items()),
         *(f"{name} = np.zeros(len(self.w_))" for name in experiment.algorithm.trainer.memory),
@@ -79,9 +96,11 @@ def _descent(experiment: Experiment) -> list[str]:
     ]
     return [
         f"class {experiment.algorithm.trainer.__name__}:",
-        "    def __init__(self, cost_function, learning_rate, max_iter):",
-        "        self.cost, self.max_iter = cost_function, max_iter",
-        "        self.learning_rate = learning_rate",
+        "    def __init__(self, cost_function,",
+        " " * 30 + "learning_rate, max_iter):",
+        "        self.cost = cost_function",
+        "        self.rate = learning_rate",
+        "        self.max_iter = max_iter",
         "",
         "    def get_w(self, X, y):",
         *_indented(body, 2),

@@ -1,22 +1,28 @@
 """Naming each run of a set by what sets it apart from the others."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from ..costs import PointwiseCost
 from ..experiments.algorithms import FULL_BATCH
 from ..experiments.experiment import Experiment
 from ..experiments.features import EXTRA_SYMBOLS
+from ..experiments.user_classes import UserClass
 from ..i18n.language import current_language, number, tr, vector, whole
 
 _LONGEST_FORMULA = 16
+_ROOM_FOR_NAMES = 72  # in characters, for the whole set
 
 
 class _Trait(NamedTuple):
     value: Hashable
     text: str
     usual: bool = False  # so it goes without saying, while there is anything else to say
+
+
+_Traits = dict[str, _Trait]
 
 
 def cost_title(cost: PointwiseCost) -> str:
@@ -26,14 +32,26 @@ def cost_title(cost: PointwiseCost) -> str:
     return text or str(cost.title)
 
 
-def _traits(run: Experiment) -> dict[str, _Trait]:
+def files_to_name(parts: Iterable[object]) -> dict[object, str]:
+    """What to put after the title of each class that has a namesake in another file."""
+    own = [part for part in parts if isinstance(part, UserClass) and part.named.source.origin]
+    return {
+        part: f" ({part.named.source.origin})"
+        for part in own
+        if len({each.named.source.origin for each in own if each.name == part.name}) > 1
+    }
+
+
+def _traits(run: Experiment, files: dict[object, str]) -> _Traits:
     """Only those that bear on this run."""
     algorithm, size = run.algorithm, run.points_per_update
     start = run.start if any(run.start[3:]) else run.start[:3]
     extras = " ".join(EXTRA_SYMBOLS[name] for name in run.extras)
     traits = {
-        "cost": _Trait(run.cost, cost_title(run.cost)),
-        "algorithm": _Trait(algorithm, str(algorithm.label), algorithm is FULL_BATCH),
+        "cost": _Trait(run.cost, cost_title(run.cost) + files.get(run.cost, "")),
+        "algorithm": _Trait(
+            algorithm, str(algorithm.label) + files.get(algorithm, ""), algorithm is FULL_BATCH
+        ),
         "batch": _Trait(size, f"b = {whole(size)}" * run.uses("batch_size"), size >= len(run.data)),
         "rate": _Trait(run.rate, f"η = {number(run.rate, 6)}"),
         **{
@@ -44,6 +62,7 @@ def _traits(run: Experiment) -> dict[str, _Trait]:
         "extras": _Trait(
             extras, tr("with {features}", features=extras) if extras else tr("straight"), not extras
         ),
+        "bias": _Trait(run.bias, tr("with bias") if run.bias else tr("no bias"), run.bias),
         "standardise": _Trait(
             run.standardise, tr("standardised") if run.standardise else tr("not standardised")
         ),
@@ -57,25 +76,63 @@ def _traits(run: Experiment) -> dict[str, _Trait]:
     return {name: trait for name, trait in traits.items() if name not in idle}
 
 
-@lru_cache(maxsize=4)
-def _names(runs: tuple[Experiment, ...], _language: str) -> tuple[str, ...]:
-    described = [_traits(run) for run in runs]
-    names = []
-    for traits in described:
-        telling = [
-            trait
-            for name, trait in traits.items()
-            if trait.text
-            and any(name in other and other[name].value != trait.value for other in described)
-        ]
-        said = [trait for trait in telling if not trait.usual] or telling[:1] or [traits["cost"]]
-        names.append(" · ".join(trait.text for trait in said))
+def _differs(traits: _Traits, other: _Traits, name: str) -> bool:
+    if name == "start" and name in other and traits["bias"] != other["bias"]:
+        return False  # switching the bias off changes the start too, and is named already
+    return name not in other or other[name].value != traits[name].value
+
+
+def _telling(traits: _Traits, everyone: list[_Traits]) -> list[str]:
+    """Those in which some other run differs from this one."""
+    return [
+        name
+        for name, trait in traits.items()
+        if trait.text and any(name in other and _differs(traits, other, name) for other in everyone)
+    ]
+
+
+def _all_unusual(traits: _Traits, everyone: list[_Traits]) -> list[str]:
+    telling = _telling(traits, everyone)
+    return [name for name in telling if not traits[name].usual] or telling[:1]
+
+
+def _fewest(traits: _Traits, everyone: list[_Traits]) -> list[str]:
+    """That no other run has all of. The rarest comes first, since a long name loses its end."""
+    unlike = {
+        name: {run for run, other in enumerate(everyone) if _differs(traits, other, name)}
+        for name in _telling(traits, everyone)
+    }
+    ranked = sorted(unlike, key=lambda name: (traits[name].usual, -len(unlike[name])))
+    others = set().union(*unlike.values())
+    choices = (names for count in range(len(ranked) + 1) for names in combinations(ranked, count))
+    return next(list(c) for c in choices if set().union(*(unlike[name] for name in c)) == others)
+
+
+def _named_by(
+    choose: Callable[[_Traits, list[_Traits]], list[str]], everyone: list[_Traits]
+) -> tuple[str, ...]:
+    names = [
+        " · ".join(traits[name].text for name in choose(traits, everyone) or ["cost"])
+        for traits in everyone
+    ]
     return tuple(
         f"{name} ({names[:position].count(name) + 1})" if name in names[:position] else name
         for position, name in enumerate(names)
     )
 
 
+@lru_cache(maxsize=4)
+def _names(runs: tuple[Experiment, ...], _language: str) -> tuple[tuple[str, ...], ...]:
+    files = files_to_name(part for run in runs for part in (run.cost, run.algorithm))
+    everyone = [_traits(run, files) for run in runs]
+    full = _named_by(_all_unusual, everyone)
+    return full if sum(map(len, full)) <= _ROOM_FOR_NAMES else _named_by(_fewest, everyone), full
+
+
 def names_of(runs: tuple[Experiment, ...]) -> tuple[str, ...]:
-    """All different, and in the user's language."""
-    return _names(runs, current_language())
+    """All different, and in the user's language. They say all that differs while there is room."""
+    return _names(runs, current_language())[0]
+
+
+def full_names_of(runs: tuple[Experiment, ...]) -> tuple[str, ...]:
+    return _names(runs, current_language())[1]

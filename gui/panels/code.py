@@ -3,18 +3,22 @@
 from difflib import SequenceMatcher
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QMenu, QWidget
 
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.listing import listing_of
+from losslab.core.scenes.listing import Listing, listing_of
 from losslab.core.scenes.panels import CODE
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.page import Page, Remark
+from losslab.gui.state.drafts import Draft
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.code_editor import CodeEditor
 from losslab.gui.widgets.theme import Theme, mixed
+
+_MOST_LISTED = 20
 
 
 def _changed_lines(old: str, new: str) -> list[int]:
@@ -22,6 +26,10 @@ def _changed_lines(old: str, new: str) -> list[int]:
     return [
         line for kind, _, _, first, end in steps if kind != "equal" for line in range(first, end)
     ]
+
+
+def _title(draft: Draft) -> str:
+    return f"{draft.class_name or tr('Draft')}, {draft.changed:%Y-%m-%d %H:%M}"
 
 
 class CodePage(Page):
@@ -36,31 +44,68 @@ class CodePage(Page):
         }
         tip = tr("Train the edited class beside the original (Ctrl+Enter)")
         self.run = Button(tr("Train this"), self._run, "small", tip)
-        self.buttons = [*self.parts.values(), self.run]
+        tip = tr("Code that you typed here and have not trained")
+        self.drafts = Button(tr("Drafts"), self._list_drafts, "small", tip)
+        self.buttons = [*self.parts.values(), self.drafts, self.run]
         self._shown: tuple[object, bool] | None = None
-        self._listing = ""
+        self._listing, self._text = Listing(""), ""
         self._changed: list[int] = []
-        self._blamed = 0
+        self._blamed, self._failed = 0, False
         self.view.entered.connect(self._run)
         self.view.textChanged.connect(self._keep_draft)
         intents.code_blamed.connect(self._blame)
 
     def _run(self) -> None:
-        self.intents.code_entered.emit(self.view.toPlainText())
+        self.intents.code_entered.emit(self._text)
+
+    @property
+    def _draft(self) -> Draft | None:
+        return self.intents.drafts.over.get(self._listing.text)
 
     def _keep_draft(self) -> None:
-        if self.view.hasFocus():
-            self.intents.drafts[self._listing] = self.view.toPlainText()
+        if (text := self.view.toPlainText()) != self._text:
+            self._text = text
+            self.intents.drafts.write(self._listing.text, text)
+            self._show_whose()
 
-    def _blame(self, line: int) -> None:
-        self._blamed = line
+    def _show_whose(self) -> None:
+        """A draft is run by itself, so messages count its lines from 1."""
+        self.view.number_lines(() if self._draft else self._listing.numbers)
+        any_drafts = bool(self.intents.drafts.all)
+        self.buttons = [*self.parts.values(), *[self.drafts] * any_drafts, self.run]
+        self.drafts.mark(self._draft is not None)
+        if self.drafts.parent():
+            self.drafts.setVisible(any_drafts and self.view.isVisibleTo(self.view.window()))
+
+    def _list_drafts(self) -> None:
+        menu = QMenu(self.drafts)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for draft in (None, *self.intents.drafts.all[:_MOST_LISTED]):
+            title = _title(draft) if draft else tr("The code that is running")
+            action = menu.addAction(title, partial(self._turn_to, draft))
+            action.setCheckable(True)
+            action.setChecked(draft is self._draft)
+        menu.addSeparator()
+        menu.addAction(tr("Discard this draft"), self._discard).setEnabled(bool(self._draft))
+        menu.popup(self.drafts.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
+
+    def _turn_to(self, draft: Draft | None) -> None:
+        self.intents.drafts.show(self._listing.text, draft)
+        self._fill(self._listing.text)
+
+    def _discard(self) -> None:
+        self.intents.drafts.discard(self._listing.text)
+        self._fill(self._listing.text)
+
+    def _blame(self, line: int, failed: bool) -> None:
+        self._blamed, self._failed = line, failed
         self._mark()
 
     def _mark(self) -> None:
         colours = self.view.theme.colours
         lines, colour = self._changed, colours.classes[0]
         if self._blamed:
-            lines, colour = [self._blamed - 1], colours.alarm
+            lines, colour = [self._blamed - 1], colours.alarm if self._failed else colours.accent
         self.view.mark_lines(lines, mixed(colours.card, colour, 0.16))
 
     def draw(self, frame: Frame, card: QWidget) -> Remark:
@@ -74,25 +119,29 @@ class CodePage(Page):
         self._mark()
         return Remark("" if self.view.theme.exporting else tr("Edit it, then Ctrl+Enter"))
 
-    def _show(self, listing: str, same_part: bool) -> None:
-        old, drafts = self._listing, self.intents.drafts
-        if listing == old:
-            return
-        if drafts.get(old) == listing:
-            del drafts[old]  # it has become a class of its own
-        self._listing, text = listing, drafts.get(listing, listing)
-        self._changed = (
-            _changed_lines(old, text) if same_part and not self.view.theme.exporting else []
-        )
-        self._blamed *= text == self.view.toPlainText()
-        self.view.show_code(text)
+    def _show(self, listing: Listing, same_part: bool) -> None:
+        old = self._listing
+        if listing != old:
+            if self._draft and self._draft.text == listing.text:
+                self.intents.drafts.discard(old.text)  # it has become a class of its own
+            self._listing = listing
+            self._fill(old.text if same_part and not self.view.theme.exporting else None)
+
+    def _fill(self, compared: str | None) -> None:
+        """With the lines marked that differ from `compared`."""
+        text, before = (self._draft or self._listing).text, self._text
+        self._changed = [] if compared is None else _changed_lines(compared, text)
+        self._blamed *= text == before
+        with QSignalBlocker(self.view):
+            self.view.show_code(text)
+        self._text = self.view.toPlainText()
+        self._show_whose()
+        self._mark()
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        lines = self._listing_for(scene).count("\n") + 1
+        shown = scene.experiment, scene.view.loop
+        listing = self._listing if shown == self._shown else listing_of(*shown)
+        lines = listing.text.count("\n") + 1
         return max(
             0.5 * room, theme.px(100 if theme.presenting else 135) + lines * 1.4 * theme.body
         )
-
-    def _listing_for(self, scene: Scene) -> str:
-        shown = scene.experiment, scene.view.loop
-        return self._listing if shown == self._shown else listing_of(*shown)

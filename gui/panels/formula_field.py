@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
 from losslab.core.formula.cost import EXAMPLES, is_error_term, typed_cost
@@ -42,8 +42,19 @@ class FormulaField(QLineEdit, Themed):
         self.update()
 
     def enter(self, text: str) -> None:
-        self.setText(text)
+        self.show_from_start(text)
         self.use(text)
+
+    def show_from_start(self, text: str) -> None:
+        """Where it is too long for the field, the start says whether it is an error term."""
+        self.setText(text)
+        self.setCursorPosition(0)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        away = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
+        if event.reason() not in away:
+            self.setCursorPosition(self.mistake[0] if self.mistake else 0)
 
     def _left_of(self, position: int) -> int:
         """The first pixel at which a click would put the cursor at `position` or later."""
@@ -96,5 +107,5 @@ class FormulaRow(Strip):
         """A frame can lag behind the keys, so it never overwrites what is being typed."""
         if formula != self._shown and not self.field.hasFocus():
             self.field.mistake = None
-            self.field.setText(formula)
+            self.field.show_from_start(formula)
         self._shown = formula

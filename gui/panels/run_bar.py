@@ -1,9 +1,13 @@
 """The kept runs by name: click one to choose it, keep it again, or remove it."""
 
+import html
 from functools import partial
+
+from PySide6.QtGui import QResizeEvent
 
 from losslab.core.i18n.language import tr
 from losslab.core.scenes import edits
+from losslab.core.scenes.naming import full_names_of
 from losslab.core.scenes.scene import MOST_KEPT, Scene
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -36,15 +40,31 @@ class RunBar(Card):
         self.box.setContentsMargins(0, 0, 0, 0)
         self.box.setSpacing(self.theme.px(8))
         for button in (self.keep, self.remove):
-            button.setMinimumWidth(button.sizeHint().width())  # long names give way first
+            button.setMinimumWidth(button.sizeHint().width())
 
     def fill_and_edge(self) -> None:
         return None
 
     def show_scene(self, scene: Scene) -> None:
+        full_names = full_names_of(scene.experiments)
         for run, chip in enumerate(self.chips):
             chip.setVisible(run < len(scene.experiments))
             if run < len(scene.experiments):
                 chip.relabel(scene.names[run], scene.colours[run])
                 chip.mark(run == scene.chosen)
+                chip.setToolTip(f"<p>{html.escape(full_names[run])}</p>")
         self.keep.setVisible(len(scene.experiments) < MOST_KEPT)
+        self._share_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """The longest names give way. The layout would take as much from the shortest."""
+        chips = [chip for chip in self.chips if not chip.isHidden()]
+        others = [button for button in (self.keep, self.remove) if not button.isHidden()]
+        room = self.width() - sum(button.minimumWidth() for button in others)
+        room -= self.box.spacing() * (len(chips) + len(others) - 1)
+        for given, chip in enumerate(sorted(chips, key=lambda chip: chip.sizeHint().width())):
+            chip.setFixedWidth(max(1, min(chip.sizeHint().width(), room // (len(chips) - given))))
+            room -= chip.width()

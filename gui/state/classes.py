@@ -1,13 +1,16 @@
 """Users' own classes: opening, watching and editing their code, and running a file's on request."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from losslab.core.classes import remote
+from losslab.core.classes.inspection import Report
 from losslab.core.classes.source import CodeError, Source
 from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.run import train
@@ -93,32 +96,42 @@ class Classes(QObject):
     def choose(self, chosen: UserClass) -> None:
         self._session.edit(partial(edits.with_class, chosen=chosen))
         if report := remote.reports.get(chosen.named.source):
-            self._report(report.doubts.get(chosen.name, []), None, alarming=False)
+            doubts = report.doubts.get(chosen.name, [])
+            self._report([each.message for each in doubts], alarming=False)
 
     def open(self, path: Path) -> None:
-        self._watched[path.name] = path, None
+        path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
+        origin = self._origin_of(path)
+        self._watched[origin] = path, None
         self._watch(path)
-        self._background.load_job(path.name, self._read(path, _opened), partial(self._use, _opened))
+        self._background.load_job(origin, self._read(origin, _opened), partial(self._use, _opened))
+
+    def _origin_of(self, path: Path) -> str:
+        """Its name, with as many of its folders as tell it from the other open files."""
+        taken = {origin for origin, (other, _) in self._watched.items() if other != path}
+        tails = ("/".join(path.parts[-count:]) for count in range(1, len(path.parts) + 1))
+        return next(tail for tail in tails if tail not in taken)
 
     def _watch(self, path: Path) -> None:
         # Many editors save by replacing the file, which only its folder sees.
         known = {*self._watcher.files(), *self._watcher.directories()}
-        for each in (path.absolute(), path.absolute().parent):
+        for each in (path, path.parent):
             if each.as_posix() not in known and each.exists():
                 self._watcher.addPath(each.as_posix())
 
-    def _read(self, path: Path, use: Use) -> Iterator[Loaded | CodeError | None]:
+    def _read(self, origin: str, use: Use) -> Iterator[Loaded | CodeError | None]:
         """It gives nothing where the code is as it was."""
-        source = read_source(path)
-        if (path, source) != self._watched[path.name]:
+        path, before = self._watched[origin]
+        source = replace(read_source(path), origin=origin.encode(errors="replace").decode())
+        if source != before:
             yield from _tried(source, self._session.scene, use)
-            self._watched[path.name] = path, source
+            self._watched[origin] = path, source
 
     def _reload(self) -> None:
         for name, (path, _) in self._watched.items():
             if path.exists():
                 self._watch(path)
-                self._start(name, self._read(path, edits.with_reloaded), edits.with_reloaded)
+                self._start(name, self._read(name, edits.with_reloaded), edits.with_reloaded)
 
     def run_edit(self, text: str) -> None:
         def job() -> Iterator[Loaded | CodeError | None]:
@@ -135,9 +148,9 @@ class Classes(QObject):
 
     def _use(self, use: Use, loaded: Loaded | CodeError | None) -> None:
         if isinstance(loaded, CodeError):
-            self._report([loaded], None, alarming=True)
+            self._report([loaded.message], alarming=True)
             if use is _edited:
-                self._intents.code_blamed.emit(loaded.line)
+                self._intents.code_blamed.emit(loaded.line, True)
         elif loaded is not None:
             self._adopt(use, loaded)
 
@@ -153,16 +166,33 @@ class Classes(QObject):
         if report.printed:
             printed = Message("It printed “{text}”.", text=report.printed)
             news = joined(news, printed) if news else printed
-        # Those of the class that is on screen come first.
-        doubts = [doubt for name in reversed(names) for doubt in report.doubts.get(name, [])]
-        self._report([*report.errors, *doubts], news, alarming=bool(report.errors))
-        if not origin:
-            self._intents.code_blamed.emit(
-                next((each.line for each in (*report.errors, *doubts)), 0)
-            )
+        self._review(report, origin, news)
 
-    def _report(self, findings: list[CodeError], news: Message | None, alarming: bool) -> None:
-        messages = [*(each.message for each in findings), *([news] if news else [])]
+    def _review(self, report: Report, origin: str, news: Message | None) -> None:
+        """The line is for the class on screen. Of any other, it says that it is not that one."""
+        run = self._session.scene.experiment
+        own = (part for part in (run.cost, run.algorithm) if isinstance(part, UserClass))
+        used = [each.name for each in own if each.named.source.origin == origin]
+        errors = [error for name, error in report.refused.items() if name in used]
+        findings = errors + [doubt for name in used for doubt in report.doubts.get(name, [])]
+        messages = [each.message for each in findings] + [
+            Message("Left out: {error}", error=error.message)
+            for name, error in report.refused.items()
+            if name not in used
+        ]
+        idle = {name: found for name, found in report.doubts.items() if found and name not in used}
+        if idle:
+            pointer = Message("Not in use, and worth a look: {names}.", names=list(idle))
+            news = joined(news, pointer) if news else pointer
+        messages += [news] if news else []
+        messages += [doubt.message for found in idle.values() for doubt in found]
+        failed = bool(errors or (report.refused and not findings))
+        self._report(messages, alarming=failed)
+        if not origin:
+            line = next((each.line for each in (*findings, *report.errors)), 0)
+            self._intents.code_blamed.emit(line, failed)
+
+    def _report(self, messages: list[Message], alarming: bool) -> None:
         show_all = Offer(Message("Show all"), partial(self.findings_wanted.emit, messages))
         offers = (show_all,) if len(messages) > 1 else ()
         self._intents.noticed.emit(Notice(messages[0], offers, alarming) if messages else None)
@@ -181,7 +211,7 @@ class Classes(QObject):
 
         def done(errors: list[CodeError]) -> None:
             self._session.recompute()
-            self._report(errors, None, alarming=True)
+            self._report([each.message for each in errors], alarming=True)
 
         job = load_carried((*self._session.lesson, self._session.scene))
         self._background.load_job(Message("the code"), job, done)

@@ -12,6 +12,7 @@ from losslab.core.i18n.language import Message
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
+from losslab.gui.state.drafts import Drafts
 
 Edit = Callable[[Scene], Scene]
 
@@ -35,14 +36,14 @@ class Intents(QObject):
     sought = Signal(object)  # a Cursor
     stepped = Signal(int)  # by one update, forward or back
     code_entered = Signal(str)  # to be run
-    code_blamed = Signal(int)  # the line of that code which a message is about, or 0
+    code_blamed = Signal(int, bool)  # the line that a message is about or 0, and if it is an error
     drag_began = Signal()
     drag_ended = Signal()
     noticed = Signal(object)  # a Notice, or None to take one back
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.drafts: dict[str, str] = {}  # edits of a listing that have not been run
+        self.drafts = Drafts(self)
 
     def view(self, **changes: Any) -> None:
         self.edited.emit(lambda scene: edits.with_view(scene, **changes))

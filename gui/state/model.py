@@ -12,6 +12,7 @@ from losslab.core.scenes.scene import Scene, scene_of
 from losslab.gui.state.background import Background
 from losslab.gui.state.classes import Classes
 from losslab.gui.state.documents import Documents
+from losslab.gui.state.draft_files import DraftFiles
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.lecture import Lecture
 from losslab.gui.state.player import Player
@@ -35,6 +36,7 @@ class Model:
             self.session, self.lecture, self.background, self.intents, preferences
         )
         self.classes = Classes(self.session, self.player, self.background, self.intents)
+        self._draft_files = DraftFiles(self.intents, self.background)
 
     def apply_fix(self, fix: Fix) -> None:
         """Then play from the start, so that the class sees it work."""
@@ -54,4 +56,5 @@ class Model:
         self.player.pause()
         self.session.close()
         self.documents.close()
+        self._draft_files.close()
         self.classes.close()

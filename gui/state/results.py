@@ -8,14 +8,16 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from losslab.core.experiments.one_vs_rest import train_classes
 from losslab.core.experiments.replay import count_changes, replay
 from losslab.core.experiments.run import train
-from losslab.core.experiments.verdict import judge
+from losslab.core.experiments.verdict import judge, judge_classes
 from losslab.core.scenes.frame import Frame, compose
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.worker import Task, Worker, cancel
 
 _SPARE_RESULTS = 12
+_TRAINING = (train, train_classes, replay, count_changes)
 
 
 class Results(QObject):
@@ -33,14 +35,12 @@ class Results(QObject):
         asked: list[Task] = []
 
         def fetch(job: Callable[..., Iterator[Any]], *arguments: Hashable) -> Any:
-            if job is judge and not with_verdicts:
+            if job in (judge, judge_classes) and not with_verdicts:
                 return None
             key = (job, *arguments)
             task = self._tasks.pop(key, None)
             if task is None:
-                worker = (
-                    self.trainer if job in (train, replay, count_changes) else self.second_worker
-                )
+                worker = self.trainer if job in _TRAINING else self.second_worker
                 task = worker.start(job(*arguments), self._report, head_start=job is replay)
                 if task.error is not None:
                     raise task.error

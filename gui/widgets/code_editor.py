@@ -1,10 +1,10 @@
 """A small editor for Python, with colours, marked lines and type that fits."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -12,17 +12,20 @@ from PySide6.QtGui import (
     QFontDatabase,
     QFontMetricsF,
     QKeyEvent,
+    QPainter,
+    QPaintEvent,
     QResizeEvent,
     QSyntaxHighlighter,
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit, QWidget
 
 from losslab.gui.widgets.theme import Themed
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _MUTED = -1
+_NUMBER_SIZE = 0.8  # beside that of the code
 
 
 @lru_cache(maxsize=2)
@@ -65,6 +68,34 @@ class _Highlighter(QSyntaxHighlighter):
             self.setFormat(start, length, QColor(shade))
 
 
+class _Margin(QWidget):
+    """The lines' numbers."""
+
+    def __init__(self, editor: "CodeEditor") -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self.numbers: Sequence[int] = ()
+
+    def label(self, line: int) -> str:
+        return str((self.numbers[line] if line < len(self.numbers) else line + 1) or "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        editor, face = self._editor, QFont(self._editor.font())
+        face.setPixelSize(max(1, round(_NUMBER_SIZE * editor.text_size)))
+        block = editor.firstVisibleBlock()
+        with QPainter(self) as painter:
+            painter.setFont(face)
+            painter.setPen(QColor(editor.theme.colours.muted))
+            while block.isValid():
+                top = editor.blockBoundingGeometry(block).translated(editor.contentOffset()).top()
+                if top > self.height():
+                    break
+                text, sizes = self.label(block.blockNumber()), painter.fontMetrics()
+                left = self.width() - editor.text_size // 2 - sizes.horizontalAdvance(text)
+                painter.drawText(QPoint(left, round(top) + editor.fontMetrics().ascent()), text)
+                block = block.next()
+
+
 class CodeEditor(QPlainTextEdit, Themed):
     entered = Signal()  # Ctrl+Enter
 
@@ -77,6 +108,9 @@ class CodeEditor(QPlainTextEdit, Themed):
         self.viewport().setAcceptDrops(False)
         self.text_size, self._sheet = 0, ""
         self._highlighter = _Highlighter(self)
+        self.margin = _Margin(self)
+        self.updateRequest.connect(lambda *_: self.margin.update())
+        self.blockCountChanged.connect(lambda _: self._place_margin())
 
     def show_code(self, text: str) -> None:
         """As an edit, so that Ctrl+Z in the editor brings back what was there."""
@@ -86,6 +120,24 @@ class CodeEditor(QPlainTextEdit, Themed):
             self.setPlainText(text) if first else cursor.insertText(text)
             self.moveCursor(QTextCursor.MoveOperation.Start)
             self._fit()
+
+    def number_lines(self, numbers: Sequence[int]) -> None:
+        """0 leaves a line with no number. With none given, they count from 1."""
+        if numbers != self.margin.numbers:
+            self.margin.numbers = numbers
+            self._fit()
+            self.margin.update()
+
+    def _margin_width(self) -> int:
+        digits = len(str(max(self.margin.numbers, default=self.blockCount())))
+        return round((0.62 * _NUMBER_SIZE * digits + 0.5) * self.text_size)
+
+    def _place_margin(self) -> None:
+        width = self._margin_width()
+        if width != self.viewportMargins().left():
+            self.setViewportMargins(width, 0, 0, 0)
+        view = self.viewport().geometry()
+        self.margin.setGeometry(QRect(view.left() - width, view.top(), width, view.height()))
 
     def mark_lines(self, numbers: Iterable[int], colour: str) -> None:
         """They count from 0."""
@@ -117,7 +169,7 @@ class CodeEditor(QPlainTextEdit, Themed):
         for self.text_size in range(theme.large, min(theme.large, max(11, theme.px(18))) - 1, -1):
             face.setPixelSize(self.text_size)
             sizes = QFontMetricsF(face)
-            wide = sizes.horizontalAdvance("0") * max(map(len, lines))
+            wide = sizes.horizontalAdvance("0") * max(map(len, lines)) + self._margin_width()
             if wide <= room.width() and (sizes.lineSpacing() + 1) * len(lines) <= room.height():
                 break
         sheet = (
@@ -127,6 +179,7 @@ class CodeEditor(QPlainTextEdit, Themed):
         if sheet != self._sheet:
             self._sheet = sheet
             self.setStyleSheet(sheet)
+        self._place_margin()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

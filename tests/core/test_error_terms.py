@@ -90,8 +90,23 @@ def test_it_trains_as_the_built_in_cost_and_its_penalty_is_the_integral(formula,
     margins = np.linspace(-2.2, 3.4, 57)
     for y in np.outer((1, -1), np.ones(57)):
         expected = cost.k * cost.penalty(y, y * margins)
-        assert typed.penalty(y, y * margins) == pytest.approx(expected - expected.min(), abs=1e-5)
+        assert typed.penalty(y, y * margins) == pytest.approx(expected, abs=1e-5)
     assert (typed.scale_free, typed.log_odds) == (cost.scale_free, cost.log_odds)
+
+
+@pytest.mark.parametrize(
+    ("formula", "penalty"),
+    [("r = y*exp(-m)", lambda m: np.exp(-m)), ("r = y*step(5 - m)", lambda m: (5 - m).clip(0))],
+)
+def test_an_integral_that_has_a_least_value_never_goes_below_0(formula, penalty):
+    margins, cost = np.array([-1, 0, 3.4, 4.9, 30, 1e5]), typed_cost(formula)
+    assert cost.penalty(np.ones(6), margins) == pytest.approx(penalty(margins), abs=1e-5)
+    assert str(cost.summary).endswith("integral of your r, with 0 as its least.")
+
+
+def test_an_integral_that_falls_for_ever_says_that_it_goes_below_0():
+    run = run_of(TWELVE, cost="formula", formula="r = y - sigmoid(s)")
+    assert run.costs[-1] < 0 and "can fall below 0" in str(run.experiment.cost.summary)
 
 
 def test_an_error_term_that_never_ends_is_a_fault():

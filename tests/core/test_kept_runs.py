@@ -10,6 +10,7 @@ from losslab.core.experiments.catalogue import set_up
 from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import InputError, set_language
 from losslab.core.scenes import edits
+from losslab.core.scenes.naming import full_names_of
 from losslab.core.scenes.scene import scene_of
 
 from .support import INCOMES, SQUARE, TWELVE, by_hand, frame_of
@@ -35,6 +36,7 @@ def kept(*changes, scene=ONE):
         ([{"cost": COSTS["hinge"]}], ["Widrow-Hoff", "Hinge"]),
         ([{"l2": 0.1}], ["λ = 0", "λ = 0.1"]),
         ([{"start": (0, 0, 0)}], ["from (0, −1, 0.5)", "from (0, 0, 0)"]),
+        ([{"bias": False}], ["with bias", "no bias"]),
         ([{"standardise": True}], ["not standardised", "standardised"]),
         ([{"extras": ("x1^2",), "start": (0, -1, 0.5, 0)}], ["straight", "with x₁²"]),
         (
@@ -53,6 +55,27 @@ def kept(*changes, scene=ONE):
 )
 def test_a_run_is_named_by_what_sets_it_apart(changes, names):
     assert list(kept(*changes).names) == names
+
+
+def test_switching_the_bias_off_is_one_difference_though_it_changes_the_start():
+    scene = kept({"bias": False}, scene=edits.with_settings(ONE, start=(1, 2, 3)))
+    assert scene.names == ("with bias", "no bias")
+
+
+def test_a_crowded_set_is_named_by_the_fewest_traits_with_the_rarest_first():
+    changes = {"cost": COSTS["hinge"], "rate": 0.06, "algorithm": MOMENTUM, "l2": 0.1}
+    scene = kept(*({name: value} for name, value in changes.items()), {"standardise": True})
+    assert scene.names == (
+        "Widrow-Hoff",
+        "η = 0.01 · Hinge",
+        "η = 0.06 · full batch",
+        "momentum · λ = 0",
+        "λ = 0.1 · not standardised",
+        "standardised",
+    )
+    assert full_names_of(scene.experiments)[5] == (
+        "Hinge · momentum · η = 0.06 · λ = 0.1 · standardised"
+    )
 
 
 def test_names_follow_the_language():

@@ -32,7 +32,7 @@ def hinge(y, s):
             lambda X, y, s: np.sum(y - s),
             "returns one number, and must return one for each of the 3",
         ),
-        (lambda X, y, s: y - s, r"returns the shape \(20,\)"),
+        (lambda X, y, s: y - s, r"returns the shape \(n,\) for n points"),
         (lambda X, y, s: (X.T @ (y - s))[:, None], r"returns the shape \(3, 1\)"),
         (lambda X, y, s: list(X.T @ (y - s)), "returns a list"),
         (lambda X, y, s: X @ (y - s), "fails on an X of 20 × 3"),
@@ -61,6 +61,16 @@ def test_a_mistake_that_still_trains_is_a_warning(gradient, cost, words):
     with pytest.warns(UserWarning, match=rf"^Mine, line \d+: .*{words}") as caught:
         assert fit(cost_with(gradient, cost)).w_.any()
     assert len(caught) == 1
+
+
+def test_a_missing_self_is_named_with_its_line():
+    class Mine:
+        def get_gradient(X, y, y_pred):
+            return X.T @ (y - y_pred)
+
+    line = inspect.getsourcelines(Mine.get_gradient)[1]
+    with pytest.raises(ValueError, match=rf"^Mine, line {line}: write get_gradient\(self, X"):
+        fit(Mine)
 
 
 @pytest.mark.filterwarnings("error")

@@ -22,6 +22,7 @@ from losslab.core.files.code_file import read_source
 from losslab.core.files.script import script_for
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.listing import listing_of
+from losslab.core.scenes.naming import names_of
 from losslab.core.scenes.scene import scene_of
 
 from .support import (
@@ -92,9 +93,7 @@ def test_the_courses_classes_work_as_written_and_the_last_definition_wins():
         assert own[name].error_term(y, s) == pytest.approx(expected, abs=1e-5)
         margins = np.linspace(-2.2, 3.4, 57)
         curve = COSTS[twin].penalty(np.ones(57), margins)
-        assert own[name].penalty(np.ones(57), margins) == pytest.approx(
-            curve - curve.min(), abs=1e-5
-        )
+        assert own[name].penalty(np.ones(57), margins) == pytest.approx(curve, abs=1e-5)
 
 
 @pytest.mark.parametrize("algorithm", ["minibatch", "single", "momentum"])
@@ -154,7 +153,7 @@ def test_an_algorithm_with_many_steps_to_an_epoch_keeps_its_own_epochs(size):
         (["X.T @ (y - s)"], "Mine, line 4: get_gradient returns nothing"),
         (["return np.sum(y - s)"], "Mine, line 4: get_gradient returns one number"),
         (["r = y - s", "return r"], "Mine, line 5: get_gradient returns the shape"),
-        (["return X @ (y - s)"], "Mine, line 4: ValueError: matmul"),
+        (["return X @ (y - s)"], "Mine, line 4: the shapes do not fit"),
         (["r = y / missing", "return r"], "Mine, line 4: NameError: name 'missing'"),
         (["raise SystemExit(3)"], "Mine, line 4: it tried to exit"),
         (["y[s > 1] = 0", "return X.T @ y"], "Mine, line 4: it changes X or y"),
@@ -255,7 +254,7 @@ LISTED = [
 )
 def test_the_code_that_the_panel_shows_gives_the_apps_weights(experiment):
     experiment = replace(experiment, epochs=30, start=(*START, *experiment.start[3:]))
-    text = "\n".join(listing_of(experiment, loop) for loop in (False, True))
+    text = "\n".join(listing_of(experiment, loop).text for loop in (False, True))
     found = loaded(text, "", len(experiment.start))
     cost, algorithm = found.classes
     assert trained(experiment, cost=cost, algorithm=algorithm).weights == pytest.approx(
@@ -324,3 +323,100 @@ def test_train_takes_a_files_costs_and_algorithms(tmp_path, capsys):
     found, _ = runs(COURSE, "--epochs", "3")
     costs = ["Squares", "Mistakes", "Margin", "Soft"]
     assert [run[:2] for run in found] == [("Solve", "Squares"), *(("Walk", name) for name in costs)]
+
+
+SOUND = cost_text("return X.T @ (y - s)", cost="np.mean((y - s) ** 2)")
+STATIC = "  @staticmethod\n"
+OWN_LOOP = """
+class Own:
+  def __init__(self, cost_function, epochs=EPOCHS):
+    self.cost, self.epochs = cost_function, epochs
+  def get_w(self, X, y):
+    self.w_ = np.array([0, -1, 0.5])
+    for _ in range(self.epochs):
+      self.w_ = self.w_ + 0.0001 * self.cost.get_gradient(X, y, X @ self.w_)
+    return self.w_
+"""
+FIFTY = OWN_LOOP.replace("EPOCHS", "50")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (SOUND.replace(STATIC, "", 1), "Mine, line 2: write get_gradient(self, X, y, y_pred), or"),
+        ("".join(SOUND.rsplit(STATIC, 1)), "Mine, line 5: write get_cost(self, y, y_pred), or put"),
+        (SOUND.replace("(X, y", "(self, X, y"), "Mine, line 2: under @staticmethod there is no"),
+        (SOUND.replace("X, y, s", "X, y"), "Mine, line 2: get_gradient must take the arguments X"),
+        (cost_text("return self.k * X.T @ y"), "Mine, line 4: to use self, a method needs it"),
+        (cost_text("return X * (y - s)"), "Mine, line 4: the shapes do not fit"),
+        (cost_text("return np.dot(X, y - s)"), "Mine, line 4: the shapes do not fit"),
+        (cost_text("return X.T * (y - s)"), "Mine, line 4: get_gradient returns the shape (3, n)"),
+        (FIFTY.replace("self, X, y", "X, y"), "Own, line 5: write get_w(self, X, y), or put"),
+        (FIFTY.replace("=50", ""), "Own, line 3: __init__ needs a default value for epochs."),
+        (FIFTY.replace("X @ self", "X.T @ self"), "Own, line 8: the shapes do not fit"),
+        (FIFTY.replace("return self.w_", "return y"), "Own, line 9: get_w returns the shape (n,)"),
+        (
+            FIFTY.replace("return self.w_", "return self.last(X)\n  def last(X): pass"),
+            "Own, line 9: last is given one argument too many. Does it lack self",
+        ),
+    ],
+)
+def test_a_beginners_slip_gets_its_line_and_a_hint_and_nothing_of_the_trial(text, words):
+    with pytest.raises(CodeError) as caught:
+        loaded(text)
+    assert str(caught.value).startswith(words) and "11" not in str(caught.value)
+
+
+@pytest.mark.parametrize("steps", [30, 100, 250])
+def test_a_loop_that_ends_while_it_is_improving_has_not_settled(steps):
+    own = classes(OWN_LOOP.replace("EPOCHS", str(steps)))["Own"]
+    verdict = verdict_of(trained(algorithm=own, epochs=100))
+    assert (verdict.kind, str(verdict.cause)) == (
+        "descending",
+        "The cost was still on its way down when the class’s own loop ended.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("cost", "stop", "words"),
+    [
+        ("perceptron", False, "came to rest before the class’s own loop ended"),
+        ("perceptron", "(y * (X @ self.w_) > 0).all()", "as soon as every point was right"),
+        ("widrow-hoff", False, "has reached its minimum"),
+    ],
+)
+def test_a_loop_of_its_own_that_has_settled_says_why_with_no_word_of_epochs(cost, stop, words):
+    text = FIFTY.replace("0.0001", "0.02").replace(
+        "    return", f"      if {stop}: break\n    return"
+    )
+    verdict = verdict_of(trained(algorithm=classes(text)["Own"], cost=COSTS[cost], epochs=100))
+    assert verdict.kind == "settled" and words in str(verdict.cause)
+
+
+@pytest.mark.parametrize("error_term", ["y - expit(s)", "s - y", "tanh(s) - y", None])
+def test_a_flawed_cost_is_a_fault_under_a_users_algorithm_too(error_term):
+    cost = COSTS["sigmoid-mismatch"]
+    if error_term:
+        cost = classes(cost_text(f"return X.T @ ({error_term})"))["Mine"]
+    verdict = verdict_of(trained(algorithm=example("adam.py"), cost=cost, epochs=300))
+    assert (verdict.fault, verdict.cause, verdict.fixes) == (True, cost.flaw, ())
+
+
+def test_a_cost_that_nobody_wrote_is_said_to_be_an_integral():
+    own = classes(COURSE)
+    assert "integral" in str(own["Soft"].summary) and "integral" not in str(own["Squares"].summary)
+
+
+def test_classes_of_one_name_from_two_files_are_told_apart_as_runs():
+    first, second = (classes(SOUND, origin=name)["Mine"] for name in ("ana.py", "rui.py"))
+    runs = (replace(PLAIN, cost=first), replace(PLAIN, cost=second), PLAIN)
+    assert names_of(runs) == ("Mine (ana.py)", "Mine (rui.py)", "Widrow-Hoff")
+    assert names_of(runs[1:]) == ("Mine", "Widrow-Hoff")
+
+
+def test_an_excerpt_is_numbered_as_its_file_or_its_cell():
+    text = f"import math\nK = 1\nprint(K)\n# %% cell 4\n\n{cost_text('return K * X.T @ (y - s)')}"
+    for origin, first in (("a.py", 6), ("a.ipynb", 2)):
+        listing = listing_of(replace(PLAIN, cost=classes(text, origin=origin)["Mine"]), False)
+        assert listing.text.startswith("K = 1\n\nclass Mine:")
+        assert listing.numbers == (2, 0, *range(first, first + 4))

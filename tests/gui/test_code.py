@@ -5,10 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QPushButton
 
 from losslab.core.classes import remote
 from losslab.gui.shell.app import Code
+from losslab.gui.state.preferences import home
 
 from ..core.support import TWELVE, by_hand
 from .driver import pixels, wait_until
@@ -26,6 +27,15 @@ def editor_of(app):
 
 def marked_lines(editor):
     return [mark.cursor.block().text().strip() for mark in editor.extraSelections()]
+
+
+def marked_in_red(editor):
+    marks = (mark.format.background().color() for mark in editor.extraSelections())
+    return any(colour.red() > colour.blue() for colour in marks)
+
+
+def numbers(editor):
+    return [editor.margin.label(line) for line in range(editor.blockCount())]
 
 
 def retype(app, old, new):
@@ -76,7 +86,8 @@ def test_swapping_the_cost_marks_the_lines_that_changed(app):
 def test_changing_the_sigmoid_to_tanh_goes_from_65_to_100_percent(app):
     app.press("5", "End")
     retype(app, "expit", "tanh")
-    assert "the gradient does not descend get_cost" in app.status
+    assert app.status.startswith("SigmoidMismatch, line 4: get_cost no longer matches r")
+    assert not app.workspace.status.notice.alarming and not marked_in_red(editor_of(app))
     assert marked_lines(editor_of(app))[0].startswith("return np.mean(np.logaddexp")
     app.press("Esc")
     app.click(app.stage.side.tabs["scores"])
@@ -94,6 +105,7 @@ def test_a_failed_edit_leaves_the_run_and_the_draft_and_marks_the_line(app):
     editor = editor_of(app)
     assert app.status.startswith("WidrowHoff, line 9: get_gradient returns nothing")
     assert (marked_lines(editor), app.scene.several) == (["X.T @ r"], False)
+    assert marked_in_red(editor)
     assert weights(app) == written(descend(lambda y, s: y - s, 5))
     draft = editor.toPlainText()
     app.press("Esc", "3", "1")
@@ -214,3 +226,107 @@ def test_an_error_term_is_told_from_a_penalty_and_matches_the_textbook(app):
         app.press("Right")
         counts.append(int(app.stage.side.remark.text.split()[1]))
     assert (counts, weights(app)) == ([2, 3, 3, 2, 1, 0], "w = (−0.30, 0.20, 0.10)")
+
+
+def drafts_menu(app, words):
+    """Choose the entry that starts with these words, and give the titles of all."""
+    app.click(app.stage.side.pages["code"].drafts)
+    menu = QApplication.activePopupWidget()
+    entries = {action.text(): action for action in menu.actions() if action.text()}
+    menu.setActiveAction(next(entries[title] for title in entries if title.startswith(words)))
+    app.press("Return")
+    app.activate()
+    return list(entries)
+
+
+def type_at_end(app, text):
+    app.click(editor_of(app))
+    app.press("Ctrl+End")
+    QTest.keyClicks(editor_of(app), text)
+    return editor_of(app).toPlainText()
+
+
+def kept_drafts():
+    return [path.read_text() for path in (home() / "drafts").glob("*.py")]
+
+
+def test_a_draft_outlives_quitting_and_never_passes_for_the_running_code(app, launch):
+    listing = editor_of(app).toPlainText()
+    assert not app.stage.side.pages["code"].drafts.isVisible()
+    draft = type_at_end(app, " * 2")
+    assert app.stage.side.pages["code"].drafts.isVisible()
+    app.close()
+    again = launch()
+    assert editor_of(again).toPlainText() == listing
+    drafts_menu(again, "WidrowHoff")
+    assert editor_of(again).toPlainText() == draft
+    drafts_menu(again, "The code that is running")
+    other = type_at_end(again, " * 3")
+    wait_until(lambda: sorted(kept_drafts()) == [draft, other])
+    drafts_menu(again, "Discard")
+    assert editor_of(again).toPlainText() == listing
+    again.close()
+    assert kept_drafts() == [draft]
+
+
+def test_a_draft_outlives_a_reload_and_goes_once_it_has_trained(app, mine):
+    draft = type_at_end(app, " * 0.5")
+    mine.write_text(MINE.format("y - np.tanh(s)"))
+    wait_until(lambda: "tanh" in editor_of(app).toPlainText())
+    drafts_menu(app, "Mine")
+    assert editor_of(app).toPlainText() == draft
+    wait_until(lambda: kept_drafts() == [draft])
+    app.click(app.stage.side.pages["code"].run)
+    assert weights(app) == written(descend(lambda y, s: (y - s) / 2, 7))
+    wait_until(lambda: kept_drafts() == [])
+    assert not app.stage.side.pages["code"].drafts.isVisible()
+
+
+def test_a_draft_that_the_disk_refuses_is_reported_and_tried_again(app):
+    home().mkdir(exist_ok=True)
+    (home() / "drafts").touch()
+    draft = type_at_end(app, " * 2")
+    wait_until(lambda: app.status.startswith("Your draft is not being kept."))
+    (home() / "drafts").unlink()
+    app.close()
+    assert kept_drafts() == [draft]
+
+
+def test_a_message_about_another_class_says_so_and_lines_are_numbered_as_in_the_file(app, tmp_path):
+    flipped = MINE.format("s - y").replace("Mine", "Back")
+    (tmp_path / "a.py").write_text(flipped + MINE.format("y - s"))
+    app.drop(tmp_path / "a.py")
+    assert app.status == "a.py gives Back, Mine. Not in use, and worth a look: Back."
+    editor = editor_of(app)
+    assert numbers(editor) == ["5", "6", "7", "8"]
+    assert like(pixels(editor.margin), app.window.theme.colours.muted, 90).any()
+    type_at_end(app, " ")
+    assert numbers(editor) == ["1", "2", "3", "4"]
+    (tmp_path / "a.py").write_text(flipped.replace("return ", "") + MINE.format("y - s"))
+    wait_until(lambda: app.status.startswith("Left out: Back, line 4: get_gradient returns"))
+    (tmp_path / "a.py").write_text(flipped + MINE.format("y - s").replace("return ", ""))
+    wait_until(lambda: app.status.startswith("Mine, line 8: get_gradient returns nothing"))
+
+
+def test_a_file_of_the_same_name_in_another_folder_does_not_replace_the_first(app, mine):
+    other = mine.parent / "rui" / mine.name
+    other.parent.mkdir()
+    other.write_text(MINE.format("y - np.tanh(s)"))
+    app.press("K")
+    app.drop(other)
+    assert app.scene.names == ("Mine (mine.py)", "Mine (rui/mine.py)")
+    mine.write_text(MINE.format("y - np.sign(s)"))
+    app.press("J")
+    wait_until(lambda: weights(app) == written(descend(lambda y, s: y - np.sign(s), 7)))
+    app.press("J")
+    assert weights(app) == written(descend(lambda y, s: y - np.tanh(s), 7))
+
+
+@pytest.mark.parametrize("algorithm", ["batch", "single", "momentum"])
+def test_the_loop_shows_whole_on_a_small_projector_in_type_as_large_as_the_rest(app, algorithm):
+    app.resize(1024, 768)
+    app.pick(algorithm=algorithm)
+    editor = editor_of(app)
+    app.click(app.stage.side.pages["code"].parts[True])
+    assert editor.text_size >= app.window.theme.body
+    assert not (editor.horizontalScrollBar().maximum() or editor.verticalScrollBar().maximum())

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from losslab.gui.widgets.theme import LIGHT
@@ -82,3 +83,14 @@ def test_a_formula_that_is_undefined_on_the_data_says_so(app, field):
     app.type(field, "-log(m)")
     assert "The formula is undefined or overflows on these points" in app.status
     assert not any("nan" in text.lower().split() for text in words(app.window))
+
+
+def test_a_long_error_term_shows_from_its_start(app, field):
+    app.resize(1024, 768)
+    left = QPoint(1, field.height() // 2)
+    app.type(field, "r = (y + 1)/2 - step(s) + 0*tanh(s) + 0*sigmoid(s) + 0*exp(-m)")
+    pixels(field)
+    assert field.cursorPositionAt(left) == 0
+    app.press("1", "Ctrl+Z")
+    pixels(field)
+    assert field.text().startswith("r =") and field.cursorPositionAt(left) == 0

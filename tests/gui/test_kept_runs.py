@@ -13,6 +13,7 @@ from losslab import main
 from losslab.core import SGD
 from losslab.core.experiments.algorithms import ALGORITHMS, Algorithm, Option
 from losslab.core.i18n.language import Message
+from losslab.gui.widgets.theme import text_width
 
 from .driver import pixels
 from .support import (
@@ -215,3 +216,21 @@ def test_one_class_and_one_entry_make_an_algorithm(launch, monkeypatch, tmp_path
 def test_an_overlaid_run_whose_line_has_left_the_plot_is_still_named(app):
     app.press("5", "K", "4", "End")
     assert {"Sigmoid bug: no line in view", "Logistic"} <= set(words(app.plot))
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def test_six_runs_that_differ_in_much_are_read_whole_on_a_small_projector(launch, language):
+    app = launch("twelve", language=language, size=(1024, 768))
+    app.press("K", "3", "K")
+    app.set(rate=0.06)
+    app.press("K")
+    app.pick(algorithm="momentum")
+    app.press("K")
+    app.set(l2=0.1)
+    app.press("K", "4")
+    bar = app.stage.runs
+    assert len(set(chips(app))) == 6
+    for chip, after in zip(bar.chips, [*bar.chips[1:], bar.remove], strict=True):
+        assert text_width(chip.text(), bar.theme.small) < chip.width() - 4
+        assert chip.geometry().right() < after.x()
+    assert bar.chips[5].toolTip().count("·") == 3

@@ -1,0 +1,48 @@
+"""Code that was typed in the Code panel and has not become a class."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from PySide6.QtCore import QObject, Signal
+
+
+@dataclass(eq=False)
+class Draft:
+    text: str = ""  # empty once it has been discarded
+    changed: datetime = field(default_factory=datetime.now)
+
+    @property
+    def class_name(self) -> str:
+        names: list[str] = re.findall(r"(?m)^class +(\w{1,40})", self.text)
+        return names[-1] if names else ""
+
+
+class Drafts(QObject):
+    changed = Signal(object)  # a Draft
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.all: list[Draft] = []  # the last to be changed comes first
+        self.over: dict[str, Draft] = {}  # the one that is shown in place of each listing
+
+    def write(self, listing: str, text: str) -> None:
+        """The editor, which stands for that listing, now holds this text."""
+        if text == listing:
+            self.discard(listing)
+            return
+        draft = self.over.setdefault(listing, Draft())
+        draft.text, draft.changed = text, datetime.now()
+        self.all = [draft, *(other for other in self.all if other is not draft)]
+        self.changed.emit(draft)
+
+    def show(self, listing: str, draft: Draft | None) -> None:
+        self.over = {k: each for k, each in self.over.items() if k != listing and each is not draft}
+        if draft:
+            self.over[listing] = draft
+
+    def discard(self, listing: str) -> None:
+        if draft := self.over.pop(listing, None):
+            self.all.remove(draft)
+            draft.text = ""
+            self.changed.emit(draft)
