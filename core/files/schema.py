@@ -108,6 +108,7 @@ class ViewRecord(Record):
     probe: tuple[Coordinate, Coordinate] | None = None
     threshold: Annotated[float, Field(ge=-1e200, le=1e200)] = 0.0
     cell: tuple[Count, Count] | None = None
+    on_training: bool = False
     turn: Annotated[float, Field(ge=0, le=360)] = 0.0
 
 

@@ -91,7 +91,8 @@ def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
     algorithm = scene.experiment.algorithm
     if algorithm.has_epochs and not algorithm.takes("start"):
         raise InputError(Message("{name} chooses its own start.", name=algorithm.title))
-    return replace(with_settings(_able_to_take(scene, "start"), start=start), cursor=Cursor())
+    started = with_settings(_able_to_take(scene, "start"), start=start)
+    return replace(with_view(started, turn=0.0), cursor=Cursor())
 
 
 def with_new_data(scene: Scene, data: Dataset) -> Scene:
@@ -160,6 +161,16 @@ def keeping(scene: Scene) -> Scene:
 
 def choosing(scene: Scene, position: int) -> Scene:
     return with_runs(scene, scene.experiments, position % len(scene.experiments))
+
+
+def choosing_class(scene: Scene, target: int) -> Scene:
+    """Look at that class's run against the rest."""
+    return with_settings(scene, target=target % scene.experiment.data.class_count)
+
+
+def with_new_class(scene: Scene, at: tuple[float, float]) -> Scene:
+    data = scene.experiment.data.with_new_class(at)
+    return with_settings(scene, data=data, target=data.class_count - 1)
 
 
 def removing(scene: Scene, position: int) -> Scene:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
@@ -34,11 +35,14 @@ def _grid(design: Design, bounds: Bounds) -> tuple[Floats, Floats, Floats]:
 
 
 class ScoreField:
-    """The score of one w within some bounds."""
+    """The score of one w within some bounds, or the lead of the first of several over the rest."""
 
     def __init__(self, design: Design, w: Floats, bounds: Bounds) -> None:
         x, y, rows = _grid(design, bounds)
-        self._scores = (rows @ w).reshape(x.shape)
+        scores = rows @ w.T
+        if w.ndim == 2:
+            scores = scores[:, 0] - scores[:, 1:].max(axis=1)
+        self._scores = scores.reshape(x.shape)
         self._contours = contours(x, y, self._scores)
 
     def lines(self, level: float = 0.0) -> list[Floats]:
@@ -53,10 +57,56 @@ class ScoreField:
             for first, last in pairwise(np.asarray(starts))
         ]
 
-    def label_everywhere(self, zero_is_positive: bool) -> float | None:
+    def label_everywhere(self, zero_is_positive: bool, threshold: float = 0.0) -> float | None:
         """The one label given to the whole view, if the boundary misses it."""
-        positive = self._scores >= 0 if zero_is_positive else self._scores > 0
+        positive = self._scores >= threshold if zero_is_positive else self._scores > threshold
         return 1.0 if positive.all() else None if positive.any() else -1.0
+
+
+class Territory(NamedTuple):
+    """Where one class has the highest score."""
+
+    outlines: list[Floats]
+    borders: list[Floats]
+
+
+def territory(design: Design, weights: Floats, own: int, bounds: Bounds) -> Territory:
+    """`weights` has a row for each class. A class that only ties with an earlier one has none."""
+    if (weights[:own] == weights[own]).all(axis=1).any():
+        return Territory([], [])
+    rivals = weights[(weights != weights[own]).any(axis=1)]
+    if design.curved and len(rivals):
+        field = ScoreField(design, np.vstack([weights[own], rivals]), bounds)
+        return Territory(field.region(0, np.inf), field.lines())
+    # A grid would round the corners off, so the view is cut by each rival's line in turn.
+    left, right, bottom, top = bounds
+    corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+    leads = design.rows(np.array(corners)) @ (weights[own] - rivals).T
+    vertices = [(*corner, *lead) for corner, lead in zip(corners, leads.tolist(), strict=True)]
+    for column in range(2, 2 + len(rivals)):
+        vertices = _cut(vertices, column)
+    borders = [
+        np.array([a[:2], b[:2]])
+        for a, b in pairwise(vertices + vertices[:1])
+        if any(first == second == 0 for first, second in zip(a[2:], b[2:], strict=True))
+    ]
+    return Territory([np.array(vertices)[:, :2]] if vertices else [], borders)
+
+
+def _cut(vertices: list[tuple[float, ...]], column: int) -> list[tuple[float, ...]]:
+    """The part of a convex polygon where that column, which is linear along it, is at least 0."""
+    kept = []
+    for a, b in pairwise(vertices + vertices[:1]):
+        if a[column] >= 0:
+            kept.append(a)
+        if (a[column] >= 0) != (b[column] >= 0):
+            share = a[column] / (a[column] - b[column])
+            crossing = [
+                first + share * (second - first) for first, second in zip(a, b, strict=True)
+            ]
+            crossing[column] = 0.0
+            kept.append(tuple(crossing))
+    return kept
 
 
 def towards_boundary(design: Design, w: Floats, bounds: Bounds) -> Floats:

@@ -100,6 +100,11 @@ class Scene:
         return self.linked or len(self.experiments) > 1
 
     @property
+    def tested(self) -> bool:
+        """Whether held-out points, and their figures, are on show."""
+        return self.experiment.data.held_out is not None and self.view.shows("held-out")
+
+    @property
     def kept(self) -> bool:
         """Whether it holds several runs that can each be changed alone."""
         return self.several and not self.linked

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
+from ..costs import softplus
 from ..experiments.confusion import Confusion
 from ..experiments.experiment import Experiment
 from ..experiments.one_vs_rest import OneVsRest
@@ -100,6 +101,16 @@ class Trace:
         if self.classes:
             return self.experiment.highest_class(self.class_weights, X)
         return self.experiment.called_positive(self.weights, X, self.threshold).astype(np.intp)
+
+    def probability(self, x: Floats, of: int) -> float | None:
+        """That the row x is of that class, where the cost gives one. Those of all add up to 1."""
+        odds = self.experiment.cost.log_odds
+        if not odds:
+            return None
+        scores = (self.class_weights if self.classes else np.outer((-1, 1), self.weights)) @ x
+        logs = -softplus(-odds * scores)
+        shares = np.exp(logs - logs.max())
+        return float(shares[of] / shares.sum())
 
     @cached_property
     def called(self) -> Indices:

@@ -1,6 +1,6 @@
 """How a scene is being looked at. None of this changes a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -84,7 +84,9 @@ class View:
     probe: tuple[float, float] | None = None  # a pinned spot of the plane
     threshold: float = 0.0  # the score above which a point is called +1, beside the Mistakes panel
     cell: tuple[int, int] | None = None  # a true class and a predicted one, picked out
+    on_training: bool = False  # the Mistakes panel counts those, though some points are held out
     turn: float = 0.0  # in degrees, beside the Turning panel
+    before_zoom: tuple[str, ...] = field(default=(), compare=False)  # the stage that Z returns to
 
     def __post_init__(self) -> None:
         check_names(self.stage, tuple(PANELS))

@@ -3,25 +3,31 @@
 import math
 from functools import lru_cache, partial
 
+import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from losslab.core.experiments.data import Dataset
+from losslab.core.arrays import Floats
+from losslab.core.experiments.data import MAX_CLASSES, Dataset
+from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.features import needs_scaling
-from losslab.core.i18n.language import percent, steady, tr, vector
-from losslab.core.scenes.edits import fitted
+from losslab.core.i18n.language import steady, tr, vector
+from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import nearest_distance
+from losslab.core.scenes.panels import BOUNDARY
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import bounds_around
-from losslab.gui.panels.boundary_picture import describe_point
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import Legend
-from losslab.gui.panels.names import extra_digits
+from losslab.gui.panels.names import against_the_rest, axis_title, class_name, extra_digits
+from losslab.gui.panels.panel_card import PanelCard
+from losslab.gui.panels.readout import describe_point, describe_spot
+from losslab.gui.panels.tally import Tally
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Card, Strip
-from losslab.gui.widgets.text import RIGHT, Text, elided
-from losslab.gui.widgets.theme import apply_theme, text_width
+from losslab.gui.widgets.card import Strip
+from losslab.gui.widgets.text import CENTRE, Text, UprightText, elided
+from losslab.gui.widgets.theme import apply_theme
 
 _unscaled = lru_cache(maxsize=2)(needs_scaling)
 _fitting_bounds = lru_cache(maxsize=2)(bounds_around)
@@ -32,6 +38,9 @@ def _about_weights(trace: Trace, show_distance: bool) -> str:
     # Far from the origin the terms of a score nearly cancel, and squares do so twice over.
     digits = 3 + extra_digits(experiment.data) * (2 if experiment.extras else 1)
     own = vector(steady(weight, digits) for weight in experiment.design.in_data_units(w).tolist())
+    if experiment.data.many_classes:
+        trained = f"{against_the_rest(experiment)}: w = {vector(map(steady, w.tolist()))}"
+        return f"{trained} {tr('standardised')}" if experiment.standardise else trained
     if experiment.standardise:
         return tr(
             "w = {trained} standardised\nw = {own} in the data’s units",
@@ -50,19 +59,27 @@ def _about_weights(trace: Trace, show_distance: bool) -> str:
     return text
 
 
-class BoundaryCard(Card):
+class BoundaryCard(PanelCard):
     def __init__(self, intents: Intents) -> None:
-        super().__init__()
-        self._intents = intents
+        super().__init__(BOUNDARY.name, intents)
+        self._frame: Frame | None = None
         self._data: Dataset | None = None
         self._editing = False
         self.tool: Tool = "move"
         self.plots: list[BoundaryPlot] = []
         self._shape: tuple[int, int] = (0, 0)
-        self._title = Text(tr("Decision boundary"), bold=True, hug=True)
-        self.accuracy = Text(colour="muted", align=RIGHT)
-        self.count = Text(size="key", bold=True, align=RIGHT)
-        self.weights, self._legend = Text(), Legend()
+        self.tally, self.weights, self.legend = Tally(), Text(), Legend()
+        self.accuracy, self.count = self.tally.accuracy, self.tally.count
+        self.readout = Text(size="small")  # in the legend's place, so that the plot holds still
+        self.readout.least = 8
+        self._pointed: tuple[int | None, Floats] | None = None  # a small multiple, and a spot
+        self._x_title, self._y_title = (
+            Text(size="small", colour="muted", align=CENTRE),
+            UprightText(),
+        )
+        self.legend.class_chosen.connect(
+            lambda target: intents.edited.emit(partial(edits.choosing_class, target=target))
+        )
         self.switches = {
             name: Button(title, partial(self._switch, name), "small", tip)
             for name, title, tip in (
@@ -74,14 +91,14 @@ class BoundaryCard(Card):
         }
         self.fit = Button(
             tr("Fit"),
-            lambda: intents.edited.emit(fitted),
+            lambda: intents.edited.emit(edits.fitted),
             "small",
             tr("Fit the axes to the points"),
         )
         self.edit = Button(tr("Edit points"), self.toggle_editing, "small")
         titles: dict[Tool, str] = {
             "move": tr("Move"), "positive": tr("Add +1"), "negative": tr("Add −1"),
-            "flip": tr("Flip label"), "delete": tr("Delete"),
+            "new": tr("New class"), "flip": tr("Flip label"), "delete": tr("Delete"),
         }  # fmt: skip
         self.tools = {
             tool: Button(title, partial(self._use, tool), "small") for tool, title in titles.items()
@@ -98,16 +115,17 @@ class BoundaryCard(Card):
             Strip(self.weights, 1, self._buttons),
             Strip(None),
         )
-        self.box.addWidget(Strip(self._title, self.accuracy, 1, self.count, spacing=18))
-        self.box.addWidget(self._legend)
-        self.box.addWidget(self._holder, 1)
-        for row in (self._footer, self._spare_line, self._tool_row):
+        self.box.addWidget(self.tally)
+        self.box.addWidget(self.legend)
+        self.box.addWidget(self.readout)
+        self.box.addWidget(Strip(self._y_title, self._holder, 1, spacing=0), 1)
+        for row in (self._x_title, self._footer, self._spare_line, self._tool_row):
             self.box.addWidget(row)
         self._arrange(1)
         self._use("move")
 
     def _switch(self, name: str) -> None:
-        change = self._intents.settings if name == "standardise" else self._intents.view
+        change = self.intents.settings if name == "standardise" else self.intents.view
         change(**{name: not self.switches[name].isChecked()})
 
     def toggle_editing(self) -> None:
@@ -135,20 +153,25 @@ class BoundaryCard(Card):
         self._use(self.tool if self._editing else "move")
 
     def _arrange(self, count: int) -> None:
-        columns = 1 if count == 1 else 2 if count <= 4 else 3
+        width, height = self.width(), max(1, self.height() - self.theme.px(150))
+        columns = max(
+            range(1, count + 1),
+            key=lambda columns: min(width / columns, 1.25 * height / math.ceil(count / columns)),
+        )
         if (count, columns) == self._shape:
             return
         self._shape = count, columns
         while len(self.plots) < count:
-            self.plots.append(BoundaryPlot(self._intents))
+            self.plots.append(BoundaryPlot(self.intents))
             self.plots[-1].tool = self.tool
+            self.plots[-1].pointed.connect(self._point_at)
             apply_theme(self.plots[-1], self.theme)
         for index, plot in enumerate(self.plots):
             self._grid.removeWidget(plot)
             if index < count:
                 self._grid.addWidget(plot, *divmod(index, columns))
             plot.setVisible(index < count)
-        for line in range(3):
+        for line in range(len(self.plots)):
             self._grid.setColumnStretch(line, int(line < columns))
             self._grid.setRowStretch(line, int(line < math.ceil(count / columns)))
 
@@ -164,57 +187,72 @@ class BoundaryCard(Card):
             self._use("positive")
         elif self._data is not None and data.name != self._data.name:
             self._use("move")  # so that a first click on new data does not change it
-        self._data = data
+        elif self._data and data.class_count != self._data.class_count and self._editing:
+            self._use("positive" if self.tool == "new" else "move")
+        self._data, self._frame = data, frame
+        self._draw_tools(frame.scene.experiment)
         self._draw_numbers(frame, multiples)
         self._draw_switches(frame)
 
+    def _draw_tools(self, experiment: Experiment) -> None:
+        """Of several classes, points are added to the chosen one."""
+        data = experiment.data
+        name = elided(class_name(data, experiment.target), self.theme.small, self.theme.px(120))
+        self.tools["positive"].relabel(
+            tr("Add {name}", name=name) if data.many_classes else tr("Add +1")
+        )
+        self.tools["negative"].setVisible(not data.many_classes)
+        self.tools["new"].setVisible(data.class_count < MAX_CLASSES and not data.missing)
+
+    def _point_at(self, position: int | None, spot: Floats | None) -> None:
+        self._pointed = None if spot is None else (position, spot)
+        self._draw_readout()
+
+    def _draw_readout(self) -> None:
+        """What is pinned comes before what is pointed at."""
+        frame, text = self._frame, ""
+        if frame and (trace := frame.chosen) and frame.scene.view.shows("numbers"):
+            view = frame.scene.view
+            if view.selected is not None:
+                text = describe_point(trace, view.selected)
+            elif view.probe is not None:
+                text = describe_spot(trace, np.array(view.probe))
+            elif self._pointed and (self._pointed[0] or 0) < len(frame.traces):
+                position, spot = self._pointed
+                text = describe_spot(trace if position is None else frame.traces[position], spot)
+        self.readout.show_text(text)
+        self.readout.setFixedHeight(self.legend.sizeHint().height())
+        self.readout.setVisible(bool(text))
+        self.legend.setVisible(not text)
+
     def _draw_numbers(self, frame: Frame, multiples: bool) -> None:
-        trace, view, experiment, theme = (
-            frame.chosen,
-            frame.scene.view,
-            frame.scene.experiment,
-            self.theme,
-        )
-        scene, total = frame.scene, len(experiment.data)
-        name = elided(scene.names[scene.chosen], theme.body, self.width() * 0.4)
-        self.count.reserve(tr("{count} of {total} wrong", count=total, total=total))
-        count = accuracy = weights = ""
-        if trace is not None:
-            count = tr("{count} of {total} wrong", count=trace.mistakes, total=total)
-            accuracy = tr("{share} correct", share=percent(trace.accuracy))
-            weights = _about_weights(trace, view.pulls)
-            if scene.several:
-                accuracy = f"{name}: {percent(trace.accuracy)}"
-            if multiples and view.selected is not None:
-                weights = describe_point(trace, view.selected, "   ")
-        widest = f"{name}: 100%" if scene.several else tr("{share} correct", share="100%")
-        needed = (
-            self._title.sizeHint().width()
-            + text_width(widest, theme.body)
-            + self.count.sizeHint().width()
-        )
-        self._title.setVisible(needed + theme.px(80) <= self.width())
-        self.count.show_text(count)
-        self.accuracy.show_text(
-            accuracy, theme.line_colour(scene.colour) if scene.several else "muted"
-        )
-        self.weights.show_text(weights)
-        self._legend.draw(frame)
+        scene, trace, view, theme = frame.scene, frame.chosen, frame.scene.view, self.theme
+        data, told = scene.experiment.data, view.shows("numbers")
+        self.tally.draw(frame, self.width())
+        self.legend.draw(frame, self.width() - 2 * theme.padding)
+        self._draw_readout()
+        for axis, title in enumerate((self._x_title, self._y_title)):
+            title.show_text(" ".join(axis_title(data, axis).split()))
+            title.setVisible(multiples and data.axis_names != Dataset.axis_names)
+        self.weights.show_text(_about_weights(trace, view.pulls) if trace and told else "")
         # Judged by the settings and not by the figures, so that the plot above holds still.
-        two_lines = (view.selected is not None and multiples) or any(
-            run.standardise or (view.pulls and run.cost.margin_band) for run in scene.experiments
+        two_lines = any(
+            (run.standardise and not data.many_classes) or (view.pulls and run.cost.margin_band)
+            for run in scene.experiments
         )
         lines = round(theme.small * (2.5 if two_lines else 1.4))
         self._footer.setFixedHeight(lines if theme.presenting else max(lines, theme.px(38)))
         # Small multiples need the room more than one run's weights do.
-        self._footer.setVisible(not (multiples and theme.presenting and view.selected is None))
+        self._footer.setVisible(not theme.presenting or (told and not multiples))
 
     def _draw_switches(self, frame: Frame) -> None:
         view, experiment = frame.scene.view, frame.scene.experiment
         offered = {
             "overlaid": frame.scene.several,
             "standardise": experiment.standardise or _unscaled(experiment.data),
-            "probability": any(trace.experiment.cost.log_odds for trace in frame.traces),
+            "probability": any(
+                trace.experiment.cost.log_odds and not trace.classes for trace in frame.traces
+            ),
             "pulls": True,
         }
         for name, button in self.switches.items():
@@ -223,8 +261,8 @@ class BoundaryCard(Card):
         self.fit.setVisible(view.bounds != _fitting_bounds(experiment.data))
         # Judged without Fit and without the figures themselves, so that neither moves the plot.
         buttons = [self.edit, *(button for name, button in self.switches.items() if offered[name])]
-        wordy = experiment.standardise
-        needed = self.theme.px(340 + 160 * bool(wordy) + 70 * len(experiment.extras))
+        wordy = experiment.standardise + 1.2 * experiment.data.many_classes
+        needed = self.theme.px(340 + 160 * wordy + 70 * len(experiment.extras))
         crowded = needed + sum(
             button.sizeHint().width() for button in buttons
         ) > self.width() - self.theme.px(70)

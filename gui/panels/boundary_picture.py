@@ -1,22 +1,26 @@
-"""What the decision boundary plot shows, from the regions at the back to the notes in front."""
+"""What the decision boundary plot shows, from the regions at the back to the points in front."""
 
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from losslab.core.arrays import Floats, Indices, spread_over
 from losslab.core.experiments.data import Dataset
 from losslab.core.i18n.language import number, signed, tr, whole
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.geometry import ScoreField, towards_boundary
+from losslab.core.scenes.geometry import ScoreField, territory, towards_boundary
 from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
-from losslab.core.scenes.view import Bounds
 from losslab.gui.panels import pulls
-from losslab.gui.panels.legend import MOST_RINGS
+from losslab.gui.panels.legend import MOST_RINGS, keyed_by_legend
+from losslab.gui.panels.mistakes import counts_held_out
 from losslab.gui.panels.names import class_title
+from losslab.gui.panels.plane_labels import Labels
+from losslab.gui.panels.weight_arrow import Arrow, arrows_for
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.mapping import Mapping
@@ -26,23 +30,20 @@ from losslab.gui.widgets.theme import faded, mixed
 _TRAIL_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.24)).astype(np.intp))
 _PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
 _FEW_POINTS = 200
+_MOST_PICKED = 2000
 _FEW_SPOTS = 60  # beyond this, counts would bury the points that they are about
 
 
-@lru_cache(maxsize=8)
-def _emptiest_corner(data: Dataset, bounds: Bounds) -> tuple[int, int]:
-    """As (right, top) flags."""
-    shares = (data.points[spread_over(len(data), 500)] - bounds[::2]) / (
-        bounds.width,
-        bounds.height,
-    )
-    corners = [(1, 0), (0, 1), (0, 0), (1, 1)]
-    room = [np.abs(shares - corner).max(axis=1).min(initial=0.36) for corner in corners]
-    return corners[int(np.argmax(room))]
+class _Stroke(NamedTuple):
+    lines: list[Floats]
+    colour: str | QColor
+    width: float
+    dashed: bool
+    name: str = ""
 
 
 def places_of(data: Dataset, rows: Indices | slice, mapping: Mapping, radius: float) -> Floats:
-    """Where those points are drawn: two classes that share a spot stand side by side on it."""
+    """Where those points are drawn: classes that share a spot stand side by side on it."""
     aside = stacks_of(data).sides[rows] * radius / mapping.scale[0]
     return data.points[rows] + np.outer(aside, (1, 0))
 
@@ -60,43 +61,39 @@ class BoundaryPicture:
     def __init__(
         self, canvas: Canvas, frame: Frame, lead: Trace | None, others: list[Trace], small: bool
     ) -> None:
-        self.canvas, self.frame, self.lead, self.others, self.small = (
-            canvas,
-            frame,
-            lead,
-            others,
-            small,
-        )
+        self.canvas, self.frame, self.lead = canvas, frame, lead
+        self.others, self.small = others, small
         self.theme, self.view = canvas.theme, frame.scene.view
         self.data = frame.scene.experiment.data
-        self._arrow: tuple[QPointF, QPointF] | None = None
-        self._labels: list[tuple[str, QPointF, str]] = []
-        self._taken: list[QRectF] = []
         self.radius = self.theme.marker(len(self.data)) * (0.68 if small else 1)
+        sample = self.data.points[spread_over(len(self.data), _FEW_POINTS)]
+        self.labels = Labels(canvas, sample, self.radius)
 
     def draw(self) -> None:
-        lead, canvas = self.lead, self.canvas
+        lead = self.lead
         if lead is None:
-            self._points()
             if self.data.missing:
-                canvas.label(str(self.data.missing), self._high_centre(), self.theme.colours.ink)
-        else:
-            field = self._field(lead, lead.weights)
-            self._regions(lead, field)
-            self._earlier_lines(lead)
-            # A few points sit on the line; a crowd of them would bury it.
-            layers = (partial(self._lines, lead, field), self._points)
-            for draw in layers if len(self.data) <= _FEW_POINTS else reversed(layers):
-                draw()
-            if label := field.label_everywhere(lead.experiment.cost.zero_is_positive):
-                self._missing_line(lead, label)
-        for text, centre, colour in self._labels:
-            canvas.label(text, centre, colour, bold=True)
-        if not self.small:
-            self._notes()
-        if self._arrow and lead:
-            colour = self.theme.line_colour(lead.colour)
-            canvas.arrow(*self._arrow, colour, self.theme.bold_line)
+                self.labels.near(
+                    self._high_centre(), str(self.data.missing), self.theme.colours.ink
+                )
+            self._points()
+            return
+        field = self._field(lead, lead.weights)
+        if self.view.shows("regions"):
+            self._territories(lead) if lead.classes else self._regions(lead, field)
+        if not self.view.shows("line"):
+            self._points()
+            return
+        self._margins(lead, field)
+        if self.view.shows("trail"):
+            self._trail(lead)
+        strokes, arrows = self._strokes(lead, field), self._arrows(lead, field)
+        self._name(strokes, arrows, lead, field)
+        # A few points sit on the line; a crowd of them would bury it.
+        layers = (partial(self._lines, strokes, arrows), self._points)
+        crowd = len(self.data) + self.data.held_count * self.frame.scene.tested > _FEW_POINTS
+        for draw in reversed(layers) if crowd else layers:
+            draw()
 
     def _high_centre(self) -> QPointF:
         return QPointF(self.canvas.area.center().x(), self.canvas.area.top())
@@ -106,7 +103,7 @@ class BoundaryPicture:
 
     def _regions(self, trace: Trace, field: ScoreField) -> None:
         canvas, colours, cost = self.canvas, self.theme.colours, trace.experiment.cost
-        everywhere = field.label_everywhere(cost.zero_is_positive)
+        everywhere = field.label_everywhere(cost.zero_is_positive, trace.threshold)
         if self.view.probability and cost.log_odds and trace.weights.any():
             levels = np.log(_PROBABILITIES / (1 - _PROBABILITIES)) / cost.log_odds
             bands = pairwise([-np.inf, *levels, np.inf])
@@ -116,127 +113,186 @@ class BoundaryPicture:
                 colour = mixed(colours.card, colours.certain[int(sureness > 0)], abs(sureness))
                 canvas.fill(field.region(low, high), colour)
         elif everywhere != -1:
-            canvas.fill(field.region(-np.inf if everywhere else 0, np.inf), colours.regions[1])
-        if cost.margin_band and trace.weights[1:].any():
-            colour = self.theme.line_colour(trace.colour)
-            canvas.fill(field.region(-1, 1), faded(colour, 0.07))
+            above = -np.inf if everywhere else trace.threshold
+            canvas.fill(field.region(above, np.inf), colours.regions[1])
+
+    def _territories(self, trace: Trace) -> None:
+        """The first class has the background, and each of its borders is another's too."""
+        canvas, colours, borders = self.canvas, self.theme.colours, []
+        for own in range(1, len(trace.classes)):
+            found = territory(trace.experiment.design, trace.class_weights, own, canvas.bounds)
+            canvas.fill(found.outlines, colours.regions[own])
+            borders += found.borders
+        canvas.lines(borders, colours.muted, self.theme.hairline)
+
+    def _margins(self, trace: Trace, field: ScoreField) -> None:
+        if trace.experiment.cost.margin_band and trace.weights[1:].any():
+            canvas, colour = self.canvas, self.theme.line_colour(trace.colour)
+            if not trace.classes:  # it would muddy their colours
+                canvas.fill(field.region(-1, 1), faded(colour, 0.07))
             canvas.lines(field.lines(-1) + field.lines(1), colour, self.theme.hairline, dashed=True)
 
-    def _earlier_lines(self, trace: Trace) -> None:
-        canvas, theme = self.canvas, self.theme
-        colour = theme.line_colour(trace.colour)
-        colours = [shown.colour for shown in (trace, *self.others)]
-        for ghost in self.frame.ghosts:
-            if ghost.colour in colours:
-                pale = faded(theme.line_colour(ghost.colour), 0.45)
-                canvas.lines(
-                    self._field(ghost, ghost.weights).lines(), pale, theme.line, dashed=True
-                )
-        if trace.update:
-            before = self._field(trace, trace.update.before).lines()
-            canvas.lines(before, theme.colours.muted, theme.line, dashed=True)
-            if not self.small and (trace.update.before != trace.update.after).any():
-                self._name_line(before, tr("before"), theme.colours.muted, 0.14)
-        elif trace.weights[1:].any() and not (self.small or self.others or self.frame.ghosts):
-            length = 4 if trace.experiment.design.curved else 12
-            epochs = _TRAIL_EPOCHS[trace.cursor.epoch > _TRAIL_EPOCHS][-length:]
-            for age, w in enumerate(trace.weights_at(epochs[::-1])):
-                canvas.lines(
-                    self._field(trace, w).lines(),
-                    faded(colour, 0.3 * (1 - age / length)),
-                    theme.hairline,
-                )
+    def _trail(self, trace: Trace) -> None:
+        alone = not (self.small or self.others or self.frame.ghosts or trace.classes)
+        if not alone or trace.update or self.view.turning or not trace.weights[1:].any():
+            return
+        colour, length = (
+            self.theme.line_colour(trace.colour),
+            4 if trace.experiment.design.curved else 12,
+        )
+        epochs = _TRAIL_EPOCHS[trace.cursor.epoch > _TRAIL_EPOCHS][-length:]
+        for age, w in enumerate(trace.weights_at(epochs[::-1])):
+            pale = faded(colour, 0.3 * (1 - age / length))
+            self.canvas.lines(self._field(trace, w).lines(), pale, self.theme.hairline)
 
-    def _lines(self, lead: Trace, field: ScoreField) -> None:
-        theme, named = self.theme, []
+    def _strokes(self, lead: Trace, field: ScoreField) -> list[_Stroke]:
+        """From the back to the front."""
+        theme, strokes = self.theme, []
+        shown = [trace.colour for trace in (lead, *self.others)]
+        for ghost in self.frame.ghosts:
+            if ghost.colour in shown:
+                pale = faded(theme.line_colour(ghost.colour), 0.45)
+                strokes.append(
+                    _Stroke(self._field(ghost, ghost.weights).lines(), pale, theme.line, True)
+                )
+        earlier = lead.update.before if lead.update and not lead.turn else lead.unturned
+        if earlier is not None and self.view.shows("trail"):
+            name = tr("before") * (not self.small and bool((earlier != lead.weights).any()))
+            strokes.append(
+                _Stroke(
+                    self._field(lead, earlier).lines(), theme.colours.muted, theme.line, True, name
+                )
+            )
         for trace in (*self.others, lead):
             lines = (field if trace is lead else self._field(trace, trace.weights)).lines()
-            colour = theme.line_colour(trace.colour)
-            self.canvas.lines(
-                lines,
-                colour,
-                theme.bold_line if trace is lead and not self.small else theme.line * 1.2,
+            width = theme.bold_line if trace is lead and not self.small else theme.line * 1.2
+            name = self.frame.name_of(trace) * bool(self.others and not keyed_by_legend(self.frame))
+            strokes.append(_Stroke(lines, theme.line_colour(trace.colour), width, False, name))
+        if lead.threshold:
+            name = f"s = {number(lead.threshold, 6)}" * (not self.small)
+            strokes.append(
+                _Stroke(field.lines(lead.threshold), theme.colours.ink, theme.line, True, name)
             )
-            named.append((lines, self.frame.name_of(trace), colour))
-            if not lines and trace is not lead:
-                absent = tr("{name}: no line in view", name=self.frame.name_of(trace))
-                self._label_near(absent, colour, self._high_centre())
-        if self.others:
-            # Good lines nearly coincide, so each name takes its own stretch of its line.
-            for share, (lines, title, colour) in zip(
-                np.linspace(0.08, 0.92, len(named)), named, strict=True
-            ):
-                self._name_line(lines, title, colour, share)
+        return strokes
 
-    def _name_line(self, lines: list[Floats], text: str, colour: str, share: float) -> None:
-        if lines:
-            pixels = self.canvas.pixels(max(lines, key=len))
-            pixels = pixels[
-                :: 1 if pixels[0, 0] + pixels[0, 1] < pixels[-1, 0] + pixels[-1, 1] else -1
-            ]
-            shares = np.linspace(0.04, 0.96, 24)
-            spots = np.column_stack(
-                [np.interp(shares, np.linspace(0, 1, len(pixels)), axis) for axis in pixels.T]
-            )
-            self._label_at_best(
-                text, colour, spots[np.argsort(np.abs(shares - share), kind="stable")]
-            )
+    def _arrows(self, lead: Trace, field: ScoreField) -> list[Arrow]:
+        wanted = self.view.arrow or (lead.update is not None and not self.small)
+        if not wanted or lead.experiment.design.curved or not (lines := field.lines()):
+            return []
+        return arrows_for(self.canvas, lead, lines[0][[0, -1]])
 
-    def _label_at_best(self, text: str, colour: str, spots: Floats) -> None:
-        """At the first of the spots that covers the fewest points and no other label."""
-        canvas, data = self.canvas, self.data
-        box, area = canvas.label_box(text, QPointF(), bold=True), canvas.area
-        half = np.array([box.width(), box.height()]) / 2
-        corners = np.array(area.getCoords()).reshape(2, 2)
-        spots = np.clip(spots, corners[0] + half, corners[1] - half)
-        points = canvas.pixels(data.points[spread_over(len(data), _FEW_POINTS)])
-        covered = (
-            (np.abs(spots[:, np.newaxis] - points) < half + 1.7 * self.radius)
-            .all(axis=2)
-            .sum(axis=1)
+    def _name(
+        self, strokes: list[_Stroke], arrows: list[Arrow], lead: Trace, field: ScoreField
+    ) -> None:
+        canvas, labels = self.canvas, self.labels
+        named = [stroke for stroke in strokes if stroke.name]
+        label = (
+            None
+            if lead.classes
+            else field.label_everywhere(lead.experiment.cost.zero_is_positive, lead.threshold)
         )
-        for other in self._taken:
-            reach = half + np.array([other.width(), other.height()]) / 2
-            covered += 1000 * (np.abs(spots - other.center().toTuple()) < reach).all(axis=1)
-        centre = QPointF(*spots[covered.argmin()])
-        self._taken.append(canvas.label_box(text, centre, bold=True))
-        self._labels.append((text, centre, colour))
+        if not (named or arrows or label):
+            return
+        for pixels in (
+            *(canvas.pixels(line) for stroke in strokes for line in stroke.lines),
+            *(arrow.pixels for arrow in arrows),
+        ):
+            labels.avoid(pixels)
+        if label:
+            self._missing_line(lead, label)
+        for arrow in reversed(arrows):
+            labels.beside(arrow.pixels, arrow.name, arrow.colour, 0.5)
+        # Good lines nearly coincide, so each name takes its own stretch of its line.
+        for share, stroke in zip(np.linspace(0.1, 0.9, len(named)), named, strict=True):
+            colour = QColor(stroke.colour).name()
+            if stroke.lines:
+                labels.beside(canvas.pixels(max(stroke.lines, key=len)), stroke.name, colour, share)
+            elif not stroke.dashed and stroke.name != self.frame.name_of(lead):
+                labels.near(
+                    self._high_centre(), tr("{name}: no line in view", name=stroke.name), colour
+                )
+
+    def _lines(self, strokes: list[_Stroke], arrows: list[Arrow]) -> None:
+        for stroke in strokes:
+            self.canvas.lines(*stroke[:4])
+        for (tail, tip), _, colour in arrows:
+            self.canvas.arrow(QPointF(*tail), QPointF(*tip), colour, 1.2 * self.theme.line)
 
     def _points(self) -> None:
-        canvas, lead, radius = self.canvas, self.lead, self.radius
+        canvas, lead, radius, theme = self.canvas, self.lead, self.radius, self.theme
         places = partial(places_of, self.data, mapping=canvas, radius=radius)
         rows = pulls.moving_rows(self.frame)
         if lead and self.view.pulls:
-            colour = self.theme.line_colour(lead.colour)
+            colour = theme.line_colour(lead.colour)
             pulls.draw_pulls(
                 canvas, places(rows), pulls.pull_of(lead, lead.standing(rows)), radius, colour
             )
-        canvas.still("points", (self.data, radius), self._markers)
-        if lead and lead.mistakes:
-            ring = symbols.ring(self.theme, radius * 1.55 + self.theme.hairline)
+        picking = lead is not None and self.view.judging and self.view.cell is not None
+        if lead and picking:
+            self._picked_cell(lead)
+        canvas.still("points", (self.data, radius, self.frame.scene.tested), self._markers)
+        if lead and lead.mistakes and self.view.shows("rings") and not picking:
+            ring = symbols.ring(theme, radius * 1.55 + theme.hairline)
             canvas.marks(places(_ringed(lead)), ring)
         pulls.draw_picked(canvas, self.frame, lead, places(rows), rows, radius)
+        if self.view.probe is not None:
+            canvas.marks(self.view.probe, symbols.cross(theme))
+
+    def _picked_cell(self, trace: Trace) -> None:
+        assert self.view.cell is not None
+        design, held, (true, called) = trace.experiment.design, self.data.held_out, self.view.cell
+        if held and counts_held_out(self.frame.scene):
+            points = held.points[(design.held_classes == true) & (trace.held_called == called)]
+            radius = self._held_radius()
+        else:
+            rows = np.flatnonzero((design.classes == true) & (trace.called == called))
+            points, radius = places_of(self.data, rows, self.canvas, self.radius), self.radius
+        accent = self.theme.colours.accent
+        mark = symbols.disc(
+            self.theme, 2 * radius + 1, mixed(self.theme.colours.card, accent, 0.25), accent
+        )
+        self.canvas.marks(points[spread_over(len(points), _MOST_PICKED)], mark)
+
+    def _held_radius(self) -> float:
+        return min(
+            0.85 * self.radius,
+            self.theme.marker(self.data.held_count) * (0.68 if self.small else 0.9),
+        )
 
     def _markers(self) -> None:
         canvas, data, stacks, theme = self.canvas, self.data, stacks_of(self.data), self.theme
+        if data.held_out and self.frame.scene.tested:
+            canvas.points(
+                data.held_out.points, data.held_out.labels, self._held_radius(), hollow=True
+            )
         places = places_of(data, stacks.rows, canvas, self.radius)
-        canvas.points(places, data.labels[stacks.rows], self.radius)
-        if stacks.spots > _FEW_SPOTS:
-            return
-        counted = (stacks.sizes[stacks.rows] > 1) & canvas.shows(places)
+        counted = (
+            (stacks.sizes[stacks.rows] > 1) & canvas.shows(places) & (stacks.spots <= _FEW_SPOTS)
+        )
+        taken: list[QRectF] = []
         for row, place in zip(stacks.rows[counted], places[counted], strict=True):
-            text, side = f"×{whole(stacks.sizes[row])}", stacks.sides[row] or 1
-            reach = 1.5 * self.radius + canvas.label_box(text, QPointF()).width() / 2 - theme.px(2)
-            centre = canvas.pixel(*place) + QPointF(side * reach, 0)
-            canvas.label(text, centre, theme.colours.ink, plate=False)
+            text, side = f"×{whole(stacks.sizes[row])}", stacks.sides[row]
+            # Where classes share a spot, their counts go above and below by turns.
+            across, up = (0, 1 - 2 * (round((side + 9) / 2 + 0.1) % 2)) if side else (1, 0)
+            box = canvas.label_box(text, QPointF())
+            offset = QPointF(
+                across * (1.5 * self.radius + box.width() / 2 - theme.px(4)),
+                up * (self.radius + box.height() / 2),
+            )
+            box = canvas.label_box(text, canvas.pixel(*place) + offset)
+            if not any(box.adjusted(2, 2, -2, -2).intersects(other) for other in taken):
+                taken.append(box)
+                canvas.label(text, box.center(), theme.colours.ink, plate=False)
+        canvas.points(places, data.labels[stacks.rows], self.radius)
 
     def _missing_line(self, trace: Trace, label: float) -> None:
         canvas, theme = self.canvas, self.theme
         colour, name = theme.line_colour(trace.colour), class_title(self.data, label)
         direction = towards_boundary(trace.experiment.design, trace.weights, canvas.bounds)
+        straight = bool(direction.any()) and not (trace.experiment.design.curved or trace.threshold)
         if not trace.weights[1:].any():
             cause = tr("No boundary")
-        elif trace.experiment.design.curved or not direction.any():
+        elif not straight:
             cause = tr("No boundary in view")
         else:
             cause = tr("Off the plot") if self.small else tr("The line is off the plot")
@@ -245,8 +301,8 @@ class BoundaryPicture:
             if self.small
             else tr("Everything is called {name}", name=name)
         )
-        text, centre = f"{cause}\n{called}", self._high_centre()
-        if trace.weights[1:].any() and direction.any() and not trace.experiment.design.curved:
+        centre = self._high_centre()
+        if trace.weights[1:].any() and straight:
             area, length = canvas.area, theme.px(44 if self.small else 70)
             # The line's normal in pixels, followed from the centre until it meets the edge.
             heading = direction / (area.width(), -area.height())
@@ -255,53 +311,6 @@ class BoundaryPicture:
             outwards = QPointF(*heading)
             tip = area.center() + outwards * reach
             centre = tip - outwards * length
-            self._arrow = centre, tip
-            self._taken.append(QRectF(tip, centre).normalized())
-        self._label_near(text, colour, centre)
-
-    def _label_near(self, text: str, colour: str, centre: QPointF) -> None:
-        canvas = self.canvas
-        across = np.linspace(canvas.area.left(), canvas.area.right(), 16)
-        down = np.linspace(canvas.area.top(), canvas.area.bottom(), 12)
-        spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
-        self._label_at_best(
-            text, colour, spots[np.argsort(np.hypot(*(spots - centre.toTuple()).T), kind="stable")]
-        )
-
-    def _in_corner(self, width: float, height: float) -> QRectF:
-        # By the points as they were before a drag, so that nothing jumps about during one.
-        data = self.frame.ghosts[0].experiment.data if self.frame.ghosts else self.data
-        right, top = _emptiest_corner(data, self.canvas.bounds)
-        area = self.canvas.area
-        return self.canvas.kept_inside(
-            QRectF(
-                area.right() if right else area.left(),
-                area.top() if top else area.bottom(),
-                width,
-                height,
-            )
-        )
-
-    def _notes(self) -> None:
-        canvas = self.canvas
-        if self.lead and self.view.selected is not None:
-            text = describe_point(self.lead, self.view.selected, "\n")
-            box = canvas.label_box(text, QPointF())
-            canvas.label(
-                text, self._in_corner(box.width(), box.height()).center(), self.theme.colours.ink
-            )
-
-
-def describe_point(trace: Trace, row: int, separator: str) -> str:
-    standing = trace.standing(np.array([row]))
-    values = (standing.scores, standing.margins, standing.penalties, standing.errors)
-    s, m, penalty, r = (number(float(value[0]), 4) for value in values)
-    stacked = int(stacks_of(trace.experiment.data).sizes[row])
-    return separator.join(
-        [
-            tr("Point {number}:  y = {label}", number=row + 1, label=signed(standing.labels[0]))
-            + f"  (×{whole(stacked)})" * (stacked > 1),
-            f"s = {s}   m = {m}",
-            tr("penalty {penalty}   r = {r}", penalty=penalty, r=r),
-        ]
-    )
+            self.labels.avoid(np.array([centre.toTuple(), tip.toTuple()]))
+            canvas.arrow(centre, tip, colour, theme.bold_line)
+        self.labels.near(centre, f"{cause}\n{called}", colour)

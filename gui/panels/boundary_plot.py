@@ -6,17 +6,18 @@ from functools import partial
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from losslab.core.arrays import Floats
-from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.data import MAX_CLASSES, MAX_COORDINATE, Dataset
 from losslab.core.experiments.experiment import tidy_weights
 from losslab.core.experiments.features import needs_scaling
-from losslab.core.i18n.language import percent, tr, whole
+from losslab.core.i18n.language import tr
 from losslab.core.scenes import edits, geometry
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds, plane_is_drawable
 from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
@@ -27,11 +28,21 @@ from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.text import LEFT, RIGHT, elided
 from losslab.gui.widgets.theme import text_width
 
-Tool = Literal["move", "positive", "negative", "flip", "delete"]
+Tool = Literal["move", "positive", "negative", "new", "flip", "delete"]
 Drag = Callable[[QPointF], None]
+_BETWEEN = " · "
+
+
+def _score(scene: Scene, wrong: int, held_wrong: int) -> str:
+    if not scene.tested:
+        return tr("{count} wrong", count=wrong)
+    training = tr("training: {count} wrong", count=wrong)
+    return training + _BETWEEN + tr("held out: {count} wrong", count=held_wrong)
 
 
 class BoundaryPlot(Plot):
+    pointed = Signal(object, object)  # its `position`, and a spot of the plane or None
+
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Decision boundary"), intents)
         self.position: int | None = None  # set in a small multiple, which shows that run alone
@@ -57,7 +68,7 @@ class BoundaryPlot(Plot):
             x_title=axis_title(data, 0) if titled else "",
             y_title=axis_title(data, 1) if titled else "",
             square=1 / 3 < bounds.width / bounds.height < 3,
-            heading=small,
+            heading=self._heading_lines(frame) if small else 0,
         )
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:
@@ -71,30 +82,38 @@ class BoundaryPlot(Plot):
             )
 
     def background(self, frame: Frame) -> str:
-        return self.theme.colours.regions[0] if frame.traces else self.theme.colours.shade
+        shaded = frame.traces and frame.scene.view.shows("regions")
+        return self.theme.colours.regions[0] if shaded else self.theme.colours.shade
+
+    def _heading_lines(self, frame: Frame) -> int:
+        """Every small plot has its count beside its name, or every one has it below."""
+        scene, size = frame.scene, self.theme.small
+        longest = max(text_width(name, size, True) for name in scene.names)
+        data = scene.experiment.data
+        count = text_width(_score(scene, len(data), data.held_count), size, True)
+        if longest + count + 1.2 * size <= self.width() or not scene.view.shows("numbers"):
+            return 1
+        return 3 if scene.tested and count + size > self.width() else 2
 
     def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
         lead, theme, size = self._lead(), self.theme, self.theme.small
         if lead is None:
             return []
-        # Every small plot words its score alike, as fully as the longest name leaves room for.
-        longest = max(text_width(name, size, True) for name in frame.scene.names)
-        total = len(self._data())
-        wordings = (
-            (tr("{count} wrong", count=lead.mistakes), tr("{count} wrong", count=total)),
-            (percent(lead.accuracy), "100%"),
-            (whole(lead.mistakes), whole(total)),
-        )
-        widths = [
-            (text, longest + text_width(widest, size, True) + size / 3) for text, widest in wordings
-        ]
-        score, needed = next((pair for pair in widths if pair[1] <= box.width()), widths[-1])
+        told, lines = frame.scene.view.shows("numbers"), self._heading_lines(frame)
+        score = _score(frame.scene, lead.mistakes, lead.held_mistakes) * told
+        counts = score.split(_BETWEEN) if lines == 3 else [score]
+        widths = [text_width(name, size, True) for name in frame.scene.names]
+        counted = max(text_width(each, size, True) for each in counts)
+        needed = max(widths) + counted + size if lines == 1 else max(*widths, counted)
         box.setLeft(max(box.left(), min(self.mapping.area.left(), box.right() - needed)))
-        room = box.width() - text_width(score, size, True) - size / 3
-        title = elided(frame.name_of(lead), size, room, True)
+        title = elided(frame.name_of(lead), size, box.width(), True)
+        name = Heading(box, title, theme.line_colour(lead.colour), LEFT)
+        if lines == 1:
+            return [name, Heading(box, score, theme.colours.ink, RIGHT)]
+        below = (box.translated(0, 1.25 * size * line) for line in range(1, lines))
         return [
-            Heading(box, title, theme.line_colour(lead.colour), LEFT),
-            Heading(box, score, theme.colours.ink, RIGHT),
+            name,
+            *(Heading(*each, theme.colours.ink, LEFT) for each in zip(below, counts, strict=True)),
         ]
 
     def _data(self) -> Dataset:
@@ -102,11 +121,18 @@ class BoundaryPlot(Plot):
         return self.frame.scene.experiment.data
 
     def _point_at(self, at: QPointF) -> int | None:
+        """Held-out points are numbered after the rest."""
         data = self._data()
         radius = self.theme.marker(len(data))
         pixels = self.mapping.pixels(places_of(data, slice(None), self.mapping, radius))
         distances, reach = np.hypot(*(pixels - (at.x(), at.y())).T), 1.5 * radius + 2
-        return int(distances.argmin()) if distances.min(initial=np.inf) <= reach else None
+        if distances.min(initial=np.inf) <= reach:
+            return int(distances.argmin())
+        if data.held_out and self.frame and self.frame.scene.tested:
+            distances = np.hypot(*(self.mapping.pixels(data.held_out.points) - at.toTuple()).T)
+            if distances.min() <= self.theme.marker(data.held_count):
+                return len(data) + int(distances.argmin())
+        return None
 
     def _place(self, at: QPointF) -> tuple[float, float]:
         """The point under the pointer, kept in view and rounded to what a pixel can tell."""
@@ -122,7 +148,7 @@ class BoundaryPlot(Plot):
 
     def _line_at(self, at: QPointF) -> Floats | None:
         """The stretch of the boundary under the pointer."""
-        if lead := self._lead():
+        if (lead := self._lead()) and self.frame and self.frame.scene.view.shows("line"):
             for line in geometry.ScoreField(
                 lead.experiment.design, lead.weights, self.mapping.bounds
             ).lines():
@@ -136,35 +162,57 @@ class BoundaryPlot(Plot):
         return None
 
     def _edit(self, seen: Dataset, change: Callable[[Dataset], Dataset]) -> None:
-        """Strip numbers were read from `seen`, so do nothing if rows have come or gone since."""
-        self.intents.data(
-            lambda data: change(data) if (data.name, len(data)) == (seen.name, len(seen)) else data
-        )
+        """Row numbers were read from `seen`, so do nothing if rows have come or gone since."""
+
+        def shape(data: Dataset) -> object:
+            return data.name, len(data), data.held_count
+
+        self.intents.data(lambda data: change(data) if shape(data) == shape(seen) else data)
 
     def _add(self, place: tuple[float, float], label: float) -> None:
         self.intents.data(lambda data: data.added(place, label))
 
+    def _add_class(self, place: tuple[float, float]) -> None:
+        self.intents.edited.emit(partial(edits.with_new_class, at=place))
+
     def hovered(self, at: QPointF | None) -> None:
         shape = Qt.CursorShape.ArrowCursor
-        if at is not None and self.tool in ("positive", "negative"):
+        if at is not None and self.tool in ("positive", "negative", "new"):
             shape = Qt.CursorShape.CrossCursor
         elif at is not None and (self._point_at(at) is not None or self._line_at(at) is not None):
             shape = Qt.CursorShape.OpenHandCursor
         self.viewport().setCursor(shape)
+        self.pointed.emit(self.position, None if at is None else np.array(self._place(at)))
 
     def clicked(self, at: QPointF) -> None:
         assert self.frame is not None
         row, place = self._point_at(at), self._place(at)
-        if self.tool in ("positive", "negative"):
-            self._add(place, 1.0 if self.tool == "positive" else -1.0)
+        if self.tool == "new":
+            self._add_class(place)
+        elif self.tool in ("positive", "negative"):
+            self._add(place, self.frame.scene.experiment.target if self.tool == "positive" else -1)
         elif row is not None and self.tool != "move":
             self._edit(
                 self._data(),
                 lambda data: data.flipped(row) if self.tool == "flip" else data.removed(row),
             )
         else:
-            self.intents.view(selected=None if row == self.frame.scene.view.selected else row)
+            self._ask(row if row is not None and row < len(self._data()) else None, at)
             self._choose()
+
+    def _ask(self, row: int | None, at: QPointF) -> None:
+        """Select a point or pin a spot. A click elsewhere lets a point go; one on the pin, that."""
+        assert self.frame is not None
+        scene, view, probe = self.frame.scene, self.frame.scene.view, None
+        on_pin = view.probe and (
+            self.mapping.pixel(*view.probe) - at
+        ).manhattanLength() < self.theme.px(24)
+        if self.position not in (None, scene.chosen) and row is None:
+            return  # the click only chooses this run
+        if row is None and view.selected is None and not on_pin:
+            x, y = np.clip(self._place(at), -MAX_COORDINATE, MAX_COORDINATE).tolist()
+            probe = x, y
+        self.intents.view(selected=None if row == view.selected else row, probe=probe)
 
     def _choose(self) -> None:
         if self.position is not None:
@@ -172,6 +220,11 @@ class BoundaryPlot(Plot):
 
     def begin_drag(self, at: QPointF) -> None:
         row, line, lead = self._point_at(at), self._line_at(at), self._lead()
+        self.pointed.emit(self.position, None)
+        if line is not None and row is not None and row >= len(self._data()):
+            row = None  # or among hundreds of held-out points the line could not be caught
+        if lead and lead.classes:
+            line = None  # all the classes share one start, so one line cannot be moved alone
         if row is not None:
             self._drag = self._point_drag(row)
         elif line is not None and lead is not None:
@@ -190,7 +243,8 @@ class BoundaryPlot(Plot):
             # The point moves with its lines, unless they are slow enough to fall a move behind.
             if self._held and not (self._data().points[row : row + 1] == self._held[0]).all():
                 self.redraw()
-            self._held = np.array(place), float(seen.labels[row])
+            if row < len(seen):
+                self._held = np.array(place), float(seen.labels[row])
             self._edit(seen, lambda data: data.moved(row, place))
 
         return follow
@@ -203,6 +257,8 @@ class BoundaryPlot(Plot):
             not experiment.design.curved
             and np.hypot(*(hand - middle)) > np.hypot(*(end - middle)) / 3
         )
+        if not experiment.bias and not experiment.design.curved:
+            pivot, turning = experiment.design.centre, True  # it cannot leave the origin
         # Few digits suit a pencil, but far from the origin they would make the line jump.
         digits = 9 if needs_scaling(experiment.data) and not experiment.standardise else 3
 
@@ -251,11 +307,13 @@ class BoundaryPlot(Plot):
             menu.addAction(
                 tr("Delete the point"), lambda: self._edit(seen, lambda data: data.removed(row))
             )
-        for label in (1.0, -1.0):
+        for label in seen.class_labels[:: 1 if seen.many_classes else -1].tolist():
             title = tr("Add a point of class {name}", name=class_title(seen, label)).replace(
                 "&", "&&"
             )
             menu.addAction(title, partial(self._add, place, label))
+        if seen.class_count < MAX_CLASSES and not seen.missing:
+            menu.addAction(tr("Add a point of a new class"), partial(self._add_class, place))
         menu.addSeparator()
         menu.addAction(
             tr("Fit the axes to the points"), lambda: self.intents.edited.emit(edits.fitted)

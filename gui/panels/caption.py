@@ -1,9 +1,13 @@
-"""A scene's title and question, and its answer once that is due."""
+"""A scene's title and question, and its answer once that is due. They wrap, and are never cut."""
+
+from PySide6.QtGui import QResizeEvent
 
 from losslab.core.i18n.language import whole
 from losslab.core.scenes.lesson import Slide
-from losslab.gui.widgets.card import Card, Strip
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import RIGHT, Text
+
+_LEAST_SIZE = 5
 
 
 class CaptionCard(Card):
@@ -12,11 +16,42 @@ class CaptionCard(Card):
         self.question = Text(size="large", bold=True)
         self.title = Text(size="small", colour="muted", align=RIGHT)
         self.answer = Text(colour="accent")
-        self.box.addWidget(Strip(self.question, 7, self.title, 3, spacing=20), 1)
-        self.box.addWidget(self.answer, 1)
+        for text in (self.question, self.title, self.answer):
+            text.setParent(self)
+            text.least = _LEAST_SIZE
 
     def show_slide(self, slide: Slide) -> None:
         place = f"{whole(slide.number)}/{whole(slide.total)}"
         self.title.show_text(" · ".join(filter(None, (slide.caption.title, place))))
         self.question.show_text(slide.caption.question)
         self.answer.show_text(slide.caption.answer if slide.answered else "")
+        self._arrange()
+
+    def _sizes(self, width: int) -> tuple[int, int, int, int]:
+        """The widths of the question and the title, and the heights of the two rows."""
+        inside = width - 2 * self.theme.padding
+        title = min(self.title.sizeHint().width(), round(0.3 * inside))
+        question = inside - title - self.theme.padding
+        first = max(self.question.height_for(question), self.title.height_for(title))
+        second = self.answer.height_for(inside) + self.theme.px(4) if self.answer.text else 0
+        return question, title, first, second
+
+    def height_for(self, width: int) -> int:
+        return sum(self._sizes(width)[2:]) + 2 * self.theme.px(10)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def restyle(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Given less height than it asks for, each row shrinks its type."""
+        question, title, first, second = self._sizes(self.width())
+        side, top = self.theme.padding, self.theme.px(10)
+        room = self.height() - 2 * top
+        if first + second > room:
+            first = max(round(room * first / (first + second)), min(first, room // 4))
+        self.question.setGeometry(side, top, question, first)
+        self.title.setGeometry(self.width() - side - title, top, title, first)
+        self.answer.setGeometry(side, top + first, self.width() - 2 * side, room - first)

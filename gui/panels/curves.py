@@ -47,7 +47,7 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
     error_terms, curves = view.error_terms, []
     costs = scene.costs if error_terms else (*FOUR_COSTS, *scene.costs)
     if view.counting and not error_terms:
-        curves.append(Curve(tr("Counting mistakes"), None, 1.0, False, False, dashed=True))
+        curves.append(Curve(tr("0-1 loss"), None, 1.0, False, False, dashed=True))
     for cost in (*dict.fromkeys(cost for cost in costs if cost != chosen), chosen):
         if not cost.ready:
             continue
@@ -84,18 +84,19 @@ def draw_curves(canvas: Canvas, curves: tuple[Curve, ...], reserved: list[QRectF
     taken = np.array(
         [[*box.center().toTuple(), box.width() / 2, box.height() / 2] for box in reserved]
     ).reshape(-1, 4)
-    # The curve with least of its own to point at chooses first.
+    # The chosen curve chooses first, and then the one with least of its own to point at.
     stretches = [
         _distinct(own, ink[owners != index], theme.px(9)) for index, own in enumerate(traced)
     ]
-    for curve, own in sorted(zip(curves, stretches, strict=True), key=lambda pair: len(pair[1])):
+    for curve, own in sorted(
+        zip(curves, stretches, strict=True), key=lambda pair: (not pair[0].strong, len(pair[1]))
+    ):
         if len(own) and (curve.strong or area.height() > 3.5 * theme.small):
             box = canvas.label_box(curve.title, area.center(), curve.strong)
             half = np.array([box.width() - theme.small * 0.4, theme.small * 1.1]) / 2
             centre = _best_place(canvas, half, own, ink, clearance, taken)
             if (
-                not curve.strong
-                and (np.abs(centre - taken[:, :2]) < half + taken[:, 2:] - theme.px(6))
+                (np.abs(centre - taken[:, :2]) < half + taken[:, 2:] - theme.px(3))
                 .all(axis=1)
                 .any()
             ):

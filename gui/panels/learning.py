@@ -15,6 +15,7 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds, Measure
+from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.axis import Ticks, epoch_ticks, round_step
@@ -35,9 +36,9 @@ _BUCKETS = 110
 _NAMES_SHARE = 0.42  # of the plot's width, at most
 
 
-def value_now(trace: Trace, measure: Measure) -> float:
+def value_now(trace: Trace, measure: Measure, held_out: bool = False) -> float:
     if measure != "updates":
-        return float(getattr(trace, measure))
+        return float(getattr(trace, f"held_{measure}" if held_out else measure))
     return (
         float(trace.changes[trace.counted - 1])
         if trace.changes is not None and trace.counted
@@ -45,30 +46,53 @@ def value_now(trace: Trace, measure: Measure) -> float:
     )
 
 
+def _sets(scene: Scene) -> tuple[bool, ...]:
+    """Whether each of a run's curves is that of the held-out points."""
+    return (
+        (False, True) if scene.tested and scene.view.measure in ("cost", "mistakes") else (False,)
+    )
+
+
+def _unit(scene: Scene, held_out: bool) -> float:
+    """Mistakes in sets of different sizes can be compared only as percentages."""
+    data = scene.experiment.data
+    if scene.view.measure != "mistakes" or not scene.tested:
+        return 1.0
+    return 100 / (data.held_count if held_out else len(data))
+
+
 @dataclass(frozen=True)
 class _Series:
     """A history in buckets of equal width on screen, however long it is."""
 
     trace: Trace
+    held_out: bool
     across: Floats
     middle: Floats
     low: Floats
     high: Floats
 
 
-def _series(trace: Trace, measure: Measure, epoch: int) -> _Series:
-    if trace.experiment.one_step:  # a level for the others to reach
-        level = np.full(2, value_now(trace, measure))
-        return _Series(trace, np.log1p([0.0, epoch]), level, level, level)
+def _history(trace: Trace, measure: Measure, held_out: bool) -> Floats:
     run, count = trace.run, trace.cursor.epoch + 1
     if measure == "norm":
-        values = np.hypot.reduce(run.weights[:count], axis=1)
-    elif measure == "updates":
+        return np.asarray(np.hypot.reduce(run.weights[:count], axis=1))
+    if measure == "updates":
         # Epoch 0 is the start, which no update made.
-        changes = () if trace.changes is None else trace.changes[: trace.counted]
-        values, count = np.append(0.0, changes), trace.counted + 1
-    else:
-        values = (run.costs if measure == "cost" else run.mistakes)[:count].astype(float)
+        return np.append(0.0, () if trace.changes is None else trace.changes[: trace.counted])
+    if measure == "cost":
+        return (run.held_costs if held_out else run.costs)[:count]
+    return (trace.whole.held_mistakes if held_out else trace.whole.mistakes)[:count].astype(float)
+
+
+def _series(frame: Frame, trace: Trace, held_out: bool) -> _Series:
+    measure, unit, run = frame.scene.view.measure, _unit(frame.scene, held_out), trace.run
+    latest = value_now(trace, measure, held_out)
+    if trace.experiment.one_step:  # a level for the others to reach
+        level = np.full(2, unit * latest).clip(-1e300, 1e300)
+        return _Series(trace, held_out, np.log1p([0.0, frame.cursor.epoch]), level, level, level)
+    values = _history(trace, measure, held_out)
+    count = len(values)
     edges = np.unique(
         np.expm1(np.linspace(0, math.log1p(run.experiment.epochs), _BUCKETS)).astype(np.intp)
     )
@@ -78,7 +102,7 @@ def _series(trace: Trace, measure: Measure, epoch: int) -> _Series:
     columns = (
         np.log1p(np.append(edges + (sizes - 1) / 2, now)),
         *(
-            np.append(reduced, value_now(trace, measure))
+            unit * np.append(reduced, latest)
             for reduced in (
                 np.add.reduceat(values, edges) / sizes,
                 np.minimum.reduceat(values, edges),
@@ -86,7 +110,19 @@ def _series(trace: Trace, measure: Measure, epoch: int) -> _Series:
             )
         ),
     )
-    return _Series(trace, *(np.clip(column, -1e300, 1e300) for column in columns))
+    return _Series(trace, held_out, *(np.clip(column, -1e300, 1e300) for column in columns))
+
+
+def _dashes(canvas: Canvas, path: Floats) -> tuple[Floats, Floats]:
+    """As separate segments, which Qt draws far quicker than one thick dashed line."""
+    lengths = np.append(0, np.hypot(*np.diff(canvas.pixels(path), axis=0).T).cumsum())
+    period = max(canvas.theme.px(16), lengths[-1] / 400)
+    starts = np.arange(0, lengths[-1], period)
+    first, last = (
+        np.column_stack([np.interp(along, lengths, axis) for axis in path.T])
+        for along in (starts, starts + 0.45 * period)
+    )
+    return first, last
 
 
 class LearningPlot(Plot):
@@ -102,7 +138,9 @@ class LearningPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         measure, last = frame.scene.view.measure, frame.scene.experiment.epochs
-        series = [_series(trace, measure, frame.cursor.epoch) for trace in frame.traces]
+        series = [
+            _series(frame, trace, held) for trace in frame.traces for held in _sets(frame.scene)
+        ]
         self._series = sorted(
             (s for s in series if not np.isnan(s.middle).any()),
             key=lambda s: s.trace is frame.chosen,
@@ -113,16 +151,24 @@ class LearningPlot(Plot):
         bottom, top, ticks = self._scale(low, high, first, measure)
         room, right = 0.09 * (top - bottom), math.log1p(last)
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
-        names = [text_width(name, self.theme.small) for name in frame.scene.names]
+        names = [text_width(self._name(frame, each), self.theme.small) for each in series]
         share = (
             min(_NAMES_SHARE, (max(names) + 1.6 * self.theme.small) / (0.85 * self.width() + 1))
             if len(names) > 1
             else 0.02
         )
         bounds = Bounds(-0.015 * right, right / (1 - share), bottom - room, top + room)
-        return Axes(
-            bounds, tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last)), ticks
-        )
+        epochs = tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last))
+        # Only a plot with the stage to itself has the room to name its axes.
+        roomy, shares = self.height() > 14 * self.theme.small, _unit(frame.scene, False) != 1
+        title = tr("% wrong") if shares else str(MEASURES[measure])
+        return Axes(bounds, epochs, ticks, tr("epoch") * roomy, title * (roomy or shares))
+
+    def _name(self, frame: Frame, series: _Series) -> str:
+        part = tr("held out") if series.held_out else tr("training")
+        if len(frame.traces) == 1:
+            return part
+        return frame.name_of(series.trace) + f", {part}" * series.held_out
 
     def _scale(
         self, low: float, high: float, first: float, measure: Measure
@@ -173,6 +219,12 @@ class LearningPlot(Plot):
                 np.column_stack([series.across, self._height(v)])
                 for v in (series.middle, series.low, series.high)
             )
+            if series.held_out:
+                canvas.segments(*_dashes(canvas, middle), colour, 0.85 * theme.line)
+                canvas.marks(
+                    middle[-1], symbols.disc(theme, theme.px(8), theme.colours.card, colour)
+                )
+                continue
             if (series.high - series.low).any():
                 canvas.fill([np.vstack([low, high[::-1]])], faded(colour, 0.3))
             width = theme.line * (1.3 if series.trace is frame.chosen else 1)
@@ -184,21 +236,26 @@ class LearningPlot(Plot):
     def _name_curves(self, canvas: Canvas, frame: Frame) -> None:
         """Beside the cursor, stacked in the curves' own order."""
         size, area = self.theme.small, canvas.area
+        # With too little room for every name, those of the chosen run come first.
+        named = self._series[-max(1, int((area.height() - size * 0.8) / size)) :]
         ends = [
-            (canvas.pixel(s.across[-1], float(self._height(s.middle[-1:])[0])), s.trace)
-            for s in self._series
+            (canvas.pixel(s.across[-1], float(self._height(s.middle[-1:])[0])), s) for s in named
         ]
         ends.sort(key=lambda end: -end[0].y())
         floor, line = (
             area.bottom() - size * 0.8,
-            min(size * 1.2, (area.height() - size * 1.8) / (len(ends) - 1)),
+            min(size * 1.2, (area.height() - size * 1.8) / max(1, len(ends) - 1)),
         )
-        for above, (end, trace) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
-            title = elided(frame.name_of(trace), size, _NAMES_SHARE * area.width() - 1.2 * size)
+        for above, (end, series) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
+            title = elided(
+                self._name(frame, series), size, _NAMES_SHARE * area.width() - 1.2 * size
+            )
             reach = canvas.label_box(title, end).width() / 2 + size * 0.4
             x = max(other.x() for other, _ in ends) + reach
             y = max(min(end.y(), floor), area.top() + size + line * above)
-            canvas.label(title, QPointF(x, y), self.theme.line_colour(trace.colour), plate=False)
+            canvas.label(
+                title, QPointF(x, y), self.theme.line_colour(series.trace.colour), plate=False
+            )
             floor = y - line
 
     def clicked(self, at: QPointF) -> None:
@@ -209,8 +266,26 @@ class LearningPlot(Plot):
         self.clicked(to)
 
 
+def _figures(trace: Trace, scene: Scene) -> str:
+    measure = scene.view.measure
+    now = [number(value_now(trace, measure, held), 4 - scene.tested) for held in _sets(scene)]
+    text = f"{MEASURES[measure]} {now[0]}"
+    if measure == "updates" and trace.changes is not None:
+        text = tr("{count} updates so far", count=int(trace.changes[: trace.counted].sum()))
+    elif len(now) > 1:
+        text = tr("training {training} · held out {held}", training=now[0], held=now[1])
+    # The mistakes are those of all the classes, and the rest belong to one.
+    one_class = trace.classes and measure != "mistakes"
+    return (
+        f"{class_name(trace.experiment.data, trace.experiment.target)}: {text}"
+        if one_class
+        else text
+    )
+
+
 class LearningPage(Page):
     view: LearningPlot
+    enlarges = False
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
@@ -233,7 +308,7 @@ class LearningPage(Page):
             if name != "updates" or countable or name == measure
         ]
         self.view.draw(frame)
-        text = f"{MEASURES[measure]} {number(value_now(trace, measure), 4)}" if trace else ""
+        text = _figures(trace, frame.scene) if trace and frame.scene.view.shows("numbers") else ""
         return Remark(text, self.view.theme.line_colour(frame.scene.colour), "body")
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:

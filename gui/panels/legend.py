@@ -1,9 +1,11 @@
 """The key to the decision boundary's marks."""
 
+import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.core.i18n.language import tr
@@ -13,80 +15,147 @@ from losslab.gui.panels.names import class_title
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.symbols import Symbol
 from losslab.gui.widgets.text import elided, write
-from losslab.gui.widgets.theme import Theme, Themed, text_width
+from losslab.gui.widgets.theme import Theme, Themed, pen, text_width
 
 MOST_RINGS = 150
+_FEW_POINTS = 150
 
 
 class _Key(NamedTuple):
     text: str
-    symbol: Symbol | None  # None is the scale of probabilities
+    symbol: Symbol | str | None  # a line's colour, or None for the scale of probabilities
+    of_class: int | None = None  # that a click on it chooses
+    chosen: bool = False
+
+
+def keyed_by_legend(frame: Frame) -> bool:
+    """Whether overlaid lines are named here, since the plane has too little room between points."""
+    scene, data = frame.scene, frame.scene.experiment.data
+    overlaid = len(frame.traces) > 1 and scene.view.overlaid
+    return overlaid and len(data) + data.held_count * scene.tested > _FEW_POINTS
 
 
 def _keys(frame: Frame, theme: Theme) -> list[_Key]:
-    data, trace, size = frame.scene.experiment.data, frame.chosen, theme.small
-    keys = [_Key(class_title(data, y), symbols.point(theme, 0.4 * size, y)) for y in (1.0, -1.0)]
+    scene, trace, size = frame.scene, frame.chosen, theme.small
+    data, view = scene.experiment.data, scene.view
+    keys = [
+        _Key(class_title(data, y), symbols.point(theme, 0.4 * size, y))
+        for y in data.class_labels.tolist()
+    ]
+    if data.many_classes:
+        target = scene.experiment.target if view.shows("line") else None
+        keys = [key._replace(of_class=at, chosen=at == target) for at, key in enumerate(keys)]
+    else:
+        keys.reverse()
+    if scene.tested:
+        keys.append(_Key(tr("held out"), symbols.point(theme, 0.36 * size, 1.0, hollow=True)))
     if trace is None:
         return keys
-    wrong = tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)")
-    keys.append(_Key(wrong, symbols.ring(theme, 0.5 * size)))
+    if view.shows("rings"):
+        wrong = tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)")
+        keys.append(_Key(wrong, symbols.ring(theme, 0.5 * size)))
     if trace.update and len(trace.update.batch) < len(data):
         keys.append(
             _Key(tr("in play"), symbols.disc(theme, 0.5 * size, None, theme.colours.accent))
         )
-    if frame.scene.view.probability and trace.experiment.cost.log_odds:
+    if view.probability and trace.experiment.cost.log_odds and not data.many_classes:
         keys.append(_Key(tr("P(+1), 0 to 1"), None))
-    if frame.scene.view.pulls:
+    if view.pulls:
         colour = theme.line_colour(trace.colour)
         text = tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|")
         keys.append(_Key(text, symbols.halo(theme, 0.55 * size, colour, False)))
         if (pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0).any():
             keys.append(_Key(tr("pulls back"), symbols.halo(theme, 0.55 * size, colour, True)))
+    if keyed_by_legend(frame) and view.shows("line"):
+        keys += [_Key(frame.name_of(each), theme.line_colour(each.colour)) for each in frame.traces]
     return keys
 
 
 class Legend(QWidget, Themed):
-    """A row outside the plot, where it can cover no point."""
+    """Outside the plot, where it can cover no point. Of several classes, a click chooses one."""
+
+    class_chosen = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
         self._keys: list[_Key] = []
+        self._rows = 1
+        self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(1, round(self.theme.small * 1.3))
+        return QSize(1, round(self.theme.small * 1.3) * self._rows)
 
-    def draw(self, frame: Frame) -> None:
-        keys = _keys(frame, self.theme)
-        if keys != self._keys:
-            self._keys = keys
+    def draw(self, frame: Frame, width: int) -> None:
+        keys, size = _keys(frame, self.theme), self.theme.small
+        # Marks that come and go during a run never add a row, so that the plot holds still.
+        lasting = [key for key in keys if key.of_class is not None or isinstance(key.symbol, str)]
+        needed = sum(text_width(key.text, size) + 2.2 * size for key in lasting) + 5.5 * size
+        needed += 7 * size * frame.scene.tested + 7 * size * keyed_by_legend(frame)
+        rows = min(3, math.ceil(needed / max(1, width))) if lasting else 1
+        if (keys, rows) != (self._keys, self._rows):
+            self._keys, self._rows = keys, rows
+            self.updateGeometry()
             self.update()
 
-    def _widths(self) -> list[float]:
-        """Where they do not all fit, the longest texts give way."""
-        size = self.theme.small
-        widths = [text_width(key.text, size) + 2.2 * size for key in self._keys]
-        room, most = self.width() + 0.6 * size, float("inf")
-        for shorter, width in enumerate(sorted(widths)):
-            if width * (len(widths) - shorter) > room:
-                most = room / (len(widths) - shorter)
-                break
-            room -= width
-        return [min(width, most) for width in widths]
+    def _boxes(self) -> list[QRectF]:
+        """Where a row's keys do not all fit, the longest texts give way."""
+        size, boxes, height = self.theme.small, [], self.height() / self._rows
+        wanted = np.array(
+            [text_width(key.text, size, key.chosen) + 2.2 * size for key in self._keys]
+        )
+        row_of = ((wanted.cumsum() - wanted / 2) * self._rows // wanted.sum()).astype(int)
+        for row in range(self._rows):
+            widths, left = wanted[row_of == row], 0.0
+            room, most = self.width() + 0.6 * size, float("inf")
+            for shorter, width in enumerate(sorted(widths)):
+                if width * (len(widths) - shorter) > room:
+                    most = room / (len(widths) - shorter)
+                    break
+                room -= width
+            for width in np.minimum(widths, most):
+                boxes.append(QRectF(left, row * height, width, height))
+                left += width
+        return boxes
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        size, left, colours = self.theme.small, 0.0, self.theme.colours
+        theme, size, colours = self.theme, self.theme.small, self.theme.colours
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for (text, symbol), width in zip(self._keys, self._widths(), strict=True):
-                at = QPointF(left + 0.65 * size, self.height() / 2)
-                if symbol:
+            for (text, symbol, _, chosen), box in zip(self._keys, self._boxes(), strict=True):
+                at, ink = QPointF(box.left() + 0.65 * size, box.center().y()), colours.ink
+                if chosen:
+                    painter.setPen(pen(colours.accent, 1))
+                    painter.setBrush(QColor(theme.tint(colours.accent)))
+                    painter.drawRoundedRect(
+                        box.adjusted(0.5, 0.5, -0.3 * size, -0.5), theme.px(8), theme.px(8)
+                    )
+                if isinstance(symbol, Symbol):
                     symbol.paint(painter, at)
+                elif symbol:
+                    ink, reach = symbol, QPointF(0.45 * size, 0)
+                    painter.setPen(pen(symbol, theme.line * 1.2))
+                    painter.drawLine(at - reach, at + reach)
                 else:
                     shades = (colours.certain[0], colours.card, colours.certain[1])
                     for step, shade in enumerate(shades):
                         corner = at + QPointF(0.4 * step - 0.6, -0.5) * size
                         painter.fillRect(QRectF(corner.x(), corner.y(), 0.4 * size, size), shade)
-                box = QRectF(left + 1.5 * size, 0, width - 2.1 * size, self.height())
-                write(painter, box, elided(text, size, box.width()), size, colours.ink)
-                left += width
+                room = box.adjusted(1.5 * size, 0, -0.6 * size, 0)
+                write(
+                    painter, room, elided(text, size, room.width(), chosen), size, ink, bold=chosen
+                )
+
+    def _class_at(self, at: QPointF) -> int | None:
+        keys = zip(self._keys, self._boxes(), strict=True)
+        return next((key.of_class for key, box in keys if box.contains(at)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over_class = self._class_at(event.position()) is not None
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if over_class else Qt.CursorShape.ArrowCursor
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (chosen := self._class_at(event.position())) is not None:
+            self.class_chosen.emit(chosen)

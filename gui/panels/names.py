@@ -6,6 +6,7 @@ import numpy as np
 
 from losslab.core.experiments.catalogue import BUILT_IN
 from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.experiment import Experiment
 from losslab.core.i18n.language import signed, tr, translate, whole
 from losslab.core.scenes.frame import Frame
 
@@ -36,9 +37,20 @@ def axis_title(data: Dataset, axis: int) -> str:
     return translate(data.axis_names[axis]) if data.built_in else data.axis_names[axis]
 
 
+def class_name(data: Dataset, position: int) -> str:
+    name = " ".join(data.class_names[position].split())
+    return name if len(name) <= 24 else name[:23] + "…"
+
+
 def class_title(data: Dataset, label: float) -> str:
-    """The class's own name beside the label it was given."""
-    name = " ".join(data.class_names[int(label > 0)].split())
+    """The class's own name, and of two classes, the label it was given."""
+    name = class_name(data, max(0, int(label)))
+    if data.many_classes:
+        return name
     if name.replace("-", "−").lstrip("+") == signed(label).lstrip("+"):
         return signed(label)
-    return f"{name if len(name) <= 24 else name[:23] + '…'} ({signed(label)})"
+    return f"{name} ({signed(label)})"
+
+
+def against_the_rest(experiment: Experiment) -> str:
+    return tr("{name} against the rest", name=class_name(experiment.data, experiment.target))

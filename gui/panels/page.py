@@ -22,6 +22,7 @@ class Remark(NamedTuple):
 class Page:
     view: QWidget
     buttons: Sequence[Button] = ()  # beside the remark, below the view
+    enlarges = True  # whether its type grows when it has more of the stage
 
     def __init__(self, intents: Intents) -> None:
         self.intents = intents

@@ -11,17 +11,19 @@ from losslab.core.formula.table import PLOTTED_MARGINS
 from losslab.core.i18n.language import number, signed, tr
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.panels import PENALTY
 from losslab.core.scenes.trace import Standing, Trace
 from losslab.core.scenes.view import Bounds
 from losslab.gui.panels import pulls
 from losslab.gui.panels.curves import Curve, curves_for, draw_curves
 from losslab.gui.panels.formula_field import FormulaRow
+from losslab.gui.panels.panel_card import PanelCard
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Card, Strip
+from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.text import LEFT, RIGHT, Text
 from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, cells_in, column_widths
 
@@ -107,7 +109,7 @@ class PenaltyPlot(Plot):
             ]
         key = (self._curves, view.error_terms, *(box.getRect() for box in reserved))
         canvas.still("curves", key, lambda: self._backdrop(canvas, view.error_terms, reserved))
-        if trace := frame.chosen:
+        if (trace := frame.chosen) and view.shows("line"):  # where they ride gives the line away
             self._draw_riders(canvas, frame, trace)
         probe = self._hover if view.pinned is None else view.pinned
         if probe is not None:
@@ -140,7 +142,7 @@ class PenaltyPlot(Plot):
             for heading in headings[kept].tolist()
         ]
         canvas.marks(shown[beyond][kept], heads)
-        canvas.points(shown, standing.labels, radius)
+        canvas.points(shown, trace.experiment.data.labels[rows], radius)
         pulls.draw_picked(canvas, frame, trace, shown, rows, radius)
 
     def readout(self, frame: Frame, probe: float) -> list[TextRow]:
@@ -225,7 +227,7 @@ class PenaltyPlot(Plot):
     def clicked(self, at: QPointF) -> None:
         assert self.frame is not None
         frame, view, probe = self.frame, self.frame.scene.view, self._probe_at(at)
-        if frame.chosen:
+        if frame.chosen and view.shows("line"):
             rows, _, _, shown = self._riders(frame, frame.chosen)
             distances = np.hypot(*(self.mapping.pixels(shown) - (at.x(), at.y())).T)
             if distances.min(initial=np.inf) <= self._radius(frame) * 1.3:
@@ -237,9 +239,9 @@ class PenaltyPlot(Plot):
         )
 
 
-class PenaltyCard(Card):
+class PenaltyCard(PanelCard):
     def __init__(self, intents: Intents) -> None:
-        super().__init__()
+        super().__init__(PENALTY.name, intents)
         self.plot = PenaltyPlot(intents)
         self.modes = {
             False: Button(
@@ -253,8 +255,17 @@ class PenaltyCard(Card):
         }
         self._sample = Text(size="small", colour="muted", align=RIGHT)
         self.unpin = Button(tr("Unpin"), lambda: intents.view(pinned=None), "small")
+        self.counting = Button(
+            "0-1",
+            lambda: intents.view(counting=not self.counting.isChecked()),
+            "small",
+            tr("Draw the 0-1 loss, which only counts mistakes"),
+        )
+        self.counting.setAccessibleName(tr("0-1 loss"))
         self.formula = FormulaRow(intents)
-        self.box.addWidget(Strip(*self.modes.values(), self._sample, 1, self.unpin, spacing=4))
+        self.box.addWidget(
+            Strip(*self.modes.values(), self._sample, 1, self.unpin, self.counting, spacing=4)
+        )
         self.box.addWidget(self.plot, 1)
         self.box.addWidget(self.formula)
 
@@ -272,6 +283,8 @@ class PenaltyCard(Card):
             tr("a sample of {count}", count=len(pulls.moving_rows(frame))) if thinned else ""
         )
         self.unpin.setVisible(view.pinned is not None and not presenting)
+        self.counting.setVisible(not (view.error_terms or presenting))
+        self.counting.mark(view.counting)
         self.formula.setVisible(bool(experiment.cost.formula) and not self.theme.exporting)
         self.formula.show_formula(experiment.cost.formula or view.formula)
         self.plot.draw(frame)

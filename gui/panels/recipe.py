@@ -29,11 +29,16 @@ def _constants(frame: Frame) -> str:
         values[option.symbol] = experiment.option_values[option.name]
     if experiment.l2:
         values["λ"] = experiment.l2
+    said = [f"{name} = {number(value, 6)}" for name, value in values.items()]
+    if not experiment.bias:
+        said.append(tr("no bias"))
     batched = experiment.uses("batch_size") and experiment.updates_per_epoch > 1
     if batched or "b λ" in _update_rule(experiment):
         # An epoch's last batch takes the points that are left.
-        values["b"] = len(update.batch) if update else experiment.points_per_update
-    return "   ".join(f"{name} = {number(value, 6)}" for name, value in values.items())
+        size = len(update.batch) if update else experiment.points_per_update
+        # With its unit, or it would be taken for the bias.
+        said.append(tr("b = {count} points", count=size) if size > 1 else tr("b = 1 point"))
+    return "   ".join(said)
 
 
 class RecipeCard(Card):

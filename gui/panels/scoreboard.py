@@ -9,6 +9,7 @@ from losslab.core.i18n.language import number, percent, steady, tr, whole
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SCORES
 from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.trace import Trace
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.text import LEFT, elided
@@ -22,35 +23,57 @@ def _error_term(run: Experiment) -> str:
     return "—" if unknown else str(run.cost.rule)
 
 
-def _rows(frame: Frame, theme: Theme, width: int) -> list[TextRow]:
-    muted, kept = theme.colours.muted, frame.scene.kept
+def _outcome(trace: Trace) -> str:
+    verdict = trace.verdict
+    if verdict and verdict.kind == "growing" and not verdict.concern:
+        return tr("Faulty growth") if verdict.fault else tr("Harmless growth")
+    return str(verdict.title) if verdict else ""
+
+
+def _figures(trace: Trace, scene: Scene, theme: Theme) -> dict[str, TextCell]:
+    """By the heads of their columns."""
+    norm, colour = trace.norm, theme.line_colour(trace.colour)
     # Runs of one cost have one error term, and race to lower the same number.
-    racing = kept and len(set(frame.scene.costs)) == 1
-    heads = [
-        TextCell(tr("Run") if kept else tr("Cost"), muted, align=LEFT),
-        TextCell(tr("Cost"), muted) if racing else TextCell(tr("Error term"), muted, align=LEFT),
-        *(TextCell(text, muted) for text in (tr("Wrong"), tr("Right"), "‖w‖")),
-        TextCell(tr("Verdict"), muted, room_for=max(map(str, KINDS.values()), key=len)),
-    ]
-    rows = [TextRow(heads)]
+    if scene.kept and len(set(scene.costs)) == 1:
+        cells = {tr("Cost"): TextCell(number(trace.cost, 4), room_for="0.0000")}
+    else:
+        cells = {tr("Error term"): TextCell(_error_term(trace.experiment), colour, align=LEFT)}
+    if scene.tested:
+        for head, wrong, right in (
+            (tr("Training"), trace.mistakes, trace.accuracy),
+            (tr("Held out"), trace.held_mistakes, trace.held_accuracy),
+        ):
+            text = tr("{count} wrong", count=wrong) + f" · {percent(right)}"
+            cells[head] = TextCell(text, bold=True)
+    else:
+        cells[tr("Wrong")] = TextCell(whole(trace.mistakes), bold=True)
+        cells[tr("Right")] = TextCell(percent(trace.accuracy), room_for="100%")
+        cells["‖w‖"] = TextCell(steady(norm) if norm < 100 else number(norm), room_for="00.00")
+    alarming = trace.verdict is not None and trace.verdict.alarming
+    cells[tr("Verdict")] = TextCell(
+        _outcome(trace),
+        theme.colours.alarm * alarming,
+        room_for=max(map(str, KINDS.values()), key=len),
+    )
+    return cells
+
+
+def _rows(frame: Frame, theme: Theme, width: int) -> list[TextRow]:
+    scene, muted = frame.scene, theme.colours.muted
+    rows: list[TextRow] = []
     for trace in frame.traces:
-        colour, verdict, norm = theme.line_colour(trace.colour), trace.verdict, trace.norm
+        colour, figures = theme.line_colour(trace.colour), _figures(trace, scene, theme)
+        if not rows:
+            heads = (TextCell(head, muted, align=cell.align) for head, cell in figures.items())
+            first = TextCell(tr("Run") if scene.kept else tr("Cost"), muted, align=LEFT)
+            rows.append(TextRow([first, *heads]))
+        name = elided(frame.name_of(trace), theme.small, width * 0.4, True)
         cells = [
-            TextCell(
-                elided(frame.name_of(trace), theme.small, width * 0.4, True), colour, True, LEFT
-            ),
-            TextCell(number(trace.cost, 4), room_for="0.0000")
-            if racing
-            else TextCell(_error_term(trace.experiment), colour, align=LEFT),
-            TextCell(whole(trace.mistakes), bold=True),
-            TextCell(percent(trace.accuracy), room_for="100%"),
-            TextCell(steady(norm) if norm < 100 else number(norm), room_for="00.00"),
-            TextCell(
-                str(KINDS[verdict.kind]) if verdict else "",
-                theme.colours.alarm if verdict and verdict.fault else "",
-            ),
+            cell if scene.view.shows("numbers") or cell.align == LEFT else TextCell("?", muted)
+            for cell in figures.values()
         ]
-        rows.append(TextRow(cells, theme.tint(colour) if trace is frame.chosen else ""))
+        fill = theme.tint(colour) if trace is frame.chosen else ""
+        rows.append(TextRow([TextCell(name, colour, True, LEFT), *cells], fill))
     return rows
 
 
@@ -60,9 +83,9 @@ class ScoresPage(Page):
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
         self.view = TextTable(str(SCORES.title))
-        self.view.row_clicked.connect(self._choose)
+        self.view.clicked.connect(self._choose)
 
-    def _choose(self, row: int) -> None:
+    def _choose(self, row: int, _: int) -> None:
         if 0 < row < len(self.view.rows):
             self.intents.choose(row - 1)
 

@@ -1,53 +1,72 @@
 """The cards that an audience sees. The window shows one stage, and exports paint another."""
 
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Slide
-from losslab.core.scenes.panels import SIDE_PANELS, WHOLE_VIEW
+from losslab.core.scenes.panels import BOUNDARY, PENALTY, SIDE_PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.view import View
 from losslab.gui.panels.boundary import BoundaryCard
 from losslab.gui.panels.caption import CaptionCard
+from losslab.gui.panels.panel_card import PanelCard
 from losslab.gui.panels.penalty import PenaltyCard
 from losslab.gui.panels.recipe import RecipeCard
 from losslab.gui.panels.run_bar import RunBar
 from losslab.gui.panels.side import SideCard
 from losslab.gui.state.intents import Intents
-from losslab.gui.widgets.theme import Themed
+from losslab.gui.widgets.divider import Divider
+from losslab.gui.widgets.theme import Themed, apply_theme
+
+_USUAL_ACROSS = 0.525  # the same in every view, so that the boundary's axes hold still
+_MOST_CAPTION = 0.45  # of the stage's height
+
+
+def _share(pixels: float, of: int) -> float:
+    return round(min(0.75, max(0.25, pixels / max(1, of))), 3)
 
 
 class Stage(QWidget, Themed):
     def __init__(self, intents: Intents) -> None:
         super().__init__()
+        self._intents = intents
         self.caption, self.recipe = CaptionCard(), RecipeCard(intents)
         self.runs = RunBar(intents)
-        self.boundary, self.penalty, self.side = (
-            BoundaryCard(intents),
-            PenaltyCard(intents),
-            SideCard(intents),
-        )
+        self.boundary, self.penalty = BoundaryCard(intents), PenaltyCard(intents)
+        self.side = SideCard(intents)
+        self._sides = [self.side]  # and another, once two of its panels are shown side by side
         for card in (self.caption, self.runs, self.recipe, self.boundary, self.penalty, self.side):
             card.setParent(self)
+        self.across = Divider(True, tr("Divider between left and right"), self)
+        self.down = Divider(False, tr("Divider between top and bottom"), self)
+        self.across.moved.connect(self._move_across)
+        self.down.moved.connect(self._move_down)
+        self.across.reset.connect(lambda: intents.view(across=None))
+        self.down.reset.connect(lambda: intents.view(down=None))
         self.caption.hide()
         self.runs.hide()
         self.frame: Frame | None = None
+        self.cards: list[PanelCard] = []  # those on show
+        self._room = QRect()  # that they share
 
     def draw(self, frame: Frame) -> None:
         self.frame = frame
         self.runs.setVisible(frame.scene.kept and not self.theme.presenting)
         if frame.scene.kept:
             self.runs.show_scene(frame.scene)
-        self._arrange()
-        for card in (self.recipe, self.boundary, self.penalty, self.side):
+        self._arrange(frame.scene)
+        self.recipe.draw(frame)
+        for card in self.cards:
             card.draw(frame)
 
     def show_slide(self, slide: Slide | None) -> None:
         self.caption.setVisible(slide is not None)
         if slide is not None:
             self.caption.show_slide(slide)
-        self._arrange()
+        self.restyle()
 
     def restyle(self) -> None:
         if self.frame is not None:
@@ -56,28 +75,71 @@ class Stage(QWidget, Themed):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()
 
-    def _arrange(self) -> None:
+    def pointed_at(self) -> str:
+        """The panel under the pointer, or else the first."""
+        at = self.mapFromGlobal(QCursor.pos())
+        return next((c for c in self.cards if c.geometry().contains(at)), self.cards[0]).panel
+
+    def _move_across(self, to: QPoint) -> None:
+        self._intents.view(across=_share(to.x() - self.theme.gap / 2, self._room.width()))
+
+    def _move_down(self, to: QPoint) -> None:
+        top = self._room.top() + self.theme.gap / 2
+        self._intents.view(down=_share(to.y() - top, self._room.height()))
+
+    def _cards_for(self, view: View) -> list[PanelCard]:
+        names = [panel.name for panel in view.panels if panel.side]
+        if len(names) > len(self._sides):
+            self._sides.append(SideCard(self._intents))
+            self._sides[-1].setParent(self)
+            apply_theme(self._sides[-1], self.theme)
+        for card, name in zip(self._sides, reversed(names), strict=False):
+            card.take(name, sharing=len(view.panels))
+        by_name = {c.panel: c for c in (self.boundary, self.penalty, *self._sides[: len(names)])}
+        return [by_name[panel.name] for panel in view.panels]
+
+    def _arrange(self, scene: Scene) -> None:
         """By hand rather than by a layout, so that no text can push a plot about."""
-        if self.frame is None:
-            return
-        theme, width, top = self.theme, self.width(), 0
-        caption = 104 if theme.presenting else 92
-        for card, height in ((self.caption, caption), (self.runs, 40), (self.recipe, 68)):
-            if not card.isHidden():
-                card.setGeometry(0, top, width, theme.px(height))
-                top += theme.px(height) + theme.gap
-        height = self.height() - top
-        # The same in every view, so that the boundary's axes hold still.
-        left, upper = round(width * 0.525), self._penalty_height(self.frame.scene, height)
-        right = QRect(left + theme.gap, top, width - left - theme.gap, height)
-        self.boundary.setGeometry(0, top, left, height)
-        self.penalty.setVisible(upper > 0)
-        if upper:
-            self.penalty.setGeometry(right.adjusted(0, 0, 0, upper - height))
-        self.side.setGeometry(right.adjusted(0, upper and upper + theme.gap, 0, 0))
+        theme, view, width, gap, top = self.theme, scene.view, self.width(), self.theme.gap, 0
+        caption = 0 if self.caption.isHidden() else self.caption.height_for(width)
+        for strip, height in (
+            (self.caption, min(caption, round(_MOST_CAPTION * self.height()))),
+            (self.runs, theme.px(40)),
+            (self.recipe, theme.px(68)),
+        ):
+            if not strip.isHidden():
+                strip.setGeometry(0, top, width, height)
+                top += height + gap
+        room = self._room = QRect(0, top, width, self.height() - top)
+        cards = self._cards_for(view)
+        split = round(width * (view.across or _USUAL_ACROSS))
+        left, right = room.adjusted(0, 0, split - width, 0), room.adjusted(split + gap, 0, 0, 0)
+        upper = self._penalty_height(scene, room.height()) if len(cards) == 3 else 0
+        if len(cards) == 3 and not upper:
+            del cards[1]
+        places = {
+            1: [room],
+            2: [left, right],
+            3: [
+                left,
+                right.adjusted(0, 0, 0, upper - room.height()),
+                right.adjusted(0, upper + gap, 0, 0),
+            ],
+        }[len(cards)]
+        for card, place in zip(cards, places, strict=True):
+            card.setGeometry(place)
+        for card in (self.boundary, self.penalty, *self._sides):
+            card.setVisible(card in cards)
+        self.cards = cards
+        self.across.setGeometry(split, top, gap, room.height())
+        self.down.setGeometry(right.left(), top + upper, right.width(), gap)
+        self.across.setVisible(len(cards) > 1)
+        self.down.setVisible(len(cards) > 2)
 
     def _penalty_height(self, scene: Scene, room: int) -> int:
-        wanted = room - self.side.pages[scene.view.side].height_wanted(scene, self.theme, room)
+        if scene.view.down:
+            return round(scene.view.down * room)
+        wanted = room - self.side.page.height_wanted(scene, self.theme, room)
         if scene.experiment.cost.formula and not self.theme.exporting:
             wanted = max(wanted, room * 0.56)  # it holds the formula's field too
         # Squeezed any further, its curves could not be told apart.
@@ -85,11 +147,15 @@ class Stage(QWidget, Themed):
         return 0 if squeezed else round(wanted)
 
 
-def card_for(panel: str, intents: Intents) -> Stage | BoundaryCard | PenaltyCard | SideCard:
+def card_for(panel: str, intents: Intents) -> Stage | PanelCard:
     """What shows one panel alone, or the whole view."""
+    if panel in SIDE_PANELS:
+        card = SideCard(intents)
+        card.take(panel, sharing=3)
+        return card
     cards: dict[str, type[Stage | BoundaryCard | PenaltyCard]] = {
         WHOLE_VIEW: Stage,
-        "boundary": BoundaryCard,
-        "penalty": PenaltyCard,
+        BOUNDARY.name: BoundaryCard,
+        PENALTY.name: PenaltyCard,
     }
-    return SideCard(intents) if panel in SIDE_PANELS else cards[panel](intents)
+    return cards[panel](intents)

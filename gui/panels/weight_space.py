@@ -42,7 +42,7 @@ def about_slice(frame: Frame) -> str:
     if frame.chosen and frame.chosen.wander and frame.chosen.wander.epoch:
         parts.append(tr("every update since epoch {epoch}", epoch=frame.chosen.wander.epoch))
     if len(_mapped(frame)) < len(frame.traces):
-        parts.append(tr("runs with these features"))
+        parts.append(tr("runs with other features are left out"))
     if surface.points_used < len(frame.scene.experiment.data):
         parts.append(tr("a sample of {count}", count=surface.points_used))
     return " · ".join(parts)
@@ -173,6 +173,7 @@ class WeightPlot(Plot):
 
 class WeightsPage(Page):
     view: WeightPlot
+    enlarges = False
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)

@@ -118,21 +118,20 @@ class Canvas(Mapping):
                 antialias=True, x=x, y=y, symbol=path, size=size, pen=edge, brush=fill
             )
 
-    def points(self, points: Floats, labels: Floats, radius: float) -> None:
+    def points(self, points: Floats, labels: Floats, radius: float, hollow: bool = False) -> None:
         shown = self.shows(points)
         points, labels = points[shown], labels[shown]
-        negative, positive = (symbols.point(self.theme, radius, label) for label in (-1.0, 1.0))
+        present, kind = np.unique(labels, return_inverse=True)
+        marks = [symbols.point(self.theme, radius, label, hollow) for label in present.tolist()]
         if len(points) > CROWD and not self.theme.exporting:
-            picture, corner = crowd_picture(
-                self.pixels(points), labels, (negative, positive), self.density
-            )
+            picture, corner = crowd_picture(self.pixels(points), kind, marks, self.density)
             self._at_pixel(kinds.picture, corner).setPixmap(picture)
         elif len(points) > CROWD:
             kept = uncovered(self.pixels(points), labels, radius)
-            self.marks(points[kept], [positive if y > 0 else negative for y in labels[kept]])
+            self.marks(points[kept], [marks[each] for each in kind[kept]])
         else:
-            self.marks(points[labels > 0], positive)
-            self.marks(points[labels < 0], negative)
+            for position in reversed(range(len(marks))):
+                self.marks(points[kind == position], marks[position])
 
     def _at_pixel(self, make: Callable[[], Any], pixel: QPointF) -> Any:
         item = self.items.take(make)

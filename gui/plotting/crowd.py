@@ -4,8 +4,8 @@ A ScatterPlotItem for each class would bury one class under the other, and is sl
 """
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from losslab.core.arrays import Floats, Indices
 from losslab.gui.plotting.symbols import Symbol
@@ -21,11 +21,12 @@ def _stamp(symbol: Symbol, side: int, ratio: float) -> Indices:
         painter.scale(ratio, ratio)
         symbol.paint(painter, QPointF(side, side) / (2 * ratio))
     covered = np.frombuffer(image.constBits(), np.uint32) >> 24 > 110
-    return np.asarray(covered * QColor(symbol.brush.color()).rgba())
+    hollow = symbol.brush.style() == Qt.BrushStyle.NoBrush
+    return np.asarray(covered * (symbol.pen if hollow else symbol.brush).color().rgba())
 
 
 def crowd_picture(
-    pixels: Floats, labels: Floats, symbols: tuple[Symbol, Symbol], ratio: float
+    pixels: Floats, classes: Indices, symbols: list[Symbol], ratio: float
 ) -> tuple[QPixmap, QPointF]:
     """The picture, and the pixel of its top left corner."""
     side = round(max(symbol.size for symbol in symbols) * ratio)
@@ -35,9 +36,9 @@ def crowd_picture(
     canvas = np.zeros((rows.max() + side, columns.max() + side), np.uint32)
     # The last point on each pixel is the only one that would show.
     owner = np.full(canvas.size, -1, np.int8)
-    owner[rows * canvas.shape[1] + columns] = labels > 0
+    owner[rows * canvas.shape[1] + columns] = classes
     corners = np.flatnonzero(owner >= 0)
-    by_class = [corners[owner[corners] == positive] for positive in (0, 1)]
+    by_class = [corners[owner[corners] == each] for each in range(len(symbols))]
     # From the rim inwards, so that each pixel goes to its nearest point, whatever its class.
     spots = np.flatnonzero(stamps.any(axis=0))
     spots = spots[
@@ -45,9 +46,9 @@ def crowd_picture(
     ]
     for turn, spot in enumerate(spots):
         offset = spot // side * canvas.shape[1] + spot % side
-        for positive in (turn % 2, 1 - turn % 2):
-            if stamps[positive, spot]:
-                canvas.ravel()[by_class[positive] + offset] = stamps[positive, spot]
+        for each in np.roll(range(len(symbols)), turn):
+            if stamps[each, spot]:
+                canvas.ravel()[by_class[each] + offset] = stamps[each, spot]
     image = QImage(
         canvas.data, canvas.shape[1], canvas.shape[0], QImage.Format.Format_ARGB32_Premultiplied
     )

@@ -32,7 +32,7 @@ class Axes:
     y_title: str = ""
     square: bool = False  # widen the bounds until a unit is as long across as up
     numbered: bool = True
-    heading: bool = False  # keep a line free above the plot
+    heading: int = 0  # lines kept free above the plot
 
 
 class Heading(NamedTuple):
@@ -81,7 +81,7 @@ class Plot(PointerView, Themed):
         raise NotImplementedError
 
     def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
-        """For the line that `Axes.heading` keeps free."""
+        """For the lines that `Axes.heading` keeps free. `box` is the first."""
         return []
 
     def draw(self, frame: Frame) -> None:
@@ -123,7 +123,7 @@ class Plot(PointerView, Themed):
 
     def _lay_out(self, axes: Axes) -> None:
         self._axes, self._stale, theme, size = axes, True, self.theme, self.theme.small
-        top = round(size * (1.7 if axes.heading else 0.6))
+        top = round(size * (0.45 + 1.25 * axes.heading if axes.heading else 0.6))
         bottom = round(size * (1.85 + 1.2 * bool(axes.x_title) if axes.numbered else 0.4))
         height, left = max(8, self.height() - top - bottom), round(size * 0.5)
         # The range depends on the width, and the width on the labels, so it takes two rounds.

@@ -1,4 +1,4 @@
-"""The marks that points wear. +1 is a disc and −1 a triangle, so colour is never the only cue."""
+"""The marks that points wear. Each class has a shape, so colour is never the only cue."""
 
 import math
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
-from losslab.gui.widgets.theme import Theme, faded, pen
+from losslab.gui.widgets.theme import Theme, faded, mixed, pen
 
 _Corners = Iterable[tuple[float, float]]
 # A ScatterPlotItem knows a pen or a brush by its identity, and draws each new one afresh.
@@ -62,12 +62,37 @@ def _polygons(radius: float, *outlines: _Corners) -> QPainterPath:
     return path
 
 
+def _plus(reach: float, width: float, turn: complex = 1) -> _Corners:
+    arm = (complex(width, -width), complex(reach, -width), complex(reach, width))
+    corners = (corner * turn * 1j**quarter for quarter in range(4) for corner in arm)
+    return [(corner.real, corner.imag) for corner in corners]
+
+
+_CLASS_SHAPES: tuple[_Corners | None, ...] = (
+    ((0, -1.25), (1.15, 0.78), (-1.15, 0.78)),
+    None,  # a disc
+    ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
+    ((0, -1.25), (1.1, 0), (0, 1.25), (-1.1, 0)),
+    _plus(1.15, 0.42),
+    ((0, 1.25), (1.15, -0.78), (-1.15, -0.78)),
+)
+
+
 @_remembered
-def point(theme: Theme, radius: float, label: float) -> Symbol:
-    triangle = ((0, -1.25), (1.15, 0.78), (-1.15, 0.78))
-    edge = theme.colours.card if radius > 5 * theme.scale else None
-    shape = _circle(radius) if label > 0 else _polygons(radius, triangle)
-    return _symbol(shape, theme.colours.classes[int(label > 0)], edge, radius / 6)
+def point(theme: Theme, radius: float, label: float, hollow: bool = False) -> Symbol:
+    """Of two classes the first is labelled −1, and of more, 0."""
+    position, colours = max(0, int(label)), theme.colours
+    corners, colour = _CLASS_SHAPES[position], colours.classes[position]
+    shape = _polygons(radius, corners) if corners else _circle(radius)
+    if hollow:
+        return _symbol(shape, None, mixed(colours.card, colour, 0.7), max(1.0, radius / 4))
+    return _symbol(shape, colour, colours.card if radius > 5 * theme.scale else None, radius / 6)
+
+
+@_remembered
+def cross(theme: Theme) -> Symbol:
+    shape = _polygons(theme.px(20), _plus(1, 0.17, 1j**0.5))
+    return _symbol(shape, theme.colours.ink, theme.colours.card, theme.px(1.5))
 
 
 @_remembered

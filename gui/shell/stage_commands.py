@@ -3,10 +3,10 @@
 from functools import partial
 
 from losslab.core.i18n.language import tr
-from losslab.core.scenes import edits
-from losslab.core.scenes.panels import SIDE_PANELS
-from losslab.core.scenes.scene import Scene
-from losslab.gui.shell.menus import Command, MenuEntry
+from losslab.core.scenes import edits, staging
+from losslab.core.scenes.panels import PANELS
+from losslab.core.scenes.view import LAYERS
+from losslab.gui.shell.menus import Command, MenuEntry, Submenu, SubmenuItem
 from losslab.gui.shell.window import Window
 from losslab.gui.state.model import Model
 
@@ -18,10 +18,36 @@ def _switch(model: Model, name: str, title: str, key: str) -> Command:
     return Command(name, title, lambda: model.intents.view(**{name: not on()}), (key,), checked=on)
 
 
-def _next_panel(scene: Scene) -> Scene:
-    sides = [name for name, panel in SIDE_PANELS.items() if scene.several or not panel.for_several]
-    position = sides.index(scene.view.side) if scene.view.side in sides else -1
-    return edits.with_view(scene, side=sides[(position + 1) % len(sides)])
+def _panels(model: Model) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        session, stage = model.session, model.session.scene.view.stage
+        usual = SubmenuItem(tr("The usual three"), partial(model.intents.view, stage=()), not stage)
+        return [usual] + [
+            SubmenuItem(
+                str(PANELS[name].title),
+                partial(session.edit, partial(staging.toggling_panel, name=name)),
+                name in stage,
+            )
+            for name in staging.offered(session.scene)
+        ]
+
+    return Submenu("panels", tr("Panels: tick one or two"), items)
+
+
+def _layers(model: Model) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        session, scene = model.session, model.session.scene
+        return [
+            SubmenuItem(
+                str(title),
+                partial(session.edit, partial(staging.toggling_layer, name=name)),
+                scene.view.shows(name),
+            )
+            for name, title in LAYERS.items()
+            if name != "held-out" or scene.experiment.data.held_out
+        ]
+
+    return Submenu("layers", tr("Show"), items)
 
 
 def stage_commands(window: Window) -> list[MenuEntry]:
@@ -42,7 +68,35 @@ def stage_commands(window: Window) -> list[MenuEntry]:
         _switch(model, "pulls", tr("Who pulls"), "W"),
         _switch(model, "error_terms", tr("Error term"), "T"),
         _switch(model, "probability", tr("Probability"), "P"),
-        Command("panel", tr("Next panel"), partial(session.edit, _next_panel), ("V",)),
+        _switch(model, "arrow", tr("Weight vector"), "A"),
+        Command(
+            "bare",
+            tr("Hide all but the points, or show all"),
+            partial(session.edit, staging.toggling_bare),
+            ("H",),
+        ),
+        _layers(model),
+        Command(
+            "next_class",
+            tr("Choose the next class"),
+            lambda: session.edit(
+                lambda scene: edits.choosing_class(scene, scene.experiment.target + 1)
+            ),
+            ("G",),
+            lambda: session.scene.experiment.data.many_classes,
+        ),
+        None,
+        Command("panel", tr("Next panel"), partial(session.edit, staging.with_next_panel), ("V",)),
+        Command(
+            "whole_stage",
+            tr("Give a panel the whole stage"),
+            lambda: session.edit(
+                partial(staging.zooming, name=window.workspace.stage.pointed_at())
+            ),
+            ("Z",),
+            checked=lambda: len(session.scene.view.stage) == 1,
+        ),
+        _panels(model),
         Command(
             "fit", tr("Fit the axes to the points"), partial(session.edit, edits.fitted), ("0",)
         ),

@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPolygonF, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPolygonF,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QSizePolicy, QStyledItemDelegate
 
 from losslab.gui.widgets.text import CENTRE, elided, write
@@ -69,6 +77,12 @@ class Button(QAbstractButton, Themed):
 
     def nextCheckState(self) -> None:
         return
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._look == "tab":
+            event.ignore()  # it is its card's title
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def _text_size(self) -> int:
         return self.theme.small if self._look == "small" else self.theme.body

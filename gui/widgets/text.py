@@ -1,5 +1,6 @@
 """Text that fits the room it is given, and is never read as markup."""
 
+import math
 import re
 from typing import Literal
 
@@ -45,6 +46,7 @@ class Text(QWidget, Themed):
     ) -> None:  # fmt: skip
         super().__init__()
         self.text, self.colour, self.size_name = "", colour, size
+        self.least: int | None = None  # a size to shrink to, in place of the theme's smallest
         self._bold, self._align, self._hug, self._widest = bold, align, hug, ""
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Maximum if hug else policy.Ignored, policy.Preferred)
@@ -74,12 +76,25 @@ class Text(QWidget, Themed):
         text = re.sub(r"\d", "4", self._widest) or self.text  # 4 is the font's widest digit
         return QSize(text_width(text, size, self._bold) + 2, round(1.25 * size))
 
+    def height_for(self, width: int) -> int:
+        """With all of it at full size."""
+        room, flags = QRectF(0, 0, width, 1e6), self._wrapping(width, self._full_size())
+        return math.ceil(
+            metrics(self._full_size(), self._bold).boundingRect(room, flags, self.text).height()
+        )
+
+    def _wrapping(self, width: int, size: int) -> Qt.TextFlag:
+        """Text that must all be shown breaks a word that is wider than the line."""
+        words = self.text.split() if self.least else ()
+        too_wide = any(text_width(word, size, self._bold) > width for word in words)
+        return Qt.TextFlag.TextWrapAnywhere if too_wide else Qt.TextFlag.TextWordWrap
+
     def fitting(self) -> tuple[int, bool]:
         """The size it is drawn at, and whether all of it shows."""
-        room, smallest = QRectF(self.rect()), self.theme.smallest
+        room, smallest = QRectF(self.rect()), self.least or self.theme.smallest
         for size in range(max(smallest, self._full_size()), smallest - 1, -1):
             needed = metrics(size, self._bold).boundingRect(
-                room, Qt.TextFlag.TextWordWrap, self.text
+                room, self._wrapping(self.width(), size), self.text
             )
             if needed.width() <= room.width() + 1 and needed.height() <= room.height() + 2:
                 return size, True
@@ -93,12 +108,41 @@ class Text(QWidget, Themed):
             else elided(" ".join(self.text.split()), size, self.width(), self._bold)
         )
         flags = (
-            self._align | Qt.AlignmentFlag.AlignVCenter | (Qt.TextFlag.TextWordWrap if whole else 0)
+            self._align
+            | Qt.AlignmentFlag.AlignVCenter
+            | (self._wrapping(self.width(), size) if whole else 0)
         )
         with QPainter(self) as painter:
             painter.setFont(font(size, self._bold))
             painter.setPen(QColor(getattr(self.theme.colours, self.colour, self.colour)))
             painter.drawText(QRectF(self.rect()), int(flags), text)
+
+
+class UprightText(Text):
+    """One line that reads from the bottom to the top, as beside a y axis."""
+
+    def __init__(self) -> None:
+        super().__init__(size="small", colour="muted")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().transposed()
+
+    def fitting(self) -> tuple[int, bool]:
+        return self._full_size(), text_width(self.text, self._full_size()) <= self.height()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size, box = self._full_size(), QRectF(-self.height(), 0, self.height(), self.width())
+        with QPainter(self) as painter:
+            painter.rotate(-90)
+            write(
+                painter,
+                box,
+                elided(self.text, size, box.width()),
+                size,
+                self.theme.colours.muted,
+                CENTRE,
+            )
 
 
 class Equation(Text):

@@ -20,6 +20,7 @@ class TextCell(NamedTuple):
     align: Qt.AlignmentFlag = RIGHT
     span: int = 1
     room_for: str = ""  # the widest text it is likely to hold, so that columns stay still
+    fill: str = ""
 
 
 class TextRow(NamedTuple):
@@ -63,7 +64,7 @@ def note(text: str, colour: str, span: int) -> TextRow:
 
 
 class TextTable(QWidget, Themed):
-    row_clicked = Signal(int)
+    clicked = Signal(int, int)  # a row, and a position among its cells
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -103,8 +104,16 @@ class TextTable(QWidget, Themed):
                 if row.fill:
                     painter.fillRect(QRectF(0, index * height, box.width(), height), row.fill)
             for room, cell in cells_in(box, self.rows, widths, size):
+                if cell.fill:
+                    painter.fillRect(room.adjusted(-0.3 * size, 1, 0.3 * size, -1), cell.fill)
                 write(painter, room, cell.text, size, cell.colour or ink, cell.align, cell.bold)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.rows:
-            self.row_clicked.emit(int(event.position().y() / self._row_height()))
+            at, (size, widths) = event.position(), self.fitting()
+            row = int(at.y() / self._row_height())
+            if row < len(self.rows):
+                cells = cells_in(QRectF(self.rect()), self.rows[row : row + 1], widths, size)
+                self.clicked.emit(
+                    row, sum(room.right() + 0.35 * size < at.x() for room, _ in cells)
+                )

@@ -23,8 +23,8 @@ class Palette:
     axis: str
     accent: str
     alarm: str
-    classes: tuple[str, str]  # of −1, then +1
-    regions: tuple[str, str]
+    classes: tuple[str, ...]  # of −1, then +1, then any further classes
+    regions: tuple[str, ...]
     certain: tuple[str, str]  # where the probability is 0, then 1
     lines: tuple[str, ...]
 
@@ -32,13 +32,17 @@ class Palette:
 LIGHT = Palette(
     page="#F1F3F7", card="#FFFFFF", edge="#D9DEE6", shade="#F0F1F4",
     ink="#1A2230", muted="#535E70", axis="#AAB2BF", accent="#0A62A0", alarm="#B3261E",
-    classes=("#E69500", "#0072B2"), regions=("#FDF3DC", "#E2F0F9"), certain=("#F6D88E", "#A9D1EC"),
+    classes=("#E69500", "#0072B2", "#009E73", "#C2609B", "#C94A00", "#5A6270"),
+    regions=("#FDF3DC", "#E2F0F9", "#DDF4EA", "#F9E6F1", "#FCE4D8", "#E9EBEF"),
+    certain=("#F6D88E", "#A9D1EC"),
     lines=("#7A3DA6", "#465062", "#00714C", "#BD1560", "#A94300", "#0B6785", "#6E6100", "#2743D0"),
 )  # fmt: skip
 DARK = Palette(
     page="#0E1218", card="#191F29", edge="#303948", shade="#222935",
     ink="#F0F3F8", muted="#AEB8C8", axis="#566174", accent="#7CC0F5", alarm="#FF9C92",
-    classes=("#F5B027", "#56B4E9"), regions=("#312A1A", "#162B3C"), certain=("#54421A", "#174768"),
+    classes=("#F5B027", "#56B4E9", "#35CFA0", "#E996C6", "#FF8A4D", "#B9C1CE"),
+    regions=("#312A1A", "#162B3C", "#14322B", "#352333", "#3A241B", "#2A303B"),
+    certain=("#54421A", "#174768"),
     lines=("#CDA2F5", "#C5CDDA", "#45D6A0", "#FF8DBD", "#FFA06B", "#66D3EE", "#E3D65C", "#93A5FF"),
 )  # fmt: skip
 

@@ -1,0 +1,52 @@
+"""Edits that choose the panels on the stage, and the layers in the plane."""
+
+from .edits import with_view
+from .panels import PANELS, SIDE_PANELS
+from .scene import Scene
+from .view import LAYERS
+
+
+def offered(scene: Scene) -> list[str]:
+    return [name for name, panel in PANELS.items() if scene.several or not panel.for_several]
+
+
+def zooming(scene: Scene, name: str) -> Scene:
+    """Give that panel the whole stage, or return from it."""
+    view = scene.view
+    if len(view.stage) == 1:
+        earlier = tuple(name for name in view.before_zoom if name in offered(scene))
+        return with_view(scene, stage=earlier, before_zoom=())
+    return with_view(scene, stage=(name,), before_zoom=view.stage)
+
+
+def swapping(scene: Scene, old: str, new: str) -> Scene:
+    """Put one panel in another's place. If it is on the stage already, the two change places."""
+    stage = tuple({old: new, new: old}.get(name, name) for name in scene.view.stage)
+    return with_view(scene, stage=stage, side=new if new in SIDE_PANELS else scene.view.side)
+
+
+def with_next_panel(scene: Scene) -> Scene:
+    """In the last card."""
+    stage, shown = scene.view.stage, scene.view.panels[-1].name
+    names = [
+        name for name in offered(scene) if name not in stage[:-1] and (stage or name in SIDE_PANELS)
+    ]
+    position = names.index(shown) if shown in names else -1
+    return swapping(scene, shown, names[(position + 1) % len(names)])
+
+
+def toggling_panel(scene: Scene, name: str) -> Scene:
+    """The first gets the whole stage, a second goes beside it, and a third replaces the second."""
+    stage = scene.view.stage
+    kept = tuple(other for other in stage if other != name)
+    return with_view(scene, stage=kept if name in stage else (*kept[:1], name), before_zoom=())
+
+
+def toggling_layer(scene: Scene, name: str) -> Scene:
+    hidden = set(scene.view.hidden) ^ {name}
+    return with_view(scene, hidden=tuple(layer for layer in LAYERS if layer in hidden))
+
+
+def toggling_bare(scene: Scene) -> Scene:
+    """Hide all but the training points, or show whatever is hidden."""
+    return with_view(scene, hidden=() if scene.view.hidden else tuple(LAYERS))

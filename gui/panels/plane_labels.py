@@ -1,0 +1,77 @@
+"""Finding room in the plane for words, clear of the points, the lines and each other."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from losslab.core.arrays import Floats
+from losslab.gui.plotting.canvas import Canvas
+
+_SAMPLES = 64  # along each line
+
+
+def _along(pixels: Floats, shares: Floats) -> Floats:
+    places = np.linspace(0, 1, len(pixels))
+    return np.column_stack([np.interp(shares, places, axis) for axis in pixels.T])
+
+
+class Labels:
+    """Drawn before the lines and the points, so that even in a crowd they cover neither."""
+
+    def __init__(self, canvas: Canvas, points: Floats, radius: float) -> None:
+        self._canvas, self._points, self._radius = canvas, points, radius
+        self._lines: list[Floats] = []
+        self._ink: Floats | None = None
+        self._taken: list[QRectF] = []
+
+    def avoid(self, pixels: Floats) -> None:
+        """A line. Give them all before the first label."""
+        self._lines.append(pixels)
+
+    def beside(self, pixels: Floats, text: str, colour: str, share: float) -> None:
+        """Next to a line, as near as it can be to that share of its length."""
+        pixels = pixels[:: 1 if pixels[0].sum() < pixels[-1].sum() else -1]
+        shares = np.linspace(0.04, 0.96, 16)
+        shares = shares[np.argsort(np.abs(shares - share), kind="stable")]
+        spots = _along(pixels, shares)
+        heading = _along(pixels, shares + 0.02) - _along(pixels, shares - 0.02)
+        normal = heading[:, ::-1] * (1, -1) / (np.hypot(*heading.T)[:, np.newaxis] + 1e-9)
+        reach = np.abs(normal) @ self._half(text) + self._canvas.theme.bold_line + 1
+        aside = normal * reach[:, np.newaxis]
+        self._place(text, colour, np.stack([spots + aside, spots - aside], axis=1).reshape(-1, 2))
+
+    def near(self, centre: QPointF, text: str, colour: str) -> None:
+        area = self._canvas.area
+        across, down = (
+            np.linspace(area.left(), area.right(), 16),
+            np.linspace(area.top(), area.bottom(), 12),
+        )
+        spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
+        self._place(
+            text, colour, spots[np.argsort(np.hypot(*(spots - centre.toTuple()).T), kind="stable")]
+        )
+
+    def _half(self, text: str) -> Floats:
+        box = self._canvas.label_box(text, QPointF(), bold=True)
+        return np.array([box.width() / 2, box.height() / 2])
+
+    def _place(self, text: str, colour: str, spots: Floats) -> None:
+        """At the first of the spots that meets least, or nowhere if each meets another label."""
+        canvas, half = self._canvas, self._half(text)
+        if self._ink is None:
+            lines = [_along(line, np.linspace(0, 1, _SAMPLES)) for line in self._lines]
+            self._ink = np.vstack([canvas.pixels(self._points), *lines])
+        inset, corners = canvas.theme.px(6), np.array(canvas.area.getCoords()).reshape(2, 2)
+        spots = np.clip(spots, corners[0] + half + inset, corners[1] - half - inset)
+        clearance = np.where(np.arange(len(self._ink)) < len(self._points), 1.7 * self._radius, 1.0)
+        across, down = (
+            np.abs(spots[:, axis, np.newaxis] - self._ink[:, axis]) < half[axis] + clearance
+            for axis in (0, 1)
+        )
+        met = (across & down).sum(axis=1).astype(float)
+        for other in self._taken:
+            reach = half + np.array([other.width(), other.height()]) / 2
+            met[(np.abs(spots - other.center().toTuple()) < reach).all(axis=1)] = np.inf
+        if np.isfinite(met.min()):
+            centre = QPointF(*spots[met.argmin()])
+            self._taken.append(canvas.label_box(text, centre, bold=True))
+            canvas.label(text, centre, colour, bold=True)

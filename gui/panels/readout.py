@@ -1,0 +1,51 @@
+"""What a run says of the selected point, or of any spot in the plane."""
+
+import numpy as np
+
+from losslab.core.arrays import Floats
+from losslab.core.i18n.language import number, percent, signed, tr, vector, whole
+from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.stacks import stacks_of
+from losslab.core.scenes.trace import Trace
+from losslab.gui.panels.names import class_name, extra_digits
+
+
+def spot_of(scene: Scene) -> Floats | None:
+    """The selected point, or else the pinned spot."""
+    view = scene.view
+    if view.selected is not None:
+        return np.asarray(scene.experiment.data.points[view.selected])
+    return None if view.probe is None else np.array(view.probe)
+
+
+def describe_point(trace: Trace, row: int) -> str:
+    standing = trace.standing(np.array([row]))
+    values = (standing.scores, standing.margins, standing.penalties, standing.errors)
+    s, m, penalty, r = (number(float(value[0]), 4) for value in values)
+    stacked = int(stacks_of(trace.experiment.data).sizes[row])
+    return "   ".join(
+        [
+            tr("Point {number}:  y = {label}", number=row + 1, label=signed(standing.labels[0]))
+            + f"  (×{whole(stacked)})" * (stacked > 1),
+            f"s = {s}   m = {m}",
+            tr("penalty {penalty}   r = {r}", penalty=penalty, r=r),
+        ]
+    )
+
+
+def describe_spot(trace: Trace, spot: Floats) -> str:
+    data, design = trace.experiment.data, trace.experiment.design
+    rows = design.rows(spot[np.newaxis])
+    called = int(trace.call(rows)[0])
+    scores = [
+        number(float(design.scores(each.weights, rows)[0])) for each in trace.classes or [trace]
+    ]
+    said = [
+        vector(number(x, 4 + extra_digits(data)) for x in spot.tolist()),
+        f"s = {vector(scores) if trace.classes else scores[0]}",
+        f"→ {class_name(data, called)}",
+    ]
+    of = called if trace.classes else 1
+    if (probability := trace.probability(rows[0], of)) is not None:
+        said.append(f"P({class_name(data, of)}) = {percent(probability)}")
+    return "   ".join(said)

@@ -1,0 +1,51 @@
+"""The top line of the decision boundary's card: its title, and the count of mistakes."""
+
+from losslab.core.i18n.language import percent, tr
+from losslab.core.scenes.frame import Frame
+from losslab.gui.widgets.card import Strip
+from losslab.gui.widgets.text import RIGHT, Text, elided
+from losslab.gui.widgets.theme import text_width
+
+
+class Tally(Strip):
+    def __init__(self) -> None:
+        self.title = Text(tr("Decision boundary"), bold=True, hug=True)
+        self.accuracy = Text(colour="muted", align=RIGHT)
+        self.count = Text(size="key", bold=True, align=RIGHT)
+        self.held_label = Text(tr("held out"), "small", "muted", align=RIGHT, hug=True)
+        self.held_count = Text(size="large", bold=True, align=RIGHT)
+        parts = (self.title, self.accuracy, 1, self.count, self.held_label, self.held_count)
+        super().__init__(*parts, spacing=14)
+
+    def draw(self, frame: Frame, width: int) -> None:
+        scene, theme, data = frame.scene, self.theme, frame.scene.experiment.data
+        trace = frame.chosen if scene.view.shows("numbers") else None
+        tested = scene.tested and trace is not None
+        name = elided(scene.names[scene.chosen], theme.body, width * (0.2 if tested else 0.4))
+        for text, wrong, total in (
+            (self.count, trace and trace.mistakes, len(data)),
+            (self.held_count, trace and trace.held_mistakes, data.held_count),
+        ):
+            text.size_name = "large" if tested and width < theme.px(1200) else "key"
+            text.reserve(tr("{count} of {total} wrong", count=total, total=total))
+            text.show_text(
+                tr("{count} of {total} wrong", count=wrong, total=total) if trace else ""
+            )
+        for text in (self.held_label, self.held_count):
+            text.setVisible(tested)
+
+        def beside_count(share: str) -> str:
+            if tested:
+                return f"{name}: " * (scene.several and width > theme.px(1000)) + tr("training")
+            return f"{name}: {share}" if scene.several else tr("{share} correct", share=share)
+
+        self.accuracy.size_name = "small" if tested else "body"
+        self.accuracy.show_text(
+            beside_count(percent(trace.accuracy)) if trace else "",
+            theme.line_colour(scene.colour) if scene.several else "muted",
+        )
+        counts = (self.title, self.count, *(self.held_label, self.held_count) * tested)
+        needed = sum(text.sizeHint().width() + theme.px(14) for text in counts)
+        self.title.setVisible(
+            needed + text_width(beside_count("100%"), theme.body) + theme.px(50) <= width
+        )
