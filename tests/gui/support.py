@@ -21,8 +21,8 @@ ROOT = Path(__file__).parents[2]
 DISK_FAULTS = [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "the folder is read-only")]
 TABLES = Path(__file__).parents[1] / "data" / "tables"
 PURPLE, SLATE, GREEN, PINK, RUST, TEAL, *_ = LIGHT.lines
-ORANGE, BLUE = LIGHT.classes
-CREAM, SKY = map(rgb, LIGHT.regions)
+ORANGE, BLUE, *_ = LIGHT.classes
+CREAM, SKY, *_ = map(rgb, LIGHT.regions)
 TWELVE = np.array([
     (1, 0), (-1, 0), (0, 1.5), (0, -1.5), (2, 1), (-2, -0.5),
     (1, 2), (-1.5, -2), (2.5, -0.5), (-2.5, 1), (2, 2.5), (0.5, -2.5),
