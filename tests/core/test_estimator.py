@@ -1,15 +1,18 @@
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_iris, make_blobs
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
 from losslab.core import (
@@ -27,6 +30,8 @@ from losslab.core import (
 from .support import SQUARE, XOR, by_hand
 
 TUMOURS = load_breast_cancer(return_X_y=True)
+IRIS = load_iris()
+PETALS, SPECIES = StandardScaler().fit_transform(IRIS.data[:, 2:]), IRIS.target_names[IRIS.target]
 
 
 @pytest.mark.filterwarnings("ignore::losslab.core.DivergenceWarning")
@@ -37,6 +42,7 @@ TUMOURS = load_breast_cancer(return_X_y=True)
 )
 def test_scikit_learn_accepts_the_estimator(algorithm):
     results = check_estimator(NeuralNetwork(algorithm), on_skip=None)
+    assert get_tags(NeuralNetwork(algorithm)).classifier_tags.multi_class
     assert sum(result["status"] == "passed" for result in results) > 40
 
 
@@ -55,10 +61,43 @@ def test_a_score_of_zero_predicts_the_first_class():
     assert network.predict(XOR.points).tolist() == [-1] * 4
 
 
-@pytest.mark.parametrize(("labels", "cause"), [([0, 1, 2, 0], "binary"), ([1] * 4, "one class")])
-def test_exactly_two_classes_are_needed(labels, cause):
-    with pytest.raises(ValueError, match=cause):
-        NeuralNetwork().fit(XOR.points, labels)
+def test_one_class_is_refused():
+    with pytest.raises(ValueError, match="one class"):
+        NeuralNetwork().fit(XOR.points, [1] * 4)
+
+
+def test_each_of_three_species_has_a_column_of_least_squares():
+    network = NeuralNetwork().fit(PETALS, SPECIES)
+    columns = [[-0.3333, -0.8844, 0.0149], [-0.3333, 1.1413, -0.9877], [-0.3333, -0.2569, 0.9728]]
+    assert network.w_ == pytest.approx(np.transpose(columns), abs=5e-5)
+    assert np.column_stack([network.intercept_, network.coef_]).tolist() == network.w_.T.tolist()
+    assert Counter(SPECIES[network.predict(PETALS) != SPECIES])["versicolor"] == 24
+
+
+@pytest.mark.parametrize(("cost", "wrong"), [(WidrowHoff, 34), (HingeLoss, 8), (LogLikelihood, 6)])
+def test_descent_on_three_species(cost, wrong):
+    network = NeuralNetwork(SGD(0.003, 1000, cost())).fit(PETALS, SPECIES)
+    assert (network.predict(PETALS) != SPECIES).sum() == wrong
+    assert network.history_.shape == (1001, 3, 3)
+
+
+def test_many_classes_agree_with_scikit_learns_one_against_the_rest():
+    X, y = make_blobs(90, 4, centers=9, cluster_std=4, random_state=0)
+    X, seeded = StandardScaler().fit_transform(X), np.random.RandomState(4)
+    network = NeuralNetwork(SGD(0.01, 20, LogLikelihood(), 8, random_state=seeded))
+    reference = OneVsRestClassifier(network).fit(X, y)
+    network.fit(X, y)
+    assert network.decision_function(X) == pytest.approx(reference.decision_function(X))
+    assert network.predict_proba(X) == pytest.approx(reference.predict_proba(X))
+    assert network.predict_proba(1e6 * X).sum(axis=1) == pytest.approx(1)
+
+
+def test_classes_that_diverge_at_different_epochs_keep_their_last_weights():
+    with pytest.warns(DivergenceWarning):
+        network = NeuralNetwork(SGD(0.008)).fit(PETALS, SPECIES)
+        alone = [NeuralNetwork(SGD(0.008)).fit(PETALS, one == SPECIES) for one in network.classes_]
+    assert len({len(each.history_) for each in alone}) > 1
+    assert network.w_.T.tolist() == [each.w_.tolist() for each in alone]
 
 
 def test_a_diverging_fit_warns_and_stays_finite():
