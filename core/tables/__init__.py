@@ -5,20 +5,23 @@
 Whatever cannot be read raises an `InputError` that names the cause.
 """
 
-from .choice import Choice, guess_choice, named_choice
+from .choice import ALL_CLASSES, Choice, guess_choice, named_choice
 from .export import dataset_csv, safe_cell
+from .held_out import Training
 from .points import AmbiguousNumbers, to_dataset
 from .reading import SUFFIXES, Preview, parse_table, previewing, read_table
 from .samples import SKLEARN_TABLES, sklearn_table
 from .table import Table
 
 __all__ = [
+    "ALL_CLASSES",
     "SKLEARN_TABLES",
     "SUFFIXES",
     "AmbiguousNumbers",
     "Choice",
     "Preview",
     "Table",
+    "Training",
     "dataset_csv",
     "guess_choice",
     "named_choice",

@@ -1,62 +1,73 @@
 """Which columns and classes of a table to use: guessed, or named by the user."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from ..experiments.data import MAX_CLASSES
 from ..i18n.language import InputError, Message
 from .cells import fold, is_number, listed, quoted, readings, unaccented
 from .roles import MOST_CLASSES, looks_like_labels, ranked_features, ranked_labels
 from .table import Table
+
+ALL_CLASSES = "all"
 
 
 @dataclass(frozen=True)
 class Choice:
     features: tuple[int, int]
     label: int
-    classes: tuple[str, str]  # −1, then +1
+    classes: tuple[str | None, ...]  # of two, −1 and then +1; None where a held-out table lacks one
     decimal: str | None = None  # "." or ",", for numbers such as 1.234 that can be read both ways
 
 
-def guess_choice(table: Table) -> Choice:
-    """The likeliest choice, with the first two classes where there are more."""
-    label = _label_candidates(table, ())[0]
-    negative, positive = _at_least_two_classes(table, label)[:2]
-    return Choice(_guess_features(table, label), label, (negative, positive))
+def guess_choice(table: Table, classes: int = 2) -> Choice:
+    """The likeliest choice, with the first few classes, or all those of a table that we wrote."""
+    label = label_candidates(table, ())[0]
+    chosen = _at_least_two_classes(table, label)[: MAX_CLASSES if table.exported else classes]
+    return Choice(guess_features(table, label), label, chosen)
 
 
 def named_choice(
     table: Table, columns: str | None, label: str | None, classes: str | None, decimal: str | None
 ) -> Choice:
     """The choice that the command line names, with guesses for whatever it leaves out."""
-    features = None if columns is None else _named_features(table, columns)
+    features = None if columns is None else named_features(table, columns)
     if label is not None:
-        label_index = _named_column(table, label)
+        label_index = named_column(table, label)
     else:
-        candidates = _label_candidates(table, features or ())
+        candidates = label_candidates(table, features or ())
         holding = (index for index in candidates if _holds_classes(table, index, classes))
         label_index = next(holding, candidates[0])
-        if classes is None and _holds_measurements(table, label_index):
+        if classes in (None, ALL_CLASSES) and _holds_measurements(table, label_index):
             raise InputError(
                 Message("No column looks like labels: add one, or name it with --label.")
             )
-    features = features or _guess_features(table, label_index)
+    features = features or guess_features(table, label_index)
     check_columns(table, features, label_index)
 
     found = _at_least_two_classes(table, label_index)
-    if classes is not None:
-        negative, positive = _named_classes(table, label_index, classes)
-    elif len(found) == 2:
-        negative, positive = 0, 1
-    else:
+    if classes not in (None, ALL_CLASSES):
+        found = tuple(found[index] for index in _named_classes(table, label_index, str(classes)))
+    elif classes is None and len(found) > 2:
         raise InputError(
             Message(
                 "Column “{column}” has more than two classes ({classes}): "
-                "say which two to use with --classes=NEG,POS.",
+                "say which to use with --classes=NEG,POS, --classes=A,B,C or --classes=all.",
                 column=quoted(table.column_names[label_index]),
                 classes=listed(found),
             )
         )
-    return Choice(features, label_index, (found[negative], found[positive]), decimal)
+    if len(found) > MAX_CLASSES:
+        raise InputError(
+            Message(
+                "{count} classes are too many: name at most {most} of {classes}.",
+                count=len(found),
+                most=MAX_CLASSES,
+                classes=listed(found),
+            )
+        )
+    return Choice(features, label_index, found, decimal)
 
 
 def check_columns(table: Table, features: tuple[int, int], label: int) -> None:
@@ -77,10 +88,7 @@ def check_columns(table: Table, features: tuple[int, int], label: int) -> None:
 
 def find_class(table: Table, label: int, name: str) -> int:
     classes = table.classes(label)
-    found = matches(classes, name)
-    if not found and is_number(name):
-        value = _value(name)
-        found = [index for index, text in enumerate(classes) if _value(text) == value]
+    found = classes_called(classes, name)
     if len(found) != 1:
         raise InputError(
             Message(
@@ -93,11 +101,25 @@ def find_class(table: Table, label: int, name: str) -> int:
     return found[0]
 
 
+def same_class_twice(count: int) -> InputError:
+    if count == 2:
+        return InputError(Message("Choose two different classes."))
+    return InputError(Message("Choose {count} different classes.", count=count))
+
+
+def classes_called(classes: Sequence[str], name: str) -> list[int]:
+    found = matches(classes, name)
+    if not found and is_number(name):
+        value = _value(name)
+        return [index for index, text in enumerate(classes) if _value(text) == value]
+    return found
+
+
 def _value(text: str) -> float:
     return readings(text.replace(",", "."))[0]
 
 
-def _label_candidates(table: Table, features: Sequence[int]) -> list[int]:
+def label_candidates(table: Table, features: Sequence[int]) -> list[int]:
     if len(table.columns) == 1:
         raise InputError(
             Message(
@@ -129,7 +151,7 @@ def _check_second_feature(table: Table) -> None:
             )
 
 
-def _guess_features(table: Table, label: int) -> tuple[int, int]:
+def guess_features(table: Table, label: int) -> tuple[int, int]:
     best = ranked_features(table, label)[:2]
     if len(best) < 2:
         raise _too_few_features(table)
@@ -178,7 +200,7 @@ def matches(names: Sequence[str], wanted: str) -> list[int]:
     return []
 
 
-def _named_column(table: Table, name: str) -> int:
+def named_column(table: Table, name: str) -> int:
     found = matches(table.column_names, name)
     if len(found) > 1:
         raise InputError(
@@ -200,14 +222,38 @@ def _no_such_column(table: Table, name: str) -> InputError:
     )
 
 
-def _named_features(table: Table, text: str) -> tuple[int, int]:
+def named_features(table: Table, text: str) -> tuple[int, int]:
     misuse = Message("Name two columns with a comma between them, as in --columns 1,2.")
-    return _pair(text, lambda name: _named_column(table, name), misuse)
+    return _pair(text, lambda name: named_column(table, name), misuse)
 
 
-def _named_classes(table: Table, label: int, text: str) -> tuple[int, int]:
-    misuse = Message("Name two classes with a comma between them, as in --classes=no,yes.")
-    return _pair(text, lambda name: find_class(table, label, name), misuse)
+def _named_classes(table: Table, label: int, text: str) -> tuple[int, ...]:
+    misuse = Message("Name two classes or more with commas between them, as in --classes=no,yes.")
+    refusal = InputError(misuse)
+    try:
+        found = tuple(find_class(table, label, name) for name in _names(text, table.classes(label)))
+        if len(set(found)) == len(found) > 1:
+            return found
+        if len(found) > 1:
+            refusal = same_class_twice(len(found))
+    except InputError as error:
+        refusal = error if "," in text else refusal
+    # Two numbers may be written with decimal commas.
+    with suppress(InputError):
+        return _pair(text, lambda name: find_class(table, label, name), misuse)
+    raise refusal
+
+
+def _names(text: str, known: Sequence[str]) -> list[str]:
+    """Split at each comma that is not inside a known name."""
+    pieces, names = text.split(","), []
+    with_commas = [name for name in known if "," in name]
+    while pieces:
+        longer = range(len(pieces), 1, -1)
+        count = next((n for n in longer if matches(with_commas, ",".join(pieces[:n]))), 1)
+        names.append(",".join(pieces[:count]))
+        del pieces[:count]
+    return names
 
 
 def _holds_measurements(table: Table, index: int) -> bool:
@@ -216,7 +262,7 @@ def _holds_measurements(table: Table, index: int) -> bool:
 
 
 def _holds_classes(table: Table, label: int, text: str | None) -> bool:
-    if text is None:
+    if text is None or text == ALL_CLASSES:
         return True
     # Searching every column of measurements would be slow, and find only coincidences.
     if len(table.classes(label)) > MOST_CLASSES and table.columns[label].is_numeric:

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Sequence
 
-from ..experiments.data import Dataset
+from ..experiments.data import Dataset, HeldOut
 from .cells import Cell, shown
 
 # The reader knows our files by these names, so they are never translated.
 _LABEL_COLUMNS = ("label", "class name")
+_HELD_COLUMN = "held out"  # 1 or 0, where any point is
 
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 # A spreadsheet that expects semicolons or tabs starts a new cell at one, in spite of our quotes.
@@ -32,14 +33,16 @@ def original_text(cell: Cell) -> str:
 
 def dataset_csv(data: Dataset) -> str:
     """Each point with its label and its class's name: names alone would not say which is −1."""
-    text = io.StringIO()
+    text, marked = io.StringIO(), data.held_out is not None
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*map(safe_cell, data.axis_names), *_LABEL_COLUMNS])
-    negative, positive = map(safe_cell, data.class_names)
-    for point, label in zip(data.points.tolist(), data.labels.tolist(), strict=True):
-        writer.writerow([*point, int(label), positive if label > 0 else negative])
+    writer.writerow([*map(safe_cell, data.axis_names), *_LABEL_COLUMNS, *[_HELD_COLUMN] * marked])
+    names = dict(zip(data.class_labels.tolist(), map(safe_cell, data.class_names), strict=True))
+    parts: list[Dataset | HeldOut] = [data, data.held_out] if data.held_out else [data]
+    for held, part in enumerate(parts):
+        for point, label in zip(part.points.tolist(), part.labels.tolist(), strict=True):
+            writer.writerow([*point, int(label), names[label], *[held] * marked])
     return text.getvalue()
 
 
 def is_export_header(row: Sequence[Cell]) -> bool:
-    return tuple(row[2:]) == _LABEL_COLUMNS
+    return tuple(row[2:]) in (_LABEL_COLUMNS, (*_LABEL_COLUMNS, _HELD_COLUMN))

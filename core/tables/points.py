@@ -1,13 +1,15 @@
 """From a table and a choice to a data set, with a notice for everything left out."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ..arrays import Floats, Mask
-from ..experiments.data import MAX_COORDINATE, Dataset
+from ..arrays import Floats, Indices, Mask
+from ..experiments.data import MAX_COORDINATE, Dataset, HeldOut, labels_for
 from ..i18n.language import InputError, Message
 from ..scenes.lesson import MAX_TEXT
 from .cells import is_word, listed, quoted, shown
-from .choice import Choice, check_columns, find_class
+from .choice import Choice, check_columns, find_class, same_class_twice
 from .columns import NO_CLASS
 from .roles import is_identifier, looks_like_labels
 from .table import Table
@@ -20,57 +22,83 @@ class AmbiguousNumbers(InputError):
     """The choice needs a `decimal`: nothing in the table says what 1.234 or 1,234 means."""
 
 
-def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
+class Rows(NamedTuple):
+    points: Floats
+    classes: Indices  # positions in the choice
+    held: Mask  # those that the table itself marks as held out
+    notices: list[Message]
+
+
+def chosen_rows(table: Table, choice: Choice) -> Rows:
     check_columns(table, choice.features, choice.label)
-    negative, positive = (find_class(table, choice.label, name) for name in choice.classes)
-    if negative == positive:
-        raise InputError(Message("Choose two different classes."))
+    named = {
+        at: find_class(table, choice.label, name)
+        for at, name in enumerate(choice.classes)
+        if name is not None
+    }
+    if len(set(named.values())) < len(named):
+        raise same_class_twice(len(named))
 
     class_of_row = table.columns[choice.label].class_of_row()
-    chosen = (class_of_row == negative) | (class_of_row == positive)
+    positions = np.full(len(class_of_row), NO_CLASS)
+    for position, index in named.items():
+        positions[class_of_row == index] = position
+    chosen = positions != NO_CLASS
     others = ~chosen & (class_of_row != NO_CLASS)
     points = np.column_stack([_numbers(table, i, choice.decimal, chosen) for i in choice.features])
     used = chosen & ~np.isnan(points).any(axis=1)
     _check_range(table, choice, points, used)
     totals = table.layout.totals.copy()
-    if used[-1] and _ends_in_sums(points):
+    if used[-1] and not table.exported and _ends_in_sums(points):
         used[-1] = False
         totals.append(len(points) - 1)
 
-    classes = table.classes(choice.label)
-    for index in (negative, positive):
-        if not (class_of_row[used] == index).any():
-            raise InputError(
-                Message(
-                    "Two classes are needed, but no row of class “{name}” has both features.",
-                    name=quoted(classes[index]),
-                )
-            )
-    axes = table.column_names[choice.features[0]], table.column_names[choice.features[1]]
-    names = classes[negative], classes[positive]
-    data = Dataset(
-        table.name,
-        points[used],
-        np.where(class_of_row[used] == positive, 1.0, -1.0),
-        axis_names=_short_enough(axes),
-        class_names=_short_enough(names),
-    )
-    notices = _choice_notices(table, choice) + _skip_notices(table, choice, ~used & ~others, totals)
+    notices = _skip_notices(table, choice, ~used & ~others, totals)
     if others.any():
         notices.append(Message("Rows of other classes left out: {count}.", count=int(others.sum())))
+    held = np.zeros(len(used), bool) if table.held is None else table.held
+    return Rows(points[used], positions[used], held[used], notices)
+
+
+def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
+    points, classes, held, skipped = chosen_rows(table, choice)
+    known = table.classes(choice.label)
+    names = tuple(known[find_class(table, choice.label, name or "")] for name in choice.classes)
+    for position, name in enumerate(names):
+        if not (classes == position).any():
+            lacking = Message("No row of class “{name}” has both features.", name=quoted(name))
+            if len(names) == 2:
+                lacking = Message(
+                    "Two classes are needed, but no row of class “{name}” has both features.",
+                    name=quoted(name),
+                )
+            raise InputError(lacking)
+    axes = tuple(table.column_names[index] for index in choice.features)
+    (across, up), labels = _short_enough(axes), labels_for(classes, len(names))
+    data = Dataset(
+        table.name,
+        points[~held],
+        labels[~held],
+        axis_names=(across, up),
+        class_names=_short_enough(names),
+        held_out=HeldOut(points[held], labels[held]),
+    )
+    notices = _choice_notices(table, choice) + skipped
+    if data.held_out:
+        notices.append(Message("Rows held out, as the table says: {count}.", count=data.held_count))
     if (data.axis_names, data.class_names) != (axes, names):
         notices.append(Message("Long names were cut to {limit} characters.", limit=MAX_TEXT))
     return data, notices
 
 
-def _short_enough(names: tuple[str, str]) -> tuple[str, str]:
-    """What a lesson file can hold. Two names that differ only past the cut are numbered."""
-    alike = names[0][: MAX_TEXT - 1] == names[1][: MAX_TEXT - 1]
-    first, second = (
+def _short_enough(names: tuple[str, ...]) -> tuple[str, ...]:
+    """What a lesson file can hold. Names that differ only past the cut are numbered."""
+    alike = len({name[: MAX_TEXT - 1] for name in names}) < len(names)
+    endings = (f"… {number}" if alike else "…" for number in range(1, len(names) + 1))
+    return tuple(
         name if len(name) <= MAX_TEXT else name[: MAX_TEXT - len(ending)] + ending
-        for name, ending in zip(names, ("… 1", "… 2") if alike else ("…", "…"), strict=True)
+        for name, ending in zip(names, endings, strict=True)
     )
-    return first, second
 
 
 def _ends_in_sums(points: Floats) -> bool:

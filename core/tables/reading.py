@@ -24,27 +24,30 @@ SUFFIXES: tuple[str, ...] = (
 )
 
 Preview = tuple[Table, Choice]
+Guess = Callable[[Table], Choice]  # it also tells which sheet of a workbook is usable
 
 
-def read_table(path: Path, sheet: str | None = None) -> Table:
+def read_table(path: Path, sheet: str | None = None, guess: Guess = guess_choice) -> Table:
     """Read a text file or a workbook, told apart by content and not by suffix."""
     content = _content(path)
     if is_workbook(content):
-        return finish(_apart(_file_table, content, path.name, sheet))
-    return _file_table(content, path.name, sheet)
+        return finish(_apart(_file_table, content, path.name, sheet, guess))
+    return _file_table(content, path.name, sheet, guess)
 
 
-def previewing(source: Path | str, sheet: str | None = None) -> Iterator[Preview | None]:
+def previewing(
+    source: Path | str, sheet: str | None = None, guess: Guess = guess_choice
+) -> Iterator[Preview | None]:
     """A job that reads a file or pasted text and guesses a choice. Closing it ends the read."""
-    return _apart(_preview, source, sheet)
+    return _apart(_preview, source, sheet, guess)
 
 
-def _preview(source: Path | str, sheet: str | None) -> Preview:
+def _preview(source: Path | str, sheet: str | None, guess: Guess) -> Preview:
     if isinstance(source, Path):
-        table = _file_table(_content(source), source.name, sheet)
+        table = _file_table(_content(source), source.name, sheet, guess)
     else:
         table = parse_table(source, tr("Pasted table"))
-    return table, guess_choice(table)
+    return table, guess(table)
 
 
 def _apart(read: Callable[..., Result], *arguments: object) -> Iterator[Result | None]:
@@ -58,13 +61,13 @@ def _apart(read: Callable[..., Result], *arguments: object) -> Iterator[Result |
         raise InputError(message) from error
 
 
-def _file_table(content: bytes, name: str, sheet: str | None) -> Table:
+def _file_table(content: bytes, name: str, sheet: str | None, guess: Guess) -> Table:
     # A name that is not valid in the system's encoding could be neither shown nor saved.
     name = name.encode(errors="replace").decode()
     if is_workbook(content):
         book = Workbook(content)
         if sheet is None:
-            return _first_usable_sheet(book, name)
+            return _first_usable_sheet(book, name, guess)
         sheet = _named_sheet(book, sheet)
         return replace(_table(book.grid(sheet), name), sheet=sheet, sheets=book.sheets)
     if sheet is not None:
@@ -125,7 +128,7 @@ def _named_sheet(book: Workbook, wanted: str) -> str:
     )
 
 
-def _first_usable_sheet(book: Workbook, name: str) -> Table:
+def _first_usable_sheet(book: Workbook, name: str, guess: Guess) -> Table:
     """Pass over cover pages and notes. If no sheet will do, the longest one says why."""
     refusals = [(0.0, empty_table())]
     for sheet in book.sheets:
@@ -135,7 +138,7 @@ def _first_usable_sheet(book: Workbook, name: str) -> Table:
             rows = len(grid.rows)
             table = _table(grid, name)
             if len(book.sheets) > 1:
-                guess_choice(table)
+                guess(table)
             return replace(table, sheet=sheet, sheets=book.sheets)
         except InputError as error:
             refusals.append((rows, error))

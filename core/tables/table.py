@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..experiments.data import MAX_POINTS
+from ..arrays import Mask
+from ..experiments.data import MAX_CLASSES, MAX_POINTS
 from ..i18n.language import InputError, Message, tr
 from .cells import is_blank, shown
 from .columns import NO_CLASS, Column, read_column
@@ -23,6 +24,8 @@ class Table:
     credit: str = ""  # the data's source and authors
     sheet: str = ""
     sheets: tuple[str, ...] = ()  # all the visible ones of its workbook
+    exported: bool = False  # by LossLab
+    held: Mask | None = field(default=None, repr=False)  # the rows that it marks as held out
 
     @property
     def row_count(self) -> int:
@@ -58,7 +61,7 @@ def build_table(grid: Grid, name: str) -> Table:
         for number, cell in enumerate(layout.header, start=1)
     )
     table = Table(name, names, columns, layout, grid.separator)
-    return _as_exported(table) if is_export_header(layout.header) else table
+    return _as_exported(_without_marks(table)) if is_export_header(layout.header) else table
 
 
 def empty_table() -> InputError:
@@ -76,19 +79,38 @@ def _without_empty_margin(layout: Layout) -> Layout:
     return replace(layout, header=header, flags=flags, rows=rows)
 
 
+def _without_marks(table: Table) -> Table:
+    """The column that marks held-out rows is neither a feature nor a label."""
+    if len(table.columns) == 4:
+        return table
+    marks, layout = table.columns[4], table.layout
+    for index in np.flatnonzero(~np.isin(marks.numbers(), (0, 1))).tolist():
+        if not is_blank(marks.cell(index)):
+            line = str(layout.lines[index])
+            raise InputError(Message("Line {line} needs 1 or 0 under “held out”.", line=line))
+    return replace(
+        table,
+        column_names=table.column_names[:4],
+        columns=table.columns[:4],
+        layout=replace(layout, header=layout.header[:4], rows=[row[:4] for row in layout.rows]),
+        held=marks.numbers() == 1,
+    )
+
+
 def _as_exported(table: Table) -> Table:
-    """Join the signs and class names of our own CSV into one column, unless they disagree."""
+    """Join the labels and class names of our own CSV into one column, unless they disagree."""
     first, second, signs, titles = table.columns
     class_of_row = signs.class_of_row()
-    if len(signs.classes) != 2:
+    count = len(signs.classes)
+    if not 2 <= count <= MAX_CLASSES:
         return table
-    spellings = [np.unique(titles.cell_of_row[class_of_row == index]) for index in (0, 1)]
+    spellings = [np.unique(titles.cell_of_row[class_of_row == index]) for index in range(count)]
     if any(len(found) != 1 for found in spellings):
         return table
     cells = [titles.cells[int(found[0])] for found in spellings]
     classes = tuple(original_text(cell) for cell in cells)
     label = replace(
-        signs, is_numeric=False, classes=classes if len(set(classes)) == 2 else signs.classes
+        signs, is_numeric=False, classes=classes if len(set(classes)) == count else signs.classes
     )
     rows = [
         (*row[:2], row[2] if index == NO_CLASS else label.classes[index])
@@ -100,4 +122,5 @@ def _as_exported(table: Table) -> Table:
         column_names=tuple(map(original_text, header)),
         columns=(first, second, label),
         layout=replace(table.layout, header=header, rows=rows),
+        exported=True,
     )

@@ -27,7 +27,9 @@ from losslab.gui.widgets.dialog import ask_for_file
 class FileCommands:
     def __init__(self, window: QWidget, model: Model) -> None:
         self._window, self._model = window, model
-        self.importer = Importer(window, model.background, model.player, model.intents)
+        self.importer = Importer(
+            window, model.background, model.player, model.intents, self._folder
+        )
         self.exporter = Exporter(model.session.results, model.intents)
         model.documents.name_wanted.connect(self.save_as)
         self.trusting = False  # the first file, by the user's word on the command line

@@ -16,7 +16,7 @@ from losslab.core.classes.live import class_name_of
 from losslab.core.cli.arguments import SHOWN
 from losslab.core.costs import COSTS
 from losslab.core.experiments.algorithms import ALGORITHMS, ARGUMENTS, FULL_BATCH
-from losslab.core.experiments.data import MAX_POINTS, Dataset
+from losslab.core.experiments.data import MAX_CLASSES, MAX_POINTS, Dataset, labels_for
 from losslab.core.experiments.experiment import Experiment
 from losslab.core.parameters import arguments_of
 from losslab.core.processes.child import own_command
@@ -30,7 +30,7 @@ def show(X: Any, y: Any, *models: Any) -> None:
     """Open LossLab on these points and models, and return at once.
 
     X is an n × d array or DataFrame, with no column of ones, and y holds n labels. With more than
-    two features or classes, the window asks which to use. Each model is a `NeuralNetwork`, a
+    two features or six classes, the window asks which to use. Each model is a `NeuralNetwork`, a
     training algorithm or a cost, and may be of a class that was defined in the notebook.
     """
     if len(models) > MOST_KEPT:
@@ -66,17 +66,18 @@ def _points(X: Any, y: Any) -> dict[str, Any]:
     classes, positions = np.unique(labels, return_inverse=True)
     if len(classes) < 2:
         raise ValueError("Two classes are needed, and y has one class.")
-    if len(names) > 2 or len(classes) > 2:
+    if len(names) > 2 or len(classes) > MAX_CLASSES:
         table = io.StringIO()
         rows = ([*row, label] for row, label in zip(cells.tolist(), labels.tolist(), strict=True))
         csv.writer(table).writerows([[*names, "label"], *rows])
         return {"table": table.getvalue()}
     if not np.isfinite(cells.astype(float)).all():
         raise ValueError("X must hold finite numbers only.")
-    data = Dataset("", cells.astype(float), 2.0 * positions - 1.0)
     class_names = [
         f"{each:g}" if isinstance(each, float) else str(each) for each in classes.tolist()
     ]
+    labels = labels_for(positions, len(classes))
+    data = Dataset("", cells.astype(float), labels, class_names=tuple(class_names))
     return {
         "points": data.points,
         "labels": data.labels,

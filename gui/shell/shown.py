@@ -9,7 +9,7 @@ from typing import Any
 from losslab.core.classes.live import ORIGIN
 from losslab.core.classes.source import CodeError, Source
 from losslab.core.experiments.catalogue import set_up
-from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.data import MAX_CLASSES, Dataset
 from losslab.core.experiments.experiment import Experiment, algorithm_named, cost_named
 from losslab.core.experiments.user_classes import load_classes
 from losslab.core.i18n.language import Message, joined, tr
@@ -37,6 +37,7 @@ def open_shown(path: Path, model: Model, importer: Importer) -> None:
             importer.open_text(
                 handed["table"],
                 lambda data, notices: use(replace(data, name=tr("From a notebook")), runs, notices),
+                MAX_CLASSES,
             )
         else:
             names = tuple(handed["axis_names"]), tuple(handed["class_names"])

@@ -1,4 +1,4 @@
-"""A preview of a table, in which the user confirms the sheet, the columns and the two classes."""
+"""A preview of a table, in which the user confirms the sheet, the columns and the classes."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,17 +7,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialogButtonBox,
-    QGridLayout,
     QHBoxLayout,
     QTableWidget,
     QTableWidgetItem,
+    QVBoxLayout,
     QWidget,
 )
 
-from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.data import MAX_CLASSES, Dataset
 from losslab.core.experiments.features import remarks
-from losslab.core.i18n.language import InputError, Message, tr
-from losslab.core.tables import AmbiguousNumbers, Choice, Preview, to_dataset
+from losslab.core.i18n.language import InputError, Message, signed, tr
+from losslab.core.tables import AmbiguousNumbers, Choice, Preview, Training, to_dataset
 from losslab.gui.state.background import Background
 from losslab.gui.state.worker import Task, cancel
 from losslab.gui.widgets.buttons import Dropdown
@@ -45,7 +45,24 @@ def _cells() -> QTableWidget:
     return cells
 
 
+class _Titled(QWidget):
+    def __init__(self, chooser: Dropdown) -> None:
+        super().__init__()
+        self._chooser, self._title = chooser, plain_label(chooser.accessibleName())
+        box = QVBoxLayout(self)
+        box.setContentsMargins(0, 0, 0, 0)
+        box.addStretch()
+        box.addWidget(self._title)
+        box.addWidget(chooser)
+
+    def retitle(self, title: str) -> None:
+        self._title.setText(title)
+        self._chooser.setAccessibleName(title)
+
+
 class TableDialog(Dialog):
+    """With `training`, the table's points are to be held out, and its classes are matched."""
+
     def __init__(
         self,
         window: QWidget,
@@ -53,8 +70,11 @@ class TableDialog(Dialog):
         reading_sheet: Callable[[str], Iterator[Preview | None]],
         background: Background,
         use: Callable[[Dataset, list[Message]], object],
+        training: Training | None = None,
     ) -> None:
-        super().__init__(window, tr("Choose columns and classes"))
+        title = tr("Choose the held-out points") if training else tr("Choose columns and classes")
+        super().__init__(window, title)
+        self._training = training
         self._table = table = preview[0]
         self._reading_sheet, self._background, self._use = reading_sheet, background, use
         self._outcome: tuple[Dataset, list[Message]] | None = None
@@ -66,30 +86,30 @@ class TableDialog(Dialog):
         dropdown = partial(Dropdown, chosen=lambda _: self._try())
         self.across, self.up = dropdown(tr("Across, x₁")), dropdown(tr("Up, x₂"))
         self.label = Dropdown(tr("Label column"), lambda _: self._list_classes())
-        self.negative, self.positive = dropdown(tr("Class −1")), dropdown(tr("Class +1"))
+        self.count = Dropdown(tr("Classes"), lambda _: self._count_classes())
+        self.classes = [dropdown("") for _ in range(MAX_CLASSES)]
         marks = ((".", tr("Point: 1.234 is about one")), (",", tr("Comma: 1,234 is about one")))
         self.decimal = dropdown(tr("Decimal mark"), items=marks)
-        self._choosers = self.across, self.up, self.label, self.negative, self.positive
-        top, grid = QHBoxLayout(), QGridLayout()
+        self._choosers = self.across, self.up, self.label, self.count, *self.classes
+        self._titled = {each: _Titled(each) for each in (*self._choosers, self.decimal)}
+        top = QHBoxLayout()
         self.box.addLayout(top)
         self.box.addWidget(self.preview, 1)
-        self.box.addLayout(grid)
         top.addWidget(self.heading, 2)
         for stretch, widget in enumerate((plain_label(self.sheet.accessibleName()), self.sheet)):
             top.addWidget(widget, stretch)
             widget.setVisible(len(table.sheets) > 1)
-        for place, chooser in enumerate((*self._choosers, self.decimal)):
-            row, column = divmod(place, 3)
-            title = plain_label(chooser.accessibleName())
-            grid.addWidget(title, 2 * row, column)
-            grid.addWidget(chooser, 2 * row + 1, column)
-            grid.setColumnStretch(column, 1)
-        self._decimal_widgets = (title, self.decimal)
+        for choosers in (self._choosers[:4], self.classes, [self.decimal]):
+            row = QHBoxLayout()
+            self.box.addLayout(row)
+            for chooser in choosers:
+                row.addWidget(self._titled[chooser], 1)
         self.box.addWidget(self.summary)
         if table.credit:
             self.box.addWidget(plain_label(table.credit))
         self.use_button = self.buttons.addButton(
-            tr("Use these points"), QDialogButtonBox.ButtonRole.AcceptRole
+            tr("Hold these points out") if training else tr("Use these points"),
+            QDialogButtonBox.ButtonRole.AcceptRole,
         )
         self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         self._show(preview)
@@ -128,8 +148,7 @@ class TableDialog(Dialog):
 
     def _forget_decimal(self) -> None:
         self.decimal.setCurrentIndex(-1)
-        for widget in self._decimal_widgets:
-            widget.hide()
+        self._titled[self.decimal].hide()
 
     def _read_sheet(self, sheet: str) -> None:
         """Nothing of the last sheet stays, in case this one turns out to hold no table."""
@@ -153,15 +172,40 @@ class TableDialog(Dialog):
     def showEvent(self, event: object) -> None:
         self.preview.resizeColumnsToContents()
 
-    def _list_classes(self, chosen: tuple[str, ...] = ()) -> None:
-        classes = self._table.classes(self.label.currentData())[:_MOST_CLASSES]
-        for index, chooser in enumerate((self.negative, self.positive)):
+    @property
+    def _class_count(self) -> int:
+        return len(self._training.classes) if self._training else int(self.count.currentData())
+
+    def _list_classes(self, chosen: tuple[str | None, ...] = ()) -> None:
+        label, training = self.label.currentData(), self._training
+        classes = self._table.classes(label)[:_MOST_CLASSES]
+        chosen = chosen or (training.found_in(self._table, label) if training else classes[:2])
+        self.count.clear()
+        for count in range(2, max(2, min(len(classes), MAX_CLASSES)) + 1):
+            everyone = count == len(classes)
+            self.count.addItem(tr("All {count}", count=count) if everyone else str(count), count)
+        self.count.select(max(2, len(chosen)))
+        self._titled[self.count].setVisible(len(classes) > 2 and not training)
+        for index, chooser in enumerate(self.classes):
             chooser.clear()
-            for name in dict.fromkeys((*classes, *chosen)):
-                chooser.addItem(_short(name), name)
-            chooser.setCurrentIndex(
-                chooser.findData(chosen[index]) if chosen else min(index, len(classes) - 1)
-            )
+            for name in dict.fromkeys((*classes, *chosen, *[None] * bool(training))):
+                chooser.addItem(tr("(not in this table)") if name is None else _short(name), name)
+            chooser.setCurrentIndex(chooser.findData(chosen[index]) if chosen[index:] else 0)
+        self._count_classes()
+
+    def _count_classes(self) -> None:
+        """A dropdown that comes into view offers a class that has not been chosen yet."""
+        taken: list[str] = []
+        for index, chooser in enumerate(self.classes):
+            if chooser.currentData() in taken and not self._training:
+                names = (chooser.itemData(row) for row in range(chooser.count()))
+                chooser.select(next((name for name in names if name not in taken), taken[0]))
+            taken.append(chooser.currentData())
+            self._titled[chooser].setVisible(index < self._class_count)
+        for index, chooser in enumerate(self.classes[: self._class_count]):
+            name = signed(index) if self._class_count == 2 else str(index + 1)
+            name = _short(self._training.classes[index]) if self._training else name
+            self._titled[chooser].retitle(tr("Class {name}", name=name))
         self._try()
 
     def _try(self) -> None:
@@ -170,21 +214,21 @@ class TableDialog(Dialog):
             (self.across.currentData(), self.up.currentData()),
             self.label.currentData(),
         )
-        classes = self.negative.currentData() or "", self.positive.currentData() or ""
+        classes = tuple(each.currentData() for each in self.classes[: self._class_count])
+        read = self._training.points_of if self._training else to_dataset
         self._outcome, colours = None, self.theme.colours
         try:
-            self._outcome = data, notices = to_dataset(
+            self._outcome = data, notices = read(
                 self._table, Choice(features, label, classes, self.decimal.currentData())
             )
             lines = [
                 tr("{count} points", count=len(data)) + ".",
-                *map(str, notices + remarks(data)),
+                *map(str, notices + ([] if self._training else remarks(data))),
             ]
         except InputError as error:
             lines = [str(error)]
             if isinstance(error, AmbiguousNumbers):
-                for widget in self._decimal_widgets:
-                    widget.show()
+                self._titled[self.decimal].show()
         self._say(" ".join(lines), colours.ink if self._outcome else colours.alarm)
         for column in range(self.preview.columnCount()):
             tint = (

@@ -8,10 +8,14 @@ from pathlib import Path
 import pytest
 from sklearn.datasets import load_wine
 
+from losslab.core.experiments.catalogue import built_in
+from losslab.core.experiments.holding_out import with_share_held
 from losslab.core.i18n.language import InputError
 from losslab.core.tables import (
     SKLEARN_TABLES,
     Choice,
+    Training,
+    dataset_csv,
     guess_choice,
     named_choice,
     parse_table,
@@ -126,6 +130,8 @@ def test_named_choices(flags, choice):
     ("flags", "cause"),
     [
         (("3", None, None), "Name two columns"),
+        ((None, None, "são,doente,salvo"), "no class “salvo”"),
+        ((None, None, "são,doente,são"), "Choose 3 different classes"),
         (("3,4,5", None, None), "Name two columns"),
         (("3,8", None, None), "no column “8”"),
         (("3,3", None, None), "different columns"),
@@ -177,3 +183,85 @@ def test_heavy_libraries_wait_until_needed():
     heavy = "{'sklearn', 'chardet', 'scipy', 'psutil', 'python_calamine', 'PySide6'}"
     script = f"import sys, main, losslab.core.tables; sys.exit(bool({heavy} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
+
+
+def labelled(*labels):
+    return table_of(
+        "a;b;class / " + " / ".join(f"{n}.5;7.{n};{c}" for n, c in enumerate(labels * 2))
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "flag", "chosen"),
+    [
+        ("c b a", "all", "a b c"),
+        ("b a", "all", "a b"),
+        ("a b c d", "d,A, b", "d a b"),
+        ("0 1 2", "2,1,0", "2 1 0"),
+        ("0 1 2", "1,0,2,0", "1 2"),
+        ("1 1,5 2 5", "1,5,2", "1,5 2"),
+        ("x,y x z", "z,x,y,x", "z x,y x"),
+        ("all none some", "all,none", "all none"),
+    ],
+)
+def test_several_classes_are_numbered_in_the_order_named(labels, flag, chosen):
+    table = labelled(*labels.split())
+    data, _ = to_dataset(table, named_choice(table, None, None, flag, None))
+    assert data.class_names == tuple(chosen.split())
+    rows = [label for label in labels.split() * 2 if label in chosen.split()]
+    assert [data.class_names[position] for position in data.classes] == rows
+
+
+@pytest.mark.parametrize("flag", ["all", "a,b,c,d,e,f,g"])
+def test_seven_classes_are_refused(flag):
+    with pytest.raises(InputError, match="7 classes are too many: name at most 6 of a, b"):
+        named_choice(labelled(*"abcdefg"), None, None, flag, None)
+
+
+PLANTS = Training(("length", "width"), ("fern", "moss", "vine"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "notices"),
+    [
+        ("length,width,plant / 1,2,moss / 3,4,moss", []),
+        ("plant,id,WIDTH,age,length / Moss,1,2,9,1 / moss,2,4,8,3", []),
+        ("length,width,c / 1,2,moss / 3,4,moss / 5,6,oak", ["Rows of other classes left out: 1."]),
+        ("a,width,plant / 1,2,moss / 3,4,moss", ["“a” stands for “length”."]),
+    ],
+)
+def test_a_held_out_table_is_matched_by_name_and_may_have_one_class(rows, notices):
+    table = table_of(rows)
+    data, said = PLANTS.points_of(table, PLANTS.guess(table))
+    assert (data.points.tolist(), data.labels.tolist()) == ([[1, 2], [3, 4]], [1, 1])
+    assert list(map(str, said)) == notices
+
+
+def test_a_held_out_table_with_none_of_the_classes_is_refused():
+    table = table_of("length,width,plant / 1,2,oak / 3,4,elm")
+    with pytest.raises(InputError, match="none of the training points’ classes: fern, moss, vine"):
+        PLANTS.points_of(table, PLANTS.guess(table))
+
+
+def test_row_numbers_are_not_taken_for_held_out_labels():
+    table = table_of("n,x1,x2,d / " + " / ".join(f"{n},0.{n},2.{n},1" for n in range(1, 9)))
+    assert Training(("x₁", "x₂"), ("−1", "+1")).guess(table) == Choice((1, 2), 3, (None, "1"))
+
+
+@pytest.mark.parametrize("name", ["twelve", "iris-all"])
+def test_exported_points_keep_their_classes_and_those_held_out(name):
+    data = with_share_held(built_in(name), 0.3, 1)
+    table = parse_table(dataset_csv(data), name)
+    read, notices = to_dataset(table, guess_choice(table))
+    assert (read.class_names, read.axis_names) == (data.class_names, data.axis_names)
+    assert str(notices[0]) == f"Rows held out, as the table says: {data.held_count}."
+    training = Training(data.axis_names, data.class_names)
+    held, _ = training.points_of(table, training.guess(table))
+    for ours, theirs in ((read, data), (read.held_out, data.held_out), (held, data.held_out)):
+        assert ours.points.tolist() == theirs.points.tolist()
+        assert ours.labels.tolist() == theirs.labels.tolist()
+
+
+def test_an_unclear_mark_is_not_taken_for_training():
+    with pytest.raises(InputError, match="Line 3 needs 1 or 0"):
+        table_of("a,b,label,class name,held out / 1,2,-1,u,0 / 3,4,1,v,yes")

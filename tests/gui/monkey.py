@@ -323,7 +323,7 @@ class Monkey:
         pump()
         for dialog in self.app.dialogs():
             if isinstance(dialog, TableDialog):
-                chooser = self.random.choice([dialog.across, dialog.label, dialog.positive])
+                chooser = self.random.choice([dialog.across, dialog.label, dialog.classes[1]])
                 if chooser.count() and self.random.random() < 0.3:
                     self.app.choose(
                         chooser,

@@ -33,7 +33,7 @@ ANSWER = "w = (0.0816, 0.319, −0.272)"
 
 
 def choices(dialog):
-    boxes = (dialog.across, dialog.up, dialog.label, dialog.negative, dialog.positive)
+    boxes = (dialog.across, dialog.up, dialog.label, *dialog.classes[:2])
     return [box.currentText() for box in boxes]
 
 
@@ -120,12 +120,12 @@ def test_skipped_rows_are_reported_by_line(app):
 def test_the_chooser_refuses_a_bad_choice_and_follows_a_good_one(app):
     app.drop(TABLES / "three_classes_no_header.data")
     (dialog,) = app.dialogs()
-    assert [dialog.negative.itemText(row) for row in range(3)] == ["fern", "moss", "vine"]
-    app.choose(dialog.negative, "moss")
-    app.choose(dialog.positive, "moss")
+    assert [dialog.classes[0].itemText(row) for row in range(3)] == ["fern", "moss", "vine"]
+    app.choose(dialog.classes[0], "moss")
+    app.choose(dialog.classes[1], "moss")
     assert dialog.summary.text() == "Choose two different classes."
     assert not dialog.use_button.isEnabled()
-    app.choose(dialog.positive, "fern")
+    app.choose(dialog.classes[1], "fern")
     app.choose(dialog.across, 1)
     app.choose(dialog.up, 0)
     confirm(app)
@@ -344,3 +344,62 @@ def test_the_classic_tables_open_in_the_chooser_with_credit(app, name, columns, 
     assert any(credit in label.text() for label in dialog.findChildren(QLabel))
     confirm(app)
     assert app.count.endswith(f"of {points} wrong")
+
+
+def shown_classes(dialog):
+    return {
+        each.accessibleName(): each.currentText() for each in dialog.classes if each.isVisible()
+    }
+
+
+def test_the_preview_takes_all_of_three_classes_in_any_order(app):
+    app.drop(TABLES / "three_classes_no_header.data")
+    (dialog,) = app.dialogs()
+    assert shown_classes(dialog) == {"Class −1": "fern", "Class +1": "moss"}
+    app.choose(dialog.classes[0], "vine")
+    app.choose(dialog.count, 3)
+    assert dialog.count.currentText() == "All 3"
+    assert shown_classes(dialog) == {"Class 1": "vine", "Class 2": "moss", "Class 3": "fern"}
+    confirm(app)
+    data = app.experiment.data
+    assert (data.class_names, data.class_sizes.tolist()) == (("vine", "moss", "fern"), [2, 4, 4])
+
+
+def hold_out(app, choice):
+    app.window.files.importer.hold_out(app.experiment.data, choice, 0)
+    app.settle()
+    return len(app.experiment.data), app.experiment.data.held_count
+
+
+def test_a_new_sample_holds_points_out_as_the_last_did(app):
+    assert (hold_out(app, "fresh"), "only for generated data" in app.status) == ((20, 0), True)
+    app.pick(data="blobs")
+    assert hold_out(app, 0.3) == (70, 30)
+    app.set(size=40)
+    assert (len(app.experiment.data), app.experiment.data.held_count) == (28, 12)
+    assert hold_out(app, "fresh") == (40, 500)
+    app.set(size=60)
+    assert (len(app.experiment.data), app.experiment.data.held_count) == (60, 500)
+    assert hold_out(app, None) == (60, 0)
+
+
+def test_fresh_points_that_are_on_their_way_give_way_to_a_later_choice(app, held_worker):
+    for choice in ("fresh", 0.2):
+        app.window.files.importer.hold_out(app.experiment.data, choice, 0)
+    held_worker.set()
+    app.settle()
+    assert app.experiment.data.held_count == 20
+
+
+def test_a_second_table_with_one_class_and_other_columns_is_held_out(app, tmp_path):
+    use_table(app, CLEAN)
+    (tmp_path / "test.csv").write_text("plant,age,width,length\nmoss,7,6,2\nmoss,9,5,3\n")
+    hold_out(app, "table")
+    app.answer_file_dialog(tmp_path / "test.csv")
+    (dialog,) = app.dialogs()
+    assert choices(dialog)[:3] == ["length", "width", "plant"]
+    assert shown_classes(dialog) == {"Class fern": "(not in this table)", "Class moss": "moss"}
+    confirm(app)
+    held = app.experiment.data.held_out
+    assert (held.points.tolist(), held.labels.tolist()) == ([[2, 6], [3, 5]], [1, 1])
+    assert (app.status, len(app.experiment.data)) == ("test.csv: 2 held-out points.", 8)

@@ -104,10 +104,20 @@ def test_more_than_two_features_bring_the_column_chooser(shown):
     assert app.dialogs()[0].across.currentText() == "sepal length (cm)"
     confirm(app)
     assert (app.count, app.experiment.rate, app.experiment.epochs) == (
-        "50 of 100 wrong",
+        "100 of 150 wrong",
         0.0002,
         50,
     )
+
+
+def test_three_classes_need_no_chooser_and_end_at_the_models_own_weights(shown):
+    flowers = load_iris()
+    X, y = flowers.data[:, 2:], flowers.target_names[flowers.target]
+    model = NeuralNetwork(SGD(0.001, 40, HingeLoss(), batch_size=8)).fit(X, y)
+    app = shown(X, y, model)
+    app.press("End")
+    assert app.experiment.data.class_names == ("setosa", "versicolor", "virginica")
+    assert app.frame.chosen.class_weights == pytest.approx(model.w_.T)
 
 
 @pytest.mark.parametrize(
