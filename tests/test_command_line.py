@@ -3,12 +3,14 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import ANY
 
+import numpy as np
 import pytest
 
 from losslab import main
 
-from .core.support import SQUARE, by_hand
+from .core.support import SQUARE, TWELVE, by_hand
 
 TABLES = Path(__file__).parent / "data" / "tables"
 CLEAN_WEIGHTS = [0.0816, 0.3195, -0.2719]
@@ -44,6 +46,8 @@ def test_the_shape_of_the_json(train):
         "epochs": 10_000,
         "verdict": "settled",
         "algorithm": "batch",
+        "updates": ANY,
+        "confusion": [[13, 0], [1, 6]],
     }
     assert outcome.report == {"rows": 20, "classes": ["-1", "1"], "runs": [run]}
     assert outcome.err == ""
@@ -127,6 +131,13 @@ def test_the_table_for_people(train):
         ("clean.csv --columns nothing,else", "nothing"),
         ("one_class.csv", "Two classes are needed"),
         ("three_classes_no_header.data", "fern, moss, vine"),
+        ("wine --label 5 --classes=all", "too many: name at most 6"),
+        ("twelve --test 1", "above 0 and under 1"),
+        ("twelve --test 0.01", "too few points"),
+        ("twelve --test 0.5 --seed=-1", "seed"),
+        ("twelve --test 0.5 --test-file clean.csv", "not allowed with"),
+        ("twelve --test-file absent.csv", "absent.csv: There is no file"),
+        ("clean.csv --test-file three_classes_no_header.data", "has a class vine"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(train, words, cause):
@@ -215,3 +226,86 @@ def test_momentum_is_full_batch_unless_a_batch_size_is_given(train):
 )
 def test_a_beta_that_cannot_be_used_is_refused(train, flags, cause):
     assert train(f"twelve {flags}") == (2, "", cause + "\n")
+
+
+def test_all_of_iris_one_against_the_rest(train):
+    columns = [[-0.3333, -0.8844, 0.0149], [-0.3333, 1.1413, -0.9877], [-0.3333, -0.2569, 0.9728]]
+    for data in ("iris-all", "iris-all --classes=all", "iris --classes=all --columns 3,4"):
+        report = train(f"{data} --algorithm pinv --json").report
+        (run,) = report["runs"]
+        assert report["classes"] == ["setosa", "versicolor", "virginica"]
+        assert run["weights"] == pytest.approx(np.array(columns), abs=5e-5)
+        assert (np.diag(run["confusion"]).tolist(), run["accuracy"]) == (
+            [50, 26, 40],
+            pytest.approx(116 / 150),
+        )
+        assert np.sum(run["confusion"], axis=1).tolist() == [50] * 3
+    outcome = train("iris-all --rate 0.003 --cost widrow-hoff --cost hinge --cost logistic --json")
+    assert [round(150 * (1 - each)) for each in outcome.each("accuracy")] == [34, 8, 6]
+
+
+def test_the_table_gives_each_class_a_line(train):
+    lines = train("iris-all --algorithm pinv").out.splitlines()
+    assert [" ".join(line.split()) for line in lines[:4]] == [
+        "150 points; each class against the rest",
+        "Cost Epochs Correct Class Verdict Weights, bias first",
+        "widrow-hoff 0 77% setosa settled -0.3333 -0.8844 0.0149",
+        "versicolor settled -0.3333 1.1413 -0.9877",
+    ]
+
+
+def test_with_no_bias_the_line_goes_through_the_origin(train):
+    expected = [0, *np.linalg.lstsq(SQUARE.points, SQUARE.labels)[0]]
+    for flags in ("--algorithm pinv", "--cost widrow-hoff --start=3,1,1 --epochs 3000"):
+        outcome = train(f"unit-square --no-bias {flags} --json")
+        assert outcome.each("weights") == [pytest.approx(expected)]
+        assert ("first weight is taken as 0" in outcome.err) == ("--start" in flags)
+
+
+@pytest.mark.parametrize(("words", "updates"), [("or --rate 0.5", 5), ("and --rate 0.1", 11)])
+def test_updates_are_those_that_changed_w(train, words, updates):
+    flags = "--formula r=(y+1)/2-step(s) --algorithm single --no-shuffle --json"
+    assert train(f"{words} {flags}").each("updates") == [updates]
+
+
+@pytest.mark.parametrize(
+    ("words", "note"),
+    [
+        ("twelve", "changed w: 3, the last in epoch 1. The bound (R/γ)² is 16.25."),
+        ("twelve --start=0,-1,1", "(R/γ)²: – (it needs a start of 0)."),
+        ("xor.csv", "the last in epoch 9. The bound (R/γ)²: – (no line was found"),
+    ],
+)
+def test_the_perceptrons_updates_and_bound(train, words, note):
+    assert (
+        note in train(f"{words} --cost perceptron --algorithm single --no-shuffle --epochs 9").out
+    )
+
+
+def test_the_table_says_what_a_high_accuracy_hides(train):
+    assert "widrow-hoff: Class +1 is never predicted" in train("rare --algorithm pinv").out
+    heading, names, *_, note = train("few --cost logistic").out.splitlines()
+    assert heading == "12 training points and 500 held out"
+    assert "Training correct  Held-out correct" in names
+    assert note.startswith("logistic: The held-out cost was lowest at epoch 25, and has risen")
+
+
+def test_the_seed_decides_which_points_are_held_out(train):
+    first, again, other = (train(f"iris --test 0.3 --json --seed {seed}") for seed in (1, 1, 2))
+    assert (first.report["rows"], first.report["test_rows"]) == (70, 30)
+    assert np.sum(first.each("confusion")[0], axis=1).tolist() == [35, 35]
+    assert first == again and first.each("weights") != other.each("weights")
+
+
+def test_a_test_file_is_scored_and_touches_nothing_else(train, tmp_path):
+    points = np.random.RandomState(0).normal(size=(9, 2)) * [1, 500]
+    rows = [f"1,{x2},{x1}" for x1, x2 in points]
+    (tmp_path / "test.csv").write_text("\n".join(["label,x2,x1", *rows]))
+    plain = train("twelve --standardise --epochs 20 --json")
+    tested = train(f"twelve --standardise --epochs 20 --json --test-file {tmp_path / 'test.csv'}")
+    scaled = (points - TWELVE.points.mean(axis=0)) / TWELVE.points.std(axis=0)
+    for run, alone in zip(tested.report["runs"], plain.report["runs"], strict=True):
+        bias, *w = run["weights"]
+        assert run.pop("test_accuracy") == pytest.approx(np.mean(bias + scaled @ w > 0))
+        assert run == alone
+    assert (tested.report["test_rows"], tested.err) == (9, plain.err)

@@ -103,6 +103,10 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--start", type=_typed(_weights), metavar="W0,W1,W2")
     add("--no-shuffle", dest="shuffle", action="store_false")
     add("--seed", type=whole, metavar="S")
+    add("--no-bias", dest="bias", action="store_false", help=tr("the first weight stays 0"))
+    held = parser.add_mutually_exclusive_group().add_argument
+    held("--test", type=number, metavar="FRACTION", help=tr("hold out this share of each class"))
+    held("--test-file", type=Path, metavar="FILE", help=tr("a table of held-out points"))
     add_table_options(parser)
     add("--standardise", action=argparse.BooleanOptionalAction)
     add("--json", action="store_true")
@@ -123,7 +127,11 @@ def _export(parser: argparse.ArgumentParser) -> None:
     add("--size", type=_typed(_size), metavar="WxH")
     add("--trust", action="store_true", help=tr("run the code that FILE carries"))
     add("--theme", choices=("light", "dark"), default="light")
-    add("--points", action="store_true", help=tr("a CSV of the points rather than the history"))
+    rows = parser.add_mutually_exclusive_group().add_argument
+    rows("--points", action="store_true", help=tr("a CSV of the points rather than the history"))
+    rows("--updates", action="store_true", help=tr("a CSV with a row for each update"))
+    add("--paper", choices=("a4", "letter"), help=tr("a PDF handout to print"))
+    add("--no-answers", dest="answers", action="store_false", help=tr("a question sheet"))
     add_table_options(parser)
 
 

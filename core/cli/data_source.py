@@ -2,10 +2,14 @@
 
 import argparse
 from argparse import Namespace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..experiments.catalogue import BUILT_IN, built_in
 from ..experiments.data import Dataset
+from ..experiments.experiment import MAX_SEED, check_range
+from ..experiments.holding_out import with_share_held, with_table_held
 from ..i18n.language import InputError, Message, tr
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -14,7 +18,8 @@ DECIMAL_MARKS = {"point": ".", "comma": ","}
 def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
     """A built-in name wins over a file of that name, which is `./NAME`."""
     chosen = (options.columns, options.label, options.classes)
-    if source in BUILT_IN and not any(chosen) and options.sheet is None:
+    whole = chosen == (None, None, "all") and source != "iris"  # which is two species of three
+    if source in BUILT_IN and (whole or not any(chosen)) and options.sheet is None:
         return built_in(source), []
     from .. import tables
 
@@ -35,13 +40,55 @@ def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
     return tables.to_dataset(table, choice)
 
 
+def held_out(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:
+    """The data with the points that `--test` or `--test-file` asks for set aside."""
+    if options.test is not None:
+        check_range(Message("The seed"), options.seed or 0, 0, MAX_SEED)
+        return with_share_held(data, options.test, options.seed or 0), []
+    if options.test_file is None:
+        return data, []
+    try:
+        table, notices = _second_table(data, options)
+    except InputError as error:
+        raise InputError(_about(options.test_file, error.message)) from error
+    return with_table_held(data, table), [_about(options.test_file, each) for each in notices]
+
+
+def _second_table(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:
+    from .. import tables
+
+    training = tables.Training(data.axis_names, data.class_names)
+    guess = partial(training.guess, columns=options.columns, label=options.label)
+    table = tables.read_table(options.test_file, None, guess)
+    choice = replace(guess(table), decimal=DECIMAL_MARKS.get(options.decimal))
+    strangers = [name for name in table.classes(choice.label) if name not in choice.classes]
+    # Other classes are to be expected only where the training table has some too.
+    if strangers and options.classes in (None, tables.ALL_CLASSES) and options.data != "iris":
+        raise InputError(
+            Message(
+                "The held-out table has a class {name}, and the training points have only {known}.",
+                name=strangers[0][:40],
+                known=data.class_names,
+            )
+        )
+    return training.points_of(table, choice)
+
+
+def _about(path: Path, message: Message) -> Message:
+    return Message("{name}: {cause}", name=path.name, cause=message)
+
+
 def add_table_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sheet", metavar="NAME", help=tr("a workbook’s sheet, by name or number"))
     parser.add_argument(
         "--columns", metavar="A,B", help=tr("the two feature columns, by name or number")
     )
     parser.add_argument("--label", metavar="C", help=tr("the label column"))
-    parser.add_argument("--classes", metavar="NEG,POS", help=tr("the labels to take as −1 and +1"))
+    parser.add_argument(
+        "--classes",
+        metavar="NEG,POS",
+        help=tr("the labels to take as −1 and +1; or up to six, or all"),
+    )
     parser.add_argument(
         "--decimal",
         choices=("point", "comma"),
