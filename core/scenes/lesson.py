@@ -67,16 +67,33 @@ class Place(NamedTuple):
     beat: Beat = Beat.QUESTION
 
 
-def places(scenes: tuple[Scene, ...]) -> list[Place]:
-    """Every beat in order, leaving out those where a click would change nothing."""
+def turns(scene: Scene) -> bool:
+    """Whether playing it turns the line, in place of training."""
+    data = scene.experiment.data
+    return scene.view.turning and not (data.many_classes or data.missing)
+
+
+def revealing_beat(scene: Scene) -> Beat | None:
+    return {"run": Beat.RUN, "answer": Beat.ANSWER}.get(scene.reveal) if scene.view.hidden else None
+
+
+def is_revealed(scene: Scene, beat: Beat) -> bool:
+    due = revealing_beat(scene)
+    return due is not None and beat >= due
+
+
+def beats_of(scene: Scene) -> list[Beat]:
+    """Leaving out those where a click would change nothing."""
+    happening = (True, scene.mark > scene.cursor or turns(scene), scene.caption.answer)
     return [
-        Place(index, beat)
-        for index, scene in enumerate(scenes)
-        for beat, happens in zip(
-            Beat, (True, scene.mark > scene.cursor, scene.caption.answer), strict=True
-        )
-        if happens
+        beat
+        for beat, happens in zip(Beat, happening, strict=True)
+        if happens or beat == revealing_beat(scene)
     ]
+
+
+def places(scenes: tuple[Scene, ...]) -> list[Place]:
+    return [Place(index, beat) for index, scene in enumerate(scenes) for beat in beats_of(scene)]
 
 
 def points_in(scenes: Iterable[Scene]) -> int:
@@ -108,13 +125,26 @@ def in_lessons(scenes: Iterable[Scene]) -> list[tuple[Scene, ...]]:
     return lessons
 
 
-def at_mark(scene: Scene) -> Scene:
-    """As it is at its last beat."""
-    view = scene.view if scene.reveal == "never" else replace(scene.view, hidden=())
-    view = replace(view, turn=FULL_TURN) if view.turning else view
+def at_beat(scene: Scene, beat: Beat) -> Scene:
+    """As it is once that beat has played out."""
+    view = replace(scene.view, hidden=()) if is_revealed(scene, beat) else scene.view
+    if beat == Beat.QUESTION:
+        # Pinned values would answer the question, so they wait for the run.
+        return (
+            replace(scene, view=replace(view, pinned=None)) if scene.mark > scene.cursor else scene
+        )
+    view = replace(view, turn=FULL_TURN) if turns(scene) else view
     return replace(scene, cursor=max(scene.cursor, scene.mark), view=view)
 
 
+def at_mark(scene: Scene) -> Scene:
+    """As it is at its last beat."""
+    return at_beat(scene, Beat.ANSWER)
+
+
 def as_taught(scene: Scene, captions: dict[str, Caption]) -> Scene:
-    """The view on screen as a scene that opens at the start and plays to where it is now."""
-    return replace(scene, cursor=Cursor(), mark=scene.cursor, captions=captions)
+    """The view on screen as a scene that plays from the start to where it is now, or turns."""
+    taught = replace(scene, mark=scene.cursor, captions=captions, reveal="never", by_update=False)
+    if turns(scene):
+        return replace(taught, view=replace(scene.view, turn=0.0))
+    return replace(taught, cursor=Cursor())

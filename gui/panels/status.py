@@ -1,24 +1,29 @@
-"""One line that is always there: a notice, else the run's verdict, else a hint."""
+"""The bottom line: a notice, else the run's verdict, else a hint. A long one wraps."""
 
 import html
+import math
 from collections.abc import Callable
 from functools import partial
 
-from losslab.core.experiments.verdict import KINDS, Fix
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QResizeEvent
+
+from losslab.core.experiments.verdict import Fix, Verdict
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes.frame import Frame
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import Text, elided
+from losslab.gui.widgets.theme import metrics
 
 _MOST_OFFERS = 2
+_MOST_LINES = 8  # only a message that quotes a user's text can be longer
 
 
 class StatusLine(Card):
-    def __init__(
-        self, intents: Intents, apply_fix: Callable[[Fix], object] = lambda fix: None
-    ) -> None:
+    def __init__(self, intents: Intents, apply_fix: Callable[[Fix], object] | None = None) -> None:
+        """Without `apply_fix` it has no buttons, for a picture or an audience."""
         super().__init__(across=True)
         self._apply_fix, self._withdraw = apply_fix, partial(intents.noticed.emit, None)
         self.notice: Notice | None = None
@@ -41,8 +46,32 @@ class StatusLine(Card):
         theme = self.theme
         self.box.setContentsMargins(theme.padding, 1, theme.px(10), 1)
         self.box.setSpacing(theme.px(12))
-        self.setFixedHeight(theme.px(62 if theme.presenting else 52))
         self._show()
+
+    @property
+    def least_height(self) -> int:
+        """Enough for two lines."""
+        return max(self.theme.px(62 if self.theme.presenting else 52), self._lines_high(2))
+
+    def _lines_high(self, count: int) -> int:
+        return count * math.ceil(metrics(self.theme.small).lineSpacing()) + 2
+
+    def height_for(self, width: int) -> int:
+        beside = [w for w in (self.heading, *self.buttons, self.dismiss) if not w.isHidden()]
+        margins = self.box.contentsMargins()
+        width -= margins.left() + margins.right()
+        width -= sum(widget.sizeHint().width() + self.box.spacing() for widget in beside)
+        wrapped = metrics(self.theme.small).boundingRect(
+            QRectF(0, 0, max(1, width), 0), Qt.TextFlag.TextWordWrap, self.text.text
+        )
+        needed = min(math.ceil(wrapped.height()) + 2, self._lines_high(_MOST_LINES))
+        return self.least_height if needed <= self.least_height else needed + self.theme.px(6)
+
+    def _fit(self) -> None:
+        self.setFixedHeight(self.height_for(self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def fill_and_edge(self) -> tuple[str, str] | None:
         return (self.theme.tint(self._colour), self._colour) if self._colour else None
@@ -64,10 +93,16 @@ class StatusLine(Card):
         self._withdraw()
         offer.accept()
 
+    def _verdict(self) -> Verdict | None:
+        frame = self._frame
+        if frame and frame.chosen and frame.scene.view.shows("numbers"):
+            return frame.chosen.verdict
+        return None
+
     def _show(self) -> None:
         frame, colours, notice = self._frame, self.theme.colours, self.notice
         trace = frame and frame.chosen
-        verdict = trace and trace.verdict
+        verdict = self._verdict()
         missing = frame and frame.scene.experiment.data.missing
         name = frame.name_of(trace) if frame and trace and frame.scene.several else ""
         if self._shown == (shown := (notice, verdict, missing, name, self._hint, self.theme)):
@@ -77,24 +112,24 @@ class StatusLine(Card):
         if notice is not None:
             message, self._offers = notice.message, notice.offers
             self._colour = colours.alarm if notice.alarming else colours.accent
-        elif trace and verdict:
-            heading, message = str(KINDS[verdict.kind]), verdict.cause
+        elif verdict:
+            heading, message = str(verdict.title), verdict.cause
             heading = (
                 f"{elided(name, self.theme.body, self.theme.px(380), True)}: {heading.lower()}"
                 if name
                 else heading
             )
-            self._offers = tuple(
-                Offer(fix.title, partial(self._apply_fix, fix)) for fix in verdict.fixes
-            )
-            self._colour = colours.alarm if verdict.fault else colours.accent
+            if apply := self._apply_fix:
+                self._offers = tuple(Offer(fix.title, partial(apply, fix)) for fix in verdict.fixes)
+            self._colour = colours.alarm if verdict.alarming else colours.accent
         self.heading.show_text(heading, self._colour or "ink")
         self.heading.setVisible(bool(heading))
         self.text.show_text(str(message or ""), "ink" if self._colour else "muted")
         self.text.setToolTip(f"<p>{html.escape(self.text.text)}</p>" if notice else "")
         for index, button in enumerate(self.buttons):
-            button.setVisible(index < len(self._offers) and not self.theme.exporting)
+            button.setVisible(index < len(self._offers))
             if index < len(self._offers):
                 button.relabel(str(self._offers[index].title))
         self.dismiss.setVisible(notice is not None)
+        self._fit()
         self.update()

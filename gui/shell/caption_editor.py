@@ -1,4 +1,4 @@
-"""The fields for a scene's title, question and answer."""
+"""The fields for a scene's title, question, answer and notes."""
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker
 from PySide6.QtGui import QKeyEvent, QKeySequence

@@ -5,9 +5,9 @@ from functools import partial
 
 from losslab.core.costs import COSTS
 from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes import edits
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.core.scenes.scene import Scene
 from losslab.gui.export.pipeline import POINTS
 from losslab.gui.shell import desktop_entry, help_dialogs, submenus
@@ -165,7 +165,7 @@ def run_commands(window: Window) -> list[MenuEntry]:
             partial(player.step_update, -1, True),
             ("Shift+Up",),
         ),
-        Command("first", tr("First epoch"), partial(player.seek, Cursor()), ("Home",)),
+        Command("first", tr("First epoch"), partial(player.go_to, 0), ("Home",)),
         Command("last", tr("Last epoch"), player.to_end, ("End",)),
         None,
         Command("keep", tr("Keep this run"), partial(session.edit, edits.keeping), ("K",)),
@@ -251,6 +251,14 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
     def is_open() -> bool:
         return bool(lecture.scenes)
 
+    built_in = [
+        Command(
+            name.replace("lesson", "built_in"),
+            str(title),
+            partial(model.documents.open_built_in, name),
+        )
+        for name, title in BUILT_IN_LESSONS.items()
+    ]
     page = partial(_or_beat, model, otherwise=model.player.step_epoch, arrow=False)
     return [
         Command(
@@ -259,7 +267,7 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
             lambda: show_scenes() if is_open() else model.documents.open_built_in(),
             listed=False,
         ),
-        Command("built_in", tr("Open the built-in lesson"), model.documents.open_built_in),
+        *built_in,
         Command(
             "close_lesson",
             tr("Close the lesson"),

@@ -4,12 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QPlainTextEdit
 
 from losslab.core.i18n.language import tr
+from losslab.core.scenes.lesson import turns
 from losslab.gui.shell.caption_editor import CaptionEditor
 from losslab.gui.state.lecture import Lecture
-from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.buttons import Button, Dropdown
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.text import Text
@@ -45,6 +46,18 @@ class SceneDrawer(Drawer):
             "delete": _OnceButton(tr("Delete"), lecture.delete, "small"),
         }
         self.title, self.question, self.answer = QLineEdit(), QPlainTextEdit(), QPlainTextEdit()
+        self.notes = QPlainTextEdit()
+        reveals = {
+            "never": tr("Never reveal what is hidden"),
+            "run": tr("Reveal it with the run"),
+            "answer": tr("Reveal it with the answer"),
+        }
+        self.reveal = Dropdown(tr("What the scene hides"), lecture.reveal_at, reveals.items())
+        self.by_update = QCheckBox(tr("One update at each click"))
+        self.by_update.setAccessibleName(self.by_update.text())
+        self.by_update.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.by_update.clicked.connect(lecture.step_by_update)
+        self._labels: dict[QLineEdit | QPlainTextEdit, Text] = {}
         self.box.addWidget(Text(tr("Scenes"), bold=True))
         self.box.addWidget(self.list, 1)
         update, *others = self.tools.values()
@@ -54,21 +67,27 @@ class SceneDrawer(Drawer):
             (self.title, "title", tr("Title")),
             (self.question, "question", tr("Question")),
             (self.answer, "answer", tr("Answer")),
+            (self.notes, "notes", tr("Speaker’s notes")),
         ):
             field.setAccessibleName(name)
             CaptionEditor(field, part, lecture)
-            self.box.addWidget(Text(name, "small", "muted"))
+            self._labels[field] = Text(name, "small", "muted")
+            self.box.addWidget(self._labels[field])
             self.box.addWidget(field)
+        self.box.addWidget(self.reveal)
+        self.box.addWidget(self.by_update)
         lecture.changed.connect(self._show_lecture)
         self._show_lecture()
 
     def restyle(self) -> None:
         super().restyle()
         self.box.setSpacing(self.theme.px(5))
-        for editor, lines in ((self.question, 2), (self.answer, 3)):
-            editor.setFixedHeight(
-                round(max(13, self.theme.small) * 1.25 * lines) + self.theme.px(14) + 10
-            )
+        self.list.setMinimumHeight(self.theme.px(90))
+        line, edges = max(13, self.theme.small) * 1.25, self.theme.px(14) + 10
+        for editor, lines in ((self.question, 2), (self.answer, 3), (self.notes, 3)):
+            editor.setMinimumHeight(round(line) + edges)
+            editor.setMaximumHeight(round(line * lines) + edges)
+        self._show_lecture()
 
     def add_scene(self) -> None:
         if self._lecture.add():
@@ -92,3 +111,12 @@ class SceneDrawer(Drawer):
             self.list.setCurrentRow(lecture.place.scene)
         for button in self.tools.values():
             button.setEnabled(bool(lecture.scenes))
+        scene = lecture.current if lecture.scenes else None
+        self.reveal.setVisible(bool(scene and scene.view.hidden))
+        self.reveal.select(scene and scene.reveal)
+        self.by_update.setEnabled(bool(scene and not turns(scene)))
+        self.by_update.setChecked(bool(scene and scene.by_update))
+        # While presenting on one screen, the class reads this drawer too.
+        for field, secret in ((self.answer, lecture.answer_to_come), (self.notes, True)):
+            for widget in (field, self._labels[field]):
+                widget.setVisible(not (secret and self.theme.presenting))

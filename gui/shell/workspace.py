@@ -15,14 +15,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from losslab.core.experiments.experiment import cost_named
-from losslab.core.i18n.language import Message
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.lesson import Beat
 from losslab.gui.panels.stage import Stage
-from losslab.gui.panels.status import StatusLine
+from losslab.gui.shell.hints import hint_for
 from losslab.gui.shell.importer import Importer
 from losslab.gui.shell.scene_drawer import SceneDrawer
 from losslab.gui.shell.settings_drawer import SettingsDrawer
+from losslab.gui.shell.status_row import StatusRow
 from losslab.gui.shell.timeline import Timeline
 from losslab.gui.shell.top_bar import TopBar
 from losslab.gui.state.model import Model
@@ -49,7 +48,7 @@ class Workspace(QWidget, Themed):
         )
         self.scenes = SceneDrawer(model.lecture)
         self.timeline = Timeline(model.player, intents)
-        self.status = StatusLine(intents, model.apply_fix)
+        self.status = StatusRow(model)
         for widget in (
             self.top_bar,
             self.stage,
@@ -73,6 +72,7 @@ class Workspace(QWidget, Themed):
         model.lecture.changed.connect(self._show_lecture)
         model.player.changed.connect(self._show_hint)
         intents.noticed.connect(self.status.show_notice)
+        self.status.room_changed.connect(self._arrange)
         self._show_scene()
         self._show_lecture()
         self.draw(model.session.frame)
@@ -80,7 +80,8 @@ class Workspace(QWidget, Themed):
     def draw(self, frame: Frame) -> None:
         self.stage.draw(frame)
         self.timeline.draw(frame)
-        self.status.draw(frame)
+        if self._model.lecture.scenes and self._model.lecture.current.by_update:
+            self._show_hint()
         notice = self.status.notice
         if (
             frame.at_end
@@ -109,23 +110,7 @@ class Workspace(QWidget, Themed):
         self._show_hint()
 
     def _show_hint(self) -> None:
-        lecture, hint = self._model.lecture, None
-        if lecture.off_script:
-            hint = Message("You have left the script. R restores the scene.")
-        elif self.theme.presenting:
-            hint = None
-        elif lecture.scenes:
-            hint = {
-                Beat.QUESTION: Message("PgDn goes on, PgUp goes back. F5 presents."),
-                Beat.RUN: Message("PgDn shows the answer."),
-            }.get(lecture.place.beat, Message("PgDn goes to the next scene."))
-        elif self._model.session.scene.kept:
-            hint = Message("Space plays every run. A change reaches the chosen run alone.")
-        else:
-            hint = Message(
-                "Space plays and pauses. Drag a point or the line. Press ? for every key."
-            )
-        self.status.show_hint(hint)
+        self.status.show_hint(hint_for(self._model, self.theme.presenting))
 
     def open_drawer(self, drawer: Drawer | None) -> None:
         self.drawer = drawer
@@ -184,13 +169,13 @@ class Workspace(QWidget, Themed):
         width, bar = self.width() - 2 * side, theme.px(110 if theme.presenting else 79)
         self.top_bar.setGeometry(side, theme.px(4), width, bar)
         self.top_bar.raise_()
-        top, bottom = (
-            gap if theme.presenting else theme.px(4) + bar + gap,
-            self.height() - theme.px(8),
-        )
-        for strip in (self.status, *([] if theme.presenting else [self.timeline])):
-            strip.setGeometry(side, bottom - strip.height(), width, strip.height())
-            bottom -= strip.height() + (theme.px(8) if strip is self.status else gap)
+        top = gap if theme.presenting else theme.px(4) + bar + gap
+        rest = self.status.place(self.rect().adjusted(side, top, -side, -theme.px(8)))
+        bottom = top + rest.height()
+        if not theme.presenting:
+            height = self.timeline.height()
+            self.timeline.setGeometry(side, bottom - height, width, height)
+            bottom -= height + gap
         if self.drawer is not None:
             self.drawer.setGeometry(
                 side + width - self.drawer.width(), top, self.drawer.width(), bottom - top

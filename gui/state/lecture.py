@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from losslab.core.experiments.data import Dataset
+from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, current_language, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.lesson import (
@@ -15,11 +16,17 @@ from losslab.core.scenes.lesson import (
     Place,
     Slide,
     as_taught,
+    at_beat,
     at_mark,
+    beats_of,
+    is_revealed,
     no_room,
     places,
+    revealing_beat,
+    turns,
 )
-from losslab.core.scenes.scene import Caption, Scene
+from losslab.core.scenes.scene import Caption, Reveal, Scene
+from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.state.history import Moment
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.player import Player
@@ -27,16 +34,9 @@ from losslab.gui.state.session import Session
 from losslab.gui.state.text_change import TextChange
 
 
-def _opening(scene: Scene) -> Scene:
-    """Pinned values would answer the question, so they wait for the run."""
-    return edits.with_view(scene, pinned=None) if scene.mark > scene.cursor else scene
-
-
 def _at(scenes: tuple[Scene, ...], place: Place) -> Moment:
     """As it was written."""
-    scene = scenes[place.scene]
-    shown = _opening(scene) if place.beat == Beat.QUESTION else at_mark(scene)
-    return Moment(shown, scenes, place)
+    return Moment(at_beat(scenes[place.scene], place.beat), scenes, place)
 
 
 class Lecture(QObject):
@@ -74,6 +74,34 @@ class Lecture(QObject):
     @property
     def off_script(self) -> bool:
         return self._session.moment.off_script
+
+    @property
+    def answer_to_come(self) -> bool:
+        return (
+            bool(self.scenes)
+            and self.place.beat < Beat.ANSWER
+            and Beat.ANSWER in beats_of(self.current)
+        )
+
+    @property
+    def stepping(self) -> bool:
+        """Whether the next click makes one more update."""
+        return (
+            self._runs_by_update
+            and self._player.position < self._reachable_mark()
+            and not self._session.latest.at_end
+        )
+
+    @property
+    def _runs_by_update(self) -> bool:
+        scene = self.current
+        return self.place.beat == Beat.RUN and scene.by_update and not turns(scene)
+
+    def _reachable_mark(self) -> Cursor:
+        """The lecturer may have cut the epochs, or the updates in each."""
+        (epoch, update), shown = self.current.mark, self._session.scene
+        update = min(update, shown.experiment.updates_per_epoch - 1)
+        return min(Cursor(epoch, update), Cursor(shown.last_epoch))
 
     @property
     def left_behind(self) -> list[Scene]:
@@ -124,27 +152,56 @@ class Lecture(QObject):
 
     def forward(self) -> None:
         """Within a scene, whatever the lecturer has changed stays changed."""
-        scene, session = self.current, self._session
+        if self.stepping:
+            self._make_update()
+            return
         cut_short = self._player.playing and self.place.beat == Beat.RUN
-        if cut_short:
-            self._player.seek(scene.mark)
+        if cut_short and turns(self.current):
+            self._player.turn_to(FULL_TURN)
+        elif cut_short:
+            self._player.seek(self.current.mark)
         place = next((place for place in places(self.scenes) if place > self.place), None)
         if place is None:
             self._intents.noticed.emit(Notice(Message("That was the last scene.")))
         elif place.scene == self.place.scene:
-            if place.beat == Beat.RUN:
-                if session.scene.view.pinned is None:
-                    self._intents.view(pinned=scene.view.pinned)
-                if session.scene.cursor >= scene.mark:
-                    session.seek(scene.cursor)
-                self._player.play(scene.mark)
             self._stay(self.scenes, place)
+            if place.beat == revealing_beat(self.current):
+                self._intents.view(hidden=())
+            if place.beat == Beat.RUN:
+                self._run()
         elif not cut_short:
             self._go(place)
 
+    def _run(self) -> None:
+        scene, session = self.current, self._session
+        if session.scene.view.pinned is None:
+            self._intents.view(pinned=scene.view.pinned)
+        if turns(scene):
+            session.seek(at_mark(scene).cursor)
+            self._player.sweep()
+        elif scene.mark > scene.cursor:
+            if session.scene.cursor >= scene.mark:
+                session.seek(scene.cursor)
+            self._make_update() if scene.by_update else self._player.play(scene.mark)
+
+    def _make_update(self) -> None:
+        player, mark = self._player, self._reachable_mark()
+        player.pause()
+        player.find_update(1, lambda cursor: player.seek(min(cursor, mark)))
+
     def back(self) -> None:
-        earlier = [place for place in places(self.scenes) if place < self.place]
-        self._go(earlier[-1] if earlier else Place())
+        def take_back(cursor: Cursor) -> None:
+            if cursor > self.current.cursor:
+                self._player.seek(min(cursor, self.current.mark))
+            else:
+                self.restore()
+
+        if self._runs_by_update and self._player.position > self.current.cursor:
+            self._player.pause()
+            self._player.find_update(-1, take_back)
+        else:
+            earlier = [place for place in places(self.scenes) if place < self.place]
+            self._go(earlier[-1] if earlier else Place())
 
     def restore(self) -> None:
         """Back to the scene's question."""
@@ -171,7 +228,10 @@ class Lecture(QObject):
 
     def update(self) -> None:
         old, shown = self.current, self._on_screen()
-        scene = as_taught(shown, old.captions)
+        scene = replace(as_taught(shown, old.captions), reveal=old.reveal, by_update=old.by_update)
+        if is_revealed(old, self.place.beat):
+            layers = tuple(dict.fromkeys((*old.view.hidden, *shown.view.hidden)))
+            scene = edits.with_view(scene, hidden=layers)
         if self.place.beat == Beat.QUESTION and shown.cursor == old.cursor:
             # The run has not been played yet, so what it would have revealed is kept.
             mark = edits.with_runs(
@@ -187,8 +247,19 @@ class Lecture(QObject):
             self._stay(scenes, self.place)
             self._offer_undo(Message("Scene {number} now shows this view.", number=number))
 
+    def reveal_at(self, reveal: Reveal) -> None:
+        """The screen follows, so that the author sees this beat as the class will."""
+        scene = replace(self.current, reveal=reveal)
+        hidden = at_beat(scene, self.place.beat).view.hidden
+        shown = edits.with_view(self._session.scene, hidden=hidden)
+        self._session.go(Moment(shown, self._with_current(scene), self.place))
+        self.changed.emit()
+
+    def step_by_update(self, on: bool) -> None:
+        self._stay(self._with_current(replace(self.current, by_update=on)), self.place)
+
     def write(self, part: str, text: str) -> None:
-        """Set the caption's title, question or answer."""
+        """Set the caption's title, question, answer or notes."""
         scene = self.current
         change = TextChange.between(getattr(scene.caption, part), text)
         caption = replace(scene.caption, **{part: change.within(MAX_TEXT)})

@@ -1,12 +1,15 @@
-"""Moving the cursor: by hand, or in time."""
+"""Moving the cursor, or turning the line: by hand, or in time."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from losslab.core.experiments.replay import find_change
 from losslab.core.experiments.run import Cursor
+from losslab.core.scenes.lesson import turns
 from losslab.core.scenes.panels import ARITHMETIC
+from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.session import Session
 from losslab.gui.state.worker import Task, cancel
@@ -16,6 +19,8 @@ _TICK_MS = 16
 _LOG_EPOCHS_PER_SECOND = math.log1p(10_000) / 15
 _SECONDS_PER_UPDATE = 1.6
 _FEW_UPDATES = 40
+_SECONDS_PER_TURN = 10
+_DEGREES_PER_STEP = 5
 
 
 class Player(QObject):
@@ -26,7 +31,7 @@ class Player(QObject):
         self._session, self._intents = session, intents
         self.speed = 1.0
         self._mark: Cursor | None = None
-        self._by_update = False
+        self._by_update = self._sweeping = False
         self._seconds = 0.0  # played since the cursor last moved
         self._search: Task | None = None
         self._clock = QElapsedTimer()
@@ -52,15 +57,21 @@ class Player(QObject):
         self.changed.emit()
 
     def toggle(self) -> None:
+        scene = self._session.scene
         if self.playing:
             self.pause()
-            return
-        if (
-            self._session.latest.at_end
-            or self.position.epoch >= self._session.scene.experiment.epochs
-        ):
-            self.seek(Cursor())
-        self.play()
+        elif turns(scene):
+            self.sweep()
+        else:
+            if self._session.latest.at_end or self.position.epoch >= scene.experiment.epochs:
+                self.seek(Cursor())
+            self.play()
+
+    def sweep(self) -> None:
+        """Turn the line the rest of the way round, or all the way again."""
+        if self._session.scene.view.turn >= FULL_TURN:
+            self.turn_to(0)
+        self._start(sweeping=True)
 
     def play(self, mark: Cursor | None = None) -> None:
         """To the end, or to a lesson's mark: update by update, if that is near and being worked."""
@@ -76,6 +87,10 @@ class Player(QObject):
         )
         if self._by_update:
             self._seconds = _SECONDS_PER_UPDATE
+        self._start(sweeping=False)
+
+    def _start(self, sweeping: bool) -> None:
+        self._sweeping = sweeping
         self._intents.noticed.emit(None)
         self._clock.start()
         self._timer.start()
@@ -93,12 +108,23 @@ class Player(QObject):
             self._intents.noticed.emit(None)
             self._session.seek(cursor)
 
+    def turn_to(self, degrees: float) -> None:
+        self.pause()
+        self._intents.view(turn=float(min(max(degrees, 0), FULL_TURN)))
+
+    def go_to(self, place: int) -> None:
+        """A place on the timeline: an epoch, or the degrees of a line that turns."""
+        self.turn_to(place) if turns(self._session.scene) else self.seek(Cursor(place))
+
     def to_end(self) -> None:
-        self.seek(Cursor(self._session.scene.experiment.epochs))
+        scene = self._session.scene
+        self.go_to(round(FULL_TURN) if turns(scene) else scene.experiment.epochs)
 
     def step_epoch(self, direction: int) -> None:
-        here = self.position
-        if direction < 0 or not self._session.latest.at_end:
+        here, scene = self.position, self._session.scene
+        if turns(scene):
+            self.turn_to(round(scene.view.turn) + direction * _DEGREES_PER_STEP)
+        elif direction < 0 or not self._session.latest.at_end:
             self.seek(Cursor(here.epoch + direction + (direction < 0 and here.update > 0)))
 
     def step_update(self, direction: int, skip_idle: bool = False) -> None:
@@ -107,21 +133,25 @@ class Player(QObject):
         if not (view.works_updates or view.maps_weights):
             self._intents.view(side=ARITHMETIC.name)
         self._intents.noticed.emit(None)
-        self._step_update(direction, skip_idle or self._session.scene.view.skip_idle)
+        self.find_update(direction, self._session.seek, skip_idle)
 
-    def _step_update(self, direction: int, skip_idle: bool) -> None:
+    def find_update(
+        self, direction: int, then: Callable[[Cursor], object], skip_idle: bool = False
+    ) -> None:
+        """Pass on the cursor one update away, which may take a search."""
         session, here = self._session, self.position
         experiment, trace = session.scene.experiment, session.latest.chosen
         if session.scene.last_epoch == 0 or (direction > 0 and session.latest.at_end):
             return
+        skip_idle = skip_idle or session.scene.view.skip_idle
         if not skip_idle or trace is None or here > trace.cursor or experiment.one_step:
             per_epoch = experiment.updates_per_epoch
-            session.seek(Cursor.after(max(0, here.count(per_epoch) + direction), per_epoch))
+            then(Cursor.after(max(0, here.count(per_epoch) + direction), per_epoch))
             return
 
         def arrive(cursor: Cursor) -> None:
             if session.scene.experiment is experiment:
-                session.seek(min(cursor, self._mark) if self.playing and self._mark else cursor)
+                then(cursor)
 
         self._search = session.results.trainer.complete(
             find_change(trace.run, here, direction), arrive, head_start=True
@@ -139,6 +169,9 @@ class Player(QObject):
         session = self._session
         if not session.latest.caught_up or (self._search and not self._search.done):
             return
+        if self._sweeping:
+            self._turn_for(seconds)
+            return
         here, goal = session.latest.cursor, self._mark or Cursor(session.scene.experiment.epochs)
         if session.latest.at_end or here >= goal:
             if self._mark:
@@ -149,10 +182,20 @@ class Player(QObject):
         if self._by_update:
             if self._seconds >= _SECONDS_PER_UPDATE:
                 self._seconds = 0.0
-                self._step_update(1, session.scene.view.skip_idle)
+                self.find_update(1, lambda cursor: session.seek(min(cursor, goal)))
             return
         reached = math.log1p(here.epoch) + self._seconds * _LOG_EPOCHS_PER_SECOND
         epoch = int(math.expm1(min(reached, 20)) + 1e-9)
         if epoch > here.epoch:
             self._seconds = (reached - math.log1p(epoch)) / _LOG_EPOCHS_PER_SECOND
             session.seek(min(Cursor(epoch), goal))
+
+    def _turn_for(self, seconds: float) -> None:
+        scene = self._session.scene
+        turn = scene.view.turn + FULL_TURN * seconds * self.speed / _SECONDS_PER_TURN
+        if not turns(scene):
+            self.pause()
+        elif turn < FULL_TURN:
+            self._intents.view(turn=turn)
+        else:
+            self.turn_to(FULL_TURN)
