@@ -2,6 +2,8 @@
 
 import pytest
 
+from losslab.core.i18n.language import Message
+
 from .driver import pump
 from .projector import click_on, texts, unpainted
 from .support import epoch, offers, play, unplug_clock, weights
@@ -246,21 +248,32 @@ def test_the_plots_hold_still_while_a_drag_leaves_the_script(app):
     assert not app.stage.geometry().intersects(app.workspace.status.geometry())
 
 
-@pytest.mark.parametrize("presenting", [False, True], ids=["desk", "presenting"])
-def test_a_long_verdict_with_two_fixes_wraps_and_covers_nothing(launch, presenting):
-    app = launch("rare", language="pt_BR", size=(1024, 768))
-    app.model.intents.settings(epochs=200)
-    app.press("K", "5", "End", "Ctrl++", "Ctrl++")
-    if presenting:
-        present(app, (1024, 768))
-    pump()
+def assert_wraps_and_covers_nothing(app):
     status = app.workspace.status
-    assert len(offers(app)) == 2
-    assert status.text.fitting() >= (status.theme.small, True)
+    assert status.text.fitting()[1]
+    assert status.text.fitting()[0] >= status.theme.small
     assert status.height() > status.least_height
     assert app.workspace.rect().contains(status.geometry())
     for other in (app.stage, app.workspace.timeline):
         assert not (other.isVisible() and other.geometry().intersects(status.geometry()))
+
+
+def test_a_long_verdict_wraps_beside_its_two_fixes(launch):
+    app = launch("iris-all", language="pt_BR")
+    app.model.intents.settings(epochs=200)
+    app.press("K", "5", "End", "Ctrl++", "Ctrl++")
+    present(app, (1024, 768))
+    assert len(offers(app)) == 2
+    assert_wraps_and_covers_nothing(app)
+
+
+def test_a_long_notice_wraps_at_the_desk_and_gives_its_room_back(app):
+    before = app.stage.size()
+    app.model.intents.refuse(Message("Loading {name}…", name="a long name " * 50))
+    pump()
+    assert_wraps_and_covers_nothing(app)
+    app.click(app.workspace.status.dismiss)
+    assert app.stage.size() == before
 
 
 def test_a_run_that_ignores_a_class_is_titled_by_that_and_alarms(launch):
