@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from ..i18n.language import InputError, Message
 
 
 def reason(error: OSError) -> Message:
+    if error.errno == errno.EACCES and _is_held_open(error.filename2 or error.filename):
+        return Message("another program has it open; close it there and try again")
     return {
         errno.ENOSPC: Message("the disk is full"),
         errno.EDQUOT: Message("the disk is full"),
@@ -23,6 +26,20 @@ def reason(error: OSError) -> Message:
         errno.EEXIST: Message("a file has the name that a folder needs"),
         errno.EISDIR: Message("it is a folder"),
     }.get(error.errno or 0, Message("the system says “{text}”", text=error.strerror or str(error)))
+
+
+def _is_held_open(name: str | Path | None) -> bool:
+    """Windows reports that as a refused permission, but asking for sole use tells them apart."""
+    if sys.platform == "win32" and name:
+        import ctypes
+
+        system = ctypes.WinDLL("kernel32", use_last_error=True)
+        read, existing, sharing_violation = 1, 3, 32
+        handle = system.CreateFileW(str(name), read, 0, None, existing, 0, None)
+        if handle == -1:
+            return ctypes.get_last_error() == sharing_violation
+        system.CloseHandle(handle)
+    return False
 
 
 def _make_folder(folder: Path) -> None:

@@ -56,6 +56,15 @@ def test_a_read_only_file_is_not_replaced(old, monkeypatch):
     assert old.read_bytes() == b"old"
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses")
+def test_a_file_that_is_open_elsewhere_is_said_to_be(tmp_path):
+    path = tmp_path / "revisão.csv"
+    path.write_bytes(b"old")
+    with path.open(), pytest.raises(InputError, match="another program has it open"):
+        write_bytes(path, b"new")
+    assert contents(tmp_path) == {path.name: b"old"}
+
+
 def test_a_cancelled_save_leaves_nothing_behind(old):
     with pytest.raises(KeyboardInterrupt), replacing(old) as temporary:
         temporary.write_bytes(b"half")
