@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:
@@ -43,6 +43,8 @@ jobs:
       - name: Train and export with the bundle
         run: |
           dist/LossLab/LossLab train iris --json
+          dist/LossLab/LossLab train iris --code core/examples/adam.py --json
+          dist/LossLab/LossLab train tests/data/tables/libreoffice.xlsx --json
           dist/LossLab/LossLab export lesson --scene 2 -o scene.png
           test -s scene.png
 
@@ -51,3 +53,29 @@ jobs:
           name: LossLab-${{ runner.os }}
           path: dist/LossLab-*
           if-no-files-found: error
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: test-and-bundle
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: LossLab-*
+          merge-multiple: true
+
+      - name: Check that each system has a bundle of the tag's version
+        run: ls "LossLab-${GITHUB_REF_NAME#v}"-{Linux,Windows,Darwin}-*
+
+      - name: Attach the bundles to the release
+        # A tag that was made on GitHub's release page has its release already.
+        run: |
+          gh release view "$GITHUB_REF_NAME" ||
+            gh release create "$GITHUB_REF_NAME" --verify-tag --title "LossLab ${GITHUB_REF_NAME#v}" \
+              --notes "Unpack the archive for your system (Darwin is macOS) and start LossLab. It needs no Python."
+          gh release upload "$GITHUB_REF_NAME" LossLab-* --clobber
