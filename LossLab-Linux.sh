@@ -19,6 +19,19 @@ notify() {
         xmessage -center "$1" &
     fi
 }
+# An ordinary notification would fade before it had been read.
+alert() {
+    echo "$1" >&2
+    if has zenity; then
+        zenity --error --no-markup --title=LossLab --text="$1"
+    elif has kdialog; then
+        kdialog --title LossLab --error "$1"
+    elif has notify-send; then
+        notify-send --urgency=critical LossLab "$1"
+    elif has xmessage; then
+        xmessage -center "$1"
+    fi
+}
 
 if ! sh "$bootstrap" ready "$@" 2>/dev/null; then
     for terminal in x-terminal-emulator ptyxis gnome-terminal kgx konsole xfce4-terminal \
@@ -36,6 +49,6 @@ if ! sh "$bootstrap" ready "$@" 2>/dev/null; then
 fi
 
 if ! output=$(sh "$bootstrap" open "$@" 2>&1); then
-    notify "$(printf '%s\n' "$output" | tail -n 8)"
+    alert "$(printf '%s\n' "$output" | tail -n 12)"
     exit 1
 fi

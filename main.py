@@ -1,8 +1,11 @@
 """Read the arguments, then open the window or run a command that needs no display."""
 
+import errno
+import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -19,20 +22,53 @@ def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old Windows console has no η or −
+            # Windows would give a pipe or a file its old code page, which has no η or −.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
+    from losslab.gui.shell import start_watch
+
+    words = sys.argv[1:] if argv is None else argv
+    if words[:1] == [start_watch.WATCHER]:
+        start_watch.watch(Path(words[1]))
+        return 0
+    from_menu = words[:1] == [start_watch.DESKTOP]
+    with start_watch.watched(from_menu or _is_double_clicked_bundle(words)) as started:
+        status = _status_of(words[1:] if from_menu else words, started)
+        if status == 0:
+            started()
+        return status
+
+
+def _is_double_clicked_bundle(words: list[str]) -> bool:
+    """A desktop passes nothing but files, and gives no terminal."""
+    in_terminal = sys.stderr is not None and sys.stderr.isatty()
+    return getattr(sys, "frozen", False) and not in_terminal and all(map(os.path.exists, words))
+
+
+def _status_of(words: list[str], started: Callable[[], None]) -> int:
     from losslab.core.i18n.language import InputError
 
     try:
-        return _run(sys.argv[1:] if argv is None else argv)
+        try:
+            return _run(words, started)
+        finally:
+            print(end="", flush=True)  # or a closed pipe would be found only while Python exits
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+    except OSError as error:
+        closed_pipe = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+        if error.errno not in (errno.EPIPE, closed_pipe) or error.filename:
+            raise
+        # The reader, such as `head`, has seen enough. What is still buffered goes nowhere.
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        return 141
 
 
-def _run(words: list[str]) -> int:
+def _run(words: list[str], started: Callable[[], None]) -> int:
     from losslab.core.processes import child
 
     if words == [child.FLAG]:
@@ -59,10 +95,11 @@ def _run(words: list[str]) -> int:
         else:
             desktop_entry.remove_from_menu()
     else:
+        gc.disable()  # until the window is built: searching the imports for garbage finds none
         from losslab.gui.shell.app import Code, run
 
         code = Code(options.code, options.trust, options.shown)
-        return run(options.file, options.present, options.lang, code)
+        return run(options.file, options.present, options.lang, code, started)
     return 0
 
 

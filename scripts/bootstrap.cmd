@@ -1,13 +1,20 @@
 @echo off
-rem Find Python 3.11 or newer and hand the arguments to bootstrap.py.
+rem Find Python 3.11 or newer, the first with tomllib, and hand the arguments to bootstrap.py.
 setlocal
-set "check=import sys; sys.exit(sys.version_info < (3, 11))"
-set "python="
-python -c "%check%" >nul 2>&1 && set "python=python"
-if not defined python py -3 -c "%check%" >nul 2>&1 && set "python=py -3"
-if not defined python (
-    echo LossLab needs Python 3.11 or newer. Install it from python.org, then try again. 1>&2
-    exit /b 1
-)
+rem Without `call`, a python that is a batch file, as pyenv-win's is, would never come back here.
+set python=python
+call %python% -c "import tomllib" >nul 2>&1
+if %errorlevel% equ 0 goto found
+set python=py -3
+call %python% -c "import tomllib" >nul 2>&1
+if %errorlevel% equ 0 goto found
+rem A double click may not have the PATH of the prompt that made the environment.
+set python="%~dp0..\.venv\Scripts\python.exe"
+%python% -c "import tomllib" >nul 2>&1
+if %errorlevel% equ 0 goto found
+echo LossLab needs Python 3.11 or newer. Install it from python.org, then try again. 1>&2
+exit /b 1
+
+:found
+rem No `call` here: nothing follows, and it would double each ^ of a formula.
 %python% "%~dp0bootstrap.py" %*
-exit /b %errorlevel%

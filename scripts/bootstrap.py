@@ -12,13 +12,16 @@ Progress goes to standard error, which keeps the output of `train --json` fit fo
 """
 
 import ctypes
+import io
 import json
 import os
+import platform
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -28,7 +31,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
-EARLY_FAILURE_SECONDS = 3
+REFUSED = 2  # the exit status of main.py for bad input, which it has explained
 
 
 class SetupError(Exception):
@@ -105,6 +108,30 @@ def succeeds(command: Sequence[str | Path]) -> bool:
     return subprocess.run(command, stdout=sys.stderr, check=False).returncode == 0
 
 
+def check_system() -> None:
+    """Qt has no wheels for older systems, which pip would report as a missing package."""
+    system = platform.system()
+    if sys.maxsize < 2**32:
+        raise SetupError("this Python is 32-bit. Install a 64-bit one, then try again.")
+    if system == "Darwin":
+        name, found, oldest = "macOS", platform.mac_ver()[0], "13"
+    elif system == "Windows":
+        name, found, oldest = "Windows", platform.version(), "10.0.17763"
+    else:
+        name, found = "glibc", platform.libc_ver()[1]
+        oldest = "2.39" if platform.machine() == "aarch64" else "2.34"
+    # To a Python built for old Macs, every macOS since 11 calls itself 10.16.
+    if found not in ("", "10.16") and _numbers(found) < _numbers(oldest):
+        raise SetupError(
+            f"this computer has {name} {found}, and Qt needs {oldest} or newer. "
+            "Update the system, or use another computer."
+        )
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", version)]
+
+
 def libraries_for(arguments: Sequence[str]) -> Sequence[SystemPackage]:
     """The system libraries that `main.py` needs for these arguments."""
     words = [
@@ -116,8 +143,8 @@ def libraries_for(arguments: Sequence[str]) -> Sequence[SystemPackage]:
     if command in ("train", "menu") or {"-h", "--help", "--version"} & set(arguments):
         return ()
     usual_platform = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    platform = os.environ.get("QT_QPA_PLATFORM") or usual_platform
-    return WINDOW_LIBRARIES if command != "export" and "xcb" in platform else DRAWING_LIBRARIES
+    chosen = os.environ.get("QT_QPA_PLATFORM") or usual_platform
+    return WINDOW_LIBRARIES if command != "export" and "xcb" in chosen else DRAWING_LIBRARIES
 
 
 def missing_from_system(packages: Sequence[SystemPackage]) -> list[SystemPackage]:
@@ -247,7 +274,11 @@ class Environment:
 
         say(f"creating a private Python environment in {self.folder}")
         self._unfinished.touch()
-        for leftover in set(self.folder.iterdir()) - {self._guard, self._unfinished}:
+        # Windows lets a running program be moved but not deleted, and this may be the one.
+        retired = self.folder / "losslab-old-python"
+        if sys.platform == "win32" and self.python.exists():
+            self.python.replace(retired)
+        for leftover in set(self.folder.iterdir()) - {self._guard, self._unfinished, retired}:
             if leftover.is_dir() and not leftover.is_symlink():
                 shutil.rmtree(leftover)
             else:
@@ -274,7 +305,8 @@ class Environment:
         if status != 0:
             raise SetupError(
                 "the dependencies could not be installed; pip says why above. "
-                "Check the network connection and the free disk space, then try again."
+                "Check the network connection and the free disk space, then try again. "
+                "If pip lists versions but none fits, this Python may be too new for them."
             )
         say("the set-up is complete.")
 
@@ -302,27 +334,35 @@ def become(*command: str | Path) -> NoReturn:
 
 
 def open_detached(environment: Environment, arguments: Sequence[str]) -> None:
-    """Start the window so that it outlives this terminal, and report it if it dies at once."""
+    """Start the window so that it outlives this terminal, and wait until it says that it is up."""
     python, flags = environment.python, 0
     if sys.platform == "win32":
         python, flags = python.with_name("pythonw.exe"), subprocess.DETACHED_PROCESS
     log = environment.folder / "losslab-last-start.log"
-    with log.open("wb") as output:
+    with tempfile.TemporaryDirectory() as folder, log.open("wb") as output:
+        sign = Path(folder, "started")
         window = subprocess.Popen(
             [python, ROOT / "main.py", *arguments],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
+            env=os.environ | {"LOSSLAB_STARTED": str(sign)},
             start_new_session=True,
             creationflags=flags,
         )
-    try:
-        status = window.wait(EARLY_FAILURE_SECONDS)
-    except subprocess.TimeoutExpired:
-        return
-    if status != 0:
-        reason = log.read_text(encoding="utf-8", errors="replace")
-        raise SetupError(f"the window did not open.\n{reason}")
+        while window.poll() is None and not sign.exists():
+            time.sleep(0.05)
+        if sign.exists() or window.returncode == 0:
+            return
+    print(log.read_text(encoding="utf-8", errors="replace"), file=sys.stderr)
+    if window.returncode == REFUSED:
+        raise SetupError("the window did not open, for the reason above.")
+    raise SetupError(
+        f"the window did not open (exit status {window.returncode}).\n"
+        f"Try once more. If it fails again, delete the folder {environment.folder}\n"
+        "and start again, which installs the libraries afresh. Your lessons are not in it.\n"
+        f"The details are in {log}"
+    )
 
 
 def anchor_test_paths(arguments: Sequence[str]) -> list[str]:
@@ -337,6 +377,7 @@ def anchor_test_paths(arguments: Sequence[str]) -> list[str]:
 
 def run(task: str, arguments: Sequence[str]) -> None:
     environment = Environment(ROOT / ".venv")
+    check_system()
     match task:
         case "ready":
             ready = environment.is_ready() and not missing_from_system(libraries_for(arguments))
@@ -367,10 +408,17 @@ def run(task: str, arguments: Sequence[str]) -> None:
 
 def main() -> None:
     task, *arguments = sys.argv[1:] or [""]
+    if isinstance(sys.stderr, io.TextIOWrapper) and not sys.stderr.isatty():
+        sys.stderr.reconfigure(encoding="utf-8", errors="replace")  # as main.py does
     try:
         run(task, arguments)
-    except (SetupError, OSError) as error:
+    except SetupError as error:
         sys.exit(f"LossLab: {error}")
+    except OSError as error:
+        sys.exit(
+            f"LossLab: {error}\nClose any LossLab window, and check that the disk has room and "
+            f"that you may write in {ROOT}. Then try again."
+        )
     except KeyboardInterrupt:
         say("interrupted. The next start finishes the set-up.")
         sys.exit(130)

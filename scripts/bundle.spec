@@ -16,6 +16,7 @@ build = SimpleNamespace(**runpy.run_path(str(ROOT / "scripts" / "build_bundle.py
 
 from losslab.core.i18n.language import LANGUAGES  # noqa: E402
 from losslab.core.version import VERSION  # noqa: E402
+from losslab.gui.shell.desktop_entry import MAC_DOCUMENTS  # noqa: E402
 from losslab.gui.shell.licences import dependencies  # noqa: E402
 
 
@@ -72,7 +73,8 @@ analysis = Analysis(
     # With the source at hand, a traceback in the log shows its lines.
     module_collection_mode={"losslab": "pyz+py"},
 )
-binaries = without_gtk(analysis.binaries)
+# Qt needs Windows' own ICU, and not the one that a conda Python has on its PATH.
+binaries = [entry for entry in without_gtk(analysis.binaries) if entry[0].lower() != "icuuc.dll"]
 data = [entry for entry in analysis.datas if is_used(Path(entry[0]))]
 
 licences = ROOT / "build" / "THIRD-PARTY-LICENCES.txt"
@@ -92,5 +94,10 @@ program = EXE(
 folder = COLLECT(program, binaries, data, name="LossLab")
 if sys.platform == "darwin":
     BUNDLE(
-        folder, name="LossLab.app", icon=icon, version=VERSION, bundle_identifier="org.losslab.app"
+        folder,
+        name="LossLab.app",
+        icon=icon,
+        version=VERSION,
+        bundle_identifier="org.losslab.app",
+        info_plist=MAC_DOCUMENTS,
     )

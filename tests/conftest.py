@@ -1,10 +1,24 @@
+import importlib
 import os
+import sys
+from pathlib import Path
 
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if sys.platform == "win32":
+    # There the offscreen platform does not know the system's fonts, and warns if it has none.
+    os.environ["QT_QPA_FONTDIR"] = str(Path(__file__).parents[1] / "gui" / "assets")
+    importlib.import_module("losslab.gui")  # it must come before Qt, which pytest-qt imports
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from losslab.gui.shell.app import Application
+
+    return Application
 
 
 @pytest.fixture(autouse=True)

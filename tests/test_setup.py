@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import pytest
 from scripts import bootstrap
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts")
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="is about Windows")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="is about Linux")
 
 MAIN = """
@@ -21,6 +23,16 @@ import json, os, sys
 import first
 print(json.dumps({"arguments": sys.argv[1:], "folder": os.getcwd()}))
 sys.exit(2 if "bad" in sys.argv else 0)
+"""
+SLOW_WINDOW = """
+import os, pathlib, sys, time
+time.sleep(4)
+if "crash" in sys.argv:
+    print("its last words", flush=True)
+    os._exit(7)
+pathlib.Path(os.environ["LOSSLAB_STARTED"]).touch()
+while not os.path.exists("quit"):
+    time.sleep(0.05)
 """
 ABSENT = bootstrap.SystemPackage("liblosslab-absent.so.1", "for-apt", "for-dnf", "for-pacman")
 
@@ -32,7 +44,8 @@ class Project:
         self.wheels = folder / "wheels"
         self.wheels.mkdir()
         shutil.copytree(bootstrap.ROOT / "scripts", self.root / "scripts")
-        shutil.copy(bootstrap.ROOT / "LossLab-Linux.sh", self.root)
+        for launcher in bootstrap.ROOT.glob("LossLab-*"):
+            shutil.copy(launcher, self.root)
         (self.root / "main.py").write_text(MAIN)
         self.require("first")
         self.publish("first")
@@ -58,7 +71,8 @@ class Project:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
         )
 
     def train(self, *arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
@@ -143,6 +157,66 @@ def test_a_first_double_click_opens_a_terminal(project):
     path = programs(project.outside, python3=f'exec "{sys.executable}" "$@"', xterm='echo "$@"')
     output, _ = project.launch("LossLab-Linux.sh", "a.csv", PATH=path).communicate()
     assert output == f"-e sh {project.root / 'LossLab-Linux.sh'} a.csv\n"
+
+
+def test_a_double_click_waits_for_the_window_and_explains_a_late_crash(project):
+    (project.root / "main.py").write_text(SLOW_WINDOW)
+    launcher = "LossLab-Windows.cmd" if sys.platform == "win32" else "LossLab-macOS.command"
+    failed = project.launch(launcher, "--version", "crash")
+    shown = "".join(failed.communicate())
+    assert failed.returncode == 1
+    for words in ("its last words", "exit status 7", "delete the folder", "Press "):
+        assert words in shown
+
+    opened = project.launch(launcher, "--version")
+    try:
+        assert (opened.communicate(), opened.returncode) == (("", ""), 0)
+    finally:
+        (project.outside / "quit").touch()
+
+
+@windows_only
+def test_a_python_that_is_a_batch_file_or_only_in_the_environment_will_do(project):
+    system = str(Path(os.environ["SYSTEMROOT"], "System32"))
+    (project.outside / "shims").mkdir()
+    (project.outside / "shims" / "python.bat").write_text('@"%REAL_PYTHON%" %*\n')
+    shimmed = {"PATH": f"{project.outside / 'shims'};{system}", "REAL_PYTHON": sys.executable}
+    assert json.loads(project.train("1 - m^2", **shimmed).stdout)["arguments"][1] == "1 - m^2"
+    assert project.train("bad", **shimmed).returncode == 2
+    assert project.train("bad", PATH=system).returncode == 2
+
+    (project.root / ".venv" / "losslab-unfinished").touch()
+    redone = project.train("bad", PATH=system)
+    assert redone.returncode == 2 and "creating a private" in redone.stderr, redone.stderr
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "too_old", "new_enough", "named"),
+    [
+        ("Darwin", "arm64", "12.7.6", "13.0", "macOS 12.7.6, and Qt needs 13 "),
+        ("Darwin", "x86_64", "10.15.7", "10.16", "macOS 10.15.7"),
+        ("Windows", "AMD64", "6.3.9600", "10.0.17763", "Windows 6.3.9600"),
+        ("Linux", "x86_64", "2.4", "2.34", "glibc 2.4, and Qt needs 2.34"),
+        ("Linux", "aarch64", "2.36", "2.39", "glibc 2.36, and Qt needs 2.39"),
+    ],
+)
+def test_a_system_too_old_for_qt_is_named_before_anything_is_installed(
+    system, machine, too_old, new_enough, named, tmp_path, monkeypatch
+):
+    def pose(version):
+        monkeypatch.setattr(platform, "mac_ver", lambda: (version, (), machine))
+        monkeypatch.setattr(platform, "version", lambda: version)
+        monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc", version))
+
+    monkeypatch.setattr(bootstrap, "ROOT", tmp_path)
+    monkeypatch.setattr(platform, "system", lambda: system)
+    monkeypatch.setattr(platform, "machine", lambda: machine)
+    pose(new_enough)
+    bootstrap.check_system()
+    pose(too_old)
+    with pytest.raises(bootstrap.SetupError, match=named):
+        bootstrap.run("start", ["train"])
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_python_without_ensurepip_is_explained(tmp_path, monkeypatch):

@@ -1,14 +1,16 @@
 """Starting the application."""
 
+import gc
 import signal
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from losslab.core.version import VERSION
@@ -18,6 +20,27 @@ from losslab.gui.shell.translation import use_language
 from losslab.gui.shell.window import Window
 from losslab.gui.state import preferences
 from losslab.gui.widgets.theme import load_fonts
+
+_SETTLED_MS = 2000  # a window that has lived this long has been painted, and has started
+
+
+class Application(QApplication):
+    """Finder and the Dock hand over files as events, and not as arguments."""
+
+    _window: Window | None = None
+
+    def deliver_files_to(self, window: Window | None) -> None:
+        self._window = window
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        if self._window is not None and event.file():
+            # Its answer would be applied to the wrong document.
+            if dialog := self.activeModalWidget():
+                dialog.close()
+            self._window.files.open(Path(event.file()))
+        return True
 
 
 def prepare(application: QApplication) -> None:
@@ -70,13 +93,19 @@ def open_window(
     return window
 
 
-def run(file: str | None, present: bool, language: str | None, code: Code) -> int:
+def run(
+    file: str | None, present: bool, language: str | None, code: Code, started: Callable[[], None]
+) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python never sees Ctrl+C while Qt waits
-    application = QApplication(["losslab"])
+    # macOS announces a command line's words as files to open, unless Qt knows them as arguments.
+    application = Application(["losslab", *(sys.orig_argv[1:] if sys.platform == "darwin" else [])])
     prepare(application)
     window = open_window(file, present, language, code)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     Safeguard(window.model.intents).install()
+    application.deliver_files_to(window)
     application.aboutToQuit.connect(window.close)
     window.destroyed.connect(application.quit)
+    QTimer.singleShot(_SETTLED_MS, started)
+    gc.enable()
     return application.exec()

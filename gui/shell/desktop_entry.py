@@ -1,19 +1,64 @@
-"""LossLab's entry in the user's application menu, on Linux, Windows and macOS."""
+"""LossLab's entry in the user's application menu, on Linux, Windows and macOS.
 
+With it, a double click on a .losslab file opens that file.
+"""
+
+import ctypes
 import os
-import plistlib
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
 from losslab.core.i18n.language import InputError, Message
+from losslab.core.scenes.lesson import SUFFIX
 from losslab.core.version import VERSION
+from losslab.gui.shell.start_watch import DESKTOP, system_environment
 
+_KIND_OF_FILE = "LossLab lesson"
+_MIME_TYPE = "application/x-losslab"
+_MIME_DESCRIPTION = f"""<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="{_MIME_TYPE}">
+    <comment>{_KIND_OF_FILE}</comment>
+    <comment xml:lang="pt_BR">Aula do LossLab</comment>
+    <glob pattern="*{SUFFIX}"/>
+  </mime-type>
+</mime-info>
+"""
 _MAC_WRAPPER_ID = "org.losslab.launcher"
+_MAC_TYPE = "org.losslab.lesson"
+# For the Info.plist of the wrapper and of the bundle. The Dock takes only the types named here.
+MAC_DOCUMENTS = {
+    "UTExportedTypeDeclarations": [
+        {
+            "UTTypeIdentifier": _MAC_TYPE,
+            "UTTypeDescription": _KIND_OF_FILE,
+            "UTTypeConformsTo": ["public.data", "public.content"],
+            "UTTypeTagSpecification": {"public.filename-extension": [SUFFIX.lstrip(".")]},
+        }
+    ],
+    "CFBundleDocumentTypes": [
+        {
+            "CFBundleTypeName": _KIND_OF_FILE,
+            "CFBundleTypeRole": "Editor",
+            "LSHandlerRank": "Owner",
+            "LSItemContentTypes": [_MAC_TYPE],
+        },
+        {
+            "CFBundleTypeName": "Table",
+            "CFBundleTypeRole": "Viewer",
+            "LSHandlerRank": "Alternate",
+            "LSItemContentTypes": ["public.delimited-values-text", "public.spreadsheet"],
+        },
+    ],
+}
+_WINDOWS_CLASSES = r"Software\Classes"
+_WINDOWS_TYPE = "LossLab.Lesson"
 # The values travel in the environment, so that no path is ever parsed as PowerShell.
 _MAKE_SHORTCUT = (
     "$ErrorActionPreference = 'Stop';"
@@ -74,7 +119,7 @@ def _command() -> list[str]:
     windowless = python.with_name("pythonw.exe")
     # main.py lies beside `gui` both in a checkout and in site-packages.
     main = Path(__file__).resolve().parents[2] / "main.py"
-    return [str(windowless if windowless.exists() else python), str(main)]
+    return [str(windowless if windowless.exists() else python), str(main), DESKTOP]
 
 
 def _icon() -> Path:
@@ -98,6 +143,7 @@ class _LinuxMenu:
     def __init__(self) -> None:
         data = _folder_from_environment("XDG_DATA_HOME", ".local/share")
         self.entry = data / "applications" / "losslab.desktop"
+        self._mime = data / "mime" / "packages" / "losslab.xml"
 
     def has_entry(self) -> bool:
         return self.entry.is_file()
@@ -116,14 +162,30 @@ class _LinuxMenu:
             "Icon": str(_icon()),
             "Terminal": "false",
             "Categories": "Education;Math;",
+            "MimeType": f"{_MIME_TYPE};",
             "StartupWMClass": "LossLab",
         }
         lines = [f"{key}={_desktop_value(value)}\n" for key, value in fields.items()]
         text = "[Desktop Entry]\n" + "".join(lines)
         self.entry.write_text(text, encoding="utf-8", errors="surrogateescape")
+        self._mime.parent.mkdir(parents=True, exist_ok=True)
+        self._mime.write_text(_MIME_DESCRIPTION, encoding="utf-8")
+        self._tell_the_desktop()
 
     def remove(self) -> None:
         self.entry.unlink()
+        self._mime.unlink(missing_ok=True)
+        self._tell_the_desktop()
+
+    def _tell_the_desktop(self) -> None:
+        for program, folder in (
+            ("update-mime-database", self._mime.parents[1]),
+            ("update-desktop-database", self.entry.parent),
+        ):
+            with suppress(FileNotFoundError):  # the menu works without them
+                subprocess.run(
+                    [program, folder], env=system_environment(), capture_output=True, check=False
+                )
 
 
 def _exec_argument(argument: str) -> str:
@@ -141,7 +203,8 @@ class _WindowsMenu:
         self._icon = roaming / "LossLab" / "menu.ico"
 
     def has_entry(self) -> bool:
-        return self.entry.is_file()
+        """The icon stays, with the file type, if the user deletes the shortcut by hand."""
+        return self.entry.is_file() or self._icon.is_file()
 
     def add(self) -> None:
         _convert_icon(self._icon)
@@ -163,10 +226,37 @@ class _WindowsMenu:
         )
         if result.returncode != 0:
             raise OSError(result.stderr.strip().partition("\n")[0])
+        self._register(add=True)
 
     def remove(self) -> None:
-        self.entry.unlink()
+        self._register(add=False)
+        self.entry.unlink(missing_ok=True)
         self._icon.unlink(missing_ok=True)
+
+    def _register(self, add: bool) -> None:
+        """The file type, for this user alone. A key comes before those inside it."""
+        if sys.platform == "win32":
+            import winreg
+
+            values = {
+                SUFFIX: _WINDOWS_TYPE,
+                _WINDOWS_TYPE: _KIND_OF_FILE,
+                rf"{_WINDOWS_TYPE}\DefaultIcon": str(self._icon),
+                rf"{_WINDOWS_TYPE}\shell": "open",
+                rf"{_WINDOWS_TYPE}\shell\open": "",
+                rf"{_WINDOWS_TYPE}\shell\open\command": " ".join(
+                    f'"{word}"' for word in (*_command(), "%1")
+                ),
+            }
+            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _WINDOWS_CLASSES) as classes:
+                for key in values if add else reversed(values):
+                    if add:
+                        winreg.SetValue(classes, key, winreg.REG_SZ, values[key])
+                    else:
+                        with suppress(OSError):  # gone already, or holding another program's keys
+                            winreg.DeleteKey(classes, key)
+            associations_changed = 0x08000000
+            ctypes.windll.shell32.SHChangeNotify(associations_changed, 0, None, None)
 
 
 class _MacMenu:
@@ -180,6 +270,8 @@ class _MacMenu:
         return description.is_file() and _MAC_WRAPPER_ID.encode() in description.read_bytes()
 
     def add(self) -> None:
+        import plistlib
+
         if self.entry.exists() and not self.has_entry():
             raise InputError(Message("There is already an app at {path}.", path=str(self.entry)))
         program = self._contents / "MacOS" / "LossLab"
@@ -193,6 +285,7 @@ class _MacMenu:
             "CFBundleShortVersionString": VERSION,
             # A script names no architecture, and Apple silicon would start it under Rosetta.
             "LSArchitecturePriority": ["arm64", "x86_64"],
+            **MAC_DOCUMENTS,
         }
         (self._contents / "Info.plist").write_bytes(plistlib.dumps(description))
         program.write_text(f'#!/bin/sh\nexec {shlex.join(_command())} "$@"\n', encoding="utf-8")

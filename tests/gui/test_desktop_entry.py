@@ -13,8 +13,9 @@ from losslab.gui.shell.desktop_entry import add_to_menu, remove_from_menu
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts")
 needs_desktop_tools = pytest.mark.skipif(
-    sys.platform != "linux" or not (shutil.which("gio") and shutil.which("desktop-file-validate")),
-    reason="needs Linux with gio and desktop-file-validate",
+    sys.platform != "linux"
+    or not all(map(shutil.which, ("gio", "desktop-file-validate", "update-mime-database"))),
+    reason="needs Linux with gio, desktop-file-utils and shared-mime-info",
 )
 
 
@@ -23,6 +24,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     for variable in ("HOME", "USERPROFILE", "APPDATA", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(folder))
+    monkeypatch.setattr(desktop_entry, "_WINDOWS_CLASSES", r"Software\LossLab tests")
     return folder
 
 
@@ -44,6 +46,13 @@ def pose_as_bundle(folder: Path, monkeypatch) -> Path:
     return folder / "LossLab.arguments"
 
 
+def awaited(file: Path) -> str:
+    deadline = time.monotonic() + 20
+    while not file.exists() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return file.read_text()
+
+
 def test_adding_and_removing_can_be_repeated(home):
     entry = add_to_menu()
     assert add_to_menu() == entry
@@ -52,7 +61,9 @@ def test_adding_and_removing_can_be_repeated(home):
     remove_from_menu()
     remove_from_menu()
     assert not entry.exists()
-    assert not [path for path in home.rglob("*") if path.is_file()]
+    left = [path for path in home.rglob("*") if path.is_file()]  # the desktop's own indexes
+    assert not [path for path in left if b"losslab" in path.read_bytes().lower()]
+    assert not [path for path in left if "losslab" in str(path.relative_to(home)).lower()]
 
 
 def test_a_menu_that_cannot_be_written_is_reported(home):
@@ -70,10 +81,34 @@ def test_the_linux_entry_is_valid_and_opens_a_file(folder, tmp_path, monkeypatch
     assert subprocess.check_output(["desktop-file-validate", entry]) == b""
     table = tmp_path / "my data.csv"
     subprocess.run(["gio", "launch", entry, table], check=True)
-    deadline = time.monotonic() + 20
-    while not received.exists() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    assert received.read_text() == f"{table}\n"
+    assert awaited(received) == f"{table}\n"
+
+
+@needs_desktop_tools
+def test_linux_opens_a_lesson_with_losslab(tmp_path, monkeypatch):
+    received = pose_as_bundle(tmp_path / "app", monkeypatch)
+    add_to_menu()
+    lesson = tmp_path / "aula 1.losslab"
+    lesson.write_text('{"format": "losslab"}')
+    subprocess.run(["gio", "open", lesson], check=True)
+    assert awaited(received) == f"{lesson}\n"
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="is about Windows")
+def test_windows_opens_a_lesson_with_losslab():
+    import winreg
+
+    def value(key):
+        return winreg.QueryValue(winreg.HKEY_CURRENT_USER, rf"Software\LossLab tests\{key}")
+
+    add_to_menu()
+    kind = value(".losslab")
+    assert value(rf"{kind}\shell\open\command").endswith(r'\main.py" "--from-desktop" "%1"')
+    assert Path(value(rf"{kind}\DefaultIcon")).is_file()
+    remove_from_menu()
+    for key in (".losslab", kind):
+        with pytest.raises(FileNotFoundError):
+            value(key)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="is about Linux")
@@ -83,7 +118,7 @@ def test_a_checkout_is_started_by_its_own_python(home, monkeypatch):
     assert entry == home / ".local/share/applications/losslab.desktop"
     fields = dict(line.split("=", 1) for line in entry.read_text("utf-8").splitlines()[1:])
     main = Path(__file__).resolve().parents[2] / "main.py"
-    assert fields["Exec"].endswith(f'"{sys.executable}" "{main}" %f')
+    assert fields["Exec"].endswith(f'"{sys.executable}" "{main}" "--from-desktop" %f')
     assert Path(fields["Icon"]).is_file()
 
 
@@ -95,6 +130,10 @@ def test_the_mac_wrapper_starts_the_program(mac, tmp_path, monkeypatch):
     subprocess.run([contents / "MacOS" / description["CFBundleExecutable"], "a b"], check=True)
     assert received.read_text() == "a b\n"
     assert (contents / "Resources" / description["CFBundleIconFile"]).read_bytes()[:4] == b"icns"
+    (declared,) = description["UTExportedTypeDeclarations"]
+    assert declared["UTTypeTagSpecification"] == {"public.filename-extension": ["losslab"]}
+    opened = description["CFBundleDocumentTypes"][0]["LSItemContentTypes"]
+    assert opened == [declared["UTTypeIdentifier"]]
     remove_from_menu()
     assert not contents.parent.exists()
 
