@@ -25,6 +25,8 @@ from .arrays import Floats, Indices
 from .costs import CostFunction, WidrowHoff
 from .parameters import Parameters
 
+_PICKED_AT_ONCE = 512  # batches; a whole epoch's would delay its first update
+
 
 class DivergenceWarning(UserWarning):
     """Training blew up. The weights returned are the last sound ones."""
@@ -157,8 +159,10 @@ class SGD(TrainingAlgorithm):
         else:
             whole = n - n % size
             for order in self.orders(n, epoch):
-                rows, rest = order[:whole].reshape(-1, size), order[whole:]
-                yield from zip(X.take(rows, axis=0), y[rows], strict=True)
+                batches, rest = order[:whole].reshape(-1, size), order[whole:]
+                for first in range(0, len(batches), _PICKED_AT_ONCE):
+                    rows = batches[first : first + _PICKED_AT_ONCE]
+                    yield from zip(X.take(rows, axis=0), y[rows], strict=True)
                 if len(rest):
                     yield X[rest], y[rest]
 

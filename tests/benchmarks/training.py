@@ -32,7 +32,8 @@ def by_scikit_learn(experiment):
 
 
 for cost in FOUR_COSTS:
-    run = blobs(100, cost=cost.name, epochs=10_000)
+    # So slow that it never comes to rest, after which we would skip the loop.
+    run = blobs(100, cost=cost.name, epochs=10_000, rate=1e-6)
     ours, bare = side_by_side(partial(recorded, run), partial(bare_loop, run), rounds=15)
     within(f"full batch, 100 points, 10,000 epochs, {cost.name}", ours, "bare loop", bare, 1.5)
 for cost in FOUR_COSTS:

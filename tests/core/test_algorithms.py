@@ -254,6 +254,22 @@ def test_each_update_takes_the_rows_that_batches_names(size, layout):
         assert made.tolist() == w.tolist()
 
 
+@pytest.mark.parametrize("size", [1, 2])
+def test_a_long_epoch_visits_every_point_once_in_its_order(size):
+    seen = []
+
+    class Noting:
+        def get_gradient(self, X, y, y_pred):
+            seen.extend(X[:, 0])
+            return np.zeros(1)
+
+    sgd = SGD(batch_size=size, cost_function=Noting(), random_state=4)
+    updates = sgd.updates(np.arange(2051.0)[:, None], np.ones(2051), np.zeros(1))
+    for _ in range(sgd.updates_per_epoch(2051)):
+        next(updates)
+    assert seen == np.random.RandomState([4, 0]).permutation(2051).tolist()
+
+
 def test_a_subclass_can_choose_its_own_batches():
     class Backwards(SGD):
         def batches(self, n, epoch=0):
