@@ -85,7 +85,8 @@ class PointwiseCost(CostFunction):
 
     @on_the_class_too
     def get_gradient(self, X: Floats, y: Floats, y_pred: Floats) -> Floats:
-        downhill: Floats = self.error_term(y, y_pred).T.dot(X).T
+        r = self.error_term(y, y_pred)
+        downhill: Floats = r.dot(X) if r.ndim == 1 else X.T.dot(r)  # both are Xᵀr
         return downhill
 
     def __eq__(self, other: object) -> bool:

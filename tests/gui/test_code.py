@@ -224,8 +224,8 @@ def test_an_error_term_is_told_from_a_penalty_and_matches_the_textbook(app):
     counts = []
     for _ in range(6):
         app.press("Right")
-        counts.append(int(app.stage.side.remark.text.split()[1]))
-    assert (counts, weights(app)) == ([2, 3, 3, 2, 1, 0], "w = (−0.30, 0.20, 0.10)")
+        counts.append(int(app.stage.side.remark.text.split()[0]))
+    assert (counts, weights(app)) == ([2, 5, 8, 10, 11, 11], "w = (−0.30, 0.20, 0.10)")
 
 
 def drafts_menu(app, words):
