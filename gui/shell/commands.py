@@ -11,6 +11,7 @@ from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.core.scenes.scene import Scene
 from losslab.gui.export.pipeline import POINTS
 from losslab.gui.shell import desktop_entry, help_dialogs, submenus
+from losslab.gui.shell.clicker import BLANK_KEYS
 from losslab.gui.shell.menus import Command, MenuEntry
 from losslab.gui.shell.stage_commands import stage_commands
 from losslab.gui.shell.top_bar import cost_choices
@@ -213,9 +214,9 @@ def view_commands(window: Window) -> list[MenuEntry]:
         Command(
             "blank",
             tr("Blank the screen"),
-            window.blank,
-            ("B", "."),
-            lambda: window.theme.presenting,
+            window.presentation.blank_out,
+            BLANK_KEYS,
+            lambda: window.presentation.on,
         ),
         Command(
             "dropdowns",

@@ -2,18 +2,19 @@
 
 from losslab.core.i18n.language import Message
 from losslab.core.scenes.lesson import Beat, turns
+from losslab.gui.shell.presentation import Presentation
 from losslab.gui.state.lecture import Lecture
 from losslab.gui.state.model import Model
 
 
-def hint_for(model: Model, class_is_watching: bool) -> Message | None:
+def hint_for(model: Model, presentation: Presentation) -> Message | None:
     scene = model.session.scene
     if model.lecture.off_script:
         return Message("You have left the script. R restores the scene.")
-    if class_is_watching:
+    if presentation.fills_window:
         return None
     if model.lecture.scenes:
-        return _next_click(model.lecture)
+        return _next_click(model.lecture, presentation.on)
     if turns(scene):
         return Message("Space turns the line all the way round. ← and → turn it a little.")
     if scene.kept:
@@ -21,7 +22,9 @@ def hint_for(model: Model, class_is_watching: bool) -> Message | None:
     return Message("Space plays and pauses. Drag a point or the line. Press ? for every key.")
 
 
-def _next_click(lecture: Lecture) -> Message:
+def _next_click(lecture: Lecture, presenting: bool) -> Message:
+    if lecture.place.beat == Beat.QUESTION and presenting:
+        return Message("PgDn goes on, PgUp goes back. Esc ends the presentation.")
     if lecture.place.beat == Beat.QUESTION:
         return Message("PgDn goes on, PgUp goes back. F5 presents.")
     if lecture.stepping:

@@ -33,6 +33,10 @@ class Submenu(NamedTuple):
     items: Callable[[], list[SubmenuItem]]
 
 
+# Left to guess from the words, Qt would move "Settings" to macOS's application menu too.
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
+_STAYS = QAction.MenuRole.NoRole
+
 MenuEntry = Command | Submenu | None  # None is a separator
 
 
@@ -58,6 +62,7 @@ class Menus(QMenuBar):
     def _add_command(self, menu: QMenu, command: Command) -> None:
         action = self.by_name[command.name] = QAction(command.title, self)
         action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.setMenuRole(_ROLES.get(command.name, _STAYS))
         action.setCheckable(command.checked is not None)
         action.triggered.connect(lambda: self._run(command))
         self._commands.append(command)
@@ -81,6 +86,7 @@ class Menus(QMenuBar):
 
 def _add_submenu(parent: QMenu, submenu: Submenu) -> None:
     menu = parent.addMenu(submenu.title)
+    menu.menuAction().setMenuRole(_STAYS)
     menu.setObjectName(submenu.name)
     menu.aboutToShow.connect(lambda: _fill(menu, submenu.items()))
 
@@ -89,6 +95,7 @@ def _fill(menu: QMenu, items: list[SubmenuItem]) -> None:
     menu.clear()
     for title, run, ticked in items:
         action = menu.addAction(title.replace("&", "&&"))
+        action.setMenuRole(_STAYS)
         action.setCheckable(ticked is not None)
         action.setChecked(bool(ticked))
         action.triggered.connect(lambda _=False, run=run: run())

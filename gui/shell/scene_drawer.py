@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QPlainTextEdit
 
 from losslab.core.i18n.language import tr
@@ -82,12 +82,16 @@ class SceneDrawer(Drawer):
     def restyle(self) -> None:
         super().restyle()
         self.box.setSpacing(self.theme.px(5))
-        self.list.setMinimumHeight(self.theme.px(90))
+        self.list.setMinimumHeight(self.theme.px(220))
+        self.list.setStyleSheet(f"QListView::item {{ padding: {self.theme.px(3)}px; }}")
         line, edges = max(13, self.theme.small) * 1.25, self.theme.px(14) + 10
         for editor, lines in ((self.question, 2), (self.answer, 3), (self.notes, 3)):
             editor.setMinimumHeight(round(line) + edges)
             editor.setMaximumHeight(round(line * lines) + edges)
         self._show_lecture()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.list.scrollTo(self.list.currentIndex())
 
     def add_scene(self) -> None:
         if self._lecture.add():
@@ -109,6 +113,7 @@ class SceneDrawer(Drawer):
                 self.list.clear()
                 self.list.addItems(titles)
             self.list.setCurrentRow(lecture.place.scene)
+        self.list.scrollTo(self.list.currentIndex())
         for button in self.tools.values():
             button.setEnabled(bool(lecture.scenes))
         scene = lecture.current if lecture.scenes else None

@@ -44,7 +44,7 @@ def examples(window: Window) -> Submenu:
 
 def screens(window: Window) -> Submenu:
     def items() -> list[SubmenuItem]:
-        titles = {"": tr("The screen that the window is on")}
+        titles = {"": tr("Another screen, if there is one")}
         for screen in QGuiApplication.screens():
             width, height = screen.size().width(), screen.size().height()
             titles.setdefault(screen.name(), f"{screen.name()} ({width}×{height})")

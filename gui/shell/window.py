@@ -1,4 +1,4 @@
-"""The main window: its size, theme and language, presenting, drops and closing."""
+"""The main window: its theme and language, Esc, drops and closing."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,16 +10,17 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QMouseEvent,
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
 
 from losslab.core.i18n.language import InputError, Message, joined, tr
 from losslab.gui.shell.file_commands import FileCommands
 from losslab.gui.shell.menus import MenuEntry, Menus
+from losslab.gui.shell.placement import size_as_remembered
+from losslab.gui.shell.presentation import Presentation
 from losslab.gui.shell.translation import use_language
 from losslab.gui.shell.workspace import Workspace
 from losslab.gui.state.model import Model
@@ -40,24 +41,10 @@ class Window(QMainWindow, Themed):
         self.model = Model(preferences, self)
         self.files = FileCommands(self, self.model)
         self._closed = self._quitting_anyway = False
-        self._before_presenting = self.saveGeometry()
-        self._curtain = QWidget(self)
-        self._curtain.setStyleSheet("background: black")
-        self._curtain.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._curtain.hide()
+        self.presentation = Presentation(self, self.model)
+        self.presentation.changed.connect(self._show_presentation)
         self.setAcceptDrops(True)
-        self.setMinimumSize(800, 560)
-        room = self.screen().availableGeometry()
-        self.resize(
-            min(preferences.width or max(1280, room.width() * 5 // 6), room.width()),
-            # The title bar needs some of the screen too.
-            min(
-                preferences.height or min(max(720, room.height() * 5 // 6), room.height() - 40),
-                room.height(),
-            ),
-        )
-        if preferences.maximised:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
+        size_as_remembered(self, preferences)
         self.model.session.show(self.model.session.scene)
         self.model.documents.changed.connect(self._show_title)
         self._build()
@@ -68,10 +55,15 @@ class Window(QMainWindow, Themed):
         self.model.lecture.changed.connect(self.menus.refresh)
         self.setMenuBar(self.menus)
         self.workspace = Workspace(
-            self.model, self.files.importer, self.menus.by_name, self.files.choose_data
+            self.model,
+            self.presentation,
+            self.files.importer,
+            self.menus.by_name,
+            self.files.choose_data,
         )
         self.setCentralWidget(self.workspace)
-        self._restyle(self.theme.presenting, always=True)
+        self._restyle(always=True)
+        self.presentation.use_actions(self.menus.by_name.values())
         self._show_title()
         self.workspace.show()
         self.workspace.setFocus()
@@ -82,8 +74,8 @@ class Window(QMainWindow, Themed):
         self.setWindowTitle(f"{name}LossLab[*]")
         self.setWindowModified(documents.unsaved and documents.path is not None)
 
-    def _restyle(self, presenting: bool, always: bool = False) -> None:
-        preferences = self.model.preferences
+    def _restyle(self, always: bool = False) -> None:
+        preferences, presenting = self.model.preferences, self.presentation.fills_window
         theme = Theme(
             Theme.scale_for(self.width(), self.height(), preferences.zoom),
             preferences.dark,
@@ -98,7 +90,7 @@ class Window(QMainWindow, Themed):
 
     def prefer(self, **changes: Any) -> None:
         vars(self.model.preferences).update(changes)
-        self._restyle(self.theme.presenting)
+        self.presentation.place()
         self.model.background.run(replace(self.model.preferences).save, lambda _: None)
 
     def flip_preference(self, name: str) -> None:
@@ -120,61 +112,48 @@ class Window(QMainWindow, Themed):
         self._build()
 
     def present(self, on: bool) -> None:
-        if on == self.theme.presenting:
+        if on == self.presentation.on:
             return
         self.workspace.open_drawer(None)
         if on:
             self._note_size()
-            self._before_presenting = self.saveGeometry()
-            wanted = self.model.preferences.screen
-            screen = next(
-                (s for s in QGuiApplication.screens() if wanted and s.name() == wanted),
-                self.screen(),
-            )
-            self.setScreen(screen)
-            self.setGeometry(screen.geometry())
-            self.showFullScreen()
+            self.presentation.start()
         else:
-            self.showNormal()
-            self.restoreGeometry(self._before_presenting)
-        self._restyle(on)
-        self.activateWindow()
+            self.presentation.stop()
 
     def toggle_presenting(self) -> None:
-        self.present(not self.theme.presenting)
+        self.present(not self.presentation.on)
+
+    def _show_presentation(self) -> None:
+        if self.presentation.fills_window and not self.theme.presenting:
+            self.workspace.open_drawer(None)
+        self._restyle()
+        self.workspace.restyle()
+        self.menus.refresh()
 
     def escape(self) -> None:
         """Step out of the innermost thing that the user is in."""
-        focused = self.focusWidget()
-        if isinstance(focused, QLineEdit | CodeEditor) and focused.hasFocus():
+        focused, projector = QApplication.focusWidget(), self.presentation.projector
+        if isinstance(focused, QLineEdit | CodeEditor):
             if isinstance(focused, NumberField):
                 focused.abandon()
-            self.workspace.setFocus()
+            (projector if projector and projector.isActiveWindow() else self.workspace).setFocus()
         elif self.workspace.drawer is not None:
             self.workspace.open_drawer(None)
-        elif self.theme.presenting:
+        elif self.presentation.on and self.workspace.bar_in_use:
+            self.workspace.dismiss_bar()
+        elif self.presentation.on:
             self.present(False)
         else:
             self.model.intents.view(selected=None, pinned=None)
 
-    def blank(self) -> None:
-        self.model.player.pause()
-        self._curtain.setGeometry(self.rect())
-        self._curtain.show()
-        self._curtain.raise_()
-
     def unblank(self) -> bool:
-        """Whether the screen was blank."""
-        blank = self._curtain.isVisible()
-        self._curtain.hide()
-        return blank
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.unblank()
+        return self.presentation.unblank()
 
     def showEvent(self, event: QShowEvent) -> None:
         # The native window hears every move of the pointer, whichever widget is under it.
         self.windowHandle().installEventFilter(self)
+        self.windowHandle().screenChanged.connect(self.presentation.place_soon)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if self.theme.presenting and isinstance(event, QMouseEvent):
@@ -184,8 +163,7 @@ class Window(QMainWindow, Themed):
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._curtain.setGeometry(self.rect())
-        self._restyle(self.theme.presenting)
+        self._restyle()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -215,6 +193,7 @@ class Window(QMainWindow, Themed):
         self._closed = True
         if not self.theme.presenting:
             self._note_size()
+        self.presentation.close()
         self.hide()
         self.files.exporter.stop()
         self.model.close()

@@ -12,13 +12,16 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from losslab.core.experiments.experiment import cost_named
 from losslab.core.scenes.frame import Frame
 from losslab.gui.panels.stage import Stage
+from losslab.gui.shell.clicker import CLICKS, ClickThrough
 from losslab.gui.shell.hints import hint_for
 from losslab.gui.shell.importer import Importer
+from losslab.gui.shell.presentation import Presentation
+from losslab.gui.shell.prompter import Prompter
 from losslab.gui.shell.scene_drawer import SceneDrawer
 from losslab.gui.shell.settings_drawer import SettingsDrawer
 from losslab.gui.shell.status_row import StatusRow
@@ -35,18 +38,20 @@ class Workspace(QWidget, Themed):
     def __init__(
         self,
         model: Model,
+        presentation: Presentation,
         importer: Importer,
         actions: Mapping[str, QAction],
         choose_data: Callable[[str], object],
     ) -> None:
         super().__init__()
-        self._model, intents = model, model.intents
+        self._model, self._presentation, intents = model, presentation, model.intents
         self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost, model.classes)
         self.stage = Stage(intents)
         self.settings = SettingsDrawer(
             intents, importer.resample, lambda: intents.continue_from(model.session.frame)
         )
         self.scenes = SceneDrawer(model.lecture)
+        self.prompter = Prompter(model.lecture, presentation.clock)
         self.timeline = Timeline(model.player, intents)
         self.status = StatusRow(model)
         for widget in (
@@ -54,6 +59,7 @@ class Workspace(QWidget, Themed):
             self.stage,
             self.settings,
             self.scenes,
+            self.prompter,
             self.timeline,
             self.status,
         ):
@@ -64,7 +70,11 @@ class Workspace(QWidget, Themed):
         self._linger.timeout.connect(self._let_bar_go)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for dropdown in (self.top_bar.data, self.top_bar.algorithm, self.top_bar.cost):
-            dropdown.activated.connect(self._dismiss_bar)  # it covers the recipe that has changed
+            dropdown.activated.connect(self._uncover)  # the recipe, which has changed
+        for each in self.findChildren(QComboBox):
+            ClickThrough(each, actions, model.preferences)
+        for name in CLICKS:
+            actions[name].triggered.connect(self._follow_clicker)
         model.session.framed.connect(self.draw)
         model.session.changed.connect(self._show_scene)
         model.classes.changed.connect(self._show_scene)
@@ -110,10 +120,12 @@ class Workspace(QWidget, Themed):
         self._show_hint()
 
     def _show_hint(self) -> None:
-        self.status.show_hint(hint_for(self._model, self.theme.presenting))
+        self.status.show_hint(hint_for(self._model, self._presentation))
 
     def open_drawer(self, drawer: Drawer | None) -> None:
         self.drawer = drawer
+        if drawer is not None:
+            self._take_keys()
         self.setFocus()
         self.restyle()
 
@@ -124,6 +136,7 @@ class Workspace(QWidget, Themed):
         """While presenting, the dropdowns come when called and leave by themselves."""
         self.top_bar.show()
         if take_focus:
+            self._take_keys()
             self.top_bar.data.setFocus(Qt.FocusReason.TabFocusReason)
         if self.theme.presenting:
             self._linger.start()
@@ -132,13 +145,32 @@ class Workspace(QWidget, Themed):
         if self.top_bar.underMouse() or QApplication.activePopupWidget():
             self._linger.start()
         else:
-            self._dismiss_bar()
+            self._uncover()
 
-    def _dismiss_bar(self) -> None:
+    @property
+    def bar_in_use(self) -> bool:
+        covering = self.theme.presenting and self.top_bar.isVisible()
+        return covering or self.top_bar.isAncestorOf(self.focusWidget())
+
+    def dismiss_bar(self) -> None:
+        if self.top_bar.isAncestorOf(self.focusWidget()):
+            self.setFocus()
+        self.top_bar.setVisible(not self.theme.presenting)
+
+    def _uncover(self) -> None:
         if self.theme.presenting:
-            if self.top_bar.isAncestorOf(self.focusWidget()):
-                self.setFocus()
-            self.top_bar.hide()
+            self.dismiss_bar()
+
+    def _follow_clicker(self) -> None:
+        """A field that its Tab has reached would take its other keys."""
+        if self._presentation.on and self.drawer is None:
+            self.setFocus()
+        self._uncover()
+
+    def _take_keys(self) -> None:
+        projector = self._presentation.projector
+        if projector is not None and projector.isActiveWindow():
+            self.activateWindow()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         self.summon_bar()
@@ -147,12 +179,20 @@ class Workspace(QWidget, Themed):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
 
+    @property
+    def _column(self) -> Drawer | None:
+        """What stands beside the stage."""
+        return self.drawer or (self.prompter if self._presentation.projector else None)
+
     def restyle(self) -> None:
         self.top_bar.setVisible(not self.theme.presenting)
         self.timeline.setVisible(not self.theme.presenting)
         for name, drawer in (("settings", self.settings), ("lesson", self.scenes)):
             drawer.setVisible(drawer is self.drawer)
             self.top_bar.buttons[name].mark(drawer is self.drawer)
+        self.top_bar.buttons["present"].mark(self._presentation.on)
+        self.prompter.blanked.setVisible(self._presentation.blank)
+        self.prompter.setVisible(self._column is self.prompter)
         self._arrange()
         self._show_hint()
         self.timeline.draw(self._model.session.frame)
@@ -172,15 +212,13 @@ class Workspace(QWidget, Themed):
         top = gap if theme.presenting else theme.px(4) + bar + gap
         rest = self.status.place(self.rect().adjusted(side, top, -side, -theme.px(8)))
         bottom = top + rest.height()
+        if column := self._column:
+            column.setGeometry(side + width - column.width(), top, column.width(), bottom - top)
+            width -= column.width() + gap
         if not theme.presenting:
             height = self.timeline.height()
             self.timeline.setGeometry(side, bottom - height, width, height)
             bottom -= height + gap
-        if self.drawer is not None:
-            self.drawer.setGeometry(
-                side + width - self.drawer.width(), top, self.drawer.width(), bottom - top
-            )
-            width -= self.drawer.width() + gap
         self.stage.setGeometry(side, top, width, bottom - top)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -28,7 +28,7 @@ class Preferences:
     dark: bool = False
     zoom: float = 1.0
     language: str = ""  # empty follows the system
-    screen: str = ""  # to present on; empty is the window's own
+    screen: str = ""  # to present on; empty is any other than the window's own
     arrows_walk: bool = False  # for clickers that send arrow keys
     recent: list[str] = field(default_factory=list)
     declined: str = ""  # the newest unsaved work that needs no further offer

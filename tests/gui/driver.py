@@ -1,5 +1,6 @@
 """Drives the real window with real events, and reads back what it shows."""
 
+import os
 import time
 
 import numpy as np
@@ -18,6 +19,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
 from losslab.gui.shell.app import open_window
+
+os.environ["WAKEPY_FAKE_SUCCESS"] = "yes"  # tests ask nothing of the desktop that they run on
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier

@@ -1,14 +1,19 @@
 """Projector mode, measured on what is painted."""
 
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+import wakepy
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from .driver import pixels, pump
+from .driver import pixels, pump, wait_until
 from .projector import (
     contrast,
     drawing_of,
@@ -151,14 +156,12 @@ def test_the_question_mark_lists_the_keys_while_presenting(launch):
     (dialog,) = app.dialogs()
     listed = {label.text() for label in dialog.findChildren(QLabel)}
     assert {"Space", "→", "F5", "R", "B", "1–6", "Restore the scene", "Blank the screen"} <= listed
-    assert dialog.width() <= 1280
-    assert dialog.height() <= 720
 
 
 def test_blanking_is_black_and_the_next_key_only_brings_the_picture_back(launch):
     app = presenting(launch)
     before = pixels(app.window)
-    for key, wake in (("B", "B"), (".", "."), ("B", "PgDown"), (".", "Esc")):
+    for key, wake in (("B", "B"), (".", "."), ("B", "PgDown"), (".", "Esc"), (":", ":")):
         app.press(key)
         assert not pixels(app.window).any()
         app.press(wake)
@@ -178,3 +181,99 @@ def test_b_blanks_nothing_at_the_desk(app):
     before = pixels(app.window)
     app.press("B")
     assert np.array_equal(pixels(app.window), before)
+
+
+def test_presenting_beside_a_projector():
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "gui/two_screens.py"],
+        cwd=Path(__file__).parents[1],
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_scene_list_shows_the_class_no_notes_and_no_answer_before_its_time(launch):
+    app = presenting(launch, "lesson-2")
+    drawer = app.workspace.scenes
+    app.press("L")
+    assert drawer.list.isVisible()
+    assert (drawer.answer.isVisible(), drawer.notes.isVisible()) == (False, False)
+    app.press("PgDown")
+    assert (drawer.answer.isVisible(), drawer.notes.isVisible()) == (True, False)
+    app.press("PgDown")
+    assert not drawer.answer.isVisible()
+    app.press("Esc", "Esc", "L")
+    assert (drawer.answer.isVisible(), drawer.notes.isVisible()) == (True, True)
+
+
+@pytest.mark.parametrize("key", ["Esc", "PgDown", "PgUp"])
+def test_the_dropdowns_leave_at_the_next_click_and_the_presentation_goes_on(launch, key):
+    app = presenting(launch)
+    app.press("D", key)
+    assert not app.workspace.top_bar.isVisible()
+    assert app.window.theme.presenting
+
+
+@pytest.mark.parametrize("key", ["PgDown", "Right"])
+def test_a_click_gets_past_a_list_that_tab_and_enter_have_opened(launch, key):
+    app = presenting(launch)
+    app.command("arrows")
+    app.press("Tab", "Return")
+    assert QApplication.activePopupWidget()
+    QTest.keyClick(QApplication.focusWidget(), QKeySequence(key)[0].key())
+    assert not (QApplication.activePopupWidget() or app.workspace.top_bar.isVisible())
+    assert app.model.lecture.place > (0, 0)
+    assert not app.model.lecture.off_script
+
+
+def test_leaving_full_screen_through_the_system_ends_the_presentation(app):
+    app.press("F5", "B")
+    app.window.windowHandle().setWindowStates(Qt.WindowState.WindowNoState)
+    wait_until(app.window.menus.isVisible)
+    assert app.window.size().toTuple() == (1280, 720)
+    assert pixels(app.window).any()
+
+
+def test_a_maximised_window_is_maximised_again_afterwards(app):
+    app.window.showMaximized()
+    app.press("F5", "Esc")
+    assert app.window.windowState() == Qt.WindowState.WindowMaximized
+
+
+def test_the_screen_is_kept_awake_while_presenting_and_no_longer(app):
+    def held():
+        return [(mode.name, mode.active) for mode in wakepy.global_modes()]
+
+    for leave in (lambda: app.press("Esc"), app.close):
+        app.press("F5")
+        wait_until(lambda: held() == [("keep.presenting", True)])
+        leave()
+        wait_until(lambda: not held())
+
+
+def test_presenting_goes_on_where_the_screen_cannot_be_kept_awake(app, monkeypatch):
+    monkeypatch.setenv("WAKEPY_FORCE_FAILURE", "yes")
+    app.press("F5")
+    wait_until(lambda: [mode.active for mode in wakepy.global_modes()] == [False])
+    app.press("Right")
+    assert ("Epoch 1" in texts(app.stage), app.status) == (True, "")
+
+
+def test_only_quit_and_about_may_move_to_the_application_menu_of_macos(app):
+    entries = [entry for menu in app.window.menus.actions() for entry in menu.menu().actions()]
+    roles = {entry.text(): entry.menuRole() for entry in entries if not entry.isSeparator()}
+    role = QAction.MenuRole
+    moved = {text: each for text, each in roles.items() if each != role.NoRole}
+    assert moved == {"Quit": role.QuitRole, "About LossLab": role.AboutRole}
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720)], ids=str)
+def test_the_list_of_keys_fits_the_screen(launch, size, language):
+    app = presenting(launch, None, size, language)
+    app.press("?")
+    (dialog,) = app.dialogs()
+    assert dialog.width() <= size[0]
+    assert dialog.height() <= size[1] - 40  # under its title bar
