@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QMargins, QRect, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -10,6 +10,7 @@ from losslab.gui.state.preferences import Preferences
 
 _LEAST_SIZE = QSize(800, 560)
 _TITLE_BAR = 40
+_FRAME = QMargins(8, 8, 8, 8)
 
 
 def _under_title_bar(window: QWidget) -> QRect:
@@ -17,7 +18,7 @@ def _under_title_bar(window: QWidget) -> QRect:
 
 
 def _limit_size(window: QWidget) -> None:
-    window.setMinimumSize(_LEAST_SIZE.boundedTo(_under_title_bar(window).size()))
+    window.setMinimumSize(_LEAST_SIZE.boundedTo(_under_title_bar(window).size().shrunkBy(_FRAME)))
 
 
 def size_as_remembered(window: QWidget, preferences: Preferences) -> None:
@@ -51,7 +52,7 @@ def return_to(window: QWidget, place: DeskPlace) -> None:
     if place.state == Qt.WindowState.WindowNoState:
         geometry, room = QRect(place.geometry), _under_title_bar(window)
         if room != place.room and not room.contains(geometry):
-            geometry.setSize(geometry.size().boundedTo(room.size()))
+            geometry.setSize(geometry.size().boundedTo(room.size().shrunkBy(_FRAME)))
             geometry.moveCenter(room.center())
         window.setGeometry(geometry)
 

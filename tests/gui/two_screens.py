@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from losslab.core.i18n.language import Message
@@ -68,9 +68,12 @@ def test_the_class_sees_the_stage_and_the_lecturer_the_rest(talk):
     assert (pixels(shown) == before).all()
     assert {"Does it settle?", "9 of 12 wrong"} <= set(texts(shown))
     assert not secrets & set(texts(shown))
-    at = shown.stage.boundary.geometry().center()
-    click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, shown.mapToGlobal(at))
-    QApplication.sendEvent(shown.windowHandle(), click)
+    plot = shown.stage.boundary.plots[0]
+    QTest.mouseClick(
+        shown.windowHandle(),
+        Qt.MouseButton.RightButton,
+        pos=plot.mapTo(shown, plot.rect().center()),
+    )
     assert not any(menu.isVisible() for menu in shown.findChildren(QMenu))
 
 
@@ -96,6 +99,15 @@ def test_the_clicker_works_from_either_window(talk):
     assert projector(talk) is None
     assert not talk.workspace.prompter.isVisible()
     talk.model.intents.code_blamed.emit(1, True)  # must not reach the stage that has gone
+
+
+def test_a_point_can_be_dragged_on_the_projector(talk):
+    plot = projector(talk).stage.boundary.plots[0]
+    talk.drag(plot, [plot.mapping.pixel(x, 2.5) for x in (2, 0, -2)])
+    assert talk.count == projector(talk).stage.boundary.count.text == "8 of 12 wrong"
+    assert ("R restores" in talk.status, projector(talk).status.text.text) == (True, "")
+    talk.press("Ctrl+Z")
+    assert talk.count == "9 of 12 wrong"
 
 
 def test_a_fix_is_offered_on_the_laptop_alone(app):
@@ -168,6 +180,7 @@ def test_a_window_presents_whole_on_a_small_screen_and_comes_back_fitting_it(app
     native = app.window.windowHandle()
     native.setWindowStates(Qt.WindowState.WindowNoState)
     native.setGeometry(small.geometry())
+    pump()
     native.setWindowStates(Qt.WindowState.WindowFullScreen)
     app.model.preferences.screen = "small"
     pump()
