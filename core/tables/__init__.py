@@ -6,7 +6,7 @@ Whatever cannot be read raises an `InputError` that names the cause.
 """
 
 from .choice import ALL_CLASSES, Choice, guess_choice, named_choice
-from .export import dataset_csv, safe_cell
+from .export import dataset_csv
 from .held_out import Training
 from .points import AmbiguousNumbers, to_dataset
 from .reading import SUFFIXES, Preview, parse_table, previewing, read_table
@@ -28,7 +28,6 @@ __all__ = [
     "parse_table",
     "previewing",
     "read_table",
-    "safe_cell",
     "sklearn_table",
     "to_dataset",
 ]

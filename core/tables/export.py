@@ -2,33 +2,19 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 
 from ..experiments.data import Dataset, HeldOut
+from ..files.cells import safe_cell, unescaped
 from .cells import Cell, shown
 
 # The reader knows our files by these names, so they are never translated.
 _LABEL_COLUMNS = ("label", "class name")
 _HELD_COLUMN = "held out"  # 1 or 0, where any point is
 
-_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-# A spreadsheet that expects semicolons or tabs starts a new cell at one, in spite of our quotes.
-# Apostrophes are escaped as well, so that the escape can be undone.
-_CELL_START = r"(^|[;\t\r\n])"
-_FORMULA = r"""(?=[ "]*[=+\-@＝＋－＠'\t\r])"""
-_UNESCAPED = re.compile(_CELL_START + _FORMULA)
-_ESCAPED = re.compile(_CELL_START + "'" + _FORMULA)
-
-
-def safe_cell(text: str) -> str:
-    """The text, with an apostrophe wherever a spreadsheet could take it for a formula."""
-    return text if _NUMBER.fullmatch(text) else _UNESCAPED.sub(r"\1'", text)
-
 
 def original_text(cell: Cell) -> str:
-    """Undo `safe_cell`."""
-    return _ESCAPED.sub(r"\1", cell) if isinstance(cell, str) else shown(cell)
+    return unescaped(cell) if isinstance(cell, str) else shown(cell)
 
 
 def dataset_csv(data: Dataset) -> str:

@@ -19,6 +19,16 @@ from losslab.core.scenes.carried_code import load_carried, sources_in
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX, Document
 from losslab.core.scenes.scene import scene_of
 from losslab.gui.export import pipeline
+from losslab.gui.export.request import (
+    KINDS,
+    PICTURES,
+    POINTS,
+    UPDATES,
+    Request,
+    default_size,
+    handout,
+)
+from losslab.gui.export.texts import text_of
 from losslab.gui.widgets.theme import load_fonts
 
 
@@ -47,43 +57,61 @@ def _document(options: Namespace) -> Document:
     return Document((replace(scene_of(experiment), cursor=Cursor(experiment.epochs)),))
 
 
-def _request(options: Namespace) -> pipeline.Request:
+def _kind(options: Namespace) -> str:
     kind = Path(options.output).suffix.lower().lstrip(".")
-    if kind not in pipeline.KINDS:
+    if kind not in KINDS:
+        endings = [f".{each}" for each in KINDS]
         raise InputError(
-            Message(
-                "The output’s name must end in one of {endings}.",
-                endings=[f".{k}" for k in pipeline.KINDS],
-            )
+            Message("The output’s name must end in one of {endings}.", endings=endings)
         )
-    if options.points and kind != "csv":
-        raise InputError(Message("--points goes with a .csv output."))
+    for flag, ending in ((POINTS, "csv"), (UPDATES, "csv"), ("paper", "pdf")):
+        if getattr(options, flag) and kind != ending:
+            message = Message("--{flag} goes with a .{ending} output.", flag=flag, ending=ending)
+            raise InputError(message)
+    if not (options.answers or options.updates or kind in ("pdf", "png", "svg")):
+        raise InputError(Message("--no-answers goes with a .pdf, .png or .svg, or with --updates."))
+    if options.paper and (options.size or options.theme == "dark"):
+        raise InputError(Message("--paper prints on white, and takes the place of --size."))
+    return POINTS if options.points else UPDATES if options.updates else kind
+
+
+def _request(options: Namespace) -> Request:
+    kind = _kind(options)
     if os.path.realpath(options.output) == os.path.realpath(options.file):
         raise InputError(Message("The output would overwrite the input; choose another name."))
     document = _document(options)
     if document.resume and not document.scenes:
         document = Document((document.resume.scene,))
-    scenes = pipeline.handout(document.scenes)
+    parts = handout(document.scenes, options.answers)
     if not document.is_lesson:
-        scenes = [(scenes[0][0], None)]
+        parts = [parts[0]._replace(slide=None)]
     if options.scene is not None:
-        check_range(Message("The scene number"), options.scene, 1, len(scenes))
-        scenes = [scenes[options.scene - 1]]
-    size = options.size or pipeline.default_size(kind, options.panel)
-    return pipeline.Request(
-        pipeline.POINTS if options.points else kind,
-        scenes if kind == "pdf" else scenes[:1],
+        check_range(Message("The scene number"), options.scene, 1, len(parts))
+        parts = [parts[options.scene - 1]]
+    dark = options.theme == "dark"
+    # A question sheet is for printing, unless it is asked for as slides.
+    sheet = kind == "pdf" and not (options.answers or options.size or dark)
+    return Request(
+        kind,
+        parts if kind == "pdf" else parts[:1],
         options.panel,
-        size,
-        options.theme == "dark",
+        options.size or default_size(kind, options.panel),
+        dark,
+        options.paper or ("a4" if sheet else None),
+        options.answers,
     )
+
+
+def _picture(request: Request) -> bytes:
+    if QApplication.instance() is None:
+        # Elsewhere the usual platform needs no display server, and knows the system's fonts.
+        QApplication(["losslab", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+        load_fonts()
+    painted = finish(pipeline.paint(request, finish(pipeline.compute(request, {}))))
+    return finish(pipeline.encode(request, painted))
 
 
 def export(options: Namespace) -> None:
     request = _request(options)
-    if request.kind in pipeline.PICTURES and QApplication.instance() is None:
-        # Elsewhere the usual platform needs no display server, and knows the system's fonts.
-        QApplication(["losslab", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
-        load_fonts()
-    painted = finish(pipeline.paint(request, finish(pipeline.compute(request))))
-    write_bytes(Path(options.output), finish(pipeline.encode(request, painted)))
+    content = _picture(request) if request.kind in PICTURES else finish(text_of(request, {}))
+    write_bytes(Path(options.output), content)

@@ -10,9 +10,10 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import InputError, Message, percent
-from losslab.core.scenes.frame import Frame
 from losslab.gui.export import pipeline
-from losslab.gui.export.pipeline import Request
+from losslab.gui.export.figure import Sheet
+from losslab.gui.export.request import PICTURES, Request
+from losslab.gui.export.texts import text_of
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.results import Results
 from losslab.gui.state.worker import Task, at_once, cancel
@@ -45,7 +46,11 @@ class Exporter(QObject):
             return
         self._request, self._path = request, path
         self._progress(0)
-        self._in_worker(pipeline.compute(request, self._results.finished()), self._begin_painting)
+        known = self._results.finished()
+        if request.kind in PICTURES:
+            self._in_worker(pipeline.compute(request, known), self._begin_painting)
+        else:
+            self._in_worker(text_of(request, known), self._write)
 
     def cancel(self) -> None:
         self.stop()
@@ -77,12 +82,12 @@ class Exporter(QObject):
 
         self._task = self._results.second_worker.start(job, report)
 
-    def _begin_painting(self, frames: list[Frame]) -> None:
+    def _begin_painting(self, sheets: list[Sheet]) -> None:
         assert self._request is not None
         self._painting, self._count, self._total = (
-            pipeline.paint(self._request, frames),
+            pipeline.paint(self._request, sheets),
             0,
-            len(frames) + 1,
+            len(sheets) + 1,
         )
         self._timer.start()
 

@@ -1,6 +1,6 @@
 """Painting frames off screen, with the same cards as the window, as pixels or as true vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import (
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Slide
 from losslab.core.scenes.panels import WHOLE_VIEW
+from losslab.core.scenes.worksheet import Step
 from losslab.gui.export.svg import layered_svg
 from losslab.gui.panels.stage import Stage, card_for
 from losslab.gui.panels.status import StatusLine
@@ -31,33 +32,39 @@ from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 class Sheet(NamedTuple):
     frame: Frame
     slide: Slide | None
+    steps: Sequence[Step] = ()  # for a table, which lists the first of so many `updates`
+    updates: int = 0
 
 
 class Figure(QWidget, Themed):
     """Whoever makes one calls `deleteLater` on it."""
 
-    def __init__(self, panel: str, size: tuple[int, int], dark: bool) -> None:
+    def __init__(
+        self, panel: str, size: tuple[int, int], dark: bool, on_paper: bool = False
+    ) -> None:
         super().__init__()
+        self._on_paper, self._whole = on_paper, panel == WHOLE_VIEW
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.content = card_for(panel, Intents(self))
         self._status = StatusLine(Intents(self))
-        scale = Theme.scale_for(*size, zoom=1.0 if panel == WHOLE_VIEW else 1.5)
+        scale = Theme.scale_for(*size, zoom=1.0 if self._whole else 1.5)
         theme = Theme(scale, dark, presenting=True, exporting=True)
         box = QVBoxLayout(self)
         box.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        box.setContentsMargins(*[theme.gap] * 4)
+        box.setContentsMargins(*[1 if on_paper else theme.gap] * 4)
         box.setSpacing(theme.gap)
         box.addWidget(self.content, 1)
         box.addWidget(self._status)
-        self._status.setVisible(panel == WHOLE_VIEW)
+        self._status.setVisible(self._whole)
         apply_theme(self, theme)
         self.setFixedSize(*size)
         self.show()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        colours = self.theme.colours
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.theme.colours.page))
+            painter.fillRect(self.rect(), QColor(colours.card if self._on_paper else colours.page))
 
     def paint(self, painter: QPainter, page: Sheet) -> None:
         self._lay_out(page)
@@ -69,6 +76,8 @@ class Figure(QWidget, Themed):
             self.content.show_slide(page.slide)
         self.content.draw(page.frame)
         self._status.draw(page.frame)
+        if self._on_paper:
+            self._status.setVisible(self._whole and bool(self._status.text.text))
         for _ in range(3):  # a layout that changes asks the one around it to follow
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
@@ -95,16 +104,9 @@ class Figure(QWidget, Themed):
 
     def pdf(self, pages: list[Sheet]) -> Iterator[bytes | None]:
         """A job that yields after each page."""
-        buffer = QBuffer()
-        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        writer = QPdfWriter(buffer)
-        writer.setResolution(self.logicalDpiX())  # at any other, text and shapes disagree
         inches = QSizeF(QSize(self.size())) / self.logicalDpiX()
-        writer.setPageSize(
-            QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-        )
-        writer.setPageMargins(QMarginsF())
-        writer.setCreator("LossLab")
+        size = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        buffer, writer = pdf_writer(size, self.logicalDpiX())
         with QPainter(writer) as painter:
             for index, page in enumerate(pages):
                 if index:
@@ -112,3 +114,15 @@ class Figure(QWidget, Themed):
                 self.paint(painter, page)
                 yield None
         yield bytes(buffer.data().data())
+
+
+def pdf_writer(size: QPageSize, dots_per_inch: int) -> tuple[QBuffer, QPdfWriter]:
+    """One of a figure's pixels is one dot."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(dots_per_inch)
+    writer.setPageSize(size)
+    writer.setPageMargins(QMarginsF())
+    writer.setCreator("LossLab")
+    return buffer, writer

@@ -1,7 +1,10 @@
 """Encoding painted images as PNG and GIF. Pillow lets other threads run while it compresses."""
 
 import io
+import zlib
 from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +14,21 @@ _FRAME_MS, _LAST_FRAME_MS = 100, 2000
 _FLAT_COLOURS, _UNSEEN = 32, 255
 
 
-def _packed(image: QImage) -> NDArray[np.uint32]:
+class Still(NamedTuple):
+    """A frame of a film, compressed: sixty large ones would take a gigabyte."""
+
+    size: tuple[int, int]
+    pixels: bytes
+
+
+def still_of(image: QImage) -> Still:
+    return Still((image.width(), image.height()), zlib.compress(image.constBits(), 1))
+
+
+def _packed(image: QImage | Still) -> NDArray[np.uint32]:
     """Each pixel as 0xRRGGBB."""
-    return np.frombuffer(image.constBits(), np.uint32) & np.uint32(0xFFFFFF)
+    pixels = zlib.decompress(image.pixels) if isinstance(image, Still) else image.constBits()
+    return np.frombuffer(pixels, np.uint32) & np.uint32(0xFFFFFF)
 
 
 def _channels(packed: NDArray[np.uint32]) -> NDArray[np.uint8]:
@@ -28,7 +43,7 @@ def png_of(image: QImage) -> bytes:
     return file.getvalue()
 
 
-def _palette(images: list[QImage]) -> NDArray[np.uint8]:
+def _palette(images: list[Still]) -> NDArray[np.uint8]:
     """Flat colours get an entry each; the rest are shared out among the smoothed edges."""
     from PIL import Image
 
@@ -39,23 +54,36 @@ def _palette(images: list[QImage]) -> NDArray[np.uint8]:
     return np.vstack([rgb[np.argsort(-counts)[:_FLAT_COLOURS]], edges.reshape(-1, 3)[:spare]])
 
 
-def gif_of(images: list[QImage]) -> Iterator[bytes | None]:
-    """One palette for the whole film keeps still parts still, so that only changes are stored."""
-    from PIL import Image
+def gif_of(stills: list[Still]) -> Iterator[bytes | None]:
+    """One palette for the whole film keeps still parts still, so that only changes are stored.
 
-    palette, film = _palette(images), []
+    It is written a frame at a time, since Pillow's `save` would hold every frame at once.
+    """
+    from PIL import GifImagePlugin, Image
+
+    palette, (width, height) = _palette(stills), stills[0].size
+    shown = np.full((height, width), _UNSEEN, np.uint8)
+    screen = Image.fromarray(shown)
+    screen.putpalette(palette.tobytes().ljust(3 * 256, b"\0"))
+    blocks = GifImagePlugin.getheader(screen, info={"loop": 0})[0]
     # Pillow's own lookup rounds colours first, which tints white and the pale regions.
-    entry_of = np.full(1 << 24, _UNSEEN, np.uint8)
-    for image in images:
-        pixels = _packed(image)
+    entry_of, left = np.full(1 << 24, _UNSEEN, np.uint8), len(stills)
+    for still, repeats in groupby(stills):
+        pixels, count = _packed(still), len(list(repeats))
         new = np.unique(pixels[entry_of[pixels] == _UNSEEN])
         distances = ((_channels(new).astype(np.int32)[:, np.newaxis] - palette) ** 2).sum(axis=2)
         entry_of[new] = distances.argmin(axis=1)
-        film.append(
-            Image.frombytes("P", (image.width(), image.height()), entry_of[pixels].tobytes())
+        entries, left = entry_of[pixels].reshape(height, width), left - count
+        changed = entries != shown
+        box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+        patch = Image.fromarray(np.where(changed, entries, np.uint8(_UNSEEN))).crop(box)
+        blocks += GifImagePlugin.getdata(
+            patch,
+            box[:2],
+            duration=_FRAME_MS * (count - 1) + (_FRAME_MS if left else _LAST_FRAME_MS),
+            disposal=1,  # what is there stays, and shows through the pixels that have not changed
+            **({"transparency": _UNSEEN} if left + count < len(stills) else {}),
         )
-        film[-1].putpalette(palette.tobytes())
+        shown = entries
         yield None
-    file, durations = io.BytesIO(), [_FRAME_MS] * (len(film) - 1) + [_LAST_FRAME_MS]
-    film[0].save(file, "GIF", save_all=True, append_images=film[1:], duration=durations, loop=0)
-    yield file.getvalue()
+    yield b"".join([*blocks, b";"])

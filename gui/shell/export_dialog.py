@@ -1,12 +1,13 @@
-"""Choosing the panel, format and size of a picture."""
+"""Choosing the panel, format and size of a picture, or the kind of handout."""
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from losslab.core.i18n.language import InputError, parse_whole, tr
 from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
-from losslab.gui.export.pipeline import PICTURES, Request, default_size
+from losslab.gui.export.request import PICTURES, Request, default_size
 from losslab.gui.widgets.buttons import Dropdown
 from losslab.gui.widgets.dialog import Dialog, plain_label
 
@@ -73,3 +74,31 @@ class PictureDialog(Dialog):
         else:
             self.accept()
             then(request)
+
+
+class HandoutDialog(Dialog):
+    def __init__(self, window: QWidget, save: Callable[[str | None, bool], object]) -> None:
+        super().__init__(window, tr("Export a handout"))
+        self._save = save
+        contents = {
+            True: tr("Questions and answers"),
+            False: tr("Questions only, with room to write"),
+        }
+        papers = {"a4": "A4", "letter": tr("Letter"), "": tr("Slides, for a screen")}
+        self.answers = Dropdown(tr("What"), lambda _: None, contents.items())
+        self.paper = Dropdown(tr("Paper"), lambda _: None, papers.items())
+        if QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem:
+            self.paper.select("letter")
+        form = QFormLayout()
+        for widget in (self.answers, self.paper):
+            form.addRow(widget.accessibleName(), widget)
+        self.box.addLayout(form)
+        self.save = self.buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.save.setDefault(True)
+        self.save.setFocus()
+        self.setMinimumWidth(max(420, self.theme.px(620)))
+
+    def accept(self) -> None:
+        super().accept()
+        self._save(self.paper.currentData() or None, self.answers.currentData())

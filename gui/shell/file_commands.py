@@ -13,11 +13,11 @@ from losslab.core.classes import source
 from losslab.core.experiments.catalogue import BUILT_IN
 from losslab.core.i18n.language import InputError, Message, tr
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX
-from losslab.gui.export import pipeline
+from losslab.core.scenes.worksheet import span_of
 from losslab.gui.export.exporter import Exporter
-from losslab.gui.export.pipeline import Request
+from losslab.gui.export.request import PICTURES, POINTS, UPDATES, Part, Request, handout
 from losslab.gui.shell.code_dialogs import ask_to_run, show_findings
-from losslab.gui.shell.export_dialog import PictureDialog
+from losslab.gui.shell.export_dialog import HandoutDialog, PictureDialog
 from losslab.gui.shell.importer import Importer
 from losslab.gui.shell.top_bar import OPEN_FILE, WHOLE
 from losslab.gui.state.model import Model
@@ -121,12 +121,15 @@ class FileCommands:
         self, kind: str, panel: str = "all", size: tuple[int, int] = (1920, 1080)
     ) -> Request:
         model = self._model
-        return Request(
-            kind, [(model.session.scene, model.lecture.slide)], panel, size, model.preferences.dark
-        )
+        scene = model.session.scene
+        part = Part(scene, model.lecture.slide, span_of(scene))
+        return Request(kind, [part], panel, size, model.preferences.dark)
 
     def _ask_to_export(self, request: Request) -> None:
-        ending = "csv" if request.kind == pipeline.POINTS else request.kind
+        ending = "csv" if request.kind in (POINTS, UPDATES) else request.kind
+        name = self._suggestion(f".{ending}")
+        if not request.answers:  # so that a sheet and its key do not replace each other
+            name = name.with_stem(f"{name.stem}-{tr('questions')}")
         save = partial(self.exporter.start, request)
         ask_for_file(
             self._window,
@@ -134,11 +137,11 @@ class FileCommands:
             tr("Export"),
             f"{ending.upper()} (*.{ending})",
             save,
-            self._suggestion(f".{ending}"),
+            name,
         )
 
     def export(self, kind: str) -> None:
-        if kind in pipeline.PICTURES:
+        if kind in PICTURES:
             copy = partial(self.exporter.start, path=None)
             PictureDialog(self._window, kind, self.request, self._ask_to_export, copy).open()
             return
@@ -148,7 +151,11 @@ class FileCommands:
             self._model.intents.refuse(error.message)
 
     def export_handout(self) -> None:
-        self._ask_to_export(Request("pdf", pipeline.handout(self._model.lecture.scenes)))
+        def save(paper: str | None, answers: bool) -> None:
+            parts = handout(self._model.lecture.scenes, answers)
+            self._ask_to_export(Request("pdf", parts, paper=paper, answers=answers))
+
+        HandoutDialog(self._window, save).open()
 
     def copy_picture(self) -> None:
         self.exporter.start(self.request("png"), None)

@@ -3,7 +3,9 @@
 import resource
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 from losslab.core.scenes.edits import with_settings
 from losslab.core.scenes.lesson import Document
@@ -31,6 +33,16 @@ def flipping(app, flips):
         app.press("N", "F", settle=False)
     app.settle()
     assert app.experiment.data.edited
+    return peak()
+
+
+def filming(app, side):
+    show(app, blobs(100))
+    with tempfile.TemporaryDirectory() as folder:
+        files, path = app.window.files, Path(folder, "film.gif")
+        files.exporter.start(files.request("gif", size=(side, side)), path)
+        app.settle()
+        assert path.exists()
     return peak()
 
 
@@ -83,6 +95,8 @@ def report():
         "under 300 MB more",
         many - one < 300,
     )
+    film = measured(filming, 2000)
+    row("memory, a GIF of 2000×2000", f"{film:.0f} MB", target="under 600 MB", met=film < 600)
     for count in (3, 8, 10):
         seconds = measured(quitting, count)
         what = f"quitting with {count} data sets of 100,000 points"

@@ -4,11 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from losslab.core.experiments.run import Cursor
-from losslab.core.files.history import history_csv
+from losslab.core.experiments.catalogue import built_in
+from losslab.core.experiments.holding_out import with_share_held
+from losslab.core.experiments.run import Cursor, finish
+from losslab.core.files.history import history_csv, updates_csv
 from losslab.core.scenes.scene import scene_of
+from losslab.core.scenes.worksheet import steps_of
 
-from .support import START, TWELVE, by_hand, experiment_of, frame_of
+from .support import START, TWELVE, by_hand, experiment_of, frame_of, run_of, with_ones
 
 
 def content_of(*runs, linked=True):
@@ -51,3 +54,44 @@ def test_kept_runs_are_told_apart_by_name_and_may_differ_in_their_features():
         ("", "1: Widrow-Hoff"),
         ("0.0", "2: -m · with x₁²"),
     ]
+
+
+def test_each_of_several_classes_has_its_rows_and_held_out_points_their_columns():
+    data = with_share_held(replace(built_in("iris-all"), class_names=("=a", "é", "c")), 0.2, 0)
+    content = content_of(experiment_of(data, epochs=2, rate=0.0005))
+    rows = list(csv.DictReader(content.decode("utf-8-sig").splitlines()))
+    assert [row["class"] for row in rows] == np.repeat(["'=a", "é", "c"], 3).tolist()
+    W = np.array([[float(row[f"w{i}"]) for i in range(3)] for row in rows[2::3]])
+    for prefix, part in (("", data), ("test_", data.held_out)):
+        scores = with_ones(part.points) @ W.T
+        for c, row in enumerate(rows[2::3]):
+            y = np.where(part.labels == c, 1, -1)
+            assert float(row[f"{prefix}cost"]) == pytest.approx(np.mean((y - scores[:, c]) ** 2))
+            assert int(row[f"{prefix}mistakes"]) == sum(y * scores[:, c] < 0)
+            assert int(row[f"overall_{prefix}mistakes"]) == sum(scores.argmax(1) != part.labels)
+
+
+@pytest.mark.parametrize("size", [1, 5])
+def test_a_row_for_each_update_of_a_stretch_that_crosses_epochs(size):
+    run = run_of(
+        TWELVE, algorithm="minibatch", cost="logistic", batch_size=size, shuffle=False, start=START
+    )
+    steps = finish(steps_of(run, range(2, 15)))
+    rows = list(csv.DictReader(updates_csv(run.experiment, steps, True).decode().splitlines()))
+    path = by_hand(TWELVE, "logistic", 0.01, 5, batch_size=size)[2:16]
+
+    def columns(name):
+        return np.array([[float(row[f"{name}{i}"]) for i in range(3)] for row in rows])
+
+    assert (columns("w"), columns("dw")) == (
+        pytest.approx(path[1:]),
+        pytest.approx(np.diff(path, axis=0)),
+    )
+    assert (rows[-1]["epoch"], rows[-1]["update"]) == ("2" if size == 1 else "5", "3")
+    if size == 1:
+        scores = (columns("x") * path[:-1]).sum(axis=1)
+        assert [float(row["s"]) for row in rows] == pytest.approx(scores)
+        errors = [int(row["y"]) for row in rows] - np.tanh(scores)
+        assert [float(row["r"]) for row in rows] == pytest.approx(errors)
+    else:
+        assert [row["batch_size"] for row in rows[:3]] == ["2", "5", "5"]

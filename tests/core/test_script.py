@@ -4,12 +4,17 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from losslab.core.costs import COSTS
 from losslab.core.experiments.catalogue import built_in
 from losslab.core.experiments.data import Dataset, Sample
+from losslab.core.experiments.holding_out import with_share_held
+from losslab.core.experiments.one_vs_rest import train_classes
+from losslab.core.experiments.run import Cursor, finish
 from losslab.core.files.script import script_for
+from losslab.core.scenes.scene import scene_of
 
 from .support import (
     ALL_EXTRAS,
@@ -19,6 +24,7 @@ from .support import (
     TWELVE,
     XOR,
     experiment_of,
+    frame_of,
     run_of,
 )
 
@@ -77,7 +83,9 @@ def test_a_diverged_run_stops_where_the_app_did():
 def test_names_cannot_become_code():
     hostile = "\nraise SystemExit(3)\r'''\"\"\"\\\x00\u2028# coding: rot13"
     data = Dataset(hostile, TWELVE.points, TWELVE.labels, (hostile, "é"), (hostile, "\\"))
-    named, plain = (ast.parse(script_for(run_of(points, epochs=1))) for points in (data, TWELVE))
+    named, plain = (
+        ast.parse(script_for(run_of(points, epochs=1), points.name)) for points in (data, TWELVE)
+    )
     assert ast.dump(named) == ast.dump(plain)
 
 
@@ -87,3 +95,44 @@ def test_the_script_runs_alone_and_needs_only_numpy(tmp_path):
     printed = subprocess.check_output([sys.executable, "experiment.py"], cwd=tmp_path)
     assert json.loads(printed) == pytest.approx([-11.4406, 10.2174, 12.2341], abs=5e-5)
     assert [line for line in script.splitlines() if "import" in line] == ["import numpy as np"]
+
+
+FOUR = experiment_of(built_in("four-blobs", Sample(40, 0.4)), epochs=12, start=START, seed=5)
+
+
+def printed_by(script):
+    printed = []
+    exec(script, {"print": lambda *values, file=None: printed.append(values[-1])})
+    return printed
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"algorithm": "pinv"},
+        {"algorithm": "pinv", "bias": False},
+        {"algorithm": "pinv", "bias": False, "l2": 0.1, "standardise": True},
+        {"algorithm": "single", "cost": "perceptron", "bias": False},
+        {"algorithm": "momentum", "cost": "logistic", "batch_size": 7, "standardise": True},
+        {"cost": "hinge", "l2": 0.1, "extras": ALL_EXTRAS, "start": (1,) * 6, "standardise": True},
+        {"rate": 0.03, "epochs": 200},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("base", [PLAIN, FOUR], ids=["two", "four"])
+def test_classes_held_out_points_and_no_bias(base, changes):
+    experiment = experiment_of(base, data=with_share_held(base.data, 0.4, 0), **changes)
+    trace = frame_of(replace(scene_of(experiment), cursor=Cursor(experiment.epochs))).chosen
+    weights, accuracy = printed_by(script_for(trace.whole))
+    expected = trace.class_weights if trace.classes else trace.weights
+    assert weights == pytest.approx(expected, rel=1e-9, abs=1e-12)
+    assert accuracy == pytest.approx(trace.held_accuracy)
+
+
+def test_classes_that_diverge_stop_where_each_did():
+    classes = finish(
+        train_classes(experiment_of(built_in("iris-all"), standardise=True, rate=0.008))
+    )
+    assert len({run.epochs for run in classes.runs}) > 1
+    expected = np.array([run.weights[-1] for run in classes.runs])
+    assert printed_by(script_for(classes)) == [pytest.approx(expected, rel=1e-6, abs=1e-9)]

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from losslab.core.experiments.data import MAX_COORDINATE, Dataset
+from losslab.core.files.cells import safe_cell
 from losslab.core.i18n.language import InputError
 from losslab.core.tables import (
     dataset_csv,
@@ -16,7 +17,6 @@ from losslab.core.tables import (
     named_choice,
     parse_table,
     read_table,
-    safe_cell,
     to_dataset,
 )
 

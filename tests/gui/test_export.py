@@ -10,10 +10,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFont
+from PIL import Image, ImageFont, ImageSequence
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
+from losslab.core import SGD
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.files import lesson_file
+from losslab.core.scenes import panels
+from losslab.core.scenes.edits import with_view
+from losslab.core.scenes.lesson import Document
+from losslab.core.scenes.scene import scene_of
 from losslab.core.version import VERSION
 from main import main
 
@@ -217,12 +224,6 @@ def test_a_bad_size_is_refused_in_the_dialog(app):
         app.activate()
 
 
-def test_the_handout_has_a_page_for_each_scene(app, out):
-    assert not app.window.menus.by_name["handout"].isEnabled()
-    app.command("built_in")
-    assert pdf_pages(export_from_menu(app, "handout", out / "a.pdf")) == [(1440, 810)] * 15
-
-
 def test_an_animation_runs_from_start_to_end_and_shows_its_progress(app, out):
     said = []
     app.model.intents.noticed.connect(lambda _: said.append(app.status))
@@ -363,6 +364,11 @@ def test_the_command_writes_each_kind(export):
         ("a.png", ["lesson", "--scene", "16"], "scene number"),
         ("a.png", ["lesson", "--scene", "0"], "scene number"),
         ("a.png", ["lesson", "--size", "9x9"], "width"),
+        ("a.png", ["lesson", "--paper", "a4"], "--paper goes with a .pdf"),
+        ("a.pdf", ["lesson", "--paper", "a4", "--size", "800x600"], "the place of --size"),
+        ("a.pdf", ["lesson", "--updates"], "--updates goes with a .csv"),
+        ("a.gif", ["lesson", "--no-answers"], "--no-answers goes with"),
+        ("a.csv", ["lesson-2", "--updates"], "no updates"),
         ("a.png", ["missing.losslab"], "no such file"),
         ("nowhere/a.csv", ["lesson"], "no such file"),
     ],
@@ -372,6 +378,40 @@ def test_the_command_refuses_in_one_sentence(export, out, capsys, name, argument
     (line,) = capsys.readouterr().err.splitlines()
     assert said in line
     assert list(out.iterdir()) == []
+
+
+@pytest.mark.parametrize("panel", panels.PANELS)
+def test_any_panel_exports_alone_whatever_is_on_the_stage(export, panel):
+    titles = {"boundary": "34 of 150 wrong", "penalty": "Penalty of one point"}
+    text = svg_text(export("a.svg", "lesson-2", "--scene", "11", "--panel", panel))
+    assert titles.get(panel, str(panels.PANELS[panel].title)) in text
+    assert ("Which mistakes" in text) == (panel == "mistakes")
+
+
+def test_a_picture_keeps_the_scenes_layout(export):
+    text = svg_text(export("a.svg", "lesson-2", "--scene", "9"))
+    assert "Which mistakes" in text and "Penalty of one point" not in text
+
+
+def test_an_animation_of_the_turning_panel_goes_once_round(export, tmp_path):
+    scene = with_view(scene_of(set_up(built_in("twelve"))), stage=("boundary", "turning"))
+    lesson_file.write(tmp_path / "a.losslab", Document((scene,)))
+    small = ("--size", "400x300", "--panel", "boundary")
+    with Image.open(export("a.gif", str(tmp_path / "a.losslab"), *small)) as film:
+        frames = [np.asarray(each.convert("RGB"), int) for each in ImageSequence.Iterator(film)]
+    changed = [(np.abs(frame - frames[0]).sum(axis=2) > 30).mean() for frame in frames]
+    assert len(frames) == 60
+    assert changed[-1] < 0.05 and changed[30] > 0.3  # half way, the two regions have swapped
+
+
+def test_a_script_names_its_run_and_trains_no_other(export, monkeypatch):
+    rates, history = set(), SGD.history
+    monkeypatch.setattr(
+        SGD, "history", lambda self, *data: rates.add(self.learning_rate) or history(self, *data)
+    )
+    script = export("a.py", "lesson-2", "--scene", "4").read_text(encoding="utf-8")
+    (rate,) = rates
+    assert f"# The run: 'η = {rate}'" in script
 
 
 def test_the_command_never_overwrites_its_input(export):

@@ -1,0 +1,144 @@
+"""A lesson on paper, as a question sheet or as its key. Each scene starts a page.
+
+A scene is a list of bands, each of which goes on the next page if it does not fit on this one.
+Lengths are in the figure's pixels, of which about nine make a millimetre.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPageSize, QPainter, QTextLayout, QTextOption
+
+from losslab.core.i18n.language import tr, whole
+from losslab.gui.export.figure import Figure, Sheet, pdf_writer
+from losslab.gui.export.update_table import heading_of, rows_of
+from losslab.gui.widgets.text import LEFT, RIGHT, write
+from losslab.gui.widgets.text_table import TextRow, cells_in, column_widths
+from losslab.gui.widgets.theme import LIGHT, font, pen
+
+PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
+FIGURE_SIZE = _WIDTH, _FIGURE_HEIGHT = 1640, 1140
+MOST_ROWS = 200
+_MARGIN, _FOOT, _GAP = 140, 40, 36
+_SMALL, _BODY, _LARGE = 28, 36, 44
+_PRINTED_ROW, _ROW, _RULED = 50, 62, 80  # the last two have room for handwriting
+_MOST_RULES = 10
+_VECTOR = re.compile(r"(\w = )?\([-−\d.,; ]{1,60}\)")  # which stays on one line
+
+
+class _Band(NamedTuple):
+    height: float
+    paint: Callable[[QPainter], object] = lambda painter: None
+    head: "_Band | None" = None  # repeated above it at the top of a page
+    spare: bool = False  # left out rather than start a page
+    wants: float = 0.0  # room below it for what must follow
+
+
+def _text(text: str, size: int, colour: str, bold: bool = False) -> list[_Band]:
+    unbroken = _VECTOR.sub(lambda found: found[0].replace(" ", "\u00a0"), text)
+    layout = QTextLayout(unbroken.replace("\n", "\u2028"), font(size, bold))
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    # Qt counts in UTF-16.
+    units, box, bands = text.encode("utf-16-le", "replace"), QRectF(0, 0, _WIDTH, 1.4 * size), []
+    while text and (line := layout.createLine()).isValid():
+        line.setLineWidth(_WIDTH)
+        words = units[2 * line.textStart() :][: 2 * line.textLength()].decode("utf-16-le")
+        paint = partial(write, box=box, text=words.rstrip(), size=size, colour=colour, bold=bold)
+        bands.append(_Band(box.height(), paint))
+    layout.endLayout()
+    return bands
+
+
+def _rule(painter: QPainter, y: float, left: float = 0.0) -> None:
+    painter.setPen(pen(LIGHT.axis, 1.5))
+    painter.drawLine(QLineF(left, y, _WIDTH, y))
+
+
+def _table(rows: list[TextRow], height: int) -> list[_Band]:
+    """The first row is its head."""
+    size = min(_SMALL, int(_SMALL * _WIDTH / sum(column_widths(rows, _SMALL))))
+    widths, box = column_widths(rows, size), QRectF(0, 0, _WIDTH, height)
+
+    def paint(row: TextRow, painter: QPainter) -> None:
+        if row.fill:
+            painter.fillRect(box, row.fill)
+        for room, cell in cells_in(box, [row], widths, size):
+            write(painter, room, cell.text, size, cell.colour or LIGHT.ink, cell.align, cell.bold)
+            painter.setPen(pen(LIGHT.axis, 1.5))
+            painter.drawRect(room.adjusted(-0.35 * size, 0, 0.35 * size, 0))
+
+    head = _Band(height, partial(paint, rows[0]), wants=height)
+    return [head, *(_Band(height, partial(paint, row), head) for row in rows[1:])]
+
+
+def _bands(figure: Figure, sheet: Sheet, answers: bool) -> list[_Band]:
+    slide, gap, bands = sheet.slide, _Band(_GAP, spare=True), []
+    if slide:
+        title = f"{whole(slide.number)}. {slide.caption.title}"
+        bands += _text(title, _BODY, LIGHT.muted)
+        bands += [*_text(slide.caption.question, _LARGE, LIGHT.ink, bold=True), gap]
+    bands += [_Band(_FIGURE_HEIGHT, partial(figure.paint, page=sheet._replace(slide=None))), gap]
+    if slide and answers and slide.caption.answer:
+        bands += [*_text(slide.caption.answer, _BODY, LIGHT.accent), gap]
+    if sheet.steps:
+        heading = _text(heading_of(sheet), _SMALL, LIGHT.muted)
+        bands += [band._replace(wants=3 * _ROW) for band in (*heading, _Band(_GAP / 3))]
+        bands += _table(rows_of(sheet, answers), _PRINTED_ROW if answers else _ROW)
+    if slide and slide.caption.question and not answers:
+        bands += [_Band(_RULED, partial(_rule, y=_RULED), spare=True)] * _MOST_RULES
+    return bands
+
+
+def _pages(bands: list[_Band], room: float) -> list[list[_Band]]:
+    pages: list[list[_Band]] = [[]]
+    for band in bands:
+        if sum(each.height for each in pages[-1]) + band.height + band.wants <= room:
+            pages[-1].append(band)
+        elif not band.spare:
+            pages.append([band.head, band] if band.head else [band])
+    return pages
+
+
+def _name_line(painter: QPainter) -> None:
+    left = 0.45 * _WIDTH
+    write(painter, QRectF(0, -75, left - 16, 40), tr("Name"), _SMALL, LIGHT.muted, RIGHT)
+    _rule(painter, -42, left)
+
+
+def printed(
+    figure: Figure, sheets: list[Sheet], paper: str, answers: bool
+) -> Iterator[bytes | None]:
+    """A job that yields after each scene."""
+    size = QPageSize(PAPERS[paper])
+    # Scaling the painter instead would leave the points' markers too large.
+    dots = round((_WIDTH + 2 * _MARGIN) / size.size(QPageSize.Unit.Inch).width())
+    buffer, writer = pdf_writer(size, dots)
+    room, number = writer.height() - 2 * _MARGIN - _FOOT, 0
+    foot, kind = (
+        QRectF(0, room + _GAP, _WIDTH, _FOOT),
+        tr("Answers") if answers else tr("Questions"),
+    )
+    with QPainter(writer) as painter:
+        for sheet in sheets:
+            for page in _pages(_bands(figure, sheet, answers), room):
+                if (number := number + 1) > 1:
+                    writer.newPage()
+                painter.save()
+                painter.translate((writer.width() - _WIDTH) // 2, _MARGIN)
+                if sheet.slide:
+                    write(painter, foot, kind, _SMALL, LIGHT.muted, LEFT)
+                write(painter, foot, whole(number), _SMALL, LIGHT.muted, RIGHT)
+                if number == 1 and not answers:
+                    _name_line(painter)
+                for band in page:
+                    band.paint(painter)
+                    painter.translate(0, band.height)
+                painter.restore()
+            yield None
+    yield bytes(buffer.data().data())

@@ -1,0 +1,74 @@
+"""What is to be exported."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from losslab.core.experiments.experiment import check_range
+from losslab.core.i18n.language import InputError, Message
+from losslab.core.scenes import edits
+from losslab.core.scenes.lesson import Slide, at_mark
+from losslab.core.scenes.panels import WHOLE_VIEW
+from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.worksheet import is_worked_by_hand, span_of
+
+PICTURES = ("png", "svg", "pdf", "gif")
+KINDS = (*PICTURES, "csv", "py")
+POINTS, UPDATES = "points", "updates"  # a CSV of these, rather than of the history
+_MOST_UPDATES = 100_000
+
+
+class Part(NamedTuple):
+    """One scene of an export."""
+
+    scene: Scene  # as it is to be shown
+    slide: Slide | None
+    updates: range
+    tabled: bool = False  # whether a printed handout lists its updates
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: str
+    parts: list[Part]  # several only for a handout
+    panel: str = WHOLE_VIEW
+    size: tuple[int, int] = (1920, 1080)
+    dark: bool = False
+    paper: str | None = None  # to print on, in place of a page of `size`
+    answers: bool = True
+
+    def __post_init__(self) -> None:
+        most = 2000 if self.kind == "gif" else 8000
+        check_range(Message("The width"), self.size[0], 320, most)
+        check_range(Message("The height"), self.size[1], 240, most)
+        run, updates = self.parts[0].scene.experiment, self.parts[0].updates
+        if run.data.missing and self.kind in ("gif", "csv", "py", UPDATES):
+            raise InputError(run.data.missing)
+        if self.kind == UPDATES and not run.algorithm.descends:
+            name = run.algorithm.title
+            raise InputError(Message("{name} has no updates that can be listed.", name=name))
+        if self.kind == UPDATES and len(updates) > _MOST_UPDATES:
+            raise InputError(
+                Message(
+                    "A table holds {most} updates, not {count}: stop at an earlier epoch.",
+                    count=len(updates),
+                    most=_MOST_UPDATES,
+                )
+            )
+
+
+def default_size(kind: str, panel: str) -> tuple[int, int]:
+    height = 720 if kind == "gif" else 1080
+    return (height * 16 // 9 if panel == WHOLE_VIEW else height * 4 // 3), height
+
+
+def handout(scenes: tuple[Scene, ...], answers: bool = True) -> list[Part]:
+    """Each scene at its mark with its answer, or else as it opens."""
+    return [
+        Part(
+            at_mark(scene) if answers else edits.with_view(scene, pinned=None),
+            Slide(replace(scene.caption, notes=""), number, len(scenes), answers),
+            span_of(scene),
+            is_worked_by_hand(scene),
+        )
+        for number, scene in enumerate(scenes, start=1)
+    ]

@@ -1,0 +1,159 @@
+"""Question sheets and their keys, as Poppler reads and prints them."""
+
+import re
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from losslab.core.experiments.run import Cursor
+from losslab.core.files import lesson_file
+from losslab.core.scenes.edits import with_view
+from losslab.core.scenes.lesson import Document
+from losslab.core.scenes.scene import Caption, scene_of
+from main import main
+
+from ..core.support import START, TWELVE, experiment_of
+from .test_export import pdf_pages, rows_of
+
+A4, LETTER = (595, 842), (612, 792)
+BY_HAND = replace(
+    scene_of(experiment_of(TWELVE, "single", "perceptron", rate=0.1, shuffle=False, start=START)),
+    mark=Cursor(0, 10),
+    by_update=True,
+    captions={"en": Caption("By hand", "Which way?", "Towards it.", "Wait for the class.")},
+)
+
+
+@pytest.fixture
+def export(launch, tmp_path):
+    def run(source, *flags, name="a.pdf"):
+        if not isinstance(source, str):
+            lesson_file.write(tmp_path / "a.losslab", Document(source))
+            source = str(tmp_path / "a.losslab")
+        assert main(["export", source, *flags, "-o", str(tmp_path / name)]) == 0
+        return tmp_path / name
+
+    return run
+
+
+def texts(path):
+    read = subprocess.check_output(["pdftotext", "-layout", "-enc", "UTF-8", path, "-"]).decode()
+    return [" ".join(page.split()) for page in read.split("\f")[:-1]]
+
+
+def printed(path):
+    """The first page, at 100 dots to the inch."""
+    subprocess.run(["pdftoppm", "-r", "100", "-singlefile", "-png", path, path], check=True)
+    with Image.open(f"{path}.png") as page:
+        return np.asarray(page.convert("RGB"), int)
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+@pytest.mark.parametrize("lesson", ["lesson", "lesson-2"])
+def test_one_lesson_gives_a_question_sheet_and_its_key(export, lesson, language):
+    sheet = export(lesson, "--no-answers", "--lang", language)
+    key = export(lesson, "--paper", "letter", "--lang", language, name="b.pdf")
+    captions = [scene.captions[language] for scene in lesson_file.built_in_lesson(lesson).scenes]
+    assert (pdf_pages(sheet), pdf_pages(key)) == ([A4] * len(captions), [LETTER] * len(captions))
+    for caption, asked, answered in zip(captions, texts(sheet), texts(key), strict=True):
+        question, answer = (" ".join(text.split()) for text in (caption.question, caption.answer))
+        assert question in asked and question in answered
+        assert answer not in asked and answer in answered
+
+
+def test_a_question_sheet_has_no_verdict_pinned_value_or_hidden_layer(export):
+    ended = replace(BY_HAND, experiments=(experiment_of(TWELVE),), by_update=False)
+    ended = replace(ended, cursor=Cursor(1000), mark=Cursor(1000))
+    veiled = replace(with_view(ended, hidden=("numbers",)), reveal="answer")
+    scenes = (with_view(ended, side="scores"), with_view(ended, pinned=3.0), veiled)
+    key, sheet = (texts(export(scenes, "--paper", "a4", *f)) for f in ([], ["--no-answers"]))
+    for secret, answered, asked in zip(
+        ("Settled", "m = 3", "of 12 wrong"), key, sheet, strict=True
+    ):
+        assert secret in answered and secret not in asked
+
+
+def test_a_scene_that_steps_by_update_has_a_table_which_the_sheet_leaves_blank(export):
+    (key,), (sheet,) = (texts(export((BY_HAND,), flag)) for flag in ("--paper=a4", "--no-answers"))
+    assert "1 1 (1, 1, 0) +1 −1 2 (0.2, 0.2, 0) (0.2, −0.8, 0.5) 1 2 " in key
+    assert "1 10 (1, −2.5, 1) −1 0.3 −2 (−0.2, 0.5, −0.2) (−0.2, 0.7, 0.6) Answers" in key
+    assert "From w = (0, −1, 0.5), with η = 0.1." in sheet
+    assert "1 1 (1, 1, 0) +1 1 2 " in sheet and "1 10 (1, −2.5, 1) −1 Questions" in sheet
+    assert "Wait for the class" not in key + sheet
+
+
+@pytest.mark.parametrize(
+    ("side", "mark", "tabled"),
+    [("arithmetic", (3, 4), True), ("arithmetic", (3, 5), False), ("learning", (0, 3), False)],
+)
+def test_up_to_forty_updates_beside_the_arithmetic_get_a_table_too(export, side, mark, tabled):
+    scene = replace(with_view(BY_HAND, side=side), mark=Cursor(*mark), by_update=False)
+    pages = texts(export((scene,), "--paper", "a4"))
+    assert ["Change in w" in page for page in pages] == ([True, True] if tabled else [False])
+
+
+def test_a_table_too_long_to_print_says_so(export):
+    pages = texts(export((replace(BY_HAND, mark=Cursor(1000)),), "--paper", "a4"))
+    assert "The first 200 of 12,000 updates." in pages[0]
+    assert len(re.findall(r"\(1, \S+ \S+\) [+−]1 ", " ".join(pages))) == 200
+
+
+def test_the_same_updates_as_csv(export):
+    header, *rows = rows_of(export((BY_HAND,), "--updates", name="a.csv"))
+    assert " ".join(header) == "epoch update point x0 x1 x2 y s r dw0 dw1 dw2 w0 w1 w2"
+    last = [1, 10, 10, 1, -2.5, 1, -1, 0.3, -2, -0.2, 0.5, -0.2, -0.2, 0.7, 0.6]
+    assert (len(rows), list(map(float, rows[-1]))) == (10, pytest.approx(last))
+    blank = rows_of(export((BY_HAND,), "--updates", "--no-answers", name="b.csv"))[1:]
+    assert blank == [row[:7] + [""] * 8 for row in rows]
+
+
+def test_long_text_wraps_onto_more_pages_and_keeps_to_the_margins(export):
+    question = "<b>😀</b> " + " ".join(f"q{n}" for n in range(400))
+    answer = "\n".join(f"a{n}" for n in range(60)) + "\n" + "W" * 1500
+    path = export((replace(BY_HAND, captions={"en": Caption("", question, answer)}),), "--paper=a4")
+    text = " ".join(texts(path))
+    assert re.findall(r"\b[qa]\d+", text) == re.findall(r"[qa]\d+", question + answer)
+    assert (len("".join(re.findall("W{5,}", text))), "<b>" in text) == (1500, True)
+    across = np.flatnonzero((printed(path) < 250).any(axis=(0, 2)))
+    assert across.min() >= 55 and across.max() <= 827 - 55
+
+
+def test_points_are_printed_in_proportion_on_white(export):
+    page = printed(export((with_view(BY_HAND, stage=("boundary",)),), "--paper", "a4"))
+    blue = (np.abs(page[150:620] - (0x00, 0x72, 0xB2)).sum(axis=2) < 30).sum()
+    assert 1.5 < 2 * np.sqrt(blue / 6 / np.pi) * 0.254 < 4  # the width of one of six, in mm
+    assert (page[:50] == 255).all()
+
+
+def test_the_window_offers_the_same_choices(app, tmp_path):
+    assert not app.window.menus.by_name["handout"].isEnabled()
+    app.drop(saved(tmp_path))
+    for paper, answers, size in (("letter", False, LETTER), ("", True, (1440, 810))):
+        app.command("handout")
+        (dialog,) = app.dialogs()
+        app.choose(dialog.paper, paper)
+        app.choose(dialog.answers, answers)
+        app.click(dialog.save)
+        assert ("questions" in app.dialogs()[0].selectedFiles()[0]) != answers
+        app.answer_file_dialog(path := tmp_path / f"{answers}.pdf")
+        assert pdf_pages(path) == [size] * 2
+        assert ("Towards it." in texts(path)[0]) == answers
+
+
+def saved(folder):
+    lesson_file.write(folder / "two.losslab", Document((BY_HAND, BY_HAND)))
+    return folder / "two.losslab"
+
+
+def test_the_window_lists_the_updates_made_so_far(launch, tmp_path):
+    app = launch("twelve")
+    app.pick(algorithm="single")
+    app.go_to(2)
+    app.window.files.export("updates")
+    app.answer_file_dialog(tmp_path / "a.csv")
+    rows = rows_of(tmp_path / "a.csv")[1:]
+    assert len(rows) == 24
+    assert list(map(float, rows[-1][-3:])) == pytest.approx(app.frame.chosen.weights)
