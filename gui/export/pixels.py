@@ -47,8 +47,9 @@ def _palette(images: list[Still]) -> NDArray[np.uint8]:
     """Flat colours get an entry each; the rest are shared out among the smoothed edges."""
     from PIL import Image
 
-    samples = np.concatenate([_packed(images[index]) for index in (0, len(images) // 3, -1)])
-    colours, counts = np.unique(samples, return_counts=True)
+    samples = [np.unique_counts(_packed(images[index])) for index in (0, len(images) // 3, -1)]
+    colours, places = np.unique_inverse(np.concatenate([each.values for each in samples]))
+    counts = np.bincount(places, np.concatenate([each.counts for each in samples]))
     rgb, spare = _channels(colours), _UNSEEN - _FLAT_COLOURS
     edges = np.array(Image.fromarray(rgb[np.newaxis]).quantize(spare).getpalette(), np.uint8)
     return np.vstack([rgb[np.argsort(-counts)[:_FLAT_COLOURS]], edges.reshape(-1, 3)[:spare]])

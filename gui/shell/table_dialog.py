@@ -182,8 +182,10 @@ class TableDialog(Dialog):
         chosen = chosen or (training.found_in(self._table, label) if training else classes[:2])
         self.count.clear()
         for count in range(2, max(2, min(len(classes), MAX_CLASSES)) + 1):
-            everyone = count == len(classes)
-            self.count.addItem(tr("All {count}", count=count) if everyone else str(count), count)
+            text = tr("{count}, the limit", count=count) if count == MAX_CLASSES else str(count)
+            self.count.addItem(
+                tr("All {count}", count=count) if count == len(classes) else text, count
+            )
         self.count.select(max(2, len(chosen)))
         self._titled[self.count].setVisible(len(classes) > 2 and not training)
         for index, chooser in enumerate(self.classes):

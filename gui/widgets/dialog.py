@@ -35,7 +35,10 @@ class Dialog(QDialog):
         self.buttons.rejected.connect(self.reject)
 
     def open(self) -> None:
+        focused = self.buttons.focusWidget()  # which joining the layout would forget
         self.box.addWidget(self.buttons)
+        if focused is not None:
+            focused.setFocus()
         apply_theme(self, self.theme)
         super().open()
 

@@ -395,7 +395,7 @@ def test_a_picture_keeps_the_scenes_layout(export):
 
 def test_an_animation_of_the_turning_panel_goes_once_round(export, tmp_path):
     scene = with_view(scene_of(set_up(built_in("twelve"))), stage=("boundary", "turning"))
-    lesson_file.write(tmp_path / "a.losslab", Document((scene,)))
+    (tmp_path / "a.losslab").write_bytes(lesson_file.content_of(Document((scene,)), "a.losslab"))
     small = ("--size", "400x300", "--panel", "boundary")
     with Image.open(export("a.gif", str(tmp_path / "a.losslab"), *small)) as film:
         frames = [np.asarray(each.convert("RGB"), int) for each in ImageSequence.Iterator(film)]

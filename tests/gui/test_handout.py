@@ -31,7 +31,9 @@ BY_HAND = replace(
 def export(launch, tmp_path):
     def run(source, *flags, name="a.pdf"):
         if not isinstance(source, str):
-            lesson_file.write(tmp_path / "a.losslab", Document(source))
+            (tmp_path / "a.losslab").write_bytes(
+                lesson_file.content_of(Document(source), "a.losslab")
+            )
             source = str(tmp_path / "a.losslab")
         assert main(["export", source, *flags, "-o", str(tmp_path / name)]) == 0
         return tmp_path / name
@@ -71,7 +73,7 @@ def test_a_question_sheet_has_no_verdict_pinned_value_or_hidden_layer(export):
     scenes = (with_view(ended, side="scores"), with_view(ended, pinned=3.0), veiled)
     key, sheet = (texts(export(scenes, "--paper", "a4", *f)) for f in ([], ["--no-answers"]))
     for secret, answered, asked in zip(
-        ("Settled", "m = 3", "of 12 wrong"), key, sheet, strict=True
+        ("Settled", "r if y", "of 12 wrong"), key, sheet, strict=True
     ):
         assert secret in answered and secret not in asked
 
@@ -134,6 +136,7 @@ def test_the_window_offers_the_same_choices(app, tmp_path):
     for paper, answers, size in (("letter", False, LETTER), ("", True, (1440, 810))):
         app.command("handout")
         (dialog,) = app.dialogs()
+        assert dialog.focusWidget() is dialog.save
         app.choose(dialog.paper, paper)
         app.choose(dialog.answers, answers)
         app.click(dialog.save)
@@ -144,7 +147,9 @@ def test_the_window_offers_the_same_choices(app, tmp_path):
 
 
 def saved(folder):
-    lesson_file.write(folder / "two.losslab", Document((BY_HAND, BY_HAND)))
+    (folder / "two.losslab").write_bytes(
+        lesson_file.content_of(Document((BY_HAND, BY_HAND)), "two.losslab")
+    )
     return folder / "two.losslab"
 
 
