@@ -65,7 +65,7 @@ def _step(update: Update, change: Floats) -> Step:
     size = len(update.batch)
     points = tuple((update.batch + 1).tolist()) if size <= _MOST_LISTED else ()
     ysr = float(update.labels[0]), float(update.scores[0]), float(update.errors[0])
-    alone = (update.rows[0], ysr) if size == 1 else (None, None)
+    x, alone = (update.rows[0], ysr) if size == 1 else (None, None)
     return Step(
-        update.epoch, update.number, size, points, *alone, update.before, change, update.after
+        update.epoch, update.number, size, points, x, alone, update.before, change, update.after
     )

@@ -50,7 +50,7 @@ def _palette(images: list[Still]) -> NDArray[np.uint8]:
     samples = [np.unique_counts(_packed(images[index])) for index in (0, len(images) // 3, -1)]
     colours, places = np.unique_inverse(np.concatenate([each.values for each in samples]))
     counts = np.bincount(places, np.concatenate([each.counts for each in samples]))
-    rgb, spare = _channels(colours), _UNSEEN - _FLAT_COLOURS
+    rgb, spare = _channels(colours.astype(np.uint32)), _UNSEEN - _FLAT_COLOURS
     edges = np.array(Image.fromarray(rgb[np.newaxis]).quantize(spare).getpalette(), np.uint8)
     return np.vstack([rgb[np.argsort(-counts)[:_FLAT_COLOURS]], edges.reshape(-1, 3)[:spare]])
 
@@ -72,8 +72,9 @@ def gif_of(stills: list[Still]) -> Iterator[bytes | None]:
     for still, repeats in groupby(stills):
         pixels, count = _packed(still), len(list(repeats))
         new = np.unique(pixels[entry_of[pixels] == _UNSEEN])
-        distances = ((_channels(new).astype(np.int32)[:, np.newaxis] - palette) ** 2).sum(axis=2)
-        entry_of[new] = distances.argmin(axis=1)
+        for some in np.array_split(new, 1 + len(new) // 1000):
+            gaps = _channels(some).astype(np.int32)[:, np.newaxis] - palette
+            entry_of[some] = (gaps**2).sum(axis=2).argmin(axis=1)
         entries, left = entry_of[pixels].reshape(height, width), left - count
         changed = entries != shown
         box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)

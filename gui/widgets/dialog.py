@@ -6,7 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLabel,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from losslab.core.i18n.language import tr
 from losslab.gui.widgets.theme import Theme, Themed, apply_theme
@@ -35,8 +43,13 @@ class Dialog(QDialog):
         self.buttons.rejected.connect(self.reject)
 
     def open(self) -> None:
-        focused = self.buttons.focusWidget()  # which joining the layout would forget
+        # Until the buttons have joined the dialog, it knows neither its default nor its focus.
+        focused = self.buttons.focusWidget()
+        defaults = [each for each in self.buttons.findChildren(QPushButton) if each.isDefault()]
         self.box.addWidget(self.buttons)
+        for button in defaults:
+            button.setDefault(False)
+            button.setDefault(True)
         if focused is not None:
             focused.setFocus()
         apply_theme(self, self.theme)

@@ -359,6 +359,8 @@ def test_the_preview_takes_all_of_three_classes_in_any_order(app):
     app.choose(dialog.classes[0], "vine")
     app.choose(dialog.count, 3)
     assert dialog.count.currentText() == "All 3"
+    dialog.count.setFocus()
+    assert [each for each in dialog.buttons.buttons() if each.isDefault()] == [dialog.use_button]
     assert shown_classes(dialog) == {"Class 1": "vine", "Class 2": "moss", "Class 3": "fern"}
     confirm(app)
     data = app.experiment.data
