@@ -95,9 +95,12 @@ def _run(words: list[str], started: Callable[[], None]) -> int:
         else:
             desktop_entry.remove_from_menu()
     else:
-        gc.disable()  # until the window is built: searching the imports for garbage finds none
+        # What is imported stays for good, so searching it for garbage is time lost.
+        gc.disable()
         from losslab.gui.shell.app import Code, run
 
+        gc.freeze()
+        gc.enable()
         code = Code(options.code, options.trust, options.shown)
         return run(options.file, options.present, options.lang, code, started)
     return 0

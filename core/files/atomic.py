@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -53,7 +52,7 @@ def _make_folder(folder: Path) -> None:
 def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
     """Yield a temporary file beside `path`, which takes its place only if all goes well."""
     target = Path(os.path.realpath(path))
-    temporary = target.parent / f".losslab-{secrets.token_hex(6)}.tmp"
+    temporary = target.parent / f".losslab-{os.urandom(6).hex()}.tmp"
     try:
         if make_folder:
             _make_folder(target.parent)

@@ -1,6 +1,5 @@
 """Starting the application."""
 
-import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from losslab.core.version import VERSION
+from losslab.gui.plotting import quick_import  # noqa: F401 (before any other use of pyqtgraph)
 from losslab.gui.shell.commands import menus_of
 from losslab.gui.shell.errors import Safeguard
 from losslab.gui.shell.translation import use_language
@@ -107,5 +107,4 @@ def run(
     application.aboutToQuit.connect(window.close)
     window.destroyed.connect(application.quit)
     QTimer.singleShot(_SETTLED_MS, started)
-    gc.enable()
     return application.exec()

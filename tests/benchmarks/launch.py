@@ -28,8 +28,15 @@ application.exec()
 """
 OURS = """
 import main
-from losslab.gui.plotting.plot import Plot
-leave_once_painted(Plot, lambda plot: plot.frame is not None and plot.frame.traces)
+from PySide6.QtWidgets import QApplication
+
+def run(application, original=QApplication.exec):
+    # Only now, so that everything is imported in the order of a real start.
+    from losslab.gui.plotting.plot import Plot
+    leave_once_painted(Plot, lambda plot: plot.frame is not None and plot.frame.traces)
+    original()
+
+QApplication.exec = run
 main.main([])
 """
 
@@ -39,4 +46,4 @@ def start(program):
 
 
 ours, empty = side_by_side(partial(start, OURS), partial(start, EMPTY), rounds=9)
-within("launch to first painted frame", ours, "empty pyqtgraph window", empty, 1.5)
+within("launch to first painted frame", ours, "empty pyqtgraph window", empty, 1.2)
