@@ -5,6 +5,7 @@ modules of its own, which takes a fifth of the time to the first frame. So those
 here, and fetch each class when it is wanted.
 """
 
+import builtins
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,6 +34,9 @@ def _nothing_to_copy(original: ModuleType) -> Iterator[None]:
     finally:
         names["__dir__"] = listing
 
+
+# PySide reads the source of every later module to look for `__feature__`, which none of them uses.
+vars(builtins)["__import__"] = vars(builtins).get("__orig_import__", __import__)
 
 for _module in map(_stand_in_for, (QtCore, QtGui, QtWidgets)):
     sys.modules.setdefault(_module.__name__, _module)
