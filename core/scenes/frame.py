@@ -102,7 +102,9 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
         return Frame(scene, caught_up=False)
     wanted = min(scene.cursor, Cursor(scene.last_epoch))
     # Every run waits for the slowest, so that all are seen at one epoch.
-    cursor = min([wanted, *(Cursor(each.epochs) for each in trained if not each.finished)])
+    slowest = min((each.epochs for each in trained if not each.finished), default=wanted.epoch)
+    # The updates of the epoch in training are replayed from its start, and need not wait for it.
+    cursor = wanted if wanted.epoch <= slowest else Cursor(slowest)
     traces, ready = zip(
         *(_traced(scene, position, each, cursor, fetch) for position, each in enumerate(trained)),
         strict=True,
@@ -110,7 +112,7 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
     caught_up, surface = cursor == wanted and all(ready), None
     if scene.view.maps_weights:
         surface = _surface(scene, [trace.run for trace in traces], fetch, previews)
-    last = Cursor(max(each.epochs for each in trained))
+    last = max(Cursor(each.epochs) if each.finished else cursor for each in trained)
     return Frame(
         scene, traces, min(cursor if caught_up else Cursor(cursor.epoch), last), surface, caught_up
     )
@@ -134,7 +136,8 @@ def _traced(
     worked, counted = _needs(scene)
     # Inside an epoch, each run has made the same share of its own updates.
     share = cursor.update * experiment.updates_per_epoch // scene.experiment.updates_per_epoch
-    due = [min(Cursor(cursor.epoch, share), Cursor(run.epochs)) for run in runs]
+    here = Cursor(cursor.epoch, share)
+    due = [min(here, Cursor(run.epochs)) if run.finished else here for run in runs]
     each = [
         _trace(run, at, worked and (position, index) == (scene.chosen, own), fetch)
         for index, (run, at) in enumerate(zip(runs, due, strict=True))

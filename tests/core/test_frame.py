@@ -6,8 +6,9 @@ import pytest
 from losslab.core.costs import COSTS
 from losslab.core.experiments.catalogue import built_in, set_up
 from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.run import Cursor
+from losslab.core.experiments.run import Cursor, finish, train
 from losslab.core.scenes.edits import comparing, with_view
+from losslab.core.scenes.frame import compose
 from losslab.core.scenes.scene import scene_of
 
 from .support import (
@@ -129,3 +130,17 @@ def test_the_largest_data_set():
     frame = frame_at(experiment, 30, side="weights")
     assert frame.chosen.accuracy > 0.8 and not frame.chosen.verdict.fault
     assert frame.surface.points_used <= 500
+
+
+def test_the_updates_of_the_epoch_in_training_need_not_wait_for_its_end():
+    experiment = experiment_of(TWELVE, "single", start=START, shuffle=False)
+    scene = replace(with_view(scene_of(experiment), side="arithmetic"), cursor=Cursor(0, 5))
+
+    def fetch(job, *arguments):
+        return next(job(*arguments)) if job is train else finish(job(*arguments))
+
+    frame = compose(scene, fetch)
+    assert (frame.caught_up, frame.cursor, frame.chosen.run.epochs) == (True, (0, 5), 0)
+    expected = by_hand(TWELVE, "widrow-hoff", 0.01, 1, batch_size=1)[5]
+    assert frame.chosen.update.after == pytest.approx(expected)
+    assert not compose(replace(scene, cursor=Cursor(1, 5)), fetch).caught_up
