@@ -1,5 +1,7 @@
 """Which colour each run has, as a position in the theme's list."""
 
+from collections.abc import Iterable
+
 from ..costs import FOUR_COSTS, PointwiseCost
 from ..experiments.experiment import COST_NAMES
 
@@ -14,13 +16,22 @@ def colour_of(cost: PointwiseCost) -> int:
 
 
 def colours_for(costs: tuple[PointwiseCost, ...], earlier: tuple[int, ...]) -> tuple[int, ...]:
-    """A run that is alone with its cost wears the cost's colour. The rest keep what they had."""
-    own = [colour_of(cost) for cost in costs]
-    given = {run: colour for run, colour in enumerate(own) if own.count(colour) == 1}
-    for run, colour in enumerate(earlier[: len(own)]):
+    """Runs keep what they had. A new one wears its cost's colour, or a spare if that is taken."""
+    given: dict[int, int] = {}
+    for run, colour in (*enumerate(earlier[: len(costs)]), *enumerate(map(colour_of, costs))):
         if colour not in given.values():
             given.setdefault(run, colour)
-    for run, colour in enumerate(own):
+    for run in range(len(costs)):
         if run not in given:
-            given[run] = next(each for each in (colour, *_SPARE) if each not in given.values())
-    return tuple(given[run] for run in range(len(own)))
+            given[run] = next(each for each in _SPARE if each not in given.values())
+    return tuple(given[run] for run in range(len(costs)))
+
+
+def recoloured(
+    colours: tuple[int, ...], old: Iterable[PointwiseCost], new: Iterable[PointwiseCost]
+) -> tuple[int, ...]:
+    """A run that takes another cost takes its colour too, unless some run wears that already."""
+    return tuple(
+        colour_of(now) if colour_of(now) not in (colour_of(before), *colours) else colour
+        for colour, before, now in zip(colours, old, new, strict=False)
+    )

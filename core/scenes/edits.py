@@ -13,7 +13,7 @@ from ..experiments.experiment import Experiment, cost_named
 from ..experiments.run import Cursor
 from ..experiments.user_classes import UserAlgorithm, UserClass
 from ..i18n.language import InputError, Message
-from .colours import colour_of
+from .colours import colour_of, recoloured
 from .panels import LEARNING, PANELS, SCORES
 from .scene import MOST_KEPT, Scene
 from .view import bounds_around
@@ -44,6 +44,7 @@ def with_runs(
     if new.updates_per_epoch != old.updates_per_epoch:
         cursor = Cursor(cursor.epoch)
     cursor = min(cursor, Cursor(new.epochs))
+    changes.setdefault("colours", recoloured(scene.colours, scene.costs, [r.cost for r in runs]))
     return replace(scene, experiments=runs, chosen=chosen, view=view, cursor=cursor, **changes)
 
 

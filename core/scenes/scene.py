@@ -65,7 +65,8 @@ class Scene:
             raise InputError(Message("The selected point does not exist."))
         if max(self.view.cell or [0]) >= chosen.data.class_count:
             raise InputError(Message("The picked cell does not exist."))
-        object.__setattr__(self, "colours", colours_for(self.costs, self.colours))
+        worn = self.colours if self.kept else ()
+        object.__setattr__(self, "colours", colours_for(self.costs, worn))
 
     @property
     def experiment(self) -> Experiment:

@@ -1,5 +1,6 @@
 """Scenes of several runs that differ in anything."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -107,6 +108,24 @@ def test_each_run_has_its_own_colour_and_keeps_it_when_others_go():
         scene.colours[1],
         *scene.colours[3:],
     )
+
+
+def test_no_change_to_one_run_changes_the_colour_of_another():
+    choose, scene = random.Random(0).choice, kept({"rate": 0.02}, {"rate": 0.03})
+    for step in range(200):
+        before = edits.choosing(scene, choose(range(6)))
+        cost = choose(list(COSTS.values()))
+        scene = edits.with_settings(before, cost=cost, rate=0.001 * (step + 40))
+        expected, own = list(before.colours), scene_of(scene.experiment).colour
+        if cost != before.experiment.cost and own not in expected:
+            expected[scene.chosen] = own
+        assert list(scene.colours) == expected
+        if len(expected) < choose((3, 6)):
+            scene = edits.keeping(scene)
+            assert list(scene.colours[:-1]) == expected and scene.colour not in expected
+        else:
+            scene = edits.removing(scene, 0)
+            assert list(scene.colours) == expected[1:]
 
 
 def test_six_runs_is_the_limit_and_a_run_is_kept_once():
