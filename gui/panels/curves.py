@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from losslab.core.arrays import Floats
 from losslab.core.costs import FOUR_COSTS, PointwiseCost
 from losslab.core.i18n.language import signed, tr
-from losslab.core.scenes.naming import cost_title
+from losslab.core.scenes.naming import cost_title, files_to_name
 from losslab.core.scenes.scene import Scene
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.widgets.theme import Theme, faded
@@ -51,7 +51,7 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
     for cost in (*dict.fromkeys(cost for cost in costs if cost != chosen), chosen):
         if not cost.ready:
             continue
-        title, strong = cost_title(cost), cost == chosen
+        title, strong = cost_title(cost) + files_to_name(costs).get(cost, ""), cost == chosen
         if error_terms or _differs_by_class(cost):
             for label in (1.0, -1.0):
                 text = f"{title}, " * (not (error_terms and alone)) + f"y = {signed(label)}"

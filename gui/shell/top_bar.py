@@ -14,6 +14,7 @@ from losslab.core.experiments.experiment import COST_NAMES, cost_named
 from losslab.core.experiments.user_classes import UserClass
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.colours import colour_of
+from losslab.core.scenes.naming import files_to_name
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.names import data_title
 from losslab.gui.shell.importer import WHOLE_TABLES
@@ -117,13 +118,13 @@ class TopBar(Card):
         offered = self._classes.offered
         if offered == self._listed:
             return
-        self._listed = offered
+        self._listed, files = offered, files_to_name(offered)
         for dropdown in (self.algorithm, self.cost):
             while isinstance(dropdown.itemData(dropdown.count() - 1), int):
                 dropdown.removeItem(dropdown.count() - 1)
         for position, each in enumerate(offered):
             dropdown = self.cost if isinstance(each, PointwiseCost) else self.algorithm
-            dropdown.addItem(str(each.title)[:60], position)
+            dropdown.addItem(str(each.title)[:60] + files.get(each, "")[:60], position)
 
     def _data_chosen(self, name: str) -> None:
         if name != OWN_DATA:

@@ -315,6 +315,8 @@ def test_a_file_of_the_same_name_in_another_folder_does_not_replace_the_first(ap
     app.press("K")
     app.drop(other)
     assert app.scene.names == ("Mine (mine.py)", "Mine (rui/mine.py)")
+    assert titles(app.workspace.top_bar.cost)[-2:] == list(app.scene.names)
+    assert "Mine (rui/mine.py)" in words(app.stage.penalty.plot)
     mine.write_text(MINE.format("y - np.sign(s)"))
     app.press("J")
     wait_until(lambda: weights(app) == written(descend(lambda y, s: y - np.sign(s), 7)))
