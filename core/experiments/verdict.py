@@ -42,18 +42,19 @@ class Verdict:
         return self.fault or self.concern is not None
 
 
-def judge(run: Run) -> Iterator[Verdict | None]:
-    verdict = yield from _of_training(run)
+def judge(run: Run, tested: bool = True) -> Iterator[Verdict | None]:
+    """Unless `tested`, it says nothing of the held-out points."""
+    verdict = yield from _of_training(run, tested)
     called = run.experiment.called_positive(run.experiment.denoise(run.weights[-1]))
     yield _with_predictions(verdict, run, called.astype(int))
 
 
-def judge_classes(classes: OneVsRest) -> Iterator[tuple[Verdict, ...] | None]:
+def judge_classes(classes: OneVsRest, tested: bool = True) -> Iterator[tuple[Verdict, ...] | None]:
     """For each class its own run's verdict, unless another's has a fault that its own has not."""
     first, verdicts = classes.runs[0], []
     experiment = first.experiment
     for run, name in zip(classes.runs, experiment.data.class_names, strict=True):
-        verdict = yield from _of_training(run)
+        verdict = yield from _of_training(run, tested)
         cause = Message("{name} against the rest: {cause}", name=name, cause=verdict.cause)
         verdicts.append(replace(verdict, cause=cause))
     faulty = next((verdict for verdict in verdicts if verdict.fault), None)
@@ -65,10 +66,10 @@ def judge_classes(classes: OneVsRest) -> Iterator[tuple[Verdict, ...] | None]:
     )
 
 
-def _of_training(run: Run) -> Generator[None, None, Verdict]:
+def _of_training(run: Run, tested: bool) -> Generator[None, None, Verdict]:
     diagnosis = diagnose(run)
     kind, cause = diagnosis.kind, diagnosis.cause
-    if not diagnosis.fault and (concern := (yield from overfitting(run))):
+    if tested and not diagnosis.fault and (concern := (yield from overfitting(run))):
         return Verdict(kind, concern.cause, concern.fixes, concern=concern.title)
     fixes: list[Fix] = []
     for remedy in diagnosis.remedies(run.experiment):

@@ -158,10 +158,10 @@ def _traced(
         classes=tuple(each) if together else (),
     )
     if trace.at_end and together:
-        verdicts = fetch(judge_classes, together)
+        verdicts = fetch(judge_classes, together, scene.tested)
         trace = replace(trace, verdict=verdicts[own] if verdicts else None)
     elif trace.at_end and not turn:
-        trace = replace(trace, verdict=fetch(judge, run))
+        trace = replace(trace, verdict=fetch(judge, run, scene.tested))
     return trace, [one.cursor for one in each] == due
 
 

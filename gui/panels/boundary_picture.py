@@ -65,7 +65,9 @@ class BoundaryPicture:
         self.others, self.small = others, small
         self.theme, self.view = canvas.theme, frame.scene.view
         self.data = frame.scene.experiment.data
-        self.radius = self.theme.marker(len(self.data)) * (0.68 if small else 1)
+        side = min(canvas.area.width(), canvas.area.height())
+        self._shrink = min(1.0, max(0.68, round(side / self.theme.px(600), 1))) if small else 1.0
+        self.radius = self.theme.marker(len(self.data)) * self._shrink
         sample = self.data.points[spread_over(len(self.data), _FEW_POINTS)]
         self.labels = Labels(canvas, sample, self.radius)
 
@@ -230,7 +232,10 @@ class BoundaryPicture:
         picking = lead is not None and self.view.judging and self.view.cell is not None
         if lead and picking:
             self._picked_cell(lead)
-        canvas.still("points", (self.data, radius, self.frame.scene.tested), self._markers)
+        if self.frame.ghosts and len(self.data) + self.data.held_count <= _FEW_POINTS:
+            self._markers()  # during a drag, pixels that were kept would last one frame
+        else:
+            canvas.still("points", (self.data, radius, self.frame.scene.tested), self._markers)
         if lead and lead.mistakes and self.view.shows("rings") and not picking:
             ring = symbols.ring(theme, radius * 1.55 + theme.hairline)
             canvas.marks(places(_ringed(lead)), ring)
@@ -256,7 +261,7 @@ class BoundaryPicture:
     def _held_radius(self) -> float:
         return min(
             0.85 * self.radius,
-            self.theme.marker(self.data.held_count) * (0.68 if self.small else 0.9),
+            self.theme.marker(self.data.held_count) * 0.9 * self._shrink,
         )
 
     def _markers(self) -> None:

@@ -67,7 +67,7 @@ class BoundaryPlot(Plot):
             bounds,
             x_title=axis_title(data, 0) if titled else "",
             y_title=axis_title(data, 1) if titled else "",
-            square=1 / 3 < bounds.width / bounds.height < 3,
+            square=1 / 2.2 < bounds.width / bounds.height < 2.2,
             heading=self._heading_lines(frame) if small else 0,
         )
 

@@ -174,7 +174,7 @@ class LearningPlot(Plot):
         self, low: float, high: float, first: float, measure: Measure
     ) -> tuple[float, float, Ticks | float]:
         """Round limits, so that the axis moves seldom; logarithmic once a cost has exploded."""
-        most = max(2.0, (self.height() / self.theme.small - 3) / 1.7)
+        most = min(8.0, max(2.0, (self.height() / self.theme.small - 3) / 1.7))
         if measure == "cost" and first > 1e-50 and max(high, -low) > 30 * max(first, 0.5):
             self._unit = 10.0 ** round(math.log10(max(first, 0.5)))
             down, up = (

@@ -9,6 +9,7 @@ from losslab.core.costs import sigmoid
 from losslab.core.experiments.confusion import Confusion
 from losslab.core.experiments.data import Dataset
 from losslab.core.i18n.language import number, percent, tr, whole
+from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import MISTAKES
 from losslab.core.scenes.scene import Scene
@@ -19,8 +20,8 @@ from losslab.gui.plotting.axis import round_step
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.slider import Slider
-from losslab.gui.widgets.text import CENTRE, LEFT, Text
-from losslab.gui.widgets.text_table import TextCell, TextRow, TextTable
+from losslab.gui.widgets.text import CENTRE, LEFT, Text, elided
+from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, TextTable
 from losslab.gui.widgets.theme import Theme, Themed, mixed
 
 _STEPS = 40  # on each side of 0
@@ -30,12 +31,11 @@ def counts_held_out(scene: Scene) -> bool:
     return scene.tested and not scene.view.on_training
 
 
-def _rows(scene: Scene, confusion: Confusion, theme: Theme) -> list[TextRow]:
+def _rows(frame: Frame, trace: Trace, theme: Theme) -> list[TextRow]:
+    """Two of heads, one for each true class, and the precisions."""
+    scene, confusion = frame.scene, trace.confusion(counts_held_out(frame.scene))
     data, view, colours = scene.experiment.data, scene.view, theme.colours
     classes, secret = range(data.class_count), not view.shows("numbers")
-
-    def words(text: str, span: int = 1) -> TextCell:
-        return TextCell(text, colours.muted, align=CENTRE, span=span)
 
     def share(value: float | None) -> TextCell:
         text = "?" if secret else "—" if value is None else percent(value)
@@ -43,41 +43,27 @@ def _rows(scene: Scene, confusion: Confusion, theme: Theme) -> list[TextRow]:
 
     def count(true: int, called: int) -> TextCell:
         points = int(confusion.counts[true, called])
-        picked, wrong = view.cell == (true, called), true != called and points > 0 and not secret
-        fill = mixed(colours.card, colours.alarm, 0.12) if wrong else colours.shade
-        ink = colours.alarm if wrong else colours.ink
-        if picked:
-            fill, ink = colours.accent, colours.card
+        ink, fill = colours.ink, colours.shade
+        if view.cell == (true, called) and trace is frame.chosen:
+            ink, fill = colours.card, colours.accent
+        elif true != called and points and not secret:
+            ink, fill = colours.alarm, mixed(colours.card, colours.alarm, 0.12)
         return TextCell("?" if secret else whole(points), ink, True, CENTRE, 1, "000", fill)
 
-    names = [class_name(data, each) for each in classes]
-    return [
-        TextRow([TextCell(), words(tr("predicted"), len(names)), TextCell()]),
-        TextRow(
-            [
-                words(tr("true"))._replace(align=LEFT),
-                *(TextCell(name, align=CENTRE) for name in names),
-                words(tr("recall")),
-            ]
-        ),
-        *(
-            TextRow(
-                [
-                    TextCell(names[true], align=LEFT),
-                    *map(partial(count, true), classes),
-                    share(confusion.recall(true)),
-                ]
-            )
-            for true in classes
-        ),
-        TextRow(
-            [
-                words(tr("precision"))._replace(align=LEFT),
-                *map(share, map(confusion.precision, classes)),
-                TextCell(),
-            ]
-        ),
+    names = [TextCell(class_name(data, each), align=CENTRE) for each in classes]
+    muted = partial(TextCell, colour=colours.muted, align=CENTRE)
+    run = elided(frame.name_of(trace), theme.body, 8 * theme.body, True) * scene.several
+    named = TextCell(run, theme.line_colour(trace.colour), True, LEFT)
+    rows = [
+        [named, muted(tr("predicted"), span=len(names)), TextCell()],
+        [muted(tr("true"), align=LEFT), *names, muted(tr("recall"))],
     ]
+    for true, name in enumerate(names):
+        counts = (count(true, called) for called in classes)
+        rows.append([name._replace(align=LEFT), *counts, share(confusion.recall(true))])
+    precisions = (share(confusion.precision(called)) for called in classes)
+    rows.append([muted(tr("precision"), align=LEFT), *precisions, TextCell()])
+    return list(map(TextRow, rows))
 
 
 def _why_undefined(data: Dataset, confusion: Confusion) -> str:
@@ -88,19 +74,23 @@ def _why_undefined(data: Dataset, confusion: Confusion) -> str:
 
     said = [tr("No point is predicted to be {names}.", names=names(0))] * bool(names(0))
     said += [tr("None of these points is {names}.", names=names(1))] * bool(names(1))
-    return "— " + " ".join(said) if said else ""
+    return " ".join(said)
 
 
 class MistakesView(QWidget, Themed):
     def __init__(self) -> None:
         super().__init__()
-        self.table, self.reason = TextTable(str(MISTAKES.title)), Text(size="small", colour="muted")
+        self.table, self.reason = (
+            TextTable(str(MISTAKES.title), 2.8),
+            Text(size="small", colour="muted"),
+        )
         self.label, self.slider = Text(size="small"), Slider(tr("Threshold"))
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
         box.setSpacing(0)
         for widget in (self.table, self.reason, self.label, self.slider):
-            box.addWidget(widget, int(widget is self.table))
+            box.addWidget(widget, 100 * (widget is self.table))
+        box.addStretch(1)
 
 
 class MistakesPage(Page):
@@ -108,8 +98,9 @@ class MistakesPage(Page):
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
-        self.view, self._step = MistakesView(), 0.1
+        self.view, self._step = MistakesView(), 0.05
         self._scene: Scene | None = None
+        self._tabled: list[int] = []  # the runs that have a table
         self.sets = {
             training: Button(title, partial(intents.view, on_training=training), "small")
             for training, title in ((True, tr("Training")), (False, tr("Held out")))
@@ -121,41 +112,50 @@ class MistakesPage(Page):
         )
 
     def _pick(self, row: int, column: int) -> None:
-        assert self._scene is not None
-        cell, count = (row - 2, column - 1), self._scene.experiment.data.class_count
-        inside = all(0 <= each < count for each in cell) and cell != self._scene.view.cell
-        self.intents.view(cell=cell if inside else None)
+        count = self._scene.experiment.data.class_count if self._scene else 0
+        table, row = divmod(row, count + 3)
+        run, cell = self._tabled[table], (row - 2, column - 1)
+
+        def pick(scene: Scene) -> Scene:
+            again = (scene.chosen, scene.view.cell) == (run, cell)
+            inside = all(0 <= each < count for each in cell)
+            return edits.with_view(
+                edits.choosing(scene, run), cell=cell if inside and not again else None
+            )
+
+        self.intents.edited.emit(pick)
 
     def draw(self, frame: Frame, card: QWidget) -> Remark:
-        scene, trace, view = frame.scene, frame.chosen, self.view
+        scene, view, theme = frame.scene, self.view, self.view.theme
         self._scene, data, held = scene, scene.experiment.data, counts_held_out(scene)
         self.buttons = list(self.sets.values()) if scene.tested else []
         for training, button in self.sets.items():
             button.mark(training != held)
         for widget in (view.label, view.slider):
-            widget.setVisible(trace is not None and not data.many_classes)
-        confusion = trace.confusion(held) if trace else None
-        view.table.show_rows(_rows(scene, confusion, view.theme) if confusion else [])
-        told = confusion is not None and scene.view.shows("numbers")
-        view.reason.show_text(_why_undefined(data, confusion) if confusion and told else "")
-        view.reason.setVisible(bool(view.reason.text))
-        if trace is None:
+            widget.setVisible(bool(frame.traces) and not data.many_classes)
+        # Every run has its table where there is room, and else the chosen one alone.
+        lines = len(frame.traces) * (data.class_count + 3)
+        roomy = lines * LINE * theme.small <= card.height() - theme.px(220)
+        self._tabled = [at for at in range(len(frame.traces)) if roomy or at == scene.chosen]
+        traces = [frame.traces[at] for at in self._tabled]
+        view.table.show_rows([row for trace in traces for row in _rows(frame, trace, theme)])
+        view.table.setMaximumHeight(
+            round(len(view.table.rows) * view.table.tallest_row * theme.body)
+        )
+        reasons = (_why_undefined(data, trace.confusion(held)) for trace in traces)
+        reason = " ".join(dict.fromkeys(filter(None, reasons))) * scene.view.shows("numbers")
+        view.reason.show_text(reason and f"(—) {reason}")
+        if frame.chosen is None:
             return Remark()
-        self._draw_threshold(trace)
-        text = tr("held-out points") if held else tr("training points")
-        if scene.several:
-            return Remark(f"{frame.name_of(trace)}, {text}", view.theme.line_colour(trace.colour))
-        return Remark(text)
+        self._draw_threshold(frame.chosen)
+        return Remark(tr("held-out points") if held else tr("training points"))
 
     def _draw_threshold(self, trace: Trace) -> None:
         slider, threshold, cost = self.view.slider, trace.threshold, trace.experiment.cost
         if not slider.isSliderDown():
             widest = np.abs(trace.experiment.design.X @ trace.weights).max()
-            self._step = (
-                round_step(min(1e190, max(widest / 2, abs(threshold), 1e-9)) / _STEPS)
-                if widest
-                else 0.05
-            )
+            reach = max(0.7 * widest, abs(threshold))
+            self._step = round_step(min(1e190, max(reach, 1e-9)) / _STEPS) if reach else 0.05
         reach, value = self._step * _STEPS, round(threshold / self._step) + _STEPS
         slider.ticks = [(0.0, number(-reach)), (0.5, "0"), (1.0, number(reach))]
         slider.show_value(min(max(value, 0), 2 * _STEPS), 2 * _STEPS, value / (2 * _STEPS))
@@ -169,5 +169,5 @@ class MistakesPage(Page):
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
         data = scene.experiment.data
         return (
-            theme.px(120 if data.many_classes else 230) + (data.class_count + 3) * theme.body * 1.4
+            theme.px(140 if data.many_classes else 250) + (data.class_count + 3) * theme.body * 1.4
         )

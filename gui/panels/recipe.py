@@ -94,7 +94,8 @@ class RecipeCard(Card):
             chip.mark(any(cost == compared.name for compared in scene.costs))
         # While presenting there is no timeline, so the epoch is shown here.
         self.epoch.setVisible(
-            theme.presenting and not all(run.one_step for run in scene.experiments)
+            theme.presenting
+            and not (scene.view.turning or all(run.one_step for run in scene.experiments))
         )
         if theme.presenting:
             now = tr("Epoch {epoch}", epoch=frame.cursor.epoch) + part_of_epoch(frame)

@@ -3,7 +3,7 @@
 from losslab.core.i18n.language import percent, tr
 from losslab.core.scenes.frame import Frame
 from losslab.gui.widgets.card import Strip
-from losslab.gui.widgets.text import RIGHT, Text, elided
+from losslab.gui.widgets.text import LEFT, RIGHT, Text, elided
 from losslab.gui.widgets.theme import text_width
 
 
@@ -27,10 +27,12 @@ class Tally(Strip):
             (self.held_count, trace and trace.held_mistakes, data.held_count),
         ):
             text.size_name = "large" if tested and width < theme.px(1200) else "key"
+            text.align = LEFT if tested else RIGHT  # next to the word that names it
             text.reserve(tr("{count} of {total} wrong", count=total, total=total))
             text.show_text(
                 tr("{count} of {total} wrong", count=wrong, total=total) if trace else ""
             )
+        self.count.setVisible(scene.view.shows("numbers"))
         for text in (self.held_label, self.held_count):
             text.setVisible(tested)
 
@@ -47,5 +49,6 @@ class Tally(Strip):
         counts = (self.title, self.count, *(self.held_label, self.held_count) * tested)
         needed = sum(text.sizeHint().width() + theme.px(14) for text in counts)
         self.title.setVisible(
-            needed + text_width(beside_count("100%"), theme.body) + theme.px(50) <= width
+            trace is None
+            or needed + text_width(beside_count("100%"), theme.body) + theme.px(50) <= width
         )

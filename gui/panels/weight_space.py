@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from losslab.core.experiments.run import Run
 from losslab.core.i18n.language import steady, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, same_features
+from losslab.core.scenes.panels import BOUNDARY
 from losslab.core.scenes.paths import Path, path_through
 from losslab.core.scenes.scene import MOST_KEPT, Scene
 from losslab.core.scenes.surface import Surface
@@ -21,10 +22,11 @@ from losslab.core.scenes.view import Bounds
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
-from losslab.gui.plotting.plot import Axes, Plot
+from losslab.gui.plotting.plot import Axes, Heading, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.theme import Theme, mixed
+from losslab.gui.widgets.text import LEFT, elided
+from losslab.gui.widgets.theme import Theme, mixed, text_width
 
 _MOST_BOLD_STEPS = 600
 _MOST_FINE_STEPS = 12_000
@@ -71,7 +73,20 @@ class WeightPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         bounds = frame.surface.bounds if frame.surface else frame.scene.view.weight_bounds
-        return Axes(bounds or Bounds(0, 1, 0, 1), numbered=bounds is not None)
+        # Beside the plane, the paths have the colours of lines that are named there.
+        named = len(frame.traces) > 1 and BOUNDARY not in frame.scene.view.panels
+        return Axes(bounds or Bounds(0, 1, 0, 1), numbered=bounds is not None, heading=int(named))
+
+    def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
+        traces, size = [each for each in frame.traces if each in _mapped(frame)], self.theme.small
+        left, pieces = self.mapping.area.left(), []
+        for position, trace in enumerate(traces):
+            room = (box.right() - left) / (len(traces) - position)
+            name = elided(frame.name_of(trace), size, room - size, True)
+            place = QRectF(left, box.top(), room, box.height())
+            pieces.append(Heading(place, name, self.theme.line_colour(trace.colour), LEFT))
+            left += text_width(name, size, True) + size
+        return pieces
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:
         surface, chosen, theme = frame.surface, frame.chosen, self.theme

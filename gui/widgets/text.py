@@ -47,7 +47,7 @@ class Text(QWidget, Themed):
         super().__init__()
         self.text, self.colour, self.size_name = "", colour, size
         self.least: int | None = None  # a size to shrink to, in place of the theme's smallest
-        self._bold, self._align, self._hug, self._widest = bold, align, hug, ""
+        self._bold, self.align, self._hug, self._widest = bold, align, hug, ""
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Maximum if hug else policy.Ignored, policy.Preferred)
         self.show_text(text)
@@ -108,7 +108,7 @@ class Text(QWidget, Themed):
             else elided(" ".join(self.text.split()), size, self.width(), self._bold)
         )
         flags = (
-            self._align
+            self.align
             | Qt.AlignmentFlag.AlignVCenter
             | (self._wrapping(self.width(), size) if whole else 0)
         )

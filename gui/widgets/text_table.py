@@ -66,8 +66,9 @@ def note(text: str, colour: str, span: int) -> TextRow:
 class TextTable(QWidget, Themed):
     clicked = Signal(int, int)  # a row, and a position among its cells
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, tallest_row: float = 1.9) -> None:
         super().__init__()
+        self.tallest_row = tallest_row  # in font sizes
         self.rows: list[TextRow] = []
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -92,7 +93,7 @@ class TextTable(QWidget, Themed):
         return size, [width * size / full for width in widths]
 
     def _row_height(self) -> float:
-        return min(self.height() / len(self.rows), self.theme.body * 1.9)
+        return min(self.height() / len(self.rows), self.theme.body * self.tallest_row)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.rows:
