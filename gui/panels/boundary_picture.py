@@ -217,8 +217,9 @@ class BoundaryPicture:
     def _lines(self, strokes: list[_Stroke], arrows: list[Arrow]) -> None:
         for stroke in strokes:
             self.canvas.lines(*stroke[:4])
-        for (tail, tip), _, colour in arrows:
-            self.canvas.arrow(QPointF(*tail), QPointF(*tip), colour, 1.2 * self.theme.line)
+        for (tail, tip), _, colour, past in arrows:
+            shade = mixed(self.theme.colours.card, colour, 0.55) if past else colour
+            self.canvas.arrow(QPointF(*tail), QPointF(*tip), shade, 1.4 * self.theme.line)
 
     def _points(self) -> None:
         canvas, lead, radius, theme = self.canvas, self.lead, self.radius, self.theme

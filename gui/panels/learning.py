@@ -160,7 +160,7 @@ class LearningPlot(Plot):
         bounds = Bounds(-0.015 * right, right / (1 - share), bottom - room, top + room)
         epochs = tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last))
         # Only a plot with the stage to itself has the room to name its axes.
-        roomy, shares = self.height() > 14 * self.theme.small, _unit(frame.scene, False) != 1
+        roomy, shares = self.height() > 22 * self.theme.small, _unit(frame.scene, False) != 1
         title = tr("% wrong") if shares else str(MEASURES[measure])
         return Axes(bounds, epochs, ticks, tr("epoch") * roomy, title * (roomy or shares))
 

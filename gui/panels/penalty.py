@@ -176,9 +176,8 @@ class PenaltyPlot(Plot):
     ) -> tuple[QRectF, int, list[float]]:
         """Where the values go, their font size and their columns."""
         theme, area = self.theme, canvas.area
-        size = max(
-            5, min(theme.small, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3)))
-        )
+        wanted = min(theme.large, max(theme.small, int(min(area.width() / 38, area.height() / 20))))
+        size = max(5, min(wanted, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3))))
         widths, line = column_widths(rows, size), canvas.pixel(probe, 0).x()
         width, height = sum(widths), size * (len(rows) * LINE + 0.3)
         left = line + theme.px(16) if line < area.center().x() else line - theme.px(16) - width

@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QWidget
 
 from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.user_classes import UserAlgorithm
-from losslab.core.experiments.verdict import KINDS
 from losslab.core.i18n.language import number, percent, steady, tr, whole
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SCORES
@@ -13,7 +12,7 @@ from losslab.core.scenes.trace import Trace
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.text import LEFT, elided
-from losslab.gui.widgets.text_table import TextCell, TextRow, TextTable
+from losslab.gui.widgets.text_table import TextCell, TextRow, TextTable, column_widths
 from losslab.gui.widgets.theme import Theme
 
 
@@ -53,16 +52,17 @@ def _figures(trace: Trace, scene: Scene, theme: Theme) -> dict[str, TextCell]:
     cells[tr("Verdict")] = TextCell(
         _outcome(trace),
         theme.colours.alarm * alarming,
-        room_for=max(map(str, KINDS.values()), key=len),
+        room_for=tr("Harmless growth"),
     )
     return cells
 
 
-def _rows(frame: Frame, theme: Theme, width: int) -> list[TextRow]:
+def _rows(frame: Frame, theme: Theme, width: int, left_out: tuple[str, ...]) -> list[TextRow]:
     scene, muted = frame.scene, theme.colours.muted
     rows: list[TextRow] = []
     for trace in frame.traces:
         colour, figures = theme.line_colour(trace.colour), _figures(trace, scene, theme)
+        figures = {head: cell for head, cell in figures.items() if head not in left_out}
         if not rows:
             heads = (TextCell(head, muted, align=cell.align) for head, cell in figures.items())
             first = TextCell(tr("Run") if scene.kept else tr("Cost"), muted, align=LEFT)
@@ -83,6 +83,8 @@ class ScoresPage(Page):
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
         self.view = TextTable(str(SCORES.title))
+        self._shape: object = None
+        self._left_out: tuple[str, ...] = ()
         self.view.clicked.connect(self._choose)
 
     def _choose(self, row: int, _: int) -> None:
@@ -90,7 +92,15 @@ class ScoresPage(Page):
             self.intents.choose(row - 1)
 
     def draw(self, frame: Frame, card: QWidget) -> Remark:
-        self.view.show_rows(_rows(frame, self.view.theme, card.width()))
+        """Columns give way before the type gets too small for the back row."""
+        theme, spare = self.view.theme, ("‖w‖", tr("Right"), tr("Error term"))
+        shape = (frame.scene.names, frame.scene.tested, theme, card.width(), len(frame.traces))
+        for count in range(len(spare) + 1) if frame.traces and shape != self._shape else ():
+            self._shape, self._left_out = shape, spare[:count]  # which then holds still in play
+            rows = _rows(frame, theme, card.width(), self._left_out)
+            if sum(column_widths(rows, theme.px(18))) <= card.width() - 2 * theme.padding:
+                break
+        self.view.show_rows(_rows(frame, theme, card.width(), self._left_out))
         return Remark()
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:

@@ -39,7 +39,7 @@ _PAGES: dict[str, Callable[[Intents], Page]] = {
     "turning": TurningPage,
 }
 # By the number of cards on the stage. A plot grows with its card, and text has to be told.
-_ENLARGED = {1: 1.6, 2: 1.2, 3: 1.0}
+_ENLARGED = {1: 1.8, 2: 1.35, 3: 1.0}
 
 
 class SideCard(PanelCard):

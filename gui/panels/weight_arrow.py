@@ -17,6 +17,7 @@ class Arrow(NamedTuple):
     pixels: Floats  # its tail and its tip
     name: str
     colour: str
+    past: bool = False
 
 
 def _step_name(trace: Trace) -> str:
@@ -47,6 +48,6 @@ def arrows_for(canvas: Canvas, trace: Trace, line: Floats) -> list[Arrow]:
     own = Arrow(np.array([foot, tips[-1]]), "w", canvas.theme.line_colour(trace.colour))
     if not stepped:
         return [own]
-    old = Arrow(np.array([foot, tips[0]]), tr("old w"), colours.muted)
+    old = Arrow(np.array([foot, tips[0]]), tr("old w"), colours.muted, past=True)
     arrows = (old, Arrow(tips, _step_name(trace), colours.alarm), own)
     return [arrow for arrow in arrows if np.hypot(*np.diff(arrow.pixels, axis=0)[0]) >= 1]

@@ -31,6 +31,7 @@ from losslab.gui.widgets.theme import Theme, mixed, text_width
 _MOST_BOLD_STEPS = 600
 _MOST_FINE_STEPS = 12_000
 _LATEST_UPDATES = 150
+_MOST_DOTTED = 40
 
 
 def about_slice(frame: Frame) -> str:
@@ -131,6 +132,13 @@ class WeightPlot(Plot):
             canvas.segments(*path.steps_until(wander.ready), pale, 1 / canvas.density)
             latest = path.points[max(0, wander.ready - _LATEST_UPDATES) : wander.ready + 1]
             canvas.segments(latest[:-1], latest[1:], colour, 0.75 * theme.line)
+        # Steps that go to and fro along one line can be told apart only by where they land.
+        ends = trace.run.weights[: min(trace.cursor.epoch, _MOST_DOTTED) + 1, 1:3]
+        long = np.hypot(*np.diff(canvas.pixels(ends), axis=0).T) > theme.px(40)
+        if wander is None:
+            canvas.marks(
+                ends[1:][long], symbols.disc(theme, theme.px(8), colour, theme.colours.card)
+            )
         start = symbols.disc(theme, theme.px(7), theme.colours.card, colour)
         canvas.marks(trace.run.weights[0, 1:3], start)
 
