@@ -1,4 +1,4 @@
-"""Every figure that the shipped lesson promises the class."""
+"""Every figure that the shipped lessons promise the class."""
 
 from dataclasses import replace
 from functools import cache
@@ -12,13 +12,13 @@ from losslab.core.scenes.lesson import Beat, at_mark, places
 
 from .support import frame_of, with_ones
 
-SCENES = built_in_lesson().scenes
+SCENES, SECOND = built_in_lesson().scenes, built_in_lesson("lesson-2").scenes
 FOUR = ["widrow-hoff", "perceptron", "hinge", "logistic"]
 
 
 @cache
 def answer(title):
-    (scene,) = (scene for scene in SCENES if scene.captions["en"].title == title)
+    (scene,) = (scene for scene in SCENES + SECOND if scene.captions["en"].title == title)
     return frame_of(at_mark(scene))
 
 
@@ -35,26 +35,22 @@ def right_from(trace):
     return np.flatnonzero(trace.run.mistakes)[-1] + 1
 
 
-def test_fifteen_scenes_are_written_in_both_languages():
-    assert len(SCENES) == 15
-    for scene in SCENES:
+def test_every_scene_is_written_in_both_languages():
+    assert (len(SCENES), len(SECOND)) == (16, 12)
+    for scene in SCENES + SECOND:
         assert scene.captions.keys() == {"en", "pt_BR"}
-        assert all(
-            text
-            for caption in scene.captions.values()
-            for text in (caption.title, caption.question, caption.answer)
-        )
+        assert all(text for caption in scene.captions.values() for text in vars(caption).values())
 
 
 def test_a_scene_with_nothing_to_play_has_two_beats():
-    beats = places(SCENES)
+    beats = places(SECOND)
     assert beats[:3] == [(0, Beat.QUESTION), (0, Beat.ANSWER), (1, Beat.QUESTION)]
-    assert len(beats) == 44
+    assert len(beats) == 33
 
 
 def test_counting_mistakes():
     trace = answer("Counting mistakes").chosen
-    assert (trace.cursor, trace.mistakes) == ((0, 0), 9)
+    assert (trace.cursor, trace.turn, trace.mistakes) == ((0, 0), 360, 9)
 
 
 def test_one_update_by_hand():
@@ -87,6 +83,7 @@ def test_who_pulls_at_margin_three():
 
 
 def test_a_correct_point_harms_widrow_hoff_alone():
+    assert [traces("Too right")[cost].run.mistakes[0] for cost in FOUR] == [0, 0, 0, 0]
     assert [traces("Too right")[cost].mistakes for cost in FOUR] == [3, 0, 0, 0]
 
 
@@ -122,6 +119,7 @@ def test_hinge_needs_l2_for_the_widest_margin():
 def test_only_the_perceptron_swings_when_no_line_is_perfect():
     late = [traces("No perfect line")[cost].run.mistakes[1000:] for cost in FOUR]
     assert [(min(counts), max(counts)) for counts in late] == [(1, 1), (1, 11), (1, 1), (1, 1)]
+    assert [traces("No perfect line")[cost].mistakes for cost in FOUR] == [1, 11, 1, 1]
 
 
 def test_the_bug_on_real_flowers():
@@ -132,3 +130,55 @@ def test_the_bug_on_real_flowers():
 def test_xor_needs_a_feature_rather_than_a_cost():
     assert all(traces("XOR")[cost].run.mistakes.min() > 0 for cost in FOUR)
     assert max(right_from(traces("One more feature")[cost]) for cost in FOUR) == 38
+
+
+def test_the_swap_in_code_goes_from_65_to_100_percent():
+    assert [trace.accuracy for trace in answer("The swap, in code").traces] == [0.65, 1]
+
+
+def test_the_line_with_its_bias_and_without():
+    assert answer("Your line").chosen.mistakes == 1
+    free, pinned = answer("The bias").traces
+    assert (free.mistakes, pinned.mistakes) == (1, 6)
+    assert pinned.weights.round(4).tolist() == [0, -0.9857, 1.0129]
+
+
+def test_the_perceptron_stops_under_its_bound():
+    trace = answer("It stops").chosen
+    assert trace.changes.sum() == 3
+    assert str(trace.verdict.cause).endswith("is 16.25.")
+
+
+@pytest.mark.parametrize(
+    ("title", "epochs"), [("Three rates", [4281, 427, 70]), ("Momentum", [427, 63, 680])]
+)
+def test_the_epochs_from_which_each_run_stays_near_the_minimum(title, epochs):
+    runs = [trace.run for trace in answer(title).traces]
+    data = runs[0].experiment.data
+    lowest = np.linalg.lstsq(with_ones(data.points), data.labels)[1][0] / len(data)
+    assert [np.flatnonzero(run.costs > 1.01 * lowest)[-1] + 1 for run in runs] == epochs
+
+
+def test_the_batch_rests_and_one_point_wanders():
+    batch, single = (trace.run.costs[-100:] for trace in answer("Batch or point").traces)
+    assert set(batch.round(4)) == {0.2169}
+    assert (single.min().round(4), single.max().round(4)) == (0.2169, 0.2663)
+
+
+def test_the_curve_overfits_and_l2_helps():
+    def wrong(title):
+        return [(trace.mistakes, trace.held_mistakes) for trace in answer(title).traces]
+
+    assert wrong("New points") == [(4, 105), (0, 156)]
+    assert wrong("L2") == [(0, 156), (1, 118)]
+
+
+def test_false_alarms_and_catches_of_the_rare_class():
+    runs = (*answer("A rare class").traces, answer("The threshold").chosen)
+    assert [run.confusion().counts[:, 1].tolist() for run in runs] == [[0, 0], [1, 6], [10, 9]]
+
+
+def test_the_middle_species_is_masked_and_rescued():
+    masked = answer("Three species").chosen
+    assert (masked.mistakes, 50 - masked.confusion().counts[1, 1]) == (34, 24)
+    assert [trace.mistakes for trace in answer("The swap").traces] == [34, 8, 6]

@@ -118,10 +118,10 @@ def beats(app):
     """Stop at each beat of the open lesson, giving the number of its scene."""
     for _ in range(200):
         yield int(re.search(r"(\d+)/\d+$", app.stage.caption.title.text)[1])
-        place = app.model.lecture.place
+        place = app.model.lecture.place, app.scene.cursor
         with unpainted(app):
             click_on(app)
-        if app.model.lecture.place == place:
+        if (app.model.lecture.place, app.scene.cursor) == place:
             return
     pytest.fail("the lesson never ends")
 
@@ -152,11 +152,15 @@ _tours = {}
 def tour(launch, size, language):
     """Each scene at its answer: English in the light theme, and Portuguese in the dark one."""
     if (size, language) not in _tours:
-        app = presenting(launch, size=size, language=language)
-        if language == "pt_BR":
-            app.press("Ctrl+D")
-        _tours[size, language] = {number: look_at(app) for number in answers(app)}
-    assert list(_tours[size, language]) == list(range(1, 16))
+        sights = {}
+        for lesson, first in (("lesson", 0), ("lesson-2", 100)):
+            app = presenting(launch, lesson, size, language)
+            if language == "pt_BR" and not app.window.theme.dark:
+                app.press("Ctrl+D")
+            sights |= {first + number: look_at(app) for number in answers(app)}
+            app.close()
+        _tours[size, language] = sights
+    assert list(_tours[size, language]) == [*range(1, 17), *range(101, 113)]
     return _tours[size, language]
 
 

@@ -63,7 +63,13 @@ def test_on_iris_the_bug_alone_falls_short(app):
     app.press("End")
     assert column(app, "Right") == ["100%", "100%", "100%", "100%", "91%"]
     assert column(app, "Wrong") == ["0", "0", "0", "0", "9"]
-    assert column(app, "Verdict") == ["Settled", "Settled", "Settled", "Growing", "Growing"]
+    assert column(app, "Verdict") == [
+        "Settled",
+        "Settled",
+        "Settled",
+        "Harmless growth",
+        "Faulty growth",
+    ]
     assert len(plots(app)) == 5
 
 
@@ -72,7 +78,7 @@ def test_one_cost_diverging_leaves_the_others_running(app):
     app.set(rate=0.056)
     app.press("C", "End")
     assert epoch(app) == "1,000"
-    assert column(app, "Verdict") == ["Diverged", "Settled", "Settled", "Growing"]
+    assert column(app, "Verdict") == ["Diverged", "Settled", "Settled", "Harmless growth"]
     logistic = descend(FOUR["Logistic"][1], 1000, 0.056)
     assert column(app, "‖w‖")[3] == figure(np.linalg.norm(logistic))
 

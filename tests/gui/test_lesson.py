@@ -10,35 +10,60 @@ from .projector import answers, beats, click_on, presenting, texts, unpainted
 
 # What each scene must show at its answer, outside its caption.
 FIGURES = {
-    1: ["9 of 12 wrong", "Epoch 0", "w = (0.00, −1.00, 0.50)"],
-    2: ["0 of 12 wrong", "w = (−0.20, 0.70, 0.60)", "η = 0.1", "new w"],
-    3: ["95% correct", "w = (−2.20, 1.40, 2.59)", "Epoch 10,000", "Weight space"],
+    1: ["9 of 12 wrong", "mistakes", "cost", "360°"],
+    2: ["0 of 12 wrong", "w = (−0.20, 0.70, 0.60)", "η = 0.1", "new w", "η·r·x", "old w"],
+    3: ["slice at bias −2.20 · ★ minimum", "Epoch 10,000", "Weight space"],
     4: ["η = 0.056", "Diverged"],
-    5: ["η = 0.05", "Settled", "cost 0.1555"],
+    5: ["η = 0.05", "Weight space", "The cost has reached its minimum, 0.1555."],
     6: ["m = 3", "Widrow-Hoff", "Perceptron", "Hinge", "Logistic"],
     7: ["η = 0.004", "3 of 12 wrong"],
     8: ["65% correct", "‖w‖ 699.8", "The line is off the plot", "Everything is called −1"],
-    9: ["Sigmoid bug: 65%", "Error term"],
+    9: ["0 of 20 wrong", "Error term", "Harmless growth", "Faulty growth"],
     10: ["nearest point 0.205 from the line", "Epoch 2,000"],
-    11: ["nearest point 0.828 from the line", "support vector"],
-    12: ["Perceptron: cycling", "Epoch 2,000"],
-    13: ["Sigmoid bug: 91%", "9 of 100 wrong"],
+    11: [
+        "nearest point 0.828 from the line",
+        "support vector",
+        "η = 0.01   λ = 0.1   b = 12 points",
+    ],
+    12: ["11 of 12 wrong"],
+    13: ["Sigmoid bug: 91%", "9 of 100 wrong", "sepal length (cm)", "petal length (cm)"],
     14: ["2 of 4 wrong"],
     15: ["0 of 4 wrong"],
+    16: ["Code", "0 of 20 wrong"],
 }
-WRONG_ON_THE_SCOREBOARD = {
-    7: ["3", "0", "0", "0"],
-    9: ["0", "7", "0"],
-    13: ["0", "0", "0", "0", "9"],
-    14: ["2", "2", "2", "2"],
-    15: ["0", "0", "0", "0"],
+WRONG_IN_EACH_PLOT = {
+    9: [0, 0, 7],
+    12: [1, 11, 1, 1],
+    13: [0, 0, 0, 0, 9],
+    14: [2, 2, 2, 2],
+    15: [0, 0, 0, 0],
+    16: [7, 0],
+}
+SECOND_FIGURES = {
+    1: ["1 of 20 wrong"],
+    2: ["with bias", "1 wrong", "no bias", "6 wrong"],
+    3: ["3 updates so far", "0 of 12 wrong"],
+    4: ["η = 0.001", "η = 0.01", "η = 0.06", "cost 0.2169"],
+    5: ["Weight space", "full batch", "one point"],
+    6: ["β = 0", "β = 0.9", "β = 0.99"],
+    7: ["training: 4 wrong · held out: 105 wrong", "training: 0 wrong · held out: 156 wrong"],
+    8: ["training: 1 wrong · held out: 118 wrong"],
+    9: ["490", "10", "489", "1", "4", "6", "0%", "60%", "—"],
+    10: ["s = −1", "480", "10", "1", "9", "90%"],
+    11: ["34 of 150 wrong", "26", "52%"],
+    12: ["34 wrong", "8 wrong", "6 wrong"],
 }
 
 
-def scoreboard(app):
-    table = app.stage.side.pages["scores"].view
-    assert table.isVisible()
-    return [row.cells[2].text for row in table.rows[1:]]
+def counts(app):
+    """Those above the small multiples."""
+    found = (re.fullmatch(r"(\d+) wrong", text) for text in texts(app.stage.boundary))
+    return [int(match[1]) for match in found if match]
+
+
+def outside_caption(app):
+    caption = texts(app.stage.caption)
+    return [text for text in texts(app.workspace) if text not in caption]
 
 
 def open_scene(app, number):
@@ -53,11 +78,9 @@ def test_the_clicker_alone_shows_every_figure_of_the_lesson(launch):
     app, seen = presenting(launch), []
     for number in answers(app):
         seen.append(number)
-        caption = texts(app.stage.caption)
-        shown = [text for text in texts(app.workspace) if text not in caption]
-        assert set(FIGURES[number]) - set(shown) == set(), number
-        if number in WRONG_ON_THE_SCOREBOARD:
-            assert scoreboard(app) == WRONG_ON_THE_SCOREBOARD[number]
+        assert set(FIGURES[number]) - set(outside_caption(app)) == set(), number
+        if number in WRONG_IN_EACH_PLOT:
+            assert counts(app) == WRONG_IN_EACH_PLOT[number]
         if number == 4:
             assert re.search(r"limit 0\.0540?\b", app.status)
         if number == 6:
@@ -65,11 +88,22 @@ def test_the_clicker_alone_shows_every_figure_of_the_lesson(launch):
             rows = readout[readout.index("r if y = +1") + 1 :]
             assert rows[0:12:3] == ["Widrow-Hoff", "Perceptron", "Hinge", "Logistic"]
             assert rows[2:12:3] == ["−2", "0", "0", "0.00495"]
-        if number == 12:
-            assert shown.count("1 wrong") >= 3
-    assert seen == list(range(1, 16))
+    assert seen == list(range(1, 17))
     assert app.status == "That was the last scene."
     assert app.dialogs() == []
+
+
+def test_the_second_lesson_shows_every_figure_and_none_before_its_beat(launch):
+    app, seen = presenting(launch, "lesson-2"), []
+    for number in beats(app):
+        missing = set(SECOND_FIGURES[number]) - set(outside_caption(app))
+        if app.stage.caption.answer.text:
+            seen.append(number)
+            assert missing == set(), number
+        elif number in (1, 2, 7, 10):
+            assert {text for text in missing if "wrong" in text or "%" in text}, number
+            assert "held out" not in " ".join(outside_caption(app))
+    assert seen == list(range(1, 13))
 
 
 def test_page_up_walks_back_through_the_same_pictures(launch):
@@ -79,7 +113,7 @@ def test_page_up_walks_back_through_the_same_pictures(launch):
         return app.stage.caption.title.text, hashlib.sha1(pixels(app.window)).hexdigest()
 
     forward = [picture() for _ in beats(app)]
-    assert len(set(forward)) == len(forward) == 44
+    assert len(set(forward)) == len(forward) == 52
     back = []
     for _ in forward[1:]:
         with unpainted(app):
@@ -104,7 +138,7 @@ def test_a_scene_is_a_question_then_a_run_then_an_answer(launch):
     app.press("PgDown")
     assert "settles at cost 0.1555" in caption.answer.text
     app.press("PgDown")
-    assert (caption.title.text, caption.answer.text) == ("Four costs · 6/15", "")
+    assert (caption.title.text, caption.answer.text) == ("Four costs · 6/16", "")
     assert "0.005" not in texts(app.workspace)
 
 
@@ -120,30 +154,29 @@ def test_a_click_during_the_run_goes_to_its_mark_and_answer(launch):
 def test_the_perceptron_makes_five_updates_one_at_a_time(launch):
     app = launch("lesson")
     open_scene(app, 2)
-    counts = [app.count]
-    app.model.session.framed.connect(lambda _: counts.append(app.count))
-    app.press("PgDown")
-    app.play_out()
-    assert list(dict.fromkeys(counts)) == [f"{n} of 12 wrong" for n in (9, 8, 6, 5, 1, 0)]
+    for wrong in (9, 8, 6, 5, 1, 0):
+        assert (app.count, app.stage.caption.answer.text) == (f"{wrong} of 12 wrong", "")
+        app.press("PgDown")
+    assert app.stage.caption.answer.text
 
 
 def test_the_two_fixes_get_there_at_the_epochs_named(launch):
     app = launch("lesson")
     open_scene(app, 9)
-    for row, epoch in ((0, 2144), (2, 8580)):
+    for row, epoch in ((0, 2144), (1, 8580)):
         app.go_to(epoch)
-        assert scoreboard(app)[row] == "0"
+        assert counts(app)[row] == 0
         app.press("Left")
-        assert scoreboard(app)[row] == "1"
+        assert counts(app)[row] == 1
 
 
 def test_the_product_solves_xor_for_all_four_from_epoch_38(launch):
     app = launch("lesson")
     open_scene(app, 15)
     app.go_to(38)
-    assert scoreboard(app) == ["0"] * 4
+    assert counts(app) == [0] * 4
     app.press("Left")
-    assert scoreboard(app) != ["0"] * 4
+    assert any(counts(app))
 
 
 def test_the_bug_is_at_65_percent_after_1000_epochs_too(launch):
@@ -158,16 +191,16 @@ def test_arrow_keys_walk_the_lesson_only_for_a_clicker_that_sends_them(launch):
     app = launch("lesson")
     caption = app.stage.caption
     app.press("Right")
-    assert (app.workspace.timeline.epoch.text(), caption.answer.text) == ("1", "")
+    assert (app.scene.view.turn, caption.answer.text) == (5, "")
     app.command("arrows")
-    app.press("Right")
+    app.press("Right", "Right")
     assert caption.answer.text.startswith("The count is flat")
     app.press("Down")
-    assert caption.title.text == "One update by hand · 2/15"
+    assert caption.title.text == "One update by hand · 2/16"
     app.press("Left", "Up")
-    assert (caption.title.text, caption.answer.text) == ("Counting mistakes · 1/15", "")
+    assert (caption.title.text, caption.answer.text) == ("Counting mistakes · 1/16", "")
     app.command("close_lesson")
-    app.press("Right")
+    app.press("V", "Right")
     assert app.workspace.timeline.epoch.text() == "1"
 
 
@@ -199,16 +232,16 @@ def test_a_change_lasts_through_its_scene_and_no_further(launch):
 
 def test_the_first_screen_offers_the_lesson(app):
     app.click(app.workspace.top_bar.buttons["lesson"])
-    assert "Counting mistakes · 1/15" in texts(app.stage)
+    assert "Counting mistakes · 1/16" in texts(app.stage)
     app.click(app.workspace.top_bar.buttons["lesson"])
     assert app.workspace.scenes.list.isVisible()
-    assert app.workspace.scenes.list.count() == 15
+    assert app.workspace.scenes.list.count() == 16
 
 
 def test_the_scene_list_jumps_anywhere_while_presenting(launch):
     app = presenting(launch)
     open_scene(app, 13)
-    assert app.stage.caption.title.text == "Real flowers · 13/15"
+    assert app.stage.caption.title.text == "Real flowers · 13/16"
     assert not app.window.menus.isVisible()
     app.press("PgUp")
-    assert app.stage.caption.title.text == "No perfect line · 12/15"
+    assert app.stage.caption.title.text == "No perfect line · 12/16"

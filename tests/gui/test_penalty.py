@@ -117,9 +117,8 @@ def test_a_clicked_point_is_selected_in_every_panel(app, plot):
     plots = (app.plot, plot, app.stage.side.pages["weights"].view)
     before = [pixels(each) for each in plots]
     app.click(app.plot, app.plot.mapping.pixel(2, 2.5))
-    assert "Point 11:  y = +1\ns = −0.75   m = −0.75\npenalty 3.062   r = 1.75" in "\n".join(
-        words(app.plot)
-    )
+    said = "Point 11:  y = +1   s = −0.75   m = −0.75   penalty 3.062   r = 1.75"
+    assert said in words(app.stage.boundary)
     assert not any(map(np.array_equal, before, map(pixels, plots)))
     app.press("Esc")
     assert all(map(np.array_equal, before, map(pixels, plots)))

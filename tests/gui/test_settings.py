@@ -56,7 +56,7 @@ def test_rate_epochs_l2_and_start_reach_the_run(app, drawer):
     app.press("End")
     assert epoch(app) == "3"
     assert weights(app) == written(descend(widrow_hoff, 3, 0.02, 0.5, start=(2, -1, 0.5)))
-    assert app.stage.recipe.constants.text == "η = 0.02   λ = 0.5   b = 12"
+    assert app.stage.recipe.constants.text == "η = 0.02   λ = 0.5   b = 12 points"
 
 
 def test_batch_size_shuffle_and_seed_decide_the_updates(app, drawer):

@@ -70,8 +70,8 @@ def test_no_star_is_drawn_where_there_is_no_minimum(app):
 
 def test_a_click_sets_the_start_and_the_axes_stay(app):
     app.pick(data="twelve")
-    plot = app.stage.side.pages["weights"].view
     app.click(app.stage.side.tabs["weights"])
+    plot = app.stage.side.page.view
     app.go_to(5)
     axes = plot.mapping.bounds
     app.click(plot, plot.mapping.pixel(-0.5, 0.1))
