@@ -127,9 +127,15 @@ def _beside(run: Run, lowest: Minimum) -> Diagnosis:
 
 
 def _settled(run: Run, cause: Message) -> Diagnosis:
-    """Where the best line is a poor one that a curve would beat, say so."""
+    """Where the best line is a poor one that a curve or a bias would beat, say so."""
     experiment, mistakes = run.experiment, run.mistakes[-1]
-    if not experiment.extras and mistakes >= len(experiment.data) / 4:
+    poor = mistakes >= len(experiment.data) / 4
+    if poor and not experiment.bias:
+        free = replace(experiment, bias=True)
+        if free.mistakes_at(PseudoInverse().get_w(free.design.X, free.design.y)) <= mistakes / 2:
+            better = Message("With a bias it could leave the origin, and would do better.")
+            return Diagnosis("settled", joined(cause, better), remedies.add_bias)
+    elif poor and not experiment.extras:
         curved = experiment.with_extras(tuple(EXTRA_FACTORS))
         best = PseudoInverse().get_w(curved.design.X, curved.design.y)
         if curved.mistakes_at(best) <= mistakes / 2 and not separable(experiment.design):
@@ -289,6 +295,12 @@ def _unsettled_perceptron(run: Run) -> Diagnosis:
     steady = trend.keeps_falling(run) and trend.never_rises(run)
     if (steady or run.epochs < trend.TOO_SHORT_TO_TELL) and not trend.bounces(run):
         return _descending(run)
+    if not (experiment.bias or separable(experiment.design)):
+        cause = Message(
+            "With no bias it cannot separate these points, so some mistake always pulls."
+        )
+        mend = remedies.add_bias if separable(replace(experiment, bias=True).design) else None
+        return Diagnosis("cycling", cause, mend or remedies.separate_or_soften, fault=True)
     if not separable(experiment.design):
         cause = Message("No line separates these points, so some mistake always pulls.")
         if experiment.extras:

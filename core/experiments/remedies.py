@@ -8,7 +8,7 @@ from ..costs import LogLikelihood
 from ..i18n.language import Message
 from ..stability import least_curvature
 from .experiment import MAX_EPOCHS, MAX_RATE, MIN_RATE, Experiment, tidy_weights
-from .features import EXTRA_FACTORS, Design, needs_scaling
+from .features import EXTRA_FACTORS, needs_scaling
 from .optimum import separable
 from .trend import has_momentum
 
@@ -143,16 +143,20 @@ def drop_l2(experiment: Experiment) -> list[Remedy]:
     return [_another_problem(Message("Turn L2 off"), replace(experiment, l2=0.0))]
 
 
+def add_bias(experiment: Experiment) -> list[Remedy]:
+    return [_another_problem(Message("Switch the bias on"), replace(experiment, bias=True))]
+
+
 def add_curves(experiment: Experiment) -> list[Remedy]:
     curved = experiment.with_extras(tuple(EXTRA_FACTORS))
-    return [_another_problem(Message("Add curved features"), curved)]
+    return [_another_problem(Message("Add quadratic features"), curved)]
 
 
 def separate_or_soften(experiment: Experiment) -> list[Remedy]:
     """For a cost that rests only when every point is right, on points that it cannot separate."""
     soften = _another_problem(Message("Use logistic"), replace(experiment, cost=LogLikelihood()))
     if not separable(
-        Design(experiment.data, tuple(EXTRA_FACTORS), True).for_class(experiment.target)
+        replace(experiment.with_extras(tuple(EXTRA_FACTORS)), standardise=experiment.bias).design
     ):
         return [soften]
     (curves,) = add_curves(replace(experiment, l2=0.0))

@@ -10,7 +10,7 @@ from .concerns import ignored_class, overfitting
 from .confusion import Confusion
 from .diagnosis import diagnose
 from .one_vs_rest import OneVsRest, weights_after
-from .run import Run, finish
+from .run import Run
 from .trials import Fix, tried
 
 __all__ = ["KINDS", "Fix", "Verdict", "judge", "judge_classes"]
@@ -90,7 +90,3 @@ def _with_predictions(verdict: Verdict, run: Run, called: Indices) -> Verdict:
     if verdict.alarming:
         return replace(verdict, cause=joined(verdict.cause, concern.cause))
     return replace(verdict, cause=joined(concern.cause, verdict.cause), concern=concern.title)
-
-
-def verdict_of(run: Run) -> Verdict:
-    return finish(judge(run))

@@ -47,6 +47,9 @@ def _traits(run: Experiment, files: dict[object, str]) -> _Traits:
     algorithm, size = run.algorithm, run.points_per_update
     start = run.start if any(run.start[3:]) else run.start[:3]
     extras = " ".join(EXTRA_SYMBOLS[name] for name in run.extras)
+    curved = tr("with {features}", features=extras)
+    if len(run.extras) == len(EXTRA_SYMBOLS):
+        curved = tr("quadratic features")
     traits = {
         "cost": _Trait(run.cost, cost_title(run.cost) + files.get(run.cost, "")),
         "algorithm": _Trait(
@@ -59,9 +62,7 @@ def _traits(run: Experiment, files: dict[object, str]) -> _Traits:
             for option, value in zip(algorithm.options, run.option_values.values(), strict=True)
         },
         "l2": _Trait(run.l2, f"λ = {number(run.l2, 6)}", not run.l2),
-        "extras": _Trait(
-            extras, tr("with {features}", features=extras) if extras else tr("straight"), not extras
-        ),
+        "extras": _Trait(extras, curved if extras else tr("straight"), not extras),
         "bias": _Trait(run.bias, tr("with bias") if run.bias else tr("no bias"), run.bias),
         "standardise": _Trait(
             run.standardise, tr("standardised") if run.standardise else tr("not standardised")

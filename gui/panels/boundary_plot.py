@@ -223,8 +223,6 @@ class BoundaryPlot(Plot):
         self.pointed.emit(self.position, None)
         if line is not None and row is not None and row >= len(self._data()):
             row = None  # or among hundreds of held-out points the line could not be caught
-        if lead and lead.classes:
-            line = None  # all the classes share one start, so one line cannot be moved alone
         if row is not None:
             self._drag = self._point_drag(row)
         elif line is not None and lead is not None:

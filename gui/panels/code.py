@@ -47,7 +47,7 @@ class CodePage(Page):
         tip = tr("Code that you typed here and have not trained")
         self.drafts = Button(tr("Drafts"), self._list_drafts, "small", tip)
         self.buttons = [*self.parts.values(), self.drafts, self.run]
-        self._shown: tuple[object, bool] | None = None
+        self._shown: tuple[object, object, bool] | None = None
         self._listing, self._text = Listing(""), ""
         self._changed: list[int] = []
         self._blamed, self._failed = 0, False
@@ -109,23 +109,29 @@ class CodePage(Page):
         self.view.mark_lines(lines, mixed(colours.card, colour, 0.16))
 
     def draw(self, frame: Frame, card: QWidget) -> Remark:
-        experiment, loop = frame.scene.experiment, frame.scene.view.loop
-        if self._shown != (experiment, loop):
-            same_part = self._shown is not None and self._shown[1] == loop
-            self._shown = experiment, loop
-            self._show(listing_of(experiment, loop), same_part)
+        scene, experiment, loop = frame.scene, frame.scene.experiment, frame.scene.view.loop
+        other = scene.experiments[scene.chosen - 1]
+        if self._shown != (experiment, other, loop):
+            # Marked against the run beside it, or else against what it has taken the place of.
+            swapped = self._shown is not None and self._shown[2] == loop
+            compared = self._listing.text if swapped and not self.view.theme.exporting else None
+            self._shown, listing = (experiment, other, loop), listing_of(experiment, loop)
+            beside = listing_of(other, loop).text
+            self._show(listing, beside if beside != listing.text else compared)
         for part, button in self.parts.items():
             button.mark(part == loop)
         self._mark()
         return Remark("" if self.view.theme.exporting else tr("Edit it, then Ctrl+Enter"))
 
-    def _show(self, listing: Listing, same_part: bool) -> None:
+    def _show(self, listing: Listing, compared: str | None) -> None:
         old = self._listing
         if listing != old:
             if self._draft and self._draft.text == listing.text:
                 self.intents.drafts.discard(old.text)  # it has become a class of its own
             self._listing = listing
-            self._fill(old.text if same_part and not self.view.theme.exporting else None)
+            self._fill(compared)
+        elif compared not in (None, listing.text):
+            self._fill(compared)
 
     def _fill(self, compared: str | None) -> None:
         """With the lines marked that differ from `compared`."""
@@ -140,7 +146,7 @@ class CodePage(Page):
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
         shown = scene.experiment, scene.view.loop
-        listing = self._listing if shown == self._shown else listing_of(*shown)
+        listing = self._listing if self._shown and shown == self._shown[::2] else listing_of(*shown)
         lines = listing.text.count("\n") + 1
         return max(
             0.5 * room, theme.px(100 if theme.presenting else 135) + lines * 1.4 * theme.body

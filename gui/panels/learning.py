@@ -237,22 +237,20 @@ class LearningPlot(Plot):
         """Beside the cursor, stacked in the curves' own order."""
         size, area = self.theme.small, canvas.area
         # With too little room for every name, those of the chosen run come first.
-        named = self._series[-max(1, int((area.height() - size * 0.8) / size)) :]
+        edge, line = 0.75 * size + self.theme.px(6), 1.1 * size
+        named = self._series[-max(1, int((area.height() - 2 * edge) / line) + 1) :]
         ends = [
             (canvas.pixel(s.across[-1], float(self._height(s.middle[-1:])[0])), s) for s in named
         ]
         ends.sort(key=lambda end: -end[0].y())
-        floor, line = (
-            area.bottom() - size * 0.8,
-            min(size * 1.2, (area.height() - size * 1.8) / max(1, len(ends) - 1)),
-        )
+        floor = area.bottom() - edge
         for above, (end, series) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
             title = elided(
                 self._name(frame, series), size, _NAMES_SHARE * area.width() - 1.2 * size
             )
             reach = canvas.label_box(title, end).width() / 2 + size * 0.4
             x = max(other.x() for other, _ in ends) + reach
-            y = max(min(end.y(), floor), area.top() + size + line * above)
+            y = max(min(end.y(), floor), area.top() + edge + line * above)
             canvas.label(
                 title, QPointF(x, y), self.theme.line_colour(series.trace.colour), plate=False
             )

@@ -9,15 +9,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from losslab.core.experiments.algorithms import all_options
-from losslab.core.experiments.data import Sample
+from losslab.core.experiments.data import Dataset, Sample
 from losslab.core.experiments.experiment import MAX_SEED, Experiment
 from losslab.core.experiments.features import EXTRA_SYMBOLS
-from losslab.core.i18n.language import number, tr
+from losslab.core.experiments.holding_out import FRESH_POINTS
+from losslab.core.i18n.language import number, percent, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.run_bar import keep_button
+from losslab.gui.shell.importer import Holding
 from losslab.gui.state.intents import Intents
-from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.buttons import Button, Dropdown
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.fields import NumberField
@@ -26,6 +28,7 @@ from losslab.gui.widgets.text import Text
 
 _RATE_DECADES = 5
 _RATE_STEPS = 500
+_SHARES = (0.2, 0.3, 0.5)
 
 
 class RateSlider(Slider):
@@ -33,7 +36,7 @@ class RateSlider(Slider):
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Learning rate"))
-        self._intents, self._lowest = intents, -5
+        self._intents, self._lowest, self._shift = intents, -5, 0
         self.setSingleStep(_RATE_STEPS // 50)
         self.sliderPressed.connect(intents.drag_began)
         self.sliderReleased.connect(intents.drag_ended)
@@ -48,7 +51,13 @@ class RateSlider(Slider):
 
     def show_experiment(self, experiment: Experiment) -> None:
         limit = experiment.rate_limit
-        self._lowest = (round(math.log10(experiment.safe_rate)) if len(experiment.data) else -2) - 3
+        usual = (round(math.log10(experiment.safe_rate)) if len(experiment.data) else -2) - 3
+        power = math.log10(experiment.rate)
+        if not self.isSliderDown():  # the span makes room for a rate that was typed beyond it
+            self._shift = min(0, math.floor(power) - usual) + max(
+                0, math.ceil(power) - usual - _RATE_DECADES
+            )
+        self._lowest = usual + self._shift
         share, self.limit = self._share(experiment.rate), limit and self._share(limit)
         self.show_value(round(share * _RATE_STEPS), _RATE_STEPS, share)
         self.setAccessibleDescription(number(experiment.rate, 6))  # its value is only a position
@@ -66,11 +75,13 @@ class SettingsDrawer(Drawer):
         self,
         intents: Intents,
         resample: Callable[..., object],
+        hold_out: Callable[[Dataset, Holding, int], object],
         take_over: Callable[[], object],
     ) -> None:
         super().__init__()
-        self._intents, self._resample = intents, resample
+        self._intents, self._resample, self._hold_out = intents, resample, hold_out
         self._experiment: Experiment | None = None
+        self._held_choices: dict[Holding, str] = {}
         self.fields: dict[str, NumberField] = {}
         self.checks: dict[str, QCheckBox] = {}
         inside, scroll = QWidget(), QScrollArea()
@@ -92,11 +103,13 @@ class SettingsDrawer(Drawer):
         self._option_rows = {
             name: self._field(name, str(option.title)) for name, option in all_options().items()
         }
+        self.held_out = Dropdown(tr("Held-out points"), self._set_held_out)
         self.keep = keep_button(intents)
         self._extra_title = Text(size="small")
         self._extra_start = Strip(*self.start[3:], spacing=6)
         for widget in (
             *self._sample_rows,
+            Strip(Text(tr("Held out"), "small"), 3, self.held_out, 4),
             self._field("rate", tr("Learning rate η")),
             self.rate_slider,
             *self._option_rows.values(),
@@ -108,7 +121,7 @@ class SettingsDrawer(Drawer):
             Strip(None, self.zero, Button(tr("Continue from here"), take_over, "small"), spacing=6),
             self._check("shuffle", tr("Shuffle each epoch")),
             self._field("seed", tr("Seed"), whole=True),
-            self._check("standardise", tr("Standardise")),
+            Strip(self._check("standardise", tr("Standardise")), self._check("bias", tr("Bias"))),
             Text(tr("Extra features"), "small"),
             Strip(*(self._check(name, symbol) for name, symbol in EXTRA_SYMBOLS.items())),
             self._extra_title,
@@ -165,6 +178,28 @@ class SettingsDrawer(Drawer):
         if self._experiment and (data := self._experiment.data).sample:
             self._resample(data, **{name: value})
 
+    def _set_held_out(self, choice: Holding) -> None:
+        if experiment := self._experiment:
+            self._hold_out(experiment.data, choice, experiment.seed)
+            self._show_held_out(self._experiment.data)  # until the new points arrive, if they do
+
+    def _show_held_out(self, data: Dataset) -> None:
+        held = data.held_out
+        now: Holding = held and (held.share if held.source == "share" else held.source)
+        shares = sorted({*_SHARES, *([now] if isinstance(now, float) else [])})
+        choices: dict[Holding, str] = {None: tr("None")}
+        choices |= {share: tr("{share} of the points", share=percent(share)) for share in shares}
+        if data.sample:
+            choices["fresh"] = tr("{count} fresh points", count=FRESH_POINTS)
+        given = tr("{count} other points…", count=data.held_count)
+        choices["table"] = given if now == "table" else tr("From a table…")
+        if choices != self._held_choices:
+            self._held_choices = choices
+            self.held_out.clear()
+            for choice, title in choices.items():
+                self.held_out.addItem(title, choice)
+        self.held_out.setCurrentIndex(list(choices).index(now) if now in choices else 0)
+
     def _draw_again(self) -> None:
         if self._experiment and (sample := self._experiment.data.sample):
             self._set_sample("seed", (sample.seed + 1) % MAX_SEED)
@@ -187,7 +222,7 @@ class SettingsDrawer(Drawer):
             row.setVisible(name in experiment.option_values)
         for index, field in enumerate(self.start):
             field.setVisible(index < len(experiment.start))
-            field.setEnabled(experiment.uses("start"))
+            field.setEnabled(experiment.uses("start") and (index > 0 or experiment.bias))
             if index < len(experiment.start):
                 field.show_value(experiment.start[index])
         symbols = [EXTRA_SYMBOLS[name] for name in experiment.extras]
@@ -196,6 +231,7 @@ class SettingsDrawer(Drawer):
         self._extra_start.setVisible(bool(symbols))
         for row in self._sample_rows:
             row.setVisible(experiment.data.sample is not None)
+        self._show_held_out(experiment.data)
         self.rate_slider.setEnabled(experiment.uses("rate"))
         self.rate_slider.show_experiment(experiment)
         self.keep.setVisible(not scene.kept)  # the bar of runs has one

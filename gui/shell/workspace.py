@@ -48,7 +48,10 @@ class Workspace(QWidget, Themed):
         self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost, model.classes)
         self.stage = Stage(intents)
         self.settings = SettingsDrawer(
-            intents, importer.resample, lambda: intents.continue_from(model.session.frame)
+            intents,
+            importer.resample,
+            importer.hold_out,
+            lambda: intents.continue_from(model.session.frame),
         )
         self.scenes = SceneDrawer(model.lecture)
         self.prompter = Prompter(model.lecture, presentation.clock)

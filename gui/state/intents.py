@@ -61,7 +61,9 @@ class Intents(QObject):
 
     def continue_from(self, frame: Frame | None) -> None:
         """Make the weights on screen the start."""
-        if frame is not None and frame.chosen is not None:
+        if frame is not None and frame.scene.experiment.data.many_classes:
+            self.refuse(Message("The classes share one start, so they cannot continue from here."))
+        elif frame is not None and frame.chosen is not None:
             self.start(tidy_weights(frame.chosen.weights))
 
     def cost(self, name: str) -> None:

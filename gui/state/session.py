@@ -194,9 +194,7 @@ class Session(QObject):
         scene = self._latest.scene if self._behind else self.scene
         frame = self._latest = self.results.frame(scene, with_verdicts=not self._dragging)
         self.results.trainer.hurried = self._dragging and not frame.caught_up
-        waiting_for_contours = (
-            frame.traces and scene.view.panel.maps_weights and frame.surface is None
-        )
+        waiting_for_contours = frame.traces and scene.view.maps_weights and frame.surface is None
         if frame.caught_up and (self._dragging or self._playing_on() or not waiting_for_contours):
             self._publish()
         elif not (self._patience.isActive() or self._dragging):

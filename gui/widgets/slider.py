@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from losslab.gui.widgets.text import CENTRE, write
@@ -81,6 +81,14 @@ class Slider(QAbstractSlider, Themed):
             for share, text in self.ticks:
                 box = QRectF(self.at(share).x() - 100, theme.px(42), 200, theme.px(24))
                 write(painter, box, text, theme.small, colours.muted, CENTRE)
+
+    def event(self, event: QEvent) -> bool:
+        """With the focus, it takes the arrows from the window's own keys."""
+        overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if overriding and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):  # type: ignore[attr-defined]
+            event.accept()
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(True)

@@ -9,6 +9,7 @@ from losslab.core.experiments.catalogue import built_in
 from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.experiment import Experiment, cost_named
 from losslab.core.experiments.run import finish, train
+from losslab.core.experiments.verdict import judge
 from losslab.core.scenes.frame import frames_of
 
 SQUARE = built_in("unit-square")
@@ -76,3 +77,7 @@ def run_of(subject, **settings):
 
 def frame_of(scene):
     return finish(frames_of([scene]))[0]
+
+
+def verdict_of(run):
+    return finish(judge(run))

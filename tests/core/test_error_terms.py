@@ -10,12 +10,11 @@ from losslab.core.experiments.catalogue import built_in
 from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.replay import replay
 from losslab.core.experiments.run import finish
-from losslab.core.experiments.verdict import verdict_of
 from losslab.core.files.script import script_for
 from losslab.core.formula.cost import typed_cost
 from losslab.core.formula.tokens import FormulaError
 
-from .support import SQUARE, TWELVE, run_of
+from .support import SQUARE, TWELVE, run_of, verdict_of
 
 TEXTBOOK = "r = (y+1)/2 - step(s)"
 IN_FRACTIONS = {

@@ -185,3 +185,10 @@ def test_held_out_points_are_saved():
     )
     scenes = tuple(scene_of(replace(set_up(data), target=2, bias=False)) for data in datasets)
     assert lesson_file.parse(lesson_file.content_of(Document(scenes), "a"), "a").scenes == scenes
+
+
+def test_a_perceptron_with_no_bias_is_not_told_that_no_line_would_do():
+    verdict = at_end(Experiment(SQUARE, cost=cost_named("perceptron"), bias=False)).verdict
+    assert str(verdict.cause).startswith("With no bias it cannot separate")
+    (fix,) = verdict.fixes
+    assert fix.experiment.bias and at_end(fix.experiment).mistakes == 0

@@ -16,7 +16,6 @@ from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.replay import count_changes, replay
 from losslab.core.experiments.run import finish, train
 from losslab.core.experiments.user_classes import load_classes
-from losslab.core.experiments.verdict import verdict_of
 from losslab.core.files import lesson_file
 from losslab.core.files.code_file import read_source
 from losslab.core.files.script import script_for
@@ -34,6 +33,7 @@ from .support import (
     by_hand,
     experiment_of,
     run_of,
+    verdict_of,
     with_ones,
 )
 

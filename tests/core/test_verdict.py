@@ -13,9 +13,9 @@ from losslab.core.experiments.data import Dataset, Sample
 from losslab.core.experiments.diagnosis import diagnose
 from losslab.core.experiments.optimum import find_minimum, partly_separable, separable
 from losslab.core.experiments.run import train
-from losslab.core.experiments.verdict import judge, verdict_of
+from losslab.core.experiments.verdict import judge
 
-from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, experiment_of, run_of
+from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, experiment_of, run_of, verdict_of
 
 IRIS = built_in("iris")
 OVERLAP = built_in("overlapping-blobs", Sample(40))
@@ -50,7 +50,7 @@ SOUND = {
         case(XOR, rate=10, start=(0, 0, 0)),
         "settled",
         "a curve does better",
-        ["Add curved features"],
+        ["Add quadratic features"],
     ),
     "unfinished": (case(SQUARE, epochs=100), "descending", "way down", ["Run 1,000 epochs"]),
     "short": (case(TWELVE, epochs=5), "descending", "too short", ["Run 50 epochs"]),
@@ -127,7 +127,7 @@ FAULTY = {
         case(XOR, "perceptron", rate=1, l2=0.01),
         "cycling",
         "No line",
-        ["Add curved features without L2", "Use logistic at rate"],
+        ["Add quadratic features without L2", "Use logistic at rate"],
     ),
     "no curve": (
         case(OVERLAP, "perceptron").with_extras(("x1*x2",)),

@@ -8,7 +8,7 @@ import pytest
 from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.diagnosis import diagnose
 from losslab.core.experiments.optimum import find_minimum
-from losslab.core.experiments.verdict import KINDS, verdict_of
+from losslab.core.experiments.verdict import KINDS
 
 from .ordinary_runs import (
     PENALTIES,
@@ -19,7 +19,7 @@ from .ordinary_runs import (
     ordinary_experiment,
     same_boundary,
 )
-from .support import run_of
+from .support import run_of, verdict_of
 
 RUNS = int(os.environ.get("LOSSLAB_VERDICT_RUNS", 400))
 

@@ -14,6 +14,7 @@ import pytest
 from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect
 from PySide6.QtGui import QColor, QPainter, QTransform
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.text import Text
@@ -40,7 +41,7 @@ def drawing_of(widget):
     generator.setResolution(widget.logicalDpiX())
     with QPainter(generator) as painter:
         with patch.object(pg.GraphicsView, "paintEvent", lambda *_: None):
-            widget.render(painter, QPoint())
+            QWidget.render(widget, painter, QPoint())
         for plot in filter(
             Plot.isVisible, [*widget.findChildren(Plot), *[widget] * isinstance(widget, Plot)]
         ):

@@ -245,3 +245,11 @@ def test_the_scene_list_jumps_anywhere_while_presenting(launch):
     assert not app.window.menus.isVisible()
     app.press("PgUp")
     assert app.stage.caption.title.text == "No perfect line · 12/16"
+
+
+def test_the_last_scene_marks_the_lines_that_differ_from_the_bug(launch):
+    app = launch("lesson")
+    open_scene(app, 16)
+    marks = app.stage.side.page.view.extraSelections()
+    lines = [mark.cursor.block().text().strip() for mark in marks]
+    assert "r = y - tanh(y_pred)" in lines and "return X.T @ r" not in lines

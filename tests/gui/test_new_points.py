@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
+from losslab.core.scenes.panels import SIDE_PANELS
 from losslab.gui.widgets.text_table import cells_in
 from losslab.gui.widgets.theme import LIGHT
 
@@ -22,8 +23,8 @@ def hold_out(app, title):
 
 
 def show_panel(app, name):
-    while app.scene.view.side != name:
-        app.press("V")
+    names = [name for name in SIDE_PANELS if name != "scores"]
+    app.press(*"V" * (names.index(name) - names.index(app.scene.view.side)))
     return app.stage.side.page
 
 
@@ -135,8 +136,7 @@ def test_the_threshold_moves_a_dashed_line_and_the_counts_follow(rare):
     page = show_panel(rare, "mistakes")
     assert cells(page.view.table)[3] == ["+1", "4", "6", "60%"]
     page.view.slider.setFocus()
-    while rare.scene.view.threshold > -1:
-        rare.press("Left")
+    rare.press(*["Left"] * 5)
     assert [row[1:3] for row in cells(page.view.table)[2:4]] == [["480", "10"], ["1", "9"]]
     assert rare.count == "11 of 500 wrong" and "s = −1" in texts(rare.plot)
     w = rare.frame.chosen.weights
@@ -192,6 +192,7 @@ def test_with_the_bias_off_the_line_passes_through_the_origin(app):
         written([0, -0.9857, 1.0129]).replace("(0,", "(0.00,"),
         "6 of 20 wrong",
     )
-    assert "No line separates" not in app.status
+    assert app.status.endswith("With a bias it could leave the origin, and would do better.")
+    assert list(offers(app)) == ["Switch the bias on"]
     app.pick(cost="logistic")
     assert marked(app.plot, PINK, [(0, 0)]) == [True]
