@@ -28,3 +28,7 @@ def load_carried(scenes: Iterable[Scene]) -> Iterator[list[CodeError] | None]:
         except CodeError as error:
             errors.append(error)
     yield errors
+
+
+def unrun_in(scenes: Iterable[Scene]) -> list[Source]:
+    return [source for source in sources_in(scenes) if source not in remote.reports]

@@ -10,6 +10,7 @@ from PySide6.QtGui import QResizeEvent
 
 from losslab.core.experiments.verdict import Fix, Verdict
 from losslab.core.i18n.language import Message, tr
+from losslab.core.scenes.carried_code import unrun_in
 from losslab.core.scenes.frame import Frame
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.widgets.buttons import Button
@@ -26,6 +27,7 @@ class StatusLine(Card):
         """Without `apply_fix` it has no buttons, for a picture or an audience."""
         super().__init__(across=True)
         self._apply_fix, self._withdraw = apply_fix, partial(intents.noticed.emit, None)
+        self._read_code = Offer(Message("Read and run the code"), intents.carried_code_wanted.emit)
         self.notice: Notice | None = None
         self._frame: Frame | None = None
         self._hint: Message | None = None
@@ -121,6 +123,8 @@ class StatusLine(Card):
             )
             if apply := self._apply_fix:
                 self._offers = tuple(Offer(fix.title, partial(apply, fix)) for fix in verdict.fixes)
+                if frame and verdict.kind == "failed" and unrun_in([frame.scene]):
+                    self._offers = (self._read_code,)
             self._colour = colours.alarm if verdict.alarming else colours.accent
         self.heading.show_text(heading, self._colour or "ink")
         self.heading.setVisible(bool(heading))

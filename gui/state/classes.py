@@ -18,7 +18,7 @@ from losslab.core.experiments.user_classes import Loaded, UserClass, load_classe
 from losslab.core.files.code_file import read_source
 from losslab.core.i18n.language import Message, joined
 from losslab.core.scenes import edits
-from losslab.core.scenes.carried_code import load_carried, sources_in
+from losslab.core.scenes.carried_code import load_carried, unrun_in
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.background import Background
 from losslab.gui.state.intents import Intents, Notice, Offer
@@ -87,6 +87,7 @@ class Classes(QObject):
         for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
             signal.connect(lambda _: self._settle.start())
         intents.code_entered.connect(self.run_edit)
+        intents.carried_code_wanted.connect(self.ask_about_unrun)
 
     @property
     def offered(self) -> list[UserClass]:
@@ -199,8 +200,7 @@ class Classes(QObject):
 
     @property
     def unrun(self) -> list[Source]:
-        scenes = (*self._session.lesson, self._session.scene)
-        return [source for source in sources_in(scenes) if source not in remote.reports]
+        return unrun_in((*self._session.lesson, self._session.scene))
 
     def ask_about_unrun(self) -> None:
         if self.unrun:

@@ -37,6 +37,7 @@ class Intents(QObject):
     stepped = Signal(int)  # by one update, forward or back
     code_entered = Signal(str)  # to be run
     code_blamed = Signal(int, bool)  # the line that a message is about or 0, and if it is an error
+    carried_code_wanted = Signal()  # to be read, and perhaps run
     drag_began = Signal()
     drag_ended = Signal()
     noticed = Signal(object)  # a Notice, or None to take one back

@@ -172,10 +172,14 @@ def test_a_saved_file_asks_before_it_runs_its_code(app, mine, launch):
     assert again.status == "Failed Mine is code from a file, and has not been run."
     assert remote.reports == {}
     again.command("run_code")
+    again.answer("Cancel")
+    assert list(offers(again)) == ["Read and run the code"]
+    again.click(again.workspace.status.buttons[0])
     (dialog,) = again.dialogs()
     again.click(next(b for b in dialog.findChildren(QPushButton) if b.text() == "Run it"))
     again.activate()
     again.go_to(7)
+    assert not offers(again)
     assert weights(again) == before
     again.close()
     remote.reports.clear()
