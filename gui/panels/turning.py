@@ -44,19 +44,19 @@ def _turnable(frame: Frame) -> Trace | None:
 
 
 class TurningPlot(Plot):
-    def __init__(self, counting: bool, intents: Intents) -> None:
+    def __init__(self, intents: Intents, counting: bool = True) -> None:
         super().__init__(tr("mistakes") if counting else tr("cost"), intents)
-        self._counting = counting
+        self.counting = counting
 
     def _heights(self, trace: Trace) -> Floats:
         w = trace.weights if trace.unturned is None else trace.unturned
-        return _all_the_way_round(trace.experiment, tuple(w))[not self._counting]
+        return _all_the_way_round(trace.experiment, tuple(w))[not self.counting]
 
     def axes(self, frame: Frame) -> Axes:
         heights = self._heights(trace) if (trace := _turnable(frame)) else np.ones(1)
         low, high = min(0.0, heights.min()), max(heights.max(), 1e-50)
         room = 0.1 * (high - low)
-        step = round_step(max((high - low) / 3, self._counting))
+        step = round_step(max((high - low) / 3, self.counting))
         bounds = Bounds(-8, FULL_TURN + 8, low - room, max(high, step) + room)
         return Axes(bounds, _TICKS, step, y_title=self.accessibleName())
 
@@ -64,7 +64,7 @@ class TurningPlot(Plot):
         theme = self.theme
         if (trace := _turnable(frame)) is None:
             return
-        colour = theme.colours.ink if self._counting else theme.line_colour(trace.colour)
+        colour = theme.colours.ink if self.counting else theme.line_colour(trace.colour)
         path = np.column_stack([_ANGLES, self._heights(trace)])[trace.turn >= _ANGLES]
         canvas.lines(
             [[(canvas.bounds.left, 0), (canvas.bounds.right, 0)]],
@@ -87,7 +87,7 @@ class TurningPage(Page):
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
         self.view = QWidget()
-        self.plots = [TurningPlot(counting, intents) for counting in (True, False)]
+        self.plots = [TurningPlot(intents, counting) for counting in (True, False)]
         box = QVBoxLayout(self.view)
         box.setContentsMargins(0, 0, 0, 0)
         box.setSpacing(0)

@@ -185,7 +185,9 @@ class SettingsDrawer(Drawer):
 
     def _show_held_out(self, data: Dataset) -> None:
         held = data.held_out
-        now: Holding = held and (held.share if held.source == "share" else held.source)
+        now: Holding = None
+        if held is not None:
+            now = held.share if held.source == "share" else held.source
         shares = sorted({*_SHARES, *([now] if isinstance(now, float) else [])})
         choices: dict[Holding, str] = {None: tr("None")}
         choices |= {share: tr("{share} of the points", share=percent(share)) for share in shares}

@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 
 from losslab.core.costs import COSTS, FOUR_COSTS
+from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.experiments.holding_out import with_fresh_held
 from losslab.core.experiments.run import Cursor
 from tests.gui.driver import pump
 
@@ -73,7 +75,10 @@ def main():
         (small, {"compared": FIVE, "side": "scores", "overlaid": overlaid})
         for overlaid in (False, True)
     ]
-    one, many, most, multiples, overlay = median_frames(app, cases)
+    iris = set_up(built_in("iris-all"))
+    cases += [(replace(small, data=with_fresh_held(small.data)), {}), (iris, {})]
+    cases += [(iris, {"compared": FOUR_COSTS, "side": "scores"})]
+    one, many, most, multiples, overlay, tested, three, twelve = median_frames(app, cases)
     show(app, small)
     app.window.hide()
     notebook = Notebook(app.frame.chosen.run, app.stage.size())
@@ -100,6 +105,9 @@ def main():
     within("95th-percentile frame while training", busy, "worker idle", idle, 1.5)
     within("Compare, five costs, small multiples", multiples, "one cost", one, 2)
     within("Compare, five costs, overlaid", overlay, "one cost", one, 2)
+    within("frame, 500 held-out points", tested, "none", one, 1.5)
+    within("frame, three classes", three, "two", one, 1.5)
+    within("Compare, four costs on three classes", twelve, "one cost on two", one, 2.5)
     run_event_loop(2)
     before = time.process_time()
     run_event_loop(5)

@@ -20,14 +20,16 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
 from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.experiment import COST_NAMES
-from losslab.core.experiments.run import finish, train
-from losslab.core.experiments.verdict import judge
+from losslab.core.experiments.run import finish
 from losslab.core.i18n.language import tr
-from losslab.core.scenes.frame import frames_of
+from losslab.core.scenes.frame import compose
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS
+from losslab.gui.panels.mistakes import MistakesView
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.shell.app import prepare
 from losslab.gui.shell.table_dialog import TableDialog
 from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.divider import Divider
 from losslab.gui.widgets.text import Text
 from losslab.gui.widgets.text_table import TextTable
 from losslab.gui.widgets.theme import apply_theme
@@ -40,7 +42,7 @@ TABLES = Path(__file__).parent.parent / "data" / "tables"
 KEYS = (
     ["Space"] * 4 + ["Right", "Left", "Down", "Up", "PgDown", "PgDown", "PgUp", "End", "Ctrl+Z"] * 2
     + ["Shift+Down", "Shift+Up", "Home", "Ctrl+Shift+Z", "Esc", "Del", "Tab", "Shift+N", "Shift+K"]
-    + list("123456COWTPVVKKJ0RNNFESLDB")
+    + list("123456COWTPVVKKJ0RNNFESLDBZZHAGG")
 )  # fmt: skip
 RARE_KEYS = ["F5", "Ctrl++", "Ctrl+-", "Ctrl+D", "Ctrl+N", "Ctrl+Shift+N", "Ctrl+C", "?", "Ctrl+E"]
 NUMBERS = {
@@ -101,6 +103,7 @@ class Monkey:
             self.context_menu: 8, self.jump_to_scene: 10, self.press_rare_key: 8, self.resize: 4,
             self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 2,
             self.place_point: 20, self.write_lesson: 25, self.close_or_restore: 5,
+            self.hold_out: 20, self.tick_in_menu: 30, self.move_divider: 8, self.judge_mistakes: 15,
         }  # fmt: skip
 
     def run(self, count, after_each=lambda: None):
@@ -261,7 +264,37 @@ class Monkey:
         return path.name
 
     def open_lesson(self):
-        self.app.window.menus.by_name["built_in"].trigger()
+        self.app.model.documents.open_built_in(name := self.random.choice(list(BUILT_IN_LESSONS)))
+        return name
+
+    def hold_out(self):
+        settings = self.app.workspace.settings
+        self.app.workspace.open_drawer(settings)
+        choice = settings.held_out.itemData(self.random.randrange(settings.held_out.count()))
+        settings.held_out.activated.emit(settings.held_out.findData(choice))
+        if choice == "table" and self.app.dialogs():
+            self.app.answer_file_dialog(self.random.choice(self.files), settle=False)
+        return choice
+
+    def tick_in_menu(self):
+        entries = self.app.submenu(self.random.choice(["panels", "layers"]))
+        entries[title := self.random.choice(list(entries))].trigger()
+        return title
+
+    def move_divider(self):
+        for divider in self.visible(Divider)[:: self.random.choice([1, -1])][:1]:
+            far = QPointF(self.random.uniform(-500, 500), self.random.uniform(-300, 300))
+            self.app.drag(divider, [QPointF(2, 2), far], settle=False)
+
+    def judge_mistakes(self):
+        self.app.model.intents.view(side="mistakes")
+        pump()
+        for view in self.visible(MistakesView):
+            widget = self.random.choice([view.table, view.slider])
+            share = self.random.random(), self.random.random()
+            if widget.isVisible():
+                at = QPointF(widget.width() * share[0], widget.height() * share[1])
+                self.app.click(widget, at, settle=False)
 
     def jump_to_scene(self):
         scenes = self.app.workspace.scenes
@@ -277,7 +310,7 @@ class Monkey:
         boundary = self.app.stage.boundary
         if not boundary.tools["positive"].isVisible():
             boundary.toggle_editing()
-        if (tool := boundary.tools["positive"]).isVisible():
+        if (tool := boundary.tools[self.random.choice(["positive"] * 3 + ["new"])]).isVisible():
             self.app.click(tool, settle=False)
             self.app.click(self.app.plot, self.spot_in(self.app.plot), settle=False)
             self.app.click(boundary.tools["move"], settle=False)
@@ -340,6 +373,7 @@ class Monkey:
         def done():
             session, experiment = self.app.model.session, self.app.experiment
             updates = sum(run.updates_per_epoch for run in session.scene.experiments)
+            updates *= experiment.data.class_count if experiment.data.many_classes else 1
             if session.scene.last_epoch > 1 and experiment.epochs * updates > PATIENCE_IN_UPDATES:
                 self.app.model.intents.settings(
                     epochs=max(1, min(200, PATIENCE_IN_UPDATES // updates))
@@ -374,17 +408,14 @@ class Monkey:
 
     def fresh_frame(self, scene):
         """Computed here, with nothing that the window's workers made."""
-        experiments = [] if scene.experiment.data.missing else scene.experiments
-        known = {}
-        for experiment in experiments:
-            run = known[train, experiment] = self.fresh.get((train, experiment)) or finish(
-                train(experiment)
-            )
-            if (judge, run) in self.fresh:
-                known[judge, run] = self.fresh[judge, run]
-        (frame,) = finish(frames_of([scene], known))
-        self.fresh = known | {(judge, t.run): t.verdict for t in frame.traces if t.verdict}
-        return frame
+        earlier, self.fresh = self.fresh, {}
+
+        def fetch(job, *arguments):
+            if (key := (job, *arguments)) not in self.fresh:
+                self.fresh[key] = earlier[key] if key in earlier else finish(job(*arguments))
+            return self.fresh[key]
+
+        return compose(scene, fetch, previews=False)
 
     def check_texts(self):
         texts = [text.text for text in self.visible(Text)]
@@ -408,13 +439,14 @@ class Monkey:
             assert np.isfinite(shown.weights).all()
             assert np.array_equal(shown.weights, fresh.weights)
             assert shown.mistakes == fresh.wrong.sum()
+            assert shown.held_mistakes == fresh.held_wrong.sum()
         total = len(frame.scene.experiment.data)
         count = (
             tr("{count} of {total} wrong", count=expected.chosen.mistakes, total=total)
-            if expected.chosen
+            if expected.chosen and frame.scene.view.shows("numbers")
             else ""
         )
-        assert self.app.count == count
+        assert self.app.count == count or not self.app.stage.boundary.isVisible()
 
     def check_pixels(self):
         """What has reached the screen, repaint by repaint, against new plots drawn once."""
@@ -443,7 +475,9 @@ class Monkey:
         twins = [type(plot)(Intents(sheet)) for plot in plots]
         for plot, twin in zip(plots, twins, strict=True):
             twin.setParent(sheet)
-            twin.position = getattr(plot, "position", None)
+            for name in ("position", "counting"):
+                setattr(twin, name, getattr(plot, name, None))
+            twin.setAccessibleName(plot.accessibleName())
             apply_theme(twin, plot.theme)
             twin.setGeometry(QRect(plot.mapTo(app.window, QPoint()), plot.size()))
             twin.draw(frame)
