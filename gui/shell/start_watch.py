@@ -106,15 +106,17 @@ def _advice(log: Path) -> str:
     try:
         from losslab.core.i18n import language
 
-        system = (locale.getlocale()[0] or "").replace("Portuguese", "pt")  # Windows spells it out
-        language.set_language(language.best_language(system))
+        name = language.language_of_environment()
+        if sys.platform == "win32":  # which has no such variables, and spells the language out
+            name = (locale.getlocale()[0] or "").replace("Portuguese", "pt")
+        language.set_language(language.best_language(name))
         language.translate("")  # reads the catalogue, while a failure can still be met
         tr = language.tr
     except Exception:
         tr = str.format  # type: ignore[assignment]
     return tr(
         "LossLab could not start. Try once more. If it fails again, double-click the launcher in "
-        "LossLab’s folder, or install LossLab afresh; your lessons are not affected. "
+        "the LossLab folder, or install LossLab afresh; your lessons are not affected. "
         "The details are in {path}",
         path=str(log),
     )
@@ -127,12 +129,13 @@ def _show(text: str) -> None:
         ctypes.windll.user32.MessageBoxW(None, text, "LossLab", error_icon | in_front)
         return
     alert = 'on run argv\ndisplay alert "LossLab" message (item 1 of argv) as critical\nend run'
+    latin = os.fsdecode(text.encode("latin-1", "replace"))  # all that xmessage can read
     commands = (
         ["osascript", "-e", alert, text],
         ["zenity", "--error", "--no-markup", "--title=LossLab", f"--text={text}"],
         ["kdialog", "--title", "LossLab", "--error", text],
         ["notify-send", "--urgency=critical", "LossLab", text],
-        ["xmessage", "-center", "-xrm", "*message.wrap: word", "-geometry", "640x220", text],
+        ["xmessage", "-center", "-xrm", "*message.wrap: word", "-geometry", "640x220", latin],
     )
     if found := next((command for command in commands if shutil.which(command[0])), None):
         subprocess.call(found, env=system_environment())
