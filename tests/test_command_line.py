@@ -309,3 +309,9 @@ def test_a_test_file_is_scored_and_touches_nothing_else(train, tmp_path):
         assert run.pop("test_accuracy") == pytest.approx(np.mean(bias + scaled @ w > 0))
         assert run == alone
     assert (tested.report["test_rows"], tested.err) == (9, plain.err)
+
+
+def test_a_split_says_that_it_replaces_the_datas_own_held_out_points(train):
+    outcome = train("few --test 0.5 --algorithm pinv --json")
+    assert (outcome.report["rows"], outcome.report["test_rows"]) == (6, 6)
+    assert outcome.err == "Held-out points that came with the data left out: 500.\n"

@@ -42,16 +42,22 @@ def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
 
 def held_out(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:
     """The data with the points that `--test` or `--test-file` asks for set aside."""
+    dropped = Message(
+        "Held-out points that came with the data left out: {count}.", count=data.held_count
+    )
+    replaced = [dropped] if data.held_out else []
     if options.test is not None:
         check_range(Message("The seed"), options.seed or 0, 0, MAX_SEED)
-        return with_share_held(data, options.test, options.seed or 0), []
+        return with_share_held(data, options.test, options.seed or 0), replaced
     if options.test_file is None:
         return data, []
     try:
         table, notices = _second_table(data, options)
     except InputError as error:
         raise InputError(_about(options.test_file, error.message)) from error
-    return with_table_held(data, table), [_about(options.test_file, each) for each in notices]
+    return with_table_held(data, table), replaced + [
+        _about(options.test_file, each) for each in notices
+    ]
 
 
 def _second_table(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:

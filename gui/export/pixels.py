@@ -55,6 +55,16 @@ def _palette(images: list[Still]) -> NDArray[np.uint8]:
     return np.vstack([rgb[np.argsort(-counts)[:_FLAT_COLOURS]], edges.reshape(-1, 3)[:spare]])
 
 
+def _entries(
+    pixels: NDArray[np.uint32], palette: NDArray[np.uint8], entry_of: NDArray[np.uint8]
+) -> NDArray[np.uint8]:
+    """The nearest of the palette for each pixel. `entry_of` remembers those already found."""
+    new = np.unique(pixels[entry_of[pixels] == _UNSEEN])
+    distances = ((_channels(new).astype(np.int32)[:, np.newaxis] - palette) ** 2).sum(axis=2)
+    entry_of[new] = distances.argmin(axis=1)
+    return entry_of[pixels]
+
+
 def gif_of(stills: list[Still]) -> Iterator[bytes | None]:
     """One palette for the whole film keeps still parts still, so that only changes are stored.
 
@@ -70,12 +80,12 @@ def gif_of(stills: list[Still]) -> Iterator[bytes | None]:
     # Pillow's own lookup rounds colours first, which tints white and the pale regions.
     entry_of, left = np.full(1 << 24, _UNSEEN, np.uint8), len(stills)
     for still, repeats in groupby(stills):
-        pixels, count = _packed(still), len(list(repeats))
-        new = np.unique(pixels[entry_of[pixels] == _UNSEEN])
-        for some in np.array_split(new, 1 + len(new) // 1000):
-            gaps = _channels(some).astype(np.int32)[:, np.newaxis] - palette
-            entry_of[some] = (gaps**2).sum(axis=2).argmin(axis=1)
-        entries, left = entry_of[pixels].reshape(height, width), left - count
+        rows, count = _packed(still).reshape(height, width), len(list(repeats))
+        # In bands, since a lookup's workings take several times the room of its pixels.
+        entries = np.vstack(
+            [_entries(band, palette, entry_of) for band in np.array_split(rows, 16)]
+        )
+        left -= count
         changed = entries != shown
         box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
         patch = Image.fromarray(np.where(changed, entries, np.uint8(_UNSEEN))).crop(box)

@@ -87,7 +87,7 @@ class TableDialog(Dialog):
         self.across, self.up = dropdown(tr("Across, x₁")), dropdown(tr("Up, x₂"))
         self.label = Dropdown(tr("Label column"), lambda _: self._list_classes())
         self.count = Dropdown(tr("Classes"), lambda _: self._count_classes())
-        self.classes = [dropdown("") for _ in range(MAX_CLASSES)]
+        self.classes = [dropdown(tr("Class {name}", name=at + 1)) for at in range(MAX_CLASSES)]
         marks = ((".", tr("Point: 1.234 is about one")), (",", tr("Comma: 1,234 is about one")))
         self.decimal = dropdown(tr("Decimal mark"), items=marks)
         self._choosers = self.across, self.up, self.label, self.count, *self.classes

@@ -3,16 +3,19 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from losslab.core.classes.source import Source
 from losslab.core.costs import COSTS
 from losslab.core.experiments.catalogue import built_in
 from losslab.core.experiments.data import Dataset, Sample
 from losslab.core.experiments.holding_out import with_share_held
 from losslab.core.experiments.one_vs_rest import train_classes
 from losslab.core.experiments.run import Cursor, finish
+from losslab.core.experiments.user_classes import load_classes
 from losslab.core.files.script import script_for
 from losslab.core.scenes.scene import scene_of
 
@@ -136,3 +139,11 @@ def test_classes_that_diverge_stop_where_each_did():
     assert len({run.epochs for run in classes.runs}) > 1
     expected = np.array([run.weights[-1] for run in classes.runs])
     assert printed_by(script_for(classes)) == [pytest.approx(expected, rel=1e-6, abs=1e-9)]
+
+
+def test_a_users_algorithm_on_several_classes_with_no_bias():
+    text = (Path(__file__).parents[1] / "data/classes/course.py.txt").read_text(encoding="utf-8")
+    own = {each.name: each for each in finish(load_classes(Source(text, "course.py"), 3)).classes}
+    experiment = replace(FOUR, algorithm=own["Walk"], cost=own["Margin"], bias=False)
+    trace = frame_of(replace(scene_of(experiment), cursor=Cursor(experiment.epochs))).chosen
+    assert printed_by(script_for(trace.whole)) == [pytest.approx(trace.class_weights)]
