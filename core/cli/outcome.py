@@ -11,7 +11,7 @@ from ..experiments.concerns import ignored_class, overfitting
 from ..experiments.diagnosis import Diagnosis, diagnose
 from ..experiments.experiment import Experiment
 from ..experiments.one_vs_rest import train_classes
-from ..experiments.replay import count_changes
+from ..experiments.replay import changes_by_epoch, count_changes
 from ..experiments.run import Cursor, Run, finish, train
 from ..i18n.language import Message, Precise, joined
 from ..scenes.trace import Trace
@@ -76,8 +76,8 @@ class Outcome:
 
 def _changes(run: Run) -> Indices:
     """How many of each epoch's updates moved the weights."""
-    if run.experiment.updates_per_epoch == 1 or run.epochs == 0:
-        return np.asarray(np.diff(run.weights, axis=0).any(axis=1), dtype=np.intp)
+    if (known := changes_by_epoch(run)) is not None:
+        return known
     counting = count_changes(run.experiment, tuple(run.states[0]))
     return next(counts for counts in counting if len(counts) >= run.epochs)[: run.epochs]
 

@@ -138,6 +138,13 @@ def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | N
     yield Cursor(epochs if direction > 0 else 0)
 
 
+def changes_by_epoch(run: Run) -> Indices | None:
+    """What `count_changes` would give, where the run's own rows tell it."""
+    if run.experiment.updates_per_epoch > 1 and run.epochs:
+        return None
+    return np.asarray(np.diff(run.weights, axis=0).any(axis=1), dtype=np.intp)
+
+
 def count_changes(experiment: Experiment, start: tuple[float, ...]) -> Iterator[Indices]:
     """For each epoch so far, how many of its updates moved the weights."""
     per_epoch, d = experiment.updates_per_epoch, len(experiment.start)

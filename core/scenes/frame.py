@@ -5,12 +5,10 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-import numpy as np
-
 from ..arrays import Indices
 from ..experiments.experiment import Experiment
 from ..experiments.one_vs_rest import OneVsRest, train_classes
-from ..experiments.replay import Replay, count_changes, replay, work_out
+from ..experiments.replay import Replay, changes_by_epoch, count_changes, replay, work_out
 from ..experiments.run import Cursor, Result, Run, train
 from ..experiments.verdict import judge, judge_classes
 from .panels import LEARNING
@@ -79,8 +77,8 @@ def _needs(scene: Scene) -> tuple[bool, bool]:
 
 
 def _changes(run: Run, fetch: Fetch) -> Indices | None:
-    if run.experiment.updates_per_epoch == 1 or run.epochs == 0:
-        return np.asarray(np.diff(run.weights, axis=0).any(axis=1), dtype=np.intp)
+    if (known := changes_by_epoch(run)) is not None:
+        return known
     return fetch(count_changes, run.experiment, tuple(run.states[0]))
 
 

@@ -20,7 +20,6 @@ from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.export.figure import Figure, Sheet
 from losslab.gui.export.paper import FIGURE_SIZE, MOST_ROWS, printed
 from losslab.gui.export.pixels import Still, gif_of, png_of, still_of
-from losslab.gui.export.request import POINTS as POINTS
 from losslab.gui.export.request import Request
 from losslab.gui.export.texts import Known, result_of, worked
 

@@ -131,8 +131,8 @@ class MistakesPage(Page):
         self.buttons = list(self.sets.values()) if scene.tested else []
         for training, button in self.sets.items():
             button.mark(training != held)
-        for widget in (view.label, view.slider):
-            widget.setVisible(bool(frame.traces) and not data.many_classes)
+        view.label.setVisible(bool(frame.traces) and not data.many_classes)
+        view.slider.setVisible(not (view.label.isHidden() or theme.exporting))
         # Every run has its table where there is room, and else the chosen one alone.
         lines = len(frame.traces) * (data.class_count + 3)
         roomy = lines * LINE * theme.small <= card.height() - theme.px(220)

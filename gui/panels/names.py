@@ -7,7 +7,7 @@ import numpy as np
 from losslab.core.experiments.catalogue import BUILT_IN
 from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.experiment import Experiment
-from losslab.core.i18n.language import signed, tr, translate, whole
+from losslab.core.i18n.language import signed, tr, translate
 from losslab.core.scenes.frame import Frame
 
 
@@ -27,10 +27,15 @@ def data_title(data: Dataset) -> str:
     return tr("{name}, edited", name=title) if data.edited else title
 
 
+def epoch_shown(frame: Frame) -> int:
+    """The one that has just ended, or the one under way, as the arithmetic counts them."""
+    return frame.cursor.epoch + bool(frame.cursor.update)
+
+
 def part_of_epoch(frame: Frame) -> str:
-    """What follows the epoch's number while the cursor is inside the next one."""
+    """What follows the word or the number while an epoch is under way."""
     done, count = frame.cursor.update, frame.scene.experiment.updates_per_epoch
-    return f" + {whole(done)}/{whole(count)}" if done else ""
+    return tr(", update {done}/{count}", done=done, count=count) if done else ""
 
 
 def axis_title(data: Dataset, axis: int) -> str:

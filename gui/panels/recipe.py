@@ -10,7 +10,7 @@ from losslab.core.scenes import edits
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.naming import cost_title
-from losslab.gui.panels.names import part_of_epoch
+from losslab.gui.panels.names import epoch_shown, part_of_epoch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card, Strip
@@ -98,6 +98,6 @@ class RecipeCard(Card):
             and not (scene.view.turning or all(run.one_step for run in scene.experiments))
         )
         if theme.presenting:
-            now = tr("Epoch {epoch}", epoch=frame.cursor.epoch) + part_of_epoch(frame)
+            now = tr("Epoch {epoch}", epoch=epoch_shown(frame)) + part_of_epoch(frame)
             self.epoch.reserve(max(tr("Epoch {epoch}", epoch=experiment.epochs), now, key=len))
             self.epoch.show_text(now)

@@ -9,7 +9,7 @@ from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.core.scenes.scene import Scene
-from losslab.gui.export.pipeline import POINTS
+from losslab.gui.export.request import POINTS, UPDATES
 from losslab.gui.shell import desktop_entry, help_dialogs, submenus
 from losslab.gui.shell.clicker import BLANK_KEYS
 from losslab.gui.shell.menus import Command, MenuEntry
@@ -58,6 +58,7 @@ def export_commands(window: Window) -> list[MenuEntry]:
         ),
         None,
         Command("history", tr("The history as CSV…"), partial(files.export, "csv")),
+        Command("updates", tr("The updates as CSV…"), partial(files.export, UPDATES)),
         Command("points", tr("The points as CSV…"), partial(files.export, POINTS)),
         Command("script", tr("The experiment as a Python script…"), partial(files.export, "py")),
     ]

@@ -10,7 +10,7 @@ from losslab.core.i18n.language import number, tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import turns
 from losslab.core.scenes.view import FULL_TURN
-from losslab.gui.panels.names import part_of_epoch
+from losslab.gui.panels.names import epoch_shown, part_of_epoch
 from losslab.gui.plotting.axis import epoch_ticks
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.player import SPEEDS, Player
@@ -131,6 +131,6 @@ class Timeline(Card):
         else:
             state += part_of_epoch(frame)
         self.state.show_text(state)
-        self.epoch.show_value(cursor.epoch)
+        self.epoch.show_value(epoch_shown(frame))
         now = cursor.epoch + cursor.update / experiment.updates_per_epoch
         self.slider.show_epoch(now, experiment.epochs)

@@ -63,5 +63,9 @@ def sheet_for(theme: Theme) -> str:
     QCheckBox:focus {{ color: {c.accent}; }}
     QMenuBar {{ background: {c.page}; color: {c.muted}; padding-left: {px(8)}px; }}
     QMenuBar::item:selected {{ background: {c.edge}; color: {c.ink}; }}
+    QScrollArea QScrollBar {{ background: transparent; width: {max(6, px(10))}px; }}
+    QScrollArea QScrollBar::handle {{ background: {c.axis}; border-radius: 3px; }}
+    QScrollArea QScrollBar::add-line, QScrollArea QScrollBar::sub-line {{ height: 0; }}
+    QScrollArea QScrollBar::add-page, QScrollArea QScrollBar::sub-page {{ background: none; }}
     QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
     """

@@ -7,6 +7,7 @@ closes, it is owed: it must stay in undo, a saved file or a backup until the use
 
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.gui.state import recovery
 from losslab.gui.state.model import opening_scene
 
@@ -41,7 +42,8 @@ class Ledger:
     def __init__(self, folder):
         self.folder, self.model = folder, None
         self.present, self.owed, self.undone, self.before_action = set(), set(), set(), set()
-        self.given = held_by(lesson_file.built_in_lesson()) | made(opening_scene(), ())
+        lessons = map(lesson_file.built_in_lesson, BUILT_IN_LESSONS)
+        self.given = made(opening_scene(), ()).union(*map(held_by, lessons))
         self.read, self.found = {}, set()
 
     def watch(self, model):

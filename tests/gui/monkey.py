@@ -172,7 +172,9 @@ class Monkey:
         return None
 
     def click_plot(self):
-        plot = self.random.choice(self.visible(Plot) + self.visible(TextTable))
+        if not (shown := self.visible(Plot) + self.visible(TextTable)):
+            return None
+        plot = self.random.choice(shown)
         at = (
             self.spot_in(plot)
             if isinstance(plot, Plot)
@@ -182,9 +184,11 @@ class Monkey:
         return plot.accessibleName()
 
     def drag(self):
-        plot = self.random.choice([*self.visible(Plot), self.app.plot, self.app.plot])
+        if not (plots := self.visible(Plot)):
+            return None
+        plot = self.random.choice(plots + [self.app.plot] * 2 * (self.app.plot in plots))
         path = [self.spot_in(plot) for _ in range(3)]
-        if self.random.random() < 0.25:
+        if self.app.plot in plots and self.random.random() < 0.25:
             near = (
                 at
                 for at in (self.spot_in(self.app.plot) for _ in range(40))
@@ -238,7 +242,9 @@ class Monkey:
     def edit_code(self):
         self.app.model.intents.view(side="code", loop=self.random.random() < 0.3)
         self.catch_up()
-        page = self.app.stage.side.pages["code"]
+        if self.app.stage.side.panel != "code":
+            return None
+        page = self.app.stage.side.page
         old, new = self.random.choice([("X.T @ r", "X.T @ -r"), ("return ", ""), ("pull", "move")])
         page.view.setPlainText(page.view.toPlainText().replace(old, new))
         if page.run.isVisible():
@@ -246,11 +252,15 @@ class Monkey:
         return old, new
 
     def hover_or_zoom(self):
-        plot = self.random.choice(self.visible(Plot))
+        if not (plots := self.visible(Plot)):
+            return
+        plot = self.random.choice(plots)
         QTest.mouseMove(plot.viewport(), self.spot_in(plot).toPoint())
         self.app.wheel(plot, self.spot_in(plot), self.random.choice((-5, -1, 0, 1, 5)))
 
     def context_menu(self):
+        if not self.app.plot.isVisible():
+            return
         at = self.spot_in(self.app.plot).toPoint()
         QApplication.sendEvent(
             self.app.plot.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at)

@@ -57,7 +57,7 @@ def test_every_control_and_plot_has_a_name(app):
         for widget in controls_in(holder, (*CONTROLS, Plot, TextTable)):
             assert any(map(str.isalpha, name_of(widget))), (widget, widget.parent())
             seen.add(name_of(widget))
-    assert {"Data", "Seed", "Penalty formula", "Answer", "Format", "Label column"} <= seen
+    assert {"Data", "Seed", "Formula", "Answer", "Format", "Label column"} <= seen
 
 
 def test_tab_reaches_every_control(app):

@@ -28,9 +28,9 @@ def test_lost_work_is_noticed(launch, tmp_path, monkeypatch, fault):
     monkeypatch.setattr(*patch)
 
     def next_scene():
-        monkey.app.press("PgDown", "PgDown")
+        monkey.app.press("PgDown", "PgDown", "PgDown")
 
-    monkey.open_lesson()
+    monkey.app.model.documents.open_built_in()
     monkey.app.settle()
     with pytest.raises(AssertionError, match=complaint):
         for action in (monkey.place_point, monkey.place_point, next_scene):
