@@ -261,14 +261,14 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
         )
         for name, title in BUILT_IN_LESSONS.items()
     ]
+
+    def offer_lessons() -> None:
+        names = [*(command.name for command in built_in), None, "scenes"]
+        window.menus.drop_from(window.workspace.top_bar.buttons["lesson"], names)
+
     page = partial(_or_beat, model, otherwise=model.player.step_epoch, arrow=False)
     return [
-        Command(
-            "lesson",
-            tr("Lesson"),
-            lambda: show_scenes() if is_open() else model.documents.open_built_in(),
-            listed=False,
-        ),
+        Command("lesson", tr("Lesson"), offer_lessons, listed=False),
         *built_in,
         Command(
             "close_lesson",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
@@ -75,6 +76,14 @@ class Menus(QMenuBar):
         if not self._unblank() or command.name == "quit":
             command.run()
         self.refresh()
+
+    def drop_from(self, button: QWidget, names: list[str | None]) -> None:
+        """Some commands, in a menu under a button. None is a separator."""
+        menu = QMenu(button)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name in names:
+            menu.addAction(self.by_name[name]) if name else menu.addSeparator()
+        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def refresh(self) -> None:
         for command in self._commands:

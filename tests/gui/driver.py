@@ -211,6 +211,13 @@ class Driver:
         self.window.menus.by_name[name].trigger()
         self.settle()
 
+    def choose_from_popup(self, title):
+        menu = QApplication.activePopupWidget()
+        (action,) = (action for action in menu.actions() if action.text().startswith(title))
+        QTest.mouseClick(menu, LEFT, NO_KEYS, menu.actionGeometry(action).center())
+        self.activate()
+        self.settle()
+
     def submenu(self, name):
         menu = self.window.menus.findChild(QMenu, name)
         menu.aboutToShow.emit()

@@ -227,3 +227,13 @@ def test_retitling_keeps_the_other_language(launch, tmp_path):
         "<b>Mine</b>",
         "Contando erros",
     ]
+
+
+def test_the_lesson_button_offers_both_lessons_and_the_scene_list(app):
+    for entry, first in (("Lesson 2", "1. Your line"), ("Lesson 1", "1. Counting mistakes")):
+        app.click(app.workspace.top_bar.buttons["lesson"])
+        app.choose_from_popup(entry)
+        assert titles(app)[0] == first
+    app.click(app.workspace.top_bar.buttons["lesson"])
+    app.choose_from_popup("Scene list")
+    assert app.workspace.scenes.list.isVisible()
