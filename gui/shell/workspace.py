@@ -32,6 +32,7 @@ from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.theme import Themed
 
 _BAR_LINGERS_MS = 2500
+_MIRROR_MS = 150
 
 
 class Workspace(QWidget, Themed):
@@ -71,6 +72,8 @@ class Workspace(QWidget, Themed):
         self._wants_formula = False
         self._linger = QTimer(self, singleShot=True, interval=_BAR_LINGERS_MS)
         self._linger.timeout.connect(self._let_bar_go)
+        self._mirror = QTimer(self, singleShot=True, interval=_MIRROR_MS)
+        self._mirror.timeout.connect(self._draw_stage)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for dropdown in (self.top_bar.data, self.top_bar.algorithm, self.top_bar.cost):
             dropdown.activated.connect(self._uncover)  # the recipe, which has changed
@@ -91,7 +94,10 @@ class Workspace(QWidget, Themed):
         self.draw(model.session.frame)
 
     def draw(self, frame: Frame) -> None:
-        self.stage.draw(frame)
+        if not (self._presentation.projector and self._model.player.playing):
+            self._draw_stage()
+        elif not self._mirror.isActive():
+            self._mirror.start()  # drawing every frame twice would halve the projector's rate
         self.timeline.draw(frame)
         if self._model.lecture.scenes and self._model.lecture.current.by_update:
             self._show_hint()
@@ -107,6 +113,10 @@ class Workspace(QWidget, Themed):
             self._wants_formula = False
             self.stage.penalty.formula.field.setFocus()
             self.stage.penalty.formula.field.selectAll()
+
+    def _draw_stage(self) -> None:
+        self._mirror.stop()
+        self.stage.draw(self._model.session.frame)
 
     def choose_cost(self, name: str) -> None:
         self._wants_formula = bool(cost_named(name).formula)
@@ -202,6 +212,7 @@ class Workspace(QWidget, Themed):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._linger.stop()
+        self._mirror.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -14,6 +14,7 @@ from losslab.gui.widgets.text import Text
 
 from .driver import pixels, pump, wait_until
 from .projector import click_on, texts
+from .support import unplug_clock
 from .test_authoring import add_scene
 
 
@@ -108,6 +109,16 @@ def test_a_point_can_be_dragged_on_the_projector(talk):
     assert ("R restores" in talk.status, projector(talk).status.text.text) == (True, "")
     talk.press("Ctrl+Z")
     assert talk.count == "9 of 12 wrong"
+
+
+def test_the_projector_gets_every_frame_of_a_run_and_the_laptop_catches_up(app):
+    app.press("F5")
+    unplug_clock(app)
+    app.press("Space")
+    for _ in range(3):
+        app.model.player.advance(2)
+        assert projector(app).stage.frame.cursor == app.scene.cursor > (0, 0)
+    wait_until(lambda: app.frame.cursor == app.scene.cursor)
 
 
 def test_a_fix_is_offered_on_the_laptop_alone(app):
