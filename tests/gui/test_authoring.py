@@ -219,7 +219,7 @@ def test_retitling_keeps_the_other_language(launch, tmp_path):
     app = launch("lesson")
     app.press("L")
     app.type(app.workspace.scenes.title, "<b>Mine</b>", enter=False)
-    assert "<b>Mine</b> · 1/15" in texts(app.stage.caption)
+    assert "<b>Mine</b> · 1/16" in texts(app.stage.caption)
     app.press("Ctrl+S")
     app.answer_file_dialog(tmp_path / "mine.losslab")
     captions = json.loads((tmp_path / "mine.losslab").read_bytes())["scenes"][0]["captions"]
