@@ -111,7 +111,7 @@ class SGD(TrainingAlgorithm):
     shuffle: bool = True
     l2: float = 0.0
     initial_weights: ArrayLike | None = None
-    random_state: int | np.random.RandomState | None = 0
+    random_state: "int | np.random.RandomState | None" = 0
 
     def updates(self, X: Floats, y: Floats, w: Floats, epoch: int = 0) -> Iterator[Floats]:
         """The training loop: the state after each update, without end.

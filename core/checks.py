@@ -59,7 +59,7 @@ def start(initial_weights: ArrayLike | None, count: int) -> Floats:
     return w
 
 
-def seed(random_state: int | np.random.RandomState | None) -> int:
+def seed(random_state: "int | np.random.RandomState | None") -> int:
     if random_state is None:
         random_state = np.random.RandomState()
     if isinstance(random_state, np.random.RandomState):

@@ -95,6 +95,7 @@ X11_LIBRARIES = (
 WINDOW_LIBRARIES = DRAWING_LIBRARIES + X11_LIBRARIES
 TEST_PROGRAMS = (
     SystemPackage("Xvfb", "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    SystemPackage("xrandr", "x11-xserver-utils", "xrandr", "xorg-xrandr"),
     SystemPackage("xdotool", "xdotool", "xdotool", "xdotool"),
 )
 BUNDLE_PROGRAMS = (SystemPackage("objdump", "binutils", "binutils", "binutils"),)

@@ -94,7 +94,7 @@ def lesson_captions():
 
 @pytest.mark.parametrize("code", OTHERS)
 def test_the_lesson_has_every_caption_in_every_language(code):
-    assert len(lesson_captions()) == 15
+    assert len(lesson_captions()) == 16
     for captions in lesson_captions():
         for part in ("title", "question", "answer"):
             english, other = captions["en"][part], captions[code][part]
@@ -134,7 +134,7 @@ def test_english_is_told_from_portuguese():
 def test_the_lesson_shows_no_english(launch):  # noqa: F811
     sights = tour(launch, (1280, 720), "pt_BR").values()
     said = [words.text for sight in sights for words in sight.words]
-    assert "Flores de verdade · 13/15" in said
+    assert "Flores de verdade · 13/16" in said
     assert english_in(said) == set()
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from losslab.core.arrays import Floats
 from losslab.core.experiments.experiment import Experiment
@@ -19,6 +18,7 @@ from losslab.gui.panels.names import extra_digits
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import CENTRE, LEFT
 from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, TextTable, column_widths, note
 from losslab.gui.widgets.theme import Theme
@@ -190,7 +190,7 @@ class ArithmeticPage(Page):
             self.buttons.append(Button(arrow, partial(intents.stepped.emit, way), "small", name))
             self.buttons[-1].setAccessibleName(name)
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         """Detail gives way before the type gets too small for the back row."""
         theme, experiment = self.view.theme, frame.scene.experiment
         height = card.height() - theme.px(66 if theme.presenting else 108)

@@ -221,7 +221,10 @@ class BoundaryCard(PanelCard):
                 position, spot = self._pointed
                 text = describe_spot(trace if position is None else frame.traces[position], spot)
         self.readout.show_text(text)
-        self.readout.setFixedHeight(self.legend.sizeHint().height())
+        height = self.legend.sizeHint().height()
+        if frame and self.theme.presenting and frame.scene.view.selected is not None:
+            height = max(height, round(2.5 * self.theme.small))  # it may wrap, but never shrink
+        self.readout.setFixedHeight(height)
         self.readout.setVisible(bool(text))
         self.legend.setVisible(not text)
 

@@ -27,7 +27,7 @@ from losslab.gui.plotting.mapping import Mapping
 from losslab.gui.widgets.theme import faded, mixed
 
 # Fixed epochs, so that a trail line stays where it is and only fades.
-_TRAIL_EPOCHS = np.unique(np.expm1(np.arange(0, 12, 0.24)).astype(np.intp))
+_TRAIL_EPOCHS = np.array(sorted({int(each) for each in np.expm1(np.arange(0, 12, 0.24))}))
 _PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
 _FEW_POINTS = 200
 _MOST_PICKED = 2000

@@ -3,8 +3,8 @@
 from difflib import SequenceMatcher
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QMenu
 
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
@@ -15,6 +15,7 @@ from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.drafts import Draft
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.code_editor import CodeEditor
 from losslab.gui.widgets.theme import Theme, mixed
 
@@ -53,7 +54,10 @@ class CodePage(Page):
         self._blamed, self._failed = 0, False
         self.view.entered.connect(self._run)
         self.view.textChanged.connect(self._keep_draft)
-        intents.code_blamed.connect(self._blame)
+        # A page is no QObject, so Qt would go on calling it after its editor had gone.
+        self.view.destroyed.connect(
+            partial(QObject.disconnect, intents.code_blamed.connect(self._blame))
+        )
 
     def _run(self) -> None:
         self.intents.code_entered.emit(self._text)
@@ -108,7 +112,7 @@ class CodePage(Page):
             lines, colour = [self._blamed - 1], colours.alarm if self._failed else colours.accent
         self.view.mark_lines(lines, mixed(colours.card, colour, 0.16))
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         scene, experiment, loop = frame.scene, frame.scene.experiment, frame.scene.view.loop
         other = scene.experiments[scene.chosen - 1]
         if self._shown != (experiment, other, loop):

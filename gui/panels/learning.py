@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QWidget
 
 from losslab.core.arrays import Floats
 from losslab.core.experiments.run import Cursor
@@ -23,6 +22,7 @@ from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import elided
 from losslab.gui.widgets.theme import Theme, faded, text_width
 
@@ -93,10 +93,9 @@ def _series(frame: Frame, trace: Trace, held_out: bool) -> _Series:
         return _Series(trace, held_out, np.log1p([0.0, frame.cursor.epoch]), level, level, level)
     values = _history(trace, measure, held_out)
     count = len(values)
-    edges = np.unique(
-        np.expm1(np.linspace(0, math.log1p(run.experiment.epochs), _BUCKETS)).astype(np.intp)
-    )
-    edges = edges[edges < count]
+    edges = np.expm1(np.linspace(0, math.log1p(run.experiment.epochs), _BUCKETS)).astype(np.intp)
+    # They rise, so this drops the repeats. `np.unique` would import numpy.ma at the start.
+    edges = edges[(np.diff(edges, prepend=-1) > 0) & (edges < count)]
     sizes = np.diff(edges, append=count)
     now = trace.cursor.epoch + trace.cursor.update / trace.experiment.updates_per_epoch
     columns = (
@@ -294,7 +293,7 @@ class LearningPage(Page):
         }
         self.buttons = list(self.measures.values())
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         measure, trace = frame.scene.view.measure, frame.chosen
         for name, button in self.measures.items():
             button.mark(name == measure)

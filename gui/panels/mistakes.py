@@ -19,6 +19,7 @@ from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting.axis import round_step
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text import CENTRE, LEFT, Text, elided
 from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, TextTable
@@ -125,7 +126,7 @@ class MistakesPage(Page):
 
         self.intents.edited.emit(pick)
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         scene, view, theme = frame.scene, self.view, self.view.theme
         self._scene, data, held = scene, scene.experiment.data, counts_held_out(scene)
         self.buttons = list(self.sets.values()) if scene.tested else []

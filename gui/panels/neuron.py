@@ -16,6 +16,7 @@ from losslab.gui.panels.names import against_the_rest, class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.panels.readout import spot_of
 from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import CENTRE, LEFT, RIGHT, elided, write
 from losslab.gui.widgets.theme import Theme, Themed, pen, text_width
 
@@ -134,7 +135,7 @@ class NeuronPage(Page):
         super().__init__(intents)
         self.view = NeuronView()
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         trace, spot, experiment = frame.chosen, spot_of(frame.scene), frame.scene.experiment
         x = None if spot is None else experiment.design.rows(spot[np.newaxis])[0]
         self.view.show_sum(trace, x, secret=not frame.scene.view.shows("numbers"))

@@ -9,6 +9,7 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import Size
 from losslab.gui.widgets.theme import Theme
 
@@ -27,7 +28,7 @@ class Page:
     def __init__(self, intents: Intents) -> None:
         self.intents = intents
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         raise NotImplementedError
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:

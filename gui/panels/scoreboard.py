@@ -1,7 +1,5 @@
 """A row of figures for each run."""
 
-from PySide6.QtWidgets import QWidget
-
 from losslab.core.experiments.experiment import Experiment
 from losslab.core.experiments.user_classes import UserAlgorithm
 from losslab.core.i18n.language import number, percent, steady, tr, whole
@@ -11,6 +9,7 @@ from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import LEFT, elided
 from losslab.gui.widgets.text_table import TextCell, TextRow, TextTable, column_widths
 from losslab.gui.widgets.theme import Theme
@@ -91,14 +90,17 @@ class ScoresPage(Page):
         if 0 < row < len(self.view.rows):
             self.intents.choose(row - 1)
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         """Columns give way before the type gets too small for the back row."""
         theme, spare = self.view.theme, ("‖w‖", tr("Right"), tr("Error term"))
         shape = (frame.scene.names, frame.scene.tested, theme, card.width(), len(frame.traces))
         for count in range(len(spare) + 1) if frame.traces and shape != self._shape else ():
             self._shape, self._left_out = shape, spare[:count]  # which then holds still in play
             rows = _rows(frame, theme, card.width(), self._left_out)
-            if sum(column_widths(rows, theme.px(18))) <= card.width() - 2 * theme.padding:
+            if (
+                sum(column_widths(rows, card.theme.smallest + 1))
+                <= card.width() - 2 * theme.padding
+            ):
                 break
         self.view.show_rows(_rows(frame, theme, card.width(), self._left_out))
         return Remark()

@@ -1,5 +1,7 @@
 """The cards that an audience sees. The window shows one stage, and exports paint another."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -50,6 +52,7 @@ class Stage(QWidget, Themed):
         self.runs.hide()
         self.frame: Frame | None = None
         self.cards: list[PanelCard] = []  # those on show
+        self._answer_to_come = False  # which a verdict on the scoreboard would give away
         self._room = QRect()  # that they share
 
     def draw(self, frame: Frame) -> None:
@@ -59,11 +62,14 @@ class Stage(QWidget, Themed):
             self.runs.show_scene(frame.scene)
         self._arrange(frame.scene)
         self.recipe.draw(frame)
+        if self._answer_to_come and any(trace.verdict for trace in frame.traces):
+            frame = replace(frame, traces=tuple(replace(t, verdict=None) for t in frame.traces))
         for card in self.cards:
             card.draw(frame)
 
     def show_slide(self, slide: Slide | None) -> None:
         self.caption.setVisible(slide is not None)
+        self._answer_to_come = bool(slide and slide.caption.answer and not slide.answered)
         if slide is not None:
             self.caption.show_slide(slide)
         self.restyle()

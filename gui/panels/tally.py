@@ -46,9 +46,9 @@ class Tally(Strip):
             beside_count(percent(trace.accuracy)) if trace else "",
             theme.line_colour(scene.colour) if scene.several else "muted",
         )
-        counts = (self.title, self.count, *(self.held_label, self.held_count) * tested)
-        needed = sum(text.sizeHint().width() + theme.px(14) for text in counts)
-        self.title.setVisible(
-            trace is None
-            or needed + text_width(beside_count("100%"), theme.body) + theme.px(50) <= width
-        )
+        counts = (self.count, *(self.held_label, self.held_count) * tested)
+        room = width - theme.px(50) - sum(text.sizeHint().width() + theme.px(14) for text in counts)
+        room -= text_width(beside_count("100%"), theme.small if tested else theme.body)
+        if room < 0 and not tested:
+            self.accuracy.show_text("")  # the count says the same
+        self.title.setVisible(trace is None or room >= self.title.sizeHint().width() + theme.px(14))

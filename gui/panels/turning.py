@@ -20,6 +20,7 @@ from losslab.gui.plotting.axis import round_step
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.theme import Theme
 
 _ANGLES = np.linspace(0, FULL_TURN, 721)
@@ -94,7 +95,7 @@ class TurningPage(Page):
         for plot in self.plots:
             box.addWidget(plot, 1)
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         for plot in self.plots:
             plot.draw(frame)
         if (trace := _turnable(frame)) is None:

@@ -5,7 +5,6 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QWidget
 
 from losslab.core.experiments.experiment import tidy_weights
 from losslab.core.experiments.replay import Replay
@@ -25,6 +24,7 @@ from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Heading, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import LEFT, elided
 from losslab.gui.widgets.theme import Theme, mixed, text_width
 
@@ -209,7 +209,7 @@ class WeightsPage(Page):
         )
         self.buttons = [self.take_over]
 
-    def draw(self, frame: Frame, card: QWidget) -> Remark:
+    def draw(self, frame: Frame, card: Card) -> Remark:
         self.view.draw(frame)
         return Remark(about_slice(frame))
 

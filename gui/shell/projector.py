@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -11,21 +11,9 @@ from losslab.core.scenes.frame import Frame
 from losslab.gui.panels.stage import Stage
 from losslab.gui.shell.curtain import Curtain
 from losslab.gui.shell.status_row import StatusRow
-from losslab.gui.state.intents import Intents
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.style import sheet_for
 from losslab.gui.widgets.theme import Theme, Themed, apply_theme
-
-
-def _relayed(intents: Intents, window: QWidget) -> Intents:
-    """Intents that end with the window, so that nothing reaches its panels once they have gone."""
-    own = Intents(window)
-    own.drafts = intents.drafts
-    intents.code_blamed.connect(own.code_blamed)
-    for name, member in vars(Intents).items():
-        if isinstance(member, Signal) and name != "code_blamed":
-            getattr(own, name).connect(getattr(intents, name))
-    return own
 
 
 class Projector(QWidget, Themed):
@@ -41,7 +29,7 @@ class Projector(QWidget, Themed):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.addActions(list(actions))
         self.stage, self.status = (
-            Stage(_relayed(model.intents, self)),
+            Stage(model.intents),
             StatusRow(model, with_buttons=False),
         )
         for widget in (self.stage, self.status):

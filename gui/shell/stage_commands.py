@@ -50,6 +50,13 @@ def _layers(model: Model) -> Submenu:
     return Submenu("layers", tr("Show"), items)
 
 
+def _pointed_at(window: Window) -> str:
+    projector = window.presentation.projector
+    return (
+        projector if projector and projector.underMouse() else window.workspace
+    ).stage.pointed_at()
+
+
 def stage_commands(window: Window) -> list[MenuEntry]:
     model, session = window.model, window.model.session
 
@@ -90,9 +97,7 @@ def stage_commands(window: Window) -> list[MenuEntry]:
         Command(
             "whole_stage",
             tr("Give a panel the whole stage"),
-            lambda: session.edit(
-                partial(staging.zooming, name=window.workspace.stage.pointed_at())
-            ),
+            lambda: session.edit(partial(staging.zooming, name=_pointed_at(window))),
             ("Z",),
             checked=lambda: len(session.scene.view.stage) == 1,
         ),

@@ -1,6 +1,6 @@
 """Each draft as a Python file of its own in LossLab's folder, so that two windows cannot clash."""
 
-import secrets
+import os
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -48,7 +48,7 @@ class DraftFiles(QObject):
         intents.drafts.changed.connect(self._note)
 
     def _note(self, draft: Draft) -> None:
-        self._paths.setdefault(draft, self._folder / f"{secrets.token_hex(6)}.py")
+        self._paths.setdefault(draft, self._folder / f"{os.urandom(6).hex()}.py")
         self._unwritten.add(draft)
         self._pause.start()
 

@@ -160,7 +160,9 @@ def test_the_epochs_from_which_each_run_stays_near_the_minimum(title, epochs):
 
 
 def test_the_batch_rests_and_one_point_wanders():
-    batch, single = (trace.run.costs[-100:] for trace in answer("Batch or point").traces)
+    batch, single = answer("Batch or point").traces
+    every_update = single.wander.replay.states[-100 * 20 :]
+    batch, single = batch.run.costs[-100:], single.experiment.cost_at(every_update)
     assert set(batch.round(4)) == {0.2169}
     assert (single.min().round(4), single.max().round(4)) == (0.2169, 0.2663)
 

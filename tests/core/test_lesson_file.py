@@ -134,9 +134,12 @@ def test_version_1_keeps_a_formula_that_no_run_uses():
     assert lesson_file.parse(content, "x").scenes[1].view.formula == "m^2"
 
 
-def test_the_first_releases_lesson_upgrades_to_todays():
+def test_the_first_releases_lesson_upgrades_to_the_runs_of_todays():
     old = lesson_file.read(VERSION_1.with_name("version1_lesson.losslab"))
-    assert old == lesson_file.built_in_lesson()
+    pairs = enumerate(zip(old.scenes, lesson_file.built_in_lesson().scenes[:15], strict=True), 1)
+    # Scene 7 has another start today.
+    assert [n for n, (was, now) in pairs if set(was.experiments) != set(now.experiments)] == [7]
+    assert [scene.view.counting for scene in old.scenes] == [True] + [False] * 14
 
 
 def test_version_2_holds_kept_runs():

@@ -116,12 +116,12 @@ FAULTY = {
         ["Use tanh at rate 0.024", "Use labels 0 and 1 at rate 0.024"],
     ),
     "typed bug": (typed(SQUARE, "softplus(s) - y*s"), "growing", "never nears 0", []),
-    "no line": (case(XOR, "perceptron"), "cycling", "No line", ["Add curved", "Use logistic"]),
+    "no line": (case(XOR, "perceptron"), "cycling", "No line", ["Add quadratic", "Use logistic"]),
     "updates cancel": (
         case(XOR, "perceptron", algorithm="single", shuffle=False, start=(0, 0, 0)),
         "cycling",
         "No line",
-        ["Add curved", "Use logistic"],
+        ["Add quadratic", "Use logistic"],
     ),
     "no line with l2": (
         case(XOR, "perceptron", rate=1, l2=0.01),

@@ -32,7 +32,9 @@ def diagnosed():
 
 def test_the_runs_cover_every_kind_cost_and_algorithm():
     experiments = [run.experiment for _, run, _ in diagnosed()]
-    assert {diagnosis.kind for *_, diagnosis in diagnosed()} == set(KINDS)
+    assert {diagnosis.kind for *_, diagnosis in diagnosed()} == set(KINDS) - {
+        "failed"
+    }  # users' classes
     assert set(map(name_of, experiments)) == set(PENALTIES)
     assert {each.algorithm.name for each in experiments} == set(ALGORITHMS)
 

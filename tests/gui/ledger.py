@@ -38,6 +38,18 @@ def in_steps(steps):
     return set().union(*map(written, lessons), *(made(moment.scene, ()) for moment in moments))
 
 
+def typed_on(old, new):
+    """Unbroken typing is one step to undo, so a caption that has only grown has lost nothing."""
+    if not (old[0] == new[0] == "scene" and old[1] == new[1]):
+        return False
+    grown = dict(new[2])
+    return all(
+        text in getattr(grown.get(language), part, "")
+        for language, caption in old[2]
+        for part, text in vars(caption).items()
+    )
+
+
 class Ledger:
     def __init__(self, folder):
         self.folder, self.model = folder, None
@@ -73,6 +85,7 @@ class Ledger:
         gone = {thing for thing in self.before_action - self.present if thing[0] != "runs"}
         if gone := gone - self.undone - self.owed - self.given:
             lost = gone - in_steps(self.model.session.history.done)
+            lost = {old for old in lost if not any(typed_on(old, new) for new in self.present)}
             assert not lost, f"replaced, and not in undo: {describe(lost)}"
         self.before_action = self.present
 
@@ -80,6 +93,7 @@ class Ledger:
         """As if the window were killed a second from now."""
         delay = self.model.documents._delay
         settle()
+        settle()  # the first may have cut a long run short, which is an edit
         if delay.isActive():
             delay.timeout.emit()
         settle()

@@ -193,12 +193,12 @@ def test_quitting_asks_nothing_and_the_work_is_offered_next_time(app, launch):
 
 def test_an_unsaved_lesson_comes_back_at_its_scene(launch):
     app = launch("lesson")
-    app.press("PgDown", "PgDown", "L")
+    app.press("PgDown", "PgDown", "PgDown", "L")
     app.type(app.workspace.scenes.title, "Mine", enter=False)
     app.close()
     app = launch()
     app.click(offers(app)["Restore"])
-    assert app.stage.caption.title.text == "Mine · 2/15"
+    assert app.stage.caption.title.text == "Mine · 2/16"
 
 
 def test_declined_work_is_not_offered_again_but_stays_in_the_menu(app, launch):

@@ -168,7 +168,7 @@ def test_an_svg_clips_none_of_the_points_away(export, panel):
             return 0, 0  # a symbol is drawn about its own origin
         return None
 
-    root = ElementTree.parse(export("a.svg", "lesson", "--scene", "5", "--panel", panel)).getroot()
+    root = ElementTree.parse(export("a.svg", "lesson", "--scene", "4", "--panel", panel)).getroot()
     shown = survives_clipping(root, marker)
     assert len(shown) >= 7  # six points and their key
     assert all(shown.values())
@@ -326,7 +326,7 @@ def test_an_empty_plane_has_no_run_to_export(app):
 def test_the_command_needs_no_display(out):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     done = subprocess.run(
-        [sys.executable, ROOT / "main.py", "export", "lesson", "--scene", "3", "-o", "a.png"],
+        [sys.executable, ROOT / "main.py", "export", "lesson", "--scene", "4", "-o", "a.png"],
         cwd=out,
         env={name: value for name, value in os.environ.items() if name not in hidden},
         capture_output=True,
@@ -341,7 +341,7 @@ def test_the_command_needs_no_display(out):
 def test_the_command_writes_each_kind(export):
     scene = ("lesson", "--scene", "5")
     text = svg_text(export("a.svg", *scene, "--lang", "pt_BR"))
-    assert "Logo abaixo do limite · 5/15" in text
+    assert "Logo abaixo do limite · 5/16" in text
     assert "estabiliza no custo 0,1555" in text
     assert pdf_pages(export("a.pdf", *scene)) == [(1440, 810)]
     assert len(pdf_pages(export("b.pdf", str(ROOT / "tests/data/version1.losslab")))) == 2
@@ -361,7 +361,7 @@ def test_the_command_writes_each_kind(export):
     ("name", "arguments", "said"),
     [
         ("a.bmp", ["lesson"], "must end in"),
-        ("a.png", ["lesson", "--scene", "16"], "scene number"),
+        ("a.png", ["lesson", "--scene", "17"], "scene number"),
         ("a.png", ["lesson", "--scene", "0"], "scene number"),
         ("a.png", ["lesson", "--size", "9x9"], "width"),
         ("a.png", ["lesson", "--paper", "a4"], "--paper goes with a .pdf"),

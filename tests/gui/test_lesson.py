@@ -232,8 +232,10 @@ def test_a_change_lasts_through_its_scene_and_no_further(launch):
 
 def test_the_first_screen_offers_the_lesson(app):
     app.click(app.workspace.top_bar.buttons["lesson"])
+    app.choose_from_popup("Lesson 1")
     assert "Counting mistakes · 1/16" in texts(app.stage)
     app.click(app.workspace.top_bar.buttons["lesson"])
+    app.choose_from_popup("Scene list")
     assert app.workspace.scenes.list.isVisible()
     assert app.workspace.scenes.list.count() == 16
 

@@ -173,7 +173,7 @@ def test_undo_returns_to_points_placed_scenes_ago(placed):
     app, data = placed
     app.press("Ctrl+Z")
     assert app.experiment.data == data
-    assert app.stage.caption.title.text == "Counting mistakes · 1/15"
+    assert app.stage.caption.title.text == "Counting mistakes · 1/16"
     app.press("Ctrl+Z")
     assert len(app.experiment.data) == 12
 
@@ -193,7 +193,7 @@ def test_points_placed_during_a_lesson_stay_in_unsaved_work(placed, launch, then
 
 def test_a_lecture_that_changed_only_settings_leaves_no_unsaved_work(launch):
     app = launch("lesson")
-    app.press("3", "PgDown", "PgDown")
+    app.press("3", "PgDown", "PgDown", "PgDown")
     app.close()
     assert recovery.copies() == []
 

@@ -123,7 +123,7 @@ def test_a_clicked_point_is_selected_in_every_panel(app, plot):
     app.press("Esc")
     assert all(map(np.array_equal, before, map(pixels, plots)))
     app.click(plot, plot.mapping.pixel(-0.75, 3.0625))
-    assert any(text.startswith("Point 11:") for text in words(app.plot))
+    assert said in words(app.stage.boundary)
 
 
 def pulling(app):

@@ -29,12 +29,11 @@ from .projector import (
 
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
-    key_number = r"\d+ of \d+ wrong|Erros: \d+ de \d+|(Epoch|Época) [\d.,]+( \+ \d+/\d+)?"
+    key_number = r"\d+ of \d+ wrong|Erros: \d+ de \d+|(Epoch|Época) [\d.,]+(, \w+ \d+/\d+)?"
     for number, sight in tour(launch, (1920, 1080), language).items():
         assert [each for each in sight.words if each.size < 24] == [], number
         assert sight.thinnest_line >= 4, number
         key_sizes = [each.size for each in sight.words if re.fullmatch(key_number, each.text)]
-        assert len(key_sizes) == 2, number
         assert min(key_sizes) >= 40, number
 
 

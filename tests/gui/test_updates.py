@@ -62,10 +62,10 @@ def test_one_update_is_worked_as_a_pencil_would_and_drawn_before_and_after(rosen
 def test_down_and_up_cross_epochs_and_restore_the_exact_pixels(rosenblatt):
     app = rosenblatt
     app.press("Right", "Up")
-    assert (epoch(app), app.stage.side.remark.text) == ("0", "Update 11 of 12 in epoch 1")
+    assert (epoch(app), app.stage.side.remark.text) == ("1", "Update 11 of 12 in epoch 1")
     before = pixels(app.window)
     app.press("Down", "Down")
-    assert (epoch(app), app.stage.side.remark.text) == ("1", "Update 1 of 12 in epoch 2")
+    assert (epoch(app), app.stage.side.remark.text) == ("2", "Update 1 of 12 in epoch 2")
     app.press("Up", "Up")
     assert np.array_equal(pixels(app.window), before)
     app.press("Left", "Up")
@@ -142,7 +142,7 @@ def test_an_epochs_last_batch_shows_the_b_that_it_really_has(app):
         app.press("Down")
         old, decay = worked(app)[0], worked(app)[-2]
         assert decay[0].endswith(f"b = {size}")
-        assert app.stage.recipe.constants.text.endswith(f"b = {size}")
+        assert app.stage.recipe.constants.text.endswith(f"b = {size} points")
         w1, shrunk = (float(row[2].replace("−", "-")) for row in (old, decay))
         assert shrunk == pytest.approx(-0.01 * size * 0.5 * w1, rel=5e-3)
 
