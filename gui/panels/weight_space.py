@@ -131,7 +131,7 @@ class WeightPlot(Plot):
             )
             canvas.segments(*path.steps_until(wander.ready), pale, 1 / canvas.density)
             latest = path.points[max(0, wander.ready - _LATEST_UPDATES) : wander.ready + 1]
-            canvas.segments(latest[:-1], latest[1:], colour, 0.75 * theme.line)
+            canvas.segments(latest[:-1], latest[1:], colour, max(theme.hairline, 0.75 * theme.line))
         # Steps that go to and fro along one line can be told apart only by where they land.
         ends = trace.run.weights[: min(trace.cursor.epoch, _MOST_DOTTED) + 1, 1:3]
         long = np.hypot(*np.diff(canvas.pixels(ends), axis=0).T) > theme.px(40)

@@ -15,6 +15,7 @@ from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.catalogue import built_in, set_up
 from losslab.core.experiments.data import MAX_POINTS, Dataset, Sample
 from losslab.core.experiments.experiment import Experiment
+from losslab.core.experiments.holding_out import with_none_held
 from losslab.core.experiments.run import Cursor
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
@@ -147,6 +148,21 @@ def test_version_2_holds_kept_runs():
     assert scene.names == ("η = 0.1", "momentum · b = 2 · η = 0.05", "pseudo-inverse")
     assert (scene.chosen, scene.linked, scene.colours) == (1, False, (0, 5, 4))
     assert scene.experiment.option_values == {"beta": 0.5}
+
+
+def test_version_2_holds_held_out_points_classes_and_the_stage():
+    (scene,) = lesson_file.read(VERSION_2.with_name("version2_classes.losslab")).scenes
+    run, view = scene.experiment, scene.view
+    assert (run.data.class_sizes.tolist(), run.data.held_count) == ([40, 40, 40], 30)
+    assert with_none_held(run.data) == built_in("iris-all")
+    assert (run.target, run.bias, scene.reveal, scene.by_update) == (2, False, "answer", True)
+    assert (view.stage, view.across, view.hidden) == (("boundary", "mistakes"), 0.6, ("held-out",))
+    assert (view.probe, view.cell, view.arrow, scene.caption.notes) == (
+        (4, 1),
+        (1, 2),
+        True,
+        "Ask.",
+    )
 
 
 def test_a_field_that_the_format_lacks_cannot_spoil_a_file(tmp_path):

@@ -148,7 +148,9 @@ class Monkey:
         return self.press_key(RARE_KEYS)
 
     def click_button(self):
-        button = self.random.choice(self.visible(QAbstractButton))
+        if not (buttons := self.visible(QAbstractButton)):
+            return None
+        button = self.random.choice(buttons)
         name = button.text()
         self.app.click(button, settle=False)
         return name

@@ -133,7 +133,7 @@ def answers(app):
 
 class Sight(NamedTuple):
     words: list[Words]
-    thinnest_line: float
+    line_widths: set[float]
     cut_short: set[str]
     faint: dict
 
@@ -144,7 +144,7 @@ def look_at(app):
     labels = (text for text in app.workspace.findChildren(Text) if text.isVisible())
     cut = {each.text for each in words if each.text.endswith("…")}
     cut |= {label.text for label in labels if not label.fitting()[1]}
-    return Sight(words, min(line_widths(drawing)), cut, faint_text(app.workspace, words))
+    return Sight(words, line_widths(drawing), cut, faint_text(app.workspace, words))
 
 
 _tours = {}

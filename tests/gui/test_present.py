@@ -32,7 +32,8 @@ def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
     key_number = r"\d+ of \d+ wrong|Erros: \d+ de \d+|(Epoch|Época) [\d.,]+(, \w+ \d+/\d+)?"
     for number, sight in tour(launch, (1920, 1080), language).items():
         assert [each for each in sight.words if each.size < 24] == [], number
-        assert sight.thinnest_line >= 4, number
+        thin = {width for width in sight.line_widths if width < 4}
+        assert thin == ({1} if number == 105 else set()), number  # 20,000 past updates
         key_sizes = [each.size for each in sight.words if re.fullmatch(key_number, each.text)]
         assert min(key_sizes) >= 40, number
 
