@@ -87,6 +87,7 @@ def _with_predictions(verdict: Verdict, run: Run, called: Indices) -> Verdict:
     concern = ignored_class(data, Confusion.of(data.classes, called, data.class_count))
     if concern is None or verdict.kind in ("diverged", "failed"):
         return verdict
-    if verdict.alarming:
+    no_line = not (data.many_classes or run.experiment.denoise(run.weights[-1])[1:].any())
+    if verdict.alarming or no_line:  # which is then the greater news
         return replace(verdict, cause=joined(verdict.cause, concern.cause))
     return replace(verdict, cause=joined(concern.cause, verdict.cause), concern=concern.title)

@@ -13,8 +13,8 @@ def turned_by(experiment: Experiment, w: Floats, degrees: ArrayLike) -> Floats:
     pivot = 0j
     if experiment.bias and abs(normal) > 1e-100:
         pivot = middle - normal * (w[0] + (normal.conjugate() * middle).real) / abs(normal) ** 2
-    normals = normal * np.exp(-1j * np.radians(np.asarray(degrees, dtype=float)))
+    normals = normal * np.exp(-1j * np.radians(np.asarray(degrees, dtype=float) % 360))
     turned = np.tile(w, (*np.shape(normals), 1))
     turned[..., 0] += (np.conj(normal - normals) * pivot).real
     turned[..., 1], turned[..., 2] = normals.real, normals.imag
-    return turned
+    return experiment.denoise(turned)

@@ -319,4 +319,5 @@ class BoundaryPicture:
             centre = tip - outwards * length
             self.labels.avoid(np.array([centre.toTuple(), tip.toTuple()]))
             canvas.arrow(centre, tip, colour, theme.bold_line)
-        self.labels.near(centre, f"{cause}\n{called}", colour)
+        cramped = straight and canvas.label_box(cause, centre).width() > 0.55 * canvas.area.width()
+        self.labels.near(centre, called if self.small and cramped else f"{cause}\n{called}", colour)

@@ -10,7 +10,7 @@ from .projector import answers, beats, click_on, presenting, texts, unpainted
 
 # What each scene must show at its answer, outside its caption.
 FIGURES = {
-    1: ["9 of 12 wrong", "mistakes", "cost", "360°"],
+    1: ["9 of 12 wrong", "mistakes", "cost", "360°", "w = (0.00, −1.00, 0.50)"],
     2: ["0 of 12 wrong", "w = (−0.20, 0.70, 0.60)", "η = 0.1", "new w", "η·r·x", "old w"],
     3: ["slice at bias −2.20 · ★ minimum", "Epoch 10,000", "Weight space"],
     4: ["η = 0.056", "Diverged"],
