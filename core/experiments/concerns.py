@@ -53,7 +53,9 @@ def _turning_point(run: Run) -> int | None:
     best = 1 + int(held[1:].argmin())
     # Even the lowest of the late costs must be higher, or noise would pass for a rise.
     risen = held[late].min() > held[best] + _CLEAR_RISE * max(abs(held[best]), 0.01)
-    return best if risen and run.costs[late].mean() < run.costs[best] else None
+    # Held-out points that do better than the training ones, or that lack a class, show nothing.
+    telling = held[-1] > run.costs[-1] and np.ptp(run.experiment.design.held_y) > 0
+    return best if risen and telling and run.costs[late].mean() < run.costs[best] else None
 
 
 def overfitting(run: Run) -> Generator[None, None, Concern | None]:

@@ -94,8 +94,7 @@ def _still_moving(run: Run, own_end: bool) -> Diagnosis:
     experiment, w, late = run.experiment, run.weights[-1], max(1, run.epochs // 10)
     lowest = None if experiment.cost.scale_free else find_minimum(experiment, w)
     if lowest and run.costs[-late:].max() - lowest.cost <= 0.01 * max(abs(lowest.cost), 1e-7):
-        cost = Precise(round(lowest.cost, 9), 4)
-        return Diagnosis("settled", Message("The cost has reached its minimum, {cost}.", cost=cost))
+        return Diagnosis("settled", _at_minimum(late, lowest))
     distances = np.abs(run.weights - w).max(axis=1)
     if distances[-late - 1 :].max() <= 1e-4 * distances[0]:
         return Diagnosis("settled", Message("The weights have all but stopped moving."))
@@ -108,13 +107,21 @@ def _still_moving(run: Run, own_end: bool) -> Diagnosis:
     return Diagnosis("descending", cause)
 
 
+def _at_minimum(reached: float, lowest: Minimum) -> Message:
+    """A gap that the figures on screen would show is owned up to."""
+    cost = Precise(round(lowest.cost, 9), 4)
+    if reached - lowest.cost > 5e-4 * max(abs(lowest.cost), 1e-5):
+        return Message("The cost is within 1% of its minimum, {cost}.", cost=cost)
+    return Message("The cost has reached its minimum, {cost}.", cost=cost)
+
+
 def _beside(run: Run, lowest: Minimum) -> Diagnosis:
     """The verdict by how far the run ended above the lowest cost."""
     experiment, level = run.experiment, trend.final_level(run)
     scale, cost = max(abs(lowest.cost), 1e-7), Precise(round(lowest.cost, 9), 4)
     noisy = experiment.updates_per_epoch > 1 or not experiment.cost.smooth
     if max(level, run.costs[-1]) - lowest.cost <= 0.01 * scale:
-        cause = Message("The cost has reached its minimum, {cost}.", cost=cost)
+        cause = _at_minimum(max(level, run.costs[-1]), lowest)
     elif under_way := _under_way(run, lowest.cost):
         return under_way
     elif noisy and level - lowest.cost <= 0.1 * scale:

@@ -21,7 +21,7 @@ from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import Legend
 from losslab.gui.panels.names import against_the_rest, axis_title, class_name, extra_digits
 from losslab.gui.panels.panel_card import PanelCard
-from losslab.gui.panels.readout import describe_point, describe_spot
+from losslab.gui.panels.readout import describe_point, describe_spot, spot_of
 from losslab.gui.panels.tally import Tally
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -226,7 +226,11 @@ class BoundaryCard(PanelCard):
             height = max(height, round(2.5 * self.theme.small))  # it may wrap, but never shrink
         self.readout.setFixedHeight(height)
         self.readout.setVisible(bool(text))
-        self.legend.setVisible(not text)
+        # With several classes the legend is also the way to choose one, so it stays.
+        stays = (
+            frame and frame.scene.experiment.data.many_classes and spot_of(frame.scene) is not None
+        )
+        self.legend.setVisible(bool(stays) or not text)
 
     def _draw_numbers(self, frame: Frame, multiples: bool) -> None:
         scene, trace, view, theme = frame.scene, frame.chosen, frame.scene.view, self.theme

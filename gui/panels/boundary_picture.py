@@ -159,7 +159,9 @@ class BoundaryPicture:
                 )
         earlier = lead.update.before if lead.update and not lead.turn else lead.unturned
         if earlier is not None and self.view.shows("trail"):
-            name = tr("before") * (not self.small and bool((earlier != lead.weights).any()))
+            name = tr("before") * (
+                not self.small and not np.allclose(earlier, lead.weights, 0.01, 0)
+            )
             strokes.append(
                 _Stroke(
                     self._field(lead, earlier).lines(), theme.colours.muted, theme.line, True, name

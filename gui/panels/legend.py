@@ -53,6 +53,8 @@ def _keys(frame: Frame, theme: Theme) -> list[_Key]:
         return keys
     if view.shows("rings"):
         wrong = tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)")
+        if scene.tested and trace.mistakes <= MOST_RINGS:
+            wrong = tr("wrong in training")
         keys.append(_Key(wrong, symbols.ring(theme, 0.5 * size)))
     if trace.update and len(trace.update.batch) < len(data):
         keys.append(
@@ -91,7 +93,7 @@ class Legend(QWidget, Themed):
         # Marks that come and go during a run never add a row, so that the plot holds still.
         lasting = [key for key in keys if key.of_class is not None or isinstance(key.symbol, str)]
         needed = sum(text_width(key.text, size) + 2.2 * size for key in lasting) + 5.5 * size
-        needed += 7 * size * frame.scene.tested + 7 * size * keyed_by_legend(frame)
+        needed += 12 * size * frame.scene.tested + 7 * size * keyed_by_legend(frame)
         rows = min(3, math.ceil(needed / max(1, width))) if lasting else 1
         if (keys, rows) != (self._keys, self._rows):
             self._keys, self._rows = keys, rows

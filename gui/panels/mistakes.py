@@ -25,6 +25,7 @@ from losslab.gui.widgets.text import CENTRE, LEFT, Text, elided
 from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, TextTable
 from losslab.gui.widgets.theme import Theme, Themed, mixed
 
+_ROOM_FOR_NAMES = 26  # in characters; beyond it, the columns are numbered
 _STEPS = 40  # on each side of 0
 
 
@@ -52,12 +53,19 @@ def _rows(frame: Frame, trace: Trace, theme: Theme) -> list[TextRow]:
         return TextCell("?" if secret else whole(points), ink, True, CENTRE, 1, "000", fill)
 
     names = [TextCell(class_name(data, each), align=CENTRE) for each in classes]
+    heads = names
+    if sum(len(name.text) for name in names) > _ROOM_FOR_NAMES:
+        heads = [TextCell(str(each + 1), align=CENTRE) for each in classes]
+        names = [
+            TextCell(elided(f"{head.text}  {name.text}", theme.body, 9 * theme.body))
+            for head, name in zip(heads, names, strict=True)
+        ]
     muted = partial(TextCell, colour=colours.muted, align=CENTRE)
     run = elided(frame.name_of(trace), theme.body, 8 * theme.body, True) * scene.several
     named = TextCell(run, theme.line_colour(trace.colour), True, LEFT)
     rows = [
         [named, muted(tr("predicted"), span=len(names)), TextCell()],
-        [muted(tr("true"), align=LEFT), *names, muted(tr("recall"))],
+        [muted(tr("true"), align=LEFT), *heads, muted(tr("recall"))],
     ]
     for true, name in enumerate(names):
         counts = (count(true, called) for called in classes)
@@ -146,6 +154,9 @@ class MistakesPage(Page):
         reasons = (_why_undefined(data, trace.confusion(held)) for trace in traces)
         reason = " ".join(dict.fromkeys(filter(None, reasons))) * scene.view.shows("numbers")
         view.reason.show_text(reason and f"(—) {reason}")
+        line = round(1.25 * theme.small)
+        wrapped = view.reason.height_for(card.width() - 2 * card.theme.padding)
+        view.reason.setFixedHeight(max(line, min(2 * line, wrapped)))
         if frame.chosen is None:
             return Remark()
         self._draw_threshold(frame.chosen)
@@ -169,6 +180,5 @@ class MistakesPage(Page):
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
         data = scene.experiment.data
-        return (
-            theme.px(140 if data.many_classes else 250) + (data.class_count + 3) * theme.body * 1.4
-        )
+        around = theme.px(140 if data.many_classes else 250)
+        return around + (data.class_count + 3) * theme.body * 1.4

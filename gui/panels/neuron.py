@@ -142,6 +142,9 @@ class NeuronPage(Page):
         said = [against_the_rest(experiment)] * experiment.data.many_classes
         if x is None and not self.view.theme.exporting:
             said.append(tr("Click the plane to feed it a point."))
+        elif trace and trace.classes and x is not None and frame.scene.view.shows("numbers"):
+            winner = class_name(experiment.data, int(trace.call(x[np.newaxis])[0]))
+            said.append(tr("{name} scores highest", name=winner))
         elif experiment.standardise:
             said.append(tr("x is standardised"))
         return Remark(" · ".join(said))

@@ -40,12 +40,16 @@ def describe_spot(trace: Trace, spot: Floats) -> str:
     scores = [
         number(float(design.scores(each.weights, rows)[0])) for each in trace.classes or [trace]
     ]
+    name = class_name(data, called)
     said = [
         vector(number(x, 4 + extra_digits(data)) for x in spot.tolist()),
-        f"s = {vector(scores) if trace.classes else scores[0]}",
-        f"→ {class_name(data, called)}",
+        f"s = {scores[0]}   → {name}"
+        if not trace.classes
+        else tr("highest score: {name}, s = {score}", name=name, score=scores[called]),
     ]
     of = called if trace.classes else 1
     if (probability := trace.probability(rows[0], of)) is not None:
-        said.append(f"P({class_name(data, of)}) = {percent(probability)}")
+        share = percent(probability)
+        two = f"P({class_name(data, 1)}) = {share}"
+        said.append(tr("normalised P = {share}", share=share) if trace.classes else two)
     return "   ".join(said)

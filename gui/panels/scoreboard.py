@@ -37,11 +37,12 @@ def _figures(trace: Trace, scene: Scene, theme: Theme) -> dict[str, TextCell]:
     else:
         cells = {tr("Error term"): TextCell(_error_term(trace.experiment), colour, align=LEFT)}
     if scene.tested:
-        for head, wrong, right in (
-            (tr("Training"), trace.mistakes, trace.accuracy),
-            (tr("Held out"), trace.held_mistakes, trace.held_accuracy),
+        data = trace.experiment.data
+        for head, wrong, total in (
+            (tr("Training"), trace.mistakes, len(data)),
+            (tr("Held out"), trace.held_mistakes, data.held_count),
         ):
-            text = tr("{count} wrong", count=wrong) + f" · {percent(right)}"
+            text = tr("{count} of {total} wrong", count=wrong, total=total)
             cells[head] = TextCell(text, bold=True)
     else:
         cells[tr("Wrong")] = TextCell(whole(trace.mistakes), bold=True)

@@ -125,4 +125,5 @@ class SideCard(PanelCard):
         self._footer.setVisible(below)
         for text, used in ((self.headline, not below), (self.remark, below)):
             text.size_name = remark.size
+            text.least = None if theme.presenting else theme.px(14)  # two lines, beside buttons
             text.show_text(remark.text if used else "", remark.colour)

@@ -1,10 +1,18 @@
 """The top line of the decision boundary's card: its title, and the count of mistakes."""
 
+from functools import partial
+
 from losslab.core.i18n.language import percent, tr
 from losslab.core.scenes.frame import Frame
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.text import LEFT, RIGHT, Text, elided
 from losslab.gui.widgets.theme import text_width
+
+
+def _count(wrong: int, total: int, brief: bool) -> str:
+    if brief:
+        return tr("{count} wrong", count=wrong)
+    return tr("{count} of {total} wrong", count=wrong, total=total)
 
 
 class Tally(Strip):
@@ -23,15 +31,14 @@ class Tally(Strip):
         tested = scene.tested and trace is not None
         name = elided(scene.names[scene.chosen], theme.body, width * (0.2 if tested else 0.4))
         for text, wrong, total in (
-            (self.count, trace and trace.mistakes, len(data)),
-            (self.held_count, trace and trace.held_mistakes, data.held_count),
+            (self.count, trace.mistakes if trace else 0, len(data)),
+            (self.held_count, trace.held_mistakes if trace else 0, data.held_count),
         ):
             text.size_name = "large" if tested and width < theme.px(1200) else "key"
+            wording = partial(_count, total=total, brief=tested and width < theme.px(800))
             text.align = LEFT if tested else RIGHT  # next to the word that names it
-            text.reserve(tr("{count} of {total} wrong", count=total, total=total))
-            text.show_text(
-                tr("{count} of {total} wrong", count=wrong, total=total) if trace else ""
-            )
+            text.reserve(wording(total))
+            text.show_text(wording(wrong) if trace else "")
         self.count.setVisible(scene.view.shows("numbers"))
         for text in (self.held_label, self.held_count):
             text.setVisible(tested)

@@ -46,7 +46,7 @@ def arrows_for(canvas: Canvas, trace: Trace, line: Floats) -> list[Arrow]:
     foot = canvas.pixels(line).mean(axis=0)
     tips = foot + scale * slopes
     own = Arrow(np.array([foot, tips[-1]]), "w", canvas.theme.line_colour(trace.colour))
-    if not stepped:
+    if not stepped or np.hypot(*(tips[1] - tips[0])) < canvas.theme.px(12):  # too short to see
         return [own]
     old = Arrow(np.array([foot, tips[0]]), tr("old w"), colours.muted, past=True)
     arrows = (old, Arrow(tips, _step_name(trace), colours.alarm), own)

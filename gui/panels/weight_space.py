@@ -211,6 +211,7 @@ class WeightsPage(Page):
 
     def draw(self, frame: Frame, card: Card) -> Remark:
         self.view.draw(frame)
+        self.take_over.setEnabled(not frame.scene.experiment.data.many_classes)
         return Remark(about_slice(frame))
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:

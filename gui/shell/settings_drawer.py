@@ -95,6 +95,7 @@ class SettingsDrawer(Drawer):
         ]
         self.new_sample = Button(tr("New sample"), self._draw_again, "small")
         self.zero = Button(tr("Zero"), lambda: intents.edited.emit(_from_zero), "small")
+        self._take_over = Button(tr("Continue from here"), take_over, "small")
         self._sample_rows = [
             self._field("size", tr("Points"), partial(self._set_sample, "size"), whole=True),
             self._field("noise", tr("Noise"), partial(self._set_sample, "noise")),
@@ -109,7 +110,7 @@ class SettingsDrawer(Drawer):
         self._extra_start = Strip(*self.start[3:], spacing=6)
         for widget in (
             *self._sample_rows,
-            Strip(Text(tr("Held out"), "small"), 3, self.held_out, 4),
+            Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1),
             self._field("rate", tr("Learning rate η")),
             self.rate_slider,
             *self._option_rows.values(),
@@ -118,7 +119,7 @@ class SettingsDrawer(Drawer):
             self._field("l2", tr("L2 strength λ")),
             Text(tr("Start, bias first"), "small"),
             Strip(*self.start[:3], spacing=6),
-            Strip(None, self.zero, Button(tr("Continue from here"), take_over, "small"), spacing=6),
+            Strip(None, self.zero, self._take_over, spacing=6),
             self._check("shuffle", tr("Shuffle each epoch")),
             self._field("seed", tr("Seed"), whole=True),
             Strip(self._check("standardise", tr("Standardise")), self._check("bias", tr("Bias"))),
@@ -190,13 +191,14 @@ class SettingsDrawer(Drawer):
             now = held.share if held.source == "share" else held.source
         shares = sorted({*_SHARES, *([now] if isinstance(now, float) else [])})
         choices: dict[Holding, str] = {None: tr("None")}
-        choices |= {share: tr("{share} of the points", share=percent(share)) for share in shares}
+        choices |= {share: percent(share) for share in shares}
         if data.sample:
-            choices["fresh"] = tr("{count} fresh points", count=FRESH_POINTS)
-        given = tr("{count} other points…", count=data.held_count)
-        choices["table"] = given if now == "table" else tr("From a table…")
+            choices["fresh"] = tr("{count} fresh", count=FRESH_POINTS)
+        given = tr("{count} others…", count=data.held_count)
+        choices["table"] = given if now == "table" else tr("A table…")
         if choices != self._held_choices:
             self._held_choices = choices
+            self.held_out.hidePopup()
             self.held_out.clear()
             for choice, title in choices.items():
                 self.held_out.addItem(title, choice)
@@ -234,6 +236,7 @@ class SettingsDrawer(Drawer):
         for row in self._sample_rows:
             row.setVisible(experiment.data.sample is not None)
         self._show_held_out(experiment.data)
+        self._take_over.setEnabled(not experiment.data.many_classes)
         self.rate_slider.setEnabled(experiment.uses("rate"))
         self.rate_slider.show_experiment(experiment)
         self.keep.setVisible(not scene.kept)  # the bar of runs has one

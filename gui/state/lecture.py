@@ -257,6 +257,9 @@ class Lecture(QObject):
 
     def step_by_update(self, on: bool) -> None:
         self._stay(self._with_current(replace(self.current, by_update=on)), self.place)
+        if on and self.current.mark <= self.current.cursor:
+            hint = Message("The scene has no updates yet: step to its last one, then press Update.")
+            self._intents.noticed.emit(Notice(hint))
 
     def write(self, part: str, text: str) -> None:
         """Set the caption's title, question, answer or notes."""

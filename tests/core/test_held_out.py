@@ -192,3 +192,16 @@ def test_a_perceptron_with_no_bias_is_not_told_that_no_line_would_do():
     assert str(verdict.cause).startswith("With no bias it cannot separate")
     (fix,) = verdict.fixes
     assert fix.experiment.bias and at_end(fix.experiment).mistakes == 0
+
+
+def test_held_out_points_of_one_class_cannot_show_overfitting():
+    held = FEW.held_out
+    one_class = HeldOut(held.points[held.labels > 0], held.labels[held.labels > 0])
+    trace = at_end(replace(CURVE, data=replace(FEW, held_out=one_class)))
+    assert trace.held_cost > 2 * trace.run.held_costs.min() and trace.verdict.concern is None
+
+
+def test_a_run_that_is_only_near_its_minimum_is_not_said_to_have_reached_it():
+    near = at_end(replace(set_up(SQUARE), epochs=500))
+    assert round(near.cost, 4) > 0.2169
+    assert str(near.verdict.cause) == "The cost is within 1% of its minimum, 0.2169."

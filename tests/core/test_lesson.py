@@ -45,7 +45,7 @@ def test_every_scene_is_written_in_both_languages():
 def test_a_scene_with_nothing_to_play_has_two_beats():
     beats = places(SECOND)
     assert beats[:3] == [(0, Beat.QUESTION), (0, Beat.ANSWER), (1, Beat.QUESTION)]
-    assert len(beats) == 33
+    assert len(beats) == 32
 
 
 def test_counting_mistakes():

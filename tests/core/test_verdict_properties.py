@@ -56,7 +56,7 @@ def test_a_minimum_that_is_named_exists_and_is_as_near_as_is_said():
     assert len(named) > 20
     for seed, run, diagnosis in named:
         assert has_a_minimum(run.experiment), seed
-        if "reached" in str(diagnosis.cause):
+        if "hovers" not in str(diagnosis.cause):
             least = least_cost(run.experiment, run.weights[-1])
             assert run.costs[-1] == pytest.approx(least, rel=0.015, abs=1e-8), seed
 

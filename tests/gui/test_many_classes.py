@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from losslab.core.experiments.data import Dataset
 from losslab.gui.widgets.theme import LIGHT
 
 from .driver import pixels, rgb
@@ -111,3 +112,30 @@ def test_the_classes_and_the_chosen_one_are_saved(iris, launch, tmp_path):
     iris.answer_file_dialog(tmp_path / "three.losslab")
     again = launch(str(tmp_path / "three.losslab"))
     assert (again.count, weights(again)) == (iris.count, weights(iris))
+
+
+def test_a_pinned_spot_names_the_highest_score_and_leaves_the_legend(iris):
+    iris.pick(cost="logistic")
+    iris.click(iris.plot, iris.plot.mapping.pixel(2.7, 2.2))
+    x = np.append(
+        1,
+        (iris.scene.view.probe - iris.experiment.data.points.mean(axis=0))
+        / iris.experiment.data.points.std(axis=0),
+    )
+    scores = iris.frame.chosen.class_weights @ x
+    shares = 1 / (1 + np.exp(-2 * scores))
+    card, name = iris.stage.boundary, iris.experiment.data.class_names[scores.argmax()]
+    assert f"highest score: {name}, " in card.readout.text
+    assert card.readout.text.endswith(f"normalised P = {shares.max() / shares.sum():.0%}")
+    assert card.legend.isVisible()
+
+
+def test_six_long_names_leave_the_confusion_matrix_readable(launch):
+    app, names = launch(size=(1024, 768)), tuple(f"Pinguim-de-barbicha {n}" for n in range(6))
+    data = Dataset(
+        "six", np.random.RandomState(0).normal(size=(60, 2)), np.arange(60) % 6, class_names=names
+    )
+    app.model.intents.settings(data=data)
+    app.press("V", "V", "V", "V")
+    table = app.stage.side.page.view.table
+    assert cells(table)[1][1:7] == list("123456") and table.fitting()[0] >= 11

@@ -44,7 +44,7 @@ def test_the_opening_view_has_none_of_it(app):
 
 def test_a_share_is_held_out_and_comes_back(app):
     before = app.experiment.data
-    hold_out(app, "30% of the points")
+    hold_out(app, "30%")
     app.press("End")
     tally, trace = app.stage.boundary.tally, app.frame.chosen
     held = app.experiment.data.held_out
@@ -67,14 +67,14 @@ def test_fresh_points_leave_the_line_where_it_was_and_follow_a_new_sample(app):
     app.pick(data="moons")
     app.press("End")
     line = weights(app)
-    hold_out(app, "500 fresh points")
+    hold_out(app, "500 fresh")
     assert weights(app) == line
     app.set(size=40)
     assert (len(app.experiment.data), app.experiment.data.held_count) == (40, 500)
 
 
 def test_dragging_a_held_out_point_moves_no_weight(app):
-    hold_out(app, "20% of the points")
+    hold_out(app, "20%")
     app.press("End")
     line, held = app.frame.chosen.weights, app.experiment.data.held_out
     start = app.plot.mapping.pixel(*held.points[0])
@@ -104,8 +104,8 @@ def test_overfitting_is_named_only_once_the_points_show_and_its_fix_works(app):
 def test_the_scoreboard_has_both_figures(app):
     app.pick(data="few")
     app.press("C", "End")
-    assert column(app, "Training")[3] == "4 wrong · 67%"
-    assert column(app, "Held out")[3] == f"{app.frame.traces[3].held_mistakes} wrong · 79%"
+    assert column(app, "Training")[3] == "4 of 12 wrong"
+    assert column(app, "Held out")[3] == f"{app.frame.traces[3].held_mistakes} of 500 wrong"
 
 
 @pytest.fixture
