@@ -101,7 +101,7 @@ def test_the_lesson_has_every_caption_in_every_language(code):
         for part in ("title", "question", "answer"):
             english, other = captions["en"][part], captions[code][part]
             assert english.strip() and other.strip()
-            assert other != english or english == "XOR"
+            assert other != english or english in ("XOR", "L2")
 
 
 def words_in(text):

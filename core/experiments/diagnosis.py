@@ -94,7 +94,7 @@ def _still_moving(run: Run, own_end: bool) -> Diagnosis:
     experiment, w, late = run.experiment, run.weights[-1], max(1, run.epochs // 10)
     lowest = None if experiment.cost.scale_free else find_minimum(experiment, w)
     if lowest and run.costs[-late:].max() - lowest.cost <= 0.01 * max(abs(lowest.cost), 1e-7):
-        return Diagnosis("settled", _at_minimum(late, lowest))
+        return Diagnosis("settled", _at_minimum(run.costs[-1], lowest))
     distances = np.abs(run.weights - w).max(axis=1)
     if distances[-late - 1 :].max() <= 1e-4 * distances[0]:
         return Diagnosis("settled", Message("The weights have all but stopped moving."))

@@ -453,12 +453,12 @@ class Monkey:
             assert shown.mistakes == fresh.wrong.sum()
             assert shown.held_mistakes == fresh.held_wrong.sum()
         total = len(frame.scene.experiment.data)
-        count = (
-            tr("{count} of {total} wrong", count=expected.chosen.mistakes, total=total)
-            if expected.chosen and frame.scene.view.shows("numbers")
-            else ""
-        )
-        assert self.app.count == count or not self.app.stage.boundary.isVisible()
+        counts = [""]
+        if expected.chosen and frame.scene.view.shows("numbers"):
+            wrong = expected.chosen.mistakes
+            counts = [tr("{count} of {total} wrong", count=wrong, total=total)]
+            counts += [tr("{count} wrong", count=wrong)] * frame.scene.tested  # in a narrow card
+        assert self.app.count in counts or not self.app.stage.boundary.isVisible()
 
     def check_pixels(self):
         """What has reached the screen, repaint by repaint, against new plots drawn once."""
