@@ -180,9 +180,20 @@ class PenaltyPlot(Plot):
         size = max(5, min(wanted, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3))))
         widths, line = column_widths(rows, size), canvas.pixel(probe, 0).x()
         width, height = sum(widths), size * (len(rows) * LINE + 0.3)
-        left = line + theme.px(16) if line < area.center().x() else line - theme.px(16) - width
-        box = canvas.kept_inside(QRectF(left, area.top(), width, height))
-        return box, size, widths
+        gaps = theme.px(16) * np.arange(1, 30)
+        lefts = line + gaps if line < area.center().x() else line - gaps - width
+        boxes = [canvas.kept_inside(QRectF(left, area.top(), width, height)) for left in lefts]
+        return self._least_in_the_way(canvas, boxes), size, widths
+
+    def _least_in_the_way(self, canvas: Canvas, boxes: list[QRectF]) -> QRectF:
+        """The first of those that hide least of the curves."""
+        across, clear = np.linspace(*canvas.bounds[:2], 200), self.theme.px(8)
+        traced = [np.column_stack([across, curve.heights(across)]) for curve in self._curves]
+        x, y = canvas.pixels(np.reshape(traced, (-1, 2))).T
+        x = x[(y >= canvas.area.top()) & (y < boxes[0].bottom() + clear)]
+        return min(
+            boxes, key=lambda box: np.sum((x > box.left() - clear) & (x < box.right() + clear))
+        )
 
     def _draw_readout(self, canvas: Canvas, frame: Frame, probe: float) -> None:
         theme, bounds = self.theme, canvas.bounds

@@ -1,7 +1,7 @@
 """The status line under a live stage, and how much room the plots leave for it.
 
-Plots that change size are hard to follow. So a scene that ends in a verdict has the row from its
-question on, the room that a verdict took is kept until the lesson moves, and a drag holds it still.
+Plots that change size are hard to follow. So the row comes with a click of the lesson, never in the
+middle of play. The room that a verdict took is kept until the next click, and through a drag.
 """
 
 from PySide6.QtCore import QRect, Signal
@@ -55,7 +55,7 @@ class StatusRow(StatusLine):
 
     def _verdict_is_due(self) -> bool:
         lecture, trace = self._model.lecture, self._model.session.latest.chosen
-        if not lecture.scenes:
+        if not lecture.scenes or lecture.answer_to_come:
             return False
         scene = lecture.current
         silent = not scene.view.shows("numbers") and scene.reveal == "never"

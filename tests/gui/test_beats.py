@@ -217,22 +217,23 @@ def test_hidden_numbers_hide_the_verdict(app):
     assert "Settled" not in app.status
 
 
-def test_the_bottom_row_is_kept_through_a_scene_with_a_verdict_and_no_other(app):
+def test_the_bottom_row_comes_with_a_click_and_only_for_a_verdict(app):
     app.pick(data="twelve")
     app.go_to(5)
     add_scene(app, "Part of the way", "Q", "A")
     app.set(rate=0.056)
     app.press("End")
     add_scene(app, "Diverging early", "Q", "A")
+    add_scene(app, "With no answer", "Q")
     app.model.lecture.jump(0)
     present(app)
     below = []
-    for _ in range(6):
+    for _ in range(8):
         below.append(app.window.height() - app.stage.geometry().bottom())
         with unpainted(app):
             click_on(app)
-    assert below == [below[0]] * 3 + [below[3]] * 3
-    assert below[0] < 10 < 40 < below[3]
+    assert below == [below[0]] * 5 + [below[5]] * 3
+    assert below[0] < 10 < 40 < below[5]
 
 
 def test_the_plots_hold_still_while_a_drag_leaves_the_script(app):

@@ -94,6 +94,13 @@ def test_hovering_gives_the_four_values_and_a_click_pins_them(app, plot):
     assert "m = 3" not in painted()
 
 
+def test_pinned_values_make_way_for_the_curve_beside_them(app, plot):
+    app.model.intents.view(pinned=3.0, stage=("penalty",))
+    app.settle()
+    margins = np.linspace(2.6, 2.93, 12)
+    assert all(marked(plot, PURPLE, np.column_stack([margins, (1 - margins) ** 2])))
+
+
 def test_the_bug_is_added_as_one_curve_for_each_class(app, plot):
     assert len(ink(plot, RUST)) == 0
     app.press("5")
