@@ -29,6 +29,7 @@ class Labels:
 
     def beside(self, pixels: Floats, text: str, colour: str, share: float) -> None:
         """Next to a line, as near as it can be to that share of its length."""
+        tail, tip = pixels[[0, -1]]
         pixels = pixels[:: 1 if pixels[0].sum() < pixels[-1].sum() else -1]
         shares = np.linspace(0.04, 0.96, 16)
         shares = shares[np.argsort(np.abs(shares - share), kind="stable")]
@@ -37,7 +38,10 @@ class Labels:
         normal = heading[:, ::-1] * (1, -1) / (np.hypot(*heading.T)[:, np.newaxis] + 1e-9)
         reach = np.abs(normal) @ self._half(text) + self._canvas.theme.bold_line + 1
         aside = normal * reach[:, np.newaxis]
-        self._place(text, colour, np.stack([spots + aside, spots - aside], axis=1).reshape(-1, 2))
+        sides = np.stack([spots + aside, spots - aside], axis=1).reshape(-1, 2)
+        # A short arrow among points may have room only past its tip.
+        onwards = np.column_stack([np.full(3, np.sign(tip[0] - tail[0])), (0, 1, -1)])
+        self._place(text, colour, np.vstack([sides, tip + onwards * (self._half(text) + 2)]))
 
     def near(self, centre: QPointF, text: str, colour: str) -> None:
         area = self._canvas.area

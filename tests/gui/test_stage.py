@@ -183,6 +183,15 @@ def test_an_update_is_added_to_w_tip_to_tail(launch):
     assert abs(heading_of(step)[1]) < 0.05
 
 
+def test_an_arrow_hemmed_in_by_points_is_named_past_its_tip(launch):
+    app = presenting(launch, size=(1920, 1080), language="pt_BR")
+    app.model.lecture.jump(1)
+    app.press("PgDown", "PgDown", "PgDown")
+    (label,) = (words.box for words in painted(app.plot) if words.text == "w antigo")
+    ringed = [app.plot.mapping.pixel(*point).toPoint() for point in app.experiment.data.points]
+    assert not any(map(label.adjusted(-24, -24, 24, 24).contains, ringed))
+
+
 def boxes_overlap(widget):
     found = painted(widget)
     return [
