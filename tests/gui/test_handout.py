@@ -1,12 +1,11 @@
-"""Question sheets and their keys, as Poppler reads and prints them."""
+"""Question sheets and their keys, as PDFium reads and prints them."""
 
 import re
-import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from pypdfium2 import PdfDocument
 
 from losslab.core.experiments.run import Cursor
 from losslab.core.files import lesson_file
@@ -42,15 +41,14 @@ def export(launch, tmp_path):
 
 
 def texts(path):
-    read = subprocess.check_output(["pdftotext", "-layout", "-enc", "UTF-8", path, "-"]).decode()
-    return [" ".join(page.split()) for page in read.split("\f")[:-1]]
+    pages = PdfDocument(path.read_bytes())
+    return [" ".join(page.get_textpage().get_text_range().split()) for page in pages]
 
 
 def printed(path):
     """The first page, at 100 dots to the inch."""
-    subprocess.run(["pdftoppm", "-r", "100", "-singlefile", "-png", path, path], check=True)
-    with Image.open(f"{path}.png") as page:
-        return np.asarray(page.convert("RGB"), int)
+    page = PdfDocument(path.read_bytes())[0]
+    return np.asarray(page.render(scale=100 / 72).to_pil().convert("RGB"), int)
 
 
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
@@ -81,9 +79,9 @@ def test_a_question_sheet_has_no_verdict_pinned_value_or_hidden_layer(export):
 def test_a_scene_that_steps_by_update_has_a_table_which_the_sheet_leaves_blank(export):
     (key,), (sheet,) = (texts(export((BY_HAND,), flag)) for flag in ("--paper=a4", "--no-answers"))
     assert "1 1 (1, 1, 0) +1 −1 2 (0.2, 0.2, 0) (0.2, −0.8, 0.5) 1 2 " in key
-    assert "1 10 (1, −2.5, 1) −1 0.3 −2 (−0.2, 0.5, −0.2) (−0.2, 0.7, 0.6) Answers" in key
+    assert key.endswith("1 10 (1, −2.5, 1) −1 0.3 −2 (−0.2, 0.5, −0.2) (−0.2, 0.7, 0.6)")
     assert "From w = (0, −1, 0.5), with η = 0.1." in sheet
-    assert "1 1 (1, 1, 0) +1 1 2 " in sheet and "1 10 (1, −2.5, 1) −1 Questions" in sheet
+    assert "1 1 (1, 1, 0) +1 1 2 " in sheet and sheet.endswith("1 10 (1, −2.5, 1) −1")
     assert "Wait for the class" not in key + sheet
 
 
@@ -100,7 +98,7 @@ def test_up_to_forty_updates_beside_the_arithmetic_get_a_table_too(export, side,
 def test_a_table_too_long_to_print_says_so(export):
     pages = texts(export((replace(BY_HAND, mark=Cursor(1000)),), "--paper", "a4"))
     assert "The first 200 of 12,000 updates." in pages[0]
-    assert len(re.findall(r"\(1, \S+ \S+\) [+−]1 ", " ".join(pages))) == 200
+    assert len(re.findall(r"\(1,[^()]+\) [+−]1 ", " ".join(pages))) == 200
 
 
 def test_the_same_updates_as_csv(export):

@@ -1,5 +1,6 @@
 import re
 import shutil
+import sys
 import threading
 
 import numpy as np
@@ -165,14 +166,14 @@ def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):
 
 
 @pytest.fixture
-def stuck_read(app):
-    """The process that reads a dropped table, suspended so that it never finishes."""
+def stuck_read(app, monkeypatch):
+    """The process that reads a dropped table, which never answers."""
+    asleep = [sys.executable, "-c", "import time; time.sleep(600)"]
+    monkeypatch.setattr("losslab.core.processes.child.own_command", lambda: asleep)
     others = set(psutil.Process().children())
     app.drop(CLEAN, settle=False)
     wait_until(lambda: set(psutil.Process().children()) - others)
     (reader,) = set(psutil.Process().children()) - others
-    for process in (reader, *reader.children()):
-        process.suspend()
     return reader
 
 

@@ -62,9 +62,9 @@ def test_the_name_that_is_really_written_is_confirmed(app, tmp_path, command, en
         app.command(command)
         app.answer_file_dialog(tmp_path / typed)
         assert app.question == f"{path.name} exists already. Replace it?"
-        assert path.read_text() == "precious"
+        assert path.read_bytes() == b"precious"
         app.answer(answer)
-    assert path.read_text() != "precious"
+    assert path.read_bytes() != b"precious"
     assert not (tmp_path / typed).exists()
 
 

@@ -37,6 +37,7 @@ CELLS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # Jupyter's own client, on Windows
 def test_a_notebooks_own_class_reaches_a_window_that_outlives_the_call(application, tmp_path):
     manager, client = start_new_kernel(
         cwd=str(tmp_path), env=os.environ | {"IPYTHONDIR": str(tmp_path)}
