@@ -110,7 +110,7 @@ class Canvas(Mapping):
 
     def marks(self, points: ArrayLike, marks: Symbol | Sequence[Symbol]) -> None:
         """One symbol for all the points, or one for each."""
-        x, y = self.for_items(points).reshape(-1, 2).T
+        x, y = self.for_items(np.reshape(points, (-1, 2))).T
         if len(x):
             parts = marks if isinstance(marks, Symbol) else map(list, zip(*marks, strict=True))
             path, size, edge, fill = parts

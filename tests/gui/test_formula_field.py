@@ -94,3 +94,10 @@ def test_a_long_error_term_shows_from_its_start(app, field):
     app.press("1", "Ctrl+Z")
     pixels(field)
     assert field.text().startswith("r =") and field.cursorPositionAt(left) == 0
+
+
+def test_values_can_be_pinned_where_no_curve_is_defined(app, field):
+    app.type(field, "ln(m)")
+    app.model.intents.view(error_terms=True, pinned=0.0)
+    app.settle()
+    assert "s = 0" in words(app.stage.penalty)
