@@ -1,6 +1,6 @@
 """Measure speed and memory with real painting under Xvfb, and print a Markdown table.
 
-    python -m tests.benchmarks [frames] [drag] [training] [launch] [memory] [endurance]
+    python -m tests.benchmarks [GROUP ...]
 
 Each group runs in a process of its own, and takes both sides of each ratio in that process.
 """
