@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from losslab.core.version import VERSION
 from losslab.gui.plotting import quick_import  # noqa: F401 (before any other use of pyqtgraph)
 from losslab.gui.shell.commands import menus_of
-from losslab.gui.shell.errors import Safeguard
+from losslab.gui.shell.errors import Safeguard, with_whole_errors
 from losslab.gui.shell.translation import use_language
 from losslab.gui.shell.window import Window
 from losslab.gui.state import preferences
@@ -100,11 +100,11 @@ def run(
     # macOS announces a command line's words as files to open, unless Qt knows them as arguments.
     application = Application(["losslab", *(sys.orig_argv[1:] if sys.platform == "darwin" else [])])
     prepare(application)
-    window = open_window(file, present, language, code)
+    window = with_whole_errors(partial(open_window, file, present, language, code))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     Safeguard(window.model.intents).install()
     application.deliver_files_to(window)
     application.aboutToQuit.connect(window.close)
     window.destroyed.connect(application.quit)
     QTimer.singleShot(_SETTLED_MS, started)
-    return application.exec()
+    return with_whole_errors(application.exec)

@@ -2,8 +2,10 @@
 
 import sys
 import traceback
+from collections.abc import Callable
 from datetime import datetime
 from types import TracebackType
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -13,6 +15,20 @@ from losslab.gui.state.intents import Intents
 from losslab.gui.state.preferences import home
 
 _MAX_LOG_BYTES = 1_000_000
+_Result = TypeVar("_Result")
+
+
+def with_whole_errors(work: Callable[[], _Result]) -> _Result:
+    """Do `work` so that an error in a method that Qt calls cannot crash the process.
+
+    Python 3.11 passes its own errors, such as 1/0, around as bare strings until they are caught.
+    PySide6 reads one as an exception object, and crashes. Inside an `except` block Python builds
+    the object at once, to chain it. Python 3.12 always does.
+    """
+    try:
+        raise RuntimeError("not a fault: the window always runs inside this")
+    except RuntimeError:
+        return work()
 
 
 class Safeguard(QObject):

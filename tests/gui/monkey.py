@@ -3,6 +3,7 @@
 python -m tests.gui.monkey SEED ACTIONS
 """
 
+import faulthandler
 import os
 import random
 import sys
@@ -27,6 +28,7 @@ from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.gui.panels.mistakes import MistakesView
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.shell.app import prepare
+from losslab.gui.shell.errors import with_whole_errors
 from losslab.gui.shell.table_dialog import TableDialog
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.divider import Divider
@@ -515,6 +517,7 @@ def assert_same(shown, drawn, folder, name):
 
 
 def main(seed, count):
+    faulthandler.enable()
     folder = Path(tempfile.mkdtemp())
     os.environ["LOSSLAB_HOME"] = str(folder)
     application = QApplication(["monkey", "-platform", "offscreen"])
@@ -534,7 +537,7 @@ def main(seed, count):
 
     monkey = Monkey(Driver, folder, seed)
     try:
-        monkey.run(count, no_trouble)
+        with_whole_errors(lambda: monkey.run(count, no_trouble))
     finally:
         sys.excepthook = sys.__excepthook__
         monkey.app.close()

@@ -25,6 +25,22 @@ from losslab.gui.shell import app
 run = app.run
 app.run = lambda *given: run(*given[:-1], lambda: (given[-1](), os.abort()))
 """
+DIVIDE_BY_ZERO_WHILE_RESIZING = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+from losslab.gui.shell import app
+
+class Faulty(QWidget):
+    def resizeEvent(self, event):
+        1 / 0
+
+def once_started():
+    QTimer.singleShot(0, QApplication.quit)
+    Faulty().show()
+
+run = app.run
+app.run = lambda *given: run(*given[:-1], once_started)
+"""
 
 
 @pytest.fixture
@@ -120,3 +136,9 @@ print("QWizard" in vars(QtWidgets), "QWizard" in dir(QtWidgets), theirs.QWizard.
 """
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
     assert printed.split() == ["False", "True", "QWizard"]
+
+
+def test_an_error_in_a_method_that_qt_calls_is_logged_and_is_no_crash(start, tmp_path):
+    home = tmp_path / "elsewhere"
+    assert start(DIVIDE_BY_ZERO_WHILE_RESIZING, LOSSLAB_HOME=str(home)) == (0, "")
+    assert "ZeroDivisionError" in (home / "errors.log").read_text("utf-8")
