@@ -74,7 +74,7 @@ class Ledger:
         else:
             self.owed |= self.present
             self.before_action = set()
-        self.owed -= now | self.given
+        self.owed -= now | made(session.scene, ()) | self.given  # even if back within a lesson
         self.undone -= now
         self.present, self.document = now, document
         self.place, self.lesson = lecture.place, lecture.scenes

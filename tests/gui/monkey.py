@@ -84,6 +84,8 @@ EXTREME_TABLES = {
 }
 # A long run is cut short soon after it starts: it is the same loop, and only costs time.
 PATIENCE_IN_UPDATES = 2500
+# Of 255. When Qt repaints part of a smoothed line, its edge can move by 1/64 of a pixel.
+ROUNDING = 4
 
 
 class Monkey:
@@ -506,7 +508,8 @@ class Monkey:
 
 
 def assert_same(shown, drawn, folder, name):
-    if not np.array_equal(shown, drawn):
+    channels = [np.ascontiguousarray(each).view(np.uint8).astype(int) for each in (shown, drawn)]
+    if np.abs(np.subtract(*channels)).max(initial=0) > ROUNDING:
         both = np.vstack([shown, drawn]) | 0xFF000000
         QImage(both.data, both.shape[1], both.shape[0], QImage.Format.Format_RGB32).save(
             str(folder / "differ.png")
