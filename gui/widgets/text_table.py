@@ -110,11 +110,11 @@ class TextTable(QWidget, Themed):
                 write(painter, room, cell.text, size, cell.colour or ink, cell.align, cell.bold)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.rows:
-            at, (size, widths) = event.position(), self.fitting()
-            row = int(at.y() / self._row_height())
-            if row < len(self.rows):
-                cells = cells_in(QRectF(self.rect()), self.rows[row : row + 1], widths, size)
-                self.clicked.emit(
-                    row, sum(room.right() + 0.35 * size < at.x() for room, _ in cells)
-                )
+        at, box = event.position(), QRectF(self.rect())
+        # While one button is held, a second is reported here wherever the pointer has gone.
+        if not (self.rows and box.contains(at)):
+            return
+        (size, widths), row = self.fitting(), int(at.y() / self._row_height())
+        if row < len(self.rows):
+            cells = cells_in(box, self.rows[row : row + 1], widths, size)
+            self.clicked.emit(row, sum(room.right() + 0.35 * size < at.x() for room, _ in cells))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from losslab.core.scenes.panels import SIDE_PANELS
@@ -158,6 +158,14 @@ def test_a_click_on_a_cell_picks_out_its_points(rare):
     gaps = np.hypot(*(spots[:, np.newaxis] - missed).T)
     assert len(missed) == 4 and gaps.min(axis=0).max() < 14 and gaps.min(axis=1).max() < 14
     click_cell(rare, table, 3, 1)
+    assert rare.scene.view.cell is None
+
+
+@pytest.mark.parametrize(("height", "y"), [(200, -70), (0, 1)])
+def test_a_press_outside_the_table_picks_nothing(rare, height, y):
+    table = show_panel(rare, "mistakes").view.table
+    table.setFixedHeight(height)
+    QTest.mouseClick(table, Qt.MouseButton.RightButton, pos=QPoint(50, y))
     assert rare.scene.view.cell is None
 
 
