@@ -38,13 +38,19 @@ def in_steps(steps):
     return set().union(*map(written, lessons), *(made(moment.scene, ()) for moment in moments))
 
 
+def grew_into(old, new):
+    """Letters may be typed anywhere in a text, so the old ones need only remain, in order."""
+    remaining = iter(new)
+    return all(letter in remaining for letter in old)
+
+
 def typed_on(old, new):
     """Unbroken typing is one step to undo, so a caption that has only grown has lost nothing."""
     if not (old[0] == new[0] == "scene" and old[1] == new[1]):
         return False
     grown = dict(new[2])
     return all(
-        text in getattr(grown.get(language), part, "")
+        grew_into(text, getattr(grown.get(language), part, ""))
         for language, caption in old[2]
         for part, text in vars(caption).items()
     )

@@ -37,3 +37,21 @@ def test_lost_work_is_noticed(launch, tmp_path, monkeypatch, fault):
             monkey.actions = {action: 1}
             monkey.run(1)
             monkey.ledger.check_disk(monkey.settle)
+
+
+def test_typing_within_a_caption_loses_nothing_but_erasing_must_be_in_undo(
+    launch, tmp_path, monkeypatch
+):
+    monkey = Monkey(launch, tmp_path, 1)
+
+    def press(*keys):
+        for key in keys:
+            monkey.app.press(key)
+            monkey.ledger.check_undo()
+
+    press("Ctrl+Shift+N", "3", "4", "Home", "1", "2")
+    assert monkey.app.workspace.scenes.title.text() == "1234"
+    monkeypatch.setattr(History, "record", lambda *_: False)
+    press("5")
+    with pytest.raises(AssertionError, match="not in undo"):
+        press("Backspace")
