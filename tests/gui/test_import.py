@@ -4,7 +4,6 @@ import sys
 import threading
 
 import numpy as np
-import psutil
 import pytest
 from openpyxl import Workbook, load_workbook
 from PySide6.QtCore import Qt
@@ -12,6 +11,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from losslab.core.experiments.data import Sample
+from losslab.core.processes import child
 
 from .driver import pixels, wait_until
 from .support import (
@@ -169,11 +169,13 @@ def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):
 def stuck_read(app, monkeypatch):
     """The process that reads a dropped table, which never answers."""
     asleep = [sys.executable, "-c", "import time; time.sleep(600)"]
-    monkeypatch.setattr("losslab.core.processes.child.own_command", lambda: asleep)
-    others = set(psutil.Process().children())
+    monkeypatch.setattr(child, "own_command", lambda: asleep)
+    # psutil, asked about a process that is still being made, later takes it for another.
+    started, start = [], child._start
+    monkeypatch.setattr(child, "_start", lambda: started.append(start()) or started[-1])
     app.drop(CLEAN, settle=False)
-    wait_until(lambda: set(psutil.Process().children()) - others)
-    (reader,) = set(psutil.Process().children()) - others
+    wait_until(lambda: started)
+    (reader,) = started
     return reader
 
 
@@ -194,7 +196,7 @@ def test_the_window_answers_during_a_read_and_a_later_choice_ends_it(app, stuck_
     assert epoch(app) == "1"
     app.pick(data="twelve")
     assert (app.count, app.dialogs()) == ("9 of 12 wrong", [])
-    wait_until(lambda: not stuck_read.is_running())
+    wait_until(lambda: stuck_read.poll() is not None)
 
 
 def test_verdicts_and_saves_go_on_during_a_read_and_quitting_ends_it(app, stuck_read, tmp_path):
@@ -203,10 +205,10 @@ def test_verdicts_and_saves_go_on_during_a_read_and_quitting_ends_it(app, stuck_
     app.press("Ctrl+S", settle=False)
     app.answer_file_dialog(tmp_path / "work", settle=False)
     wait_until((tmp_path / "work.losslab").exists)
-    assert stuck_read.is_running()
+    assert stuck_read.poll() is None
     app.press("Ctrl+Q", settle=False)
     assert not app.window.isVisible()
-    wait_until(lambda: not stuck_read.is_running())
+    wait_until(lambda: stuck_read.poll() is not None)
 
 
 def test_the_preview_offers_each_sheet_and_survives_one_with_no_table(app, tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -15,6 +16,7 @@ from jupyter_client.manager import start_new_kernel
 from sklearn.datasets import load_iris
 
 from losslab.core import SGD, HingeLoss, Momentum, NeuralNetwork
+from losslab.core.cli.arguments import SHOWN
 from losslab.gui import show
 from losslab.gui.shell.app import Code
 
@@ -49,13 +51,17 @@ def test_a_notebooks_own_class_reaches_a_window_that_outlives_the_call(applicati
                 "content"
             ]
             assert reply["status"] == "ok", reply
-        windows = psutil.Process(manager.provisioner.pid).children()
+        # On Windows a venv's Python starts the real one, so the window is no direct child.
+        started = psutil.Process(manager.provisioner.pid).children(recursive=True)
+        windows = [process for process in started if SHOWN in process.cmdline()]
         unsaved = tmp_path / "home" / "unsaved"
         wait_until(lambda: list(unsaved.glob("*.losslab")))
+        assert windows
         assert all(window.is_running() for window in windows)
     finally:
-        for window in windows:
-            window.kill()
+        for window in reversed(windows):
+            with suppress(psutil.NoSuchProcess):
+                window.kill()
         client.stop_channels()
         manager.shutdown_kernel(now=True)
     (backup,) = unsaved.glob("*.losslab")
