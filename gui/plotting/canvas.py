@@ -27,6 +27,8 @@ from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_wid
 
 _BREAK = np.full((1, 2), np.nan)
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
+# Qt cuts a letter's place to 64ths of a pixel, so at a whole pixel a rounding error would move it.
+_OFF_THE_EDGE = QPointF(1 / 128, 1 / 128)
 
 
 def place_text(
@@ -161,7 +163,7 @@ class Canvas(Mapping):
     ) -> None:  # fmt: skip
         item = self.items.take(kinds.text)
         corner = place_text(item, box, text, size, colour, align, bold)
-        item.setPos(*self.units.of(self.point(corner)))
+        item.setPos(*self.units.of(self.point(corner + _OFF_THE_EDGE)))
 
     def kept_inside(self, box: QRectF) -> QRectF:
         inset = self.theme.px(6)

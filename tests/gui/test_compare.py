@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
+from .driver import pixels
 from .support import (
     FOUR,
     cells,
@@ -53,6 +55,24 @@ def test_overlaid_lines_share_one_plot_and_are_named_on_it(app):
         w = descend(rule, 10)
         along = np.outer(np.linspace(-2.5, 2.5, 21), (w[2], -w[1]) / np.hypot(*w[1:]))
         assert sum(marked(app.plot, colour, along - w[0] * w[1:] / (w[1:] @ w[1:]))) >= 8
+
+
+@pytest.mark.parametrize("error", [-1e-11, 1e-11])
+def test_a_rounding_error_moves_no_letter_of_a_name(app, error):
+    app.pick(data="twelve")
+    app.press("C", "End", "O")
+    before = pixels(app.plot)
+    names = [
+        item
+        for item in app.plot.view_box.childGroup.childItems()
+        if isinstance(item, QGraphicsSimpleTextItem) and item.isVisible()
+    ]
+    assert {name.text() for name in names} == set(FOUR)
+    for name in names:
+        place = name.pos()
+        name.moveBy(1, 1)  # Qt would ignore so small a move
+        name.setPos(place + QPointF(error, error))
+    assert np.array_equal(pixels(app.plot), before)
 
 
 def test_on_iris_the_bug_alone_falls_short(app):
