@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from losslab.gui.state import preferences
 from losslab.gui.widgets.theme import load_fonts
 
 _SETTLED_MS = 2000  # a window that has lived this long has been painted, and has started
+_SECONDS_BETWEEN_COLLECTIONS = 0.5
 
 
 class Application(QApplication):
@@ -54,6 +55,14 @@ def prepare(application: QApplication) -> None:
     sys.setswitchinterval(0.001)
 
 
+@cache
+def _collect_garbage_in_this_thread() -> object:
+    """Python would collect in any thread, and Qt crashes if a worker destroys its objects."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector  # after `quick_import`
+
+    return GarbageCollector(_SECONDS_BETWEEN_COLLECTIONS)
+
+
 @dataclass(frozen=True)
 class Code:
     """What the command line says about users' code."""
@@ -69,6 +78,7 @@ def open_window(
     language: str | None = None,
     code: Code | None = None,
 ) -> Window:
+    _collect_garbage_in_this_thread()
     remembered, trouble = preferences.load()
     use_language(language or remembered.language)
     window, code = Window(remembered, menus_of), code or Code()

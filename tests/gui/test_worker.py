@@ -1,5 +1,6 @@
 import sys
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -115,3 +116,21 @@ def test_an_exception_is_still_reported_when_the_log_cannot_be_written(app, log,
     monkeypatch.setattr("losslab.core.scenes.edits.comparing", lambda *_, **__: 1 / 0)
     app.press("C")
     assert app.status.endswith("(ZeroDivisionError: division by zero). LossLab goes on.")
+
+
+def test_garbage_is_collected_in_the_windows_thread_however_busy_a_worker_is(app):
+    """Qt crashes or hangs if a worker's collection destroys one of the window's objects."""
+    collected_in, worked, kept = [], threading.Event(), []
+
+    def allocate():
+        forgotten = threading.Event()
+        forgotten.cycle = forgotten
+        weakref.finalize(forgotten, lambda: collected_in.append(threading.current_thread()))
+        del forgotten
+        kept.extend([] for _ in range(100_000))
+        worked.set()
+
+    app.model.background.run(allocate, lambda _: None)
+    assert worked.wait(120)
+    wait_until(lambda: collected_in)
+    assert collected_in == [threading.main_thread()]
