@@ -14,7 +14,7 @@ from losslab.gui.state.writes import Writes
 
 def _write(copy: Path, document: Document | None, replaced: Path | None) -> Message | None:
     try:
-        recovery.keep(copy, document)
+        recovery.keep(copy, document, replaced)
     except InputError as error:
         return error.message
     if replaced:

@@ -50,8 +50,8 @@ def read(copy: Path) -> Document:
     return lesson_file.read(copy)
 
 
-def keep(copy: Path, document: Document | None) -> None:
-    """Write the copy, or with no document remove it."""
+def keep(copy: Path, document: Document | None, replaced: Path | None = None) -> None:
+    """Write the copy, or with no document remove it. One that it replaces takes up no room."""
     if document is None:
         discard(copy)
         return
@@ -69,7 +69,7 @@ def keep(copy: Path, document: Document | None) -> None:
                 folder=str(copy.parent),
             )
         ) from error
-    for old in copies()[_KEPT:]:
+    for old in [each for each in copies() if each != replaced][_KEPT:]:
         if old != copy:
             discard(old)
 

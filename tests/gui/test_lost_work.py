@@ -13,6 +13,7 @@ from losslab.core.experiments.data import Dataset
 from losslab.core.experiments.experiment import Experiment
 from losslab.core.files import lesson_file
 from losslab.core.scenes.edits import with_settings
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS, Document, Resume
 from losslab.core.scenes.scene import scene_of
 from losslab.gui.state import history, recovery
 
@@ -200,7 +201,7 @@ def test_a_lecture_that_changed_only_settings_leaves_no_unsaved_work(launch):
 
 def test_of_backups_that_wait_only_the_newest_is_written(app, monkeypatch):
     written, asked, keep = [], [], recovery.keep
-    monkeypatch.setattr(recovery, "keep", lambda *both: (written.append(both[1]), keep(*both)))
+    monkeypatch.setattr(recovery, "keep", lambda *args: (written.append(args[1]), keep(*args)))
     delay = app.model.documents._delay
     delay.setInterval(0)
     delay.timeout.connect(lambda: asked.append(1))
@@ -281,3 +282,14 @@ def test_the_history_is_bounded_by_the_memory_that_it_holds(monkeypatch, change,
         past.record(history.Moment(scene), history.Moment(after))
         scene = after
     assert (len(past.done), past.undo().after.scene) == (steps, scene)
+
+
+def test_restoring_one_of_a_full_set_of_backups_pushes_out_no_other(app):
+    scenes = lesson_file.built_in_lesson(next(iter(BUILT_IN_LESSONS))).scenes
+    folder = recovery.new_copy().parent
+    copies = [folder / f"2020-01-{day:02}_10-00-00-000000_1.losslab" for day in range(1, 21)]
+    for copy in copies:
+        recovery.keep(copy, Document(scenes, Resume(scenes[0], 0, None)))
+    app.submenu("unsaved")["2020-01-20 10:00"].trigger()
+    app.settle()
+    assert recovery.copies()[1:] == copies[-2::-1]
