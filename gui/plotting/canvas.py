@@ -27,8 +27,8 @@ from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_wid
 
 _BREAK = np.full((1, 2), np.nan)
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
-# Qt cuts a letter's place to 64ths of a pixel, so at a whole pixel a rounding error would move it.
-_OFF_THE_EDGE = QPointF(1 / 128, 1 / 128)
+# Qt snaps marks to pixels and letters to 64ths. Right on an edge, a rounding error would move them.
+_OFF_THE_EDGE = 1 / 128
 
 
 def place_text(
@@ -112,7 +112,7 @@ class Canvas(Mapping):
 
     def marks(self, points: ArrayLike, marks: Symbol | Sequence[Symbol]) -> None:
         """One symbol for all the points, or one for each."""
-        x, y = self.for_items(np.reshape(points, (-1, 2))).T
+        x, y = self.for_items(np.reshape(points, (-1, 2)) + _OFF_THE_EDGE / self.scale).T
         if len(x):
             parts = marks if isinstance(marks, Symbol) else map(list, zip(*marks, strict=True))
             path, size, edge, fill = parts
@@ -137,8 +137,11 @@ class Canvas(Mapping):
 
     def _at_pixel(self, make: Callable[[], Any], pixel: QPointF) -> Any:
         item = self.items.take(make)
-        item.setPos(*self.units.of(self.point(pixel)))
+        self._move(item, pixel)
         return item
+
+    def _move(self, item: Any, pixel: QPointF) -> None:
+        item.setPos(*self.units.of(self.point(pixel + QPointF(_OFF_THE_EDGE, _OFF_THE_EDGE))))
 
     def arrow(self, tail: QPointF, tip: QPointF, colour: str, width: float) -> None:
         shaft = QLineF(tip, tail)
@@ -162,8 +165,7 @@ class Canvas(Mapping):
         align: Qt.AlignmentFlag = LEFT, bold: bool = False,
     ) -> None:  # fmt: skip
         item = self.items.take(kinds.text)
-        corner = place_text(item, box, text, size, colour, align, bold)
-        item.setPos(*self.units.of(self.point(corner + _OFF_THE_EDGE)))
+        self._move(item, place_text(item, box, text, size, colour, align, bold))
 
     def kept_inside(self, box: QRectF) -> QRectF:
         inset = self.theme.px(6)

@@ -201,3 +201,14 @@ def test_points_in_every_corner_stay_visible(app, tmp_path):
     seen = np.add(*(marked(app.plot, colour, corners, 0) for colour in (BLUE, ORANGE)))
     assert seen.all()
     assert "a rather long name (−1)" in words(app.stage.boundary)
+
+
+@pytest.mark.parametrize("pixel", [(200, 200), (200.5, 200.5)])
+def test_a_rounding_error_moves_no_mark(app, pixel):
+    pictures = []
+    for error in (-1e-9, 1e-9):
+        spot = app.plot.mapping.point(QPointF(*np.add(pixel, error)))
+        app.model.intents.view(probe=tuple(spot.tolist()))
+        app.settle()
+        pictures.append(pixels(app.plot))
+    assert np.array_equal(*pictures)
