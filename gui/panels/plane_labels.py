@@ -6,12 +6,14 @@ from PySide6.QtCore import QPointF, QRectF
 from losslab.core.arrays import Floats
 from losslab.gui.plotting.canvas import Canvas
 
-_SAMPLES = 64  # along each line
+_SAMPLES = np.linspace(0, 1, 64)  # shares of each line's length
+_STOPS = np.linspace(0.04, 0.96, 16)  # and those where its name may stand
+_SAMPLES_PER_POINT = 10  # a point hides whole letters, where a line only strikes through them
 
 
 def _along(pixels: Floats, shares: Floats) -> Floats:
-    places = np.linspace(0, 1, len(pixels))
-    return np.column_stack([np.interp(shares, places, axis) for axis in pixels.T])
+    places = np.arange(len(pixels)) / max(1, len(pixels) - 1)
+    return np.stack([np.interp(shares, places, axis) for axis in pixels.T], axis=-1)
 
 
 class Labels:
@@ -29,19 +31,18 @@ class Labels:
 
     def beside(self, pixels: Floats, text: str, colour: str, share: float) -> None:
         """Next to a line, as near as it can be to that share of its length."""
-        tail, tip = pixels[[0, -1]]
+        (tail, tip), half = pixels[[0, -1]], self._half(text)
         pixels = pixels[:: 1 if pixels[0].sum() < pixels[-1].sum() else -1]
-        shares = np.linspace(0.04, 0.96, 16)
-        shares = shares[np.argsort(np.abs(shares - share), kind="stable")]
-        spots = _along(pixels, shares)
-        heading = _along(pixels, shares + 0.02) - _along(pixels, shares - 0.02)
+        shares = _STOPS[np.argsort(np.abs(_STOPS - share), kind="stable")]
+        behind, spots, ahead = _along(pixels, np.add.outer((-0.02, 0, 0.02), shares))
+        heading = ahead - behind
         normal = heading[:, ::-1] * (1, -1) / (np.hypot(*heading.T)[:, np.newaxis] + 1e-9)
-        reach = np.abs(normal) @ self._half(text) + self._canvas.theme.bold_line + 1
+        reach = np.abs(normal) @ half + self._canvas.theme.bold_line + 1
         aside = normal * reach[:, np.newaxis]
         sides = np.stack([spots + aside, spots - aside], axis=1).reshape(-1, 2)
         # A short arrow among points may have room only past its tip.
         onwards = np.column_stack([np.full(3, np.sign(tip[0] - tail[0])), (0, 1, -1)])
-        self._place(text, colour, np.vstack([sides, tip + onwards * (self._half(text) + 2)]))
+        self._place(text, colour, np.vstack([sides, tip + onwards * (half + 2)]))
 
     def near(self, centre: QPointF, text: str, colour: str) -> None:
         area = self._canvas.area
@@ -62,16 +63,17 @@ class Labels:
         """At the first of the spots that meets least, or nowhere if each meets another label."""
         canvas, half = self._canvas, self._half(text)
         if self._ink is None:
-            lines = [_along(line, np.linspace(0, 1, _SAMPLES)) for line in self._lines]
+            lines = [_along(line, _SAMPLES) for line in self._lines]
             self._ink = np.vstack([canvas.pixels(self._points), *lines])
         inset, corners = canvas.theme.px(6), np.array(canvas.area.getCoords()).reshape(2, 2)
         spots = np.clip(spots, corners[0] + half + inset, corners[1] - half - inset)
-        clearance = np.where(np.arange(len(self._ink)) < len(self._points), 1.7 * self._radius, 1.0)
+        is_point = np.arange(len(self._ink)) < len(self._points)
+        clearance = np.where(is_point, 1.7 * self._radius, 1.0)
         across, down = (
             np.abs(spots[:, axis, np.newaxis] - self._ink[:, axis]) < half[axis] + clearance
             for axis in (0, 1)
         )
-        met = (across & down).sum(axis=1).astype(float)
+        met = (across & down) @ np.where(is_point, _SAMPLES_PER_POINT, 1.0)
         for other in self._taken:
             reach = half + np.array([other.width(), other.height()]) / 2
             met[(np.abs(spots - other.center().toTuple()) < reach).all(axis=1)] = np.inf

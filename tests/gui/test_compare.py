@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGraphicsSimpleTextItem
 from .driver import pixels
 from .support import (
     FOUR,
+    TWELVE,
     cells,
     column,
     descend,
@@ -19,6 +20,13 @@ from .support import (
     weights,
     words,
 )
+
+
+def names_on(plot):
+    items = plot.view_box.childGroup.childItems()
+    return [
+        each for each in items if isinstance(each, QGraphicsSimpleTextItem) and each.isVisible()
+    ]
 
 
 def test_the_four_costs_run_from_one_start_on_shared_axes(app):
@@ -57,16 +65,27 @@ def test_overlaid_lines_share_one_plot_and_are_named_on_it(app):
         assert sum(marked(app.plot, colour, along - w[0] * w[1:] / (w[1:] @ w[1:]))) >= 8
 
 
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def test_no_point_covers_the_name_of_a_line(launch, language, size):
+    app = launch(language=language, size=size)
+    app.pick(data="twelve")
+    app.press("C", "O")
+    app.go_to(10)
+    app.plot.grab()
+    names = names_on(app.plot)
+    assert len(names) == 4
+    for name in names:
+        box = name.deviceTransform(app.plot.viewportTransform()).mapRect(name.boundingRect())
+        assert not any(box.contains(*pixel) for pixel in app.plot.mapping.pixels(TWELVE))
+
+
 @pytest.mark.parametrize("error", [-1e-11, 1e-11])
 def test_a_rounding_error_moves_no_letter_of_a_name(app, error):
     app.pick(data="twelve")
     app.press("C", "End", "O")
     before = pixels(app.plot)
-    names = [
-        item
-        for item in app.plot.view_box.childGroup.childItems()
-        if isinstance(item, QGraphicsSimpleTextItem) and item.isVisible()
-    ]
+    names = names_on(app.plot)
     assert {name.text() for name in names} == set(FOUR)
     for name in names:
         place = name.pos()
