@@ -17,8 +17,6 @@ def _write(copy: Path, document: Document | None, replaced: Path | None) -> Mess
         recovery.keep(copy, document, replaced)
     except InputError as error:
         return error.message
-    if replaced:
-        recovery.discard(replaced)
     return None
 
 

@@ -51,10 +51,19 @@ def read(copy: Path) -> Document:
 
 
 def keep(copy: Path, document: Document | None, replaced: Path | None = None) -> None:
-    """Write the copy, or with no document remove it. One that it replaces takes up no room."""
+    """Write the copy, or with no document remove it. Only then does the one it replaces go."""
     if document is None:
         discard(copy)
-        return
+    else:
+        _write(copy, document)
+    if replaced:
+        discard(replaced)
+    for old in copies()[_KEPT:] if document is not None else ():
+        if old != copy:
+            discard(old)
+
+
+def _write(copy: Path, document: Document) -> None:
     from losslab.core.files import lesson_file
 
     content = lesson_file.content_of(document, copy.name)
@@ -69,9 +78,6 @@ def keep(copy: Path, document: Document | None, replaced: Path | None = None) ->
                 folder=str(copy.parent),
             )
         ) from error
-    for old in [each for each in copies() if each != replaced][_KEPT:]:
-        if old != copy:
-            discard(old)
 
 
 def discard(copy: Path) -> None:
