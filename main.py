@@ -95,12 +95,11 @@ def _run(words: list[str], started: Callable[[], None]) -> int:
         else:
             desktop_entry.remove_from_menu()
     else:
-        # What is imported stays for good, so searching it for garbage is time lost.
+        # What is imported stays for good, and from then on the window collects its own garbage.
         gc.disable()
         from losslab.gui.shell.app import Code, run
 
         gc.freeze()
-        gc.enable()
         code = Code(options.code, options.trust, options.shown)
         return run(options.file, options.present, options.lang, code, started)
     return 0

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
 from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import InputError, Message, percent
-from losslab.gui.export import pipeline
-from losslab.gui.export.figure import Sheet
 from losslab.gui.export.request import PICTURES, Request
-from losslab.gui.export.texts import text_of
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.results import Results
 from losslab.gui.state.worker import Task, at_once, cancel
+
+if TYPE_CHECKING:
+    from losslab.gui.export.figure import Sheet
 
 
 class Exporter(QObject):
@@ -39,6 +39,8 @@ class Exporter(QObject):
 
     def start(self, request: Request, path: Path | None) -> None:
         """With no path, the picture goes to the clipboard."""
+        from losslab.gui.export import pipeline, texts
+
         if self.busy:
             self._intents.noticed.emit(
                 Notice(Message("Another export is still running."), self._cancel, alarming=True)
@@ -50,7 +52,7 @@ class Exporter(QObject):
         if request.kind in PICTURES:
             self._in_worker(pipeline.compute(request, known), self._begin_painting)
         else:
-            self._in_worker(text_of(request, known), self._write)
+            self._in_worker(texts.text_of(request, known), self._write)
 
     def cancel(self) -> None:
         self.stop()
@@ -82,7 +84,9 @@ class Exporter(QObject):
 
         self._task = self._results.second_worker.start(job, report)
 
-    def _begin_painting(self, sheets: list[Sheet]) -> None:
+    def _begin_painting(self, sheets: list["Sheet"]) -> None:
+        from losslab.gui.export import pipeline
+
         assert self._request is not None
         self._painting, self._count, self._total = (
             pipeline.paint(self._request, sheets),
@@ -92,6 +96,8 @@ class Exporter(QObject):
         self._timer.start()
 
     def _paint_one(self) -> None:
+        from losslab.gui.export import pipeline
+
         assert self._painting is not None and self._request is not None
         try:
             self._painted = next(self._painting)

@@ -1,6 +1,8 @@
 """The inside of the window: the bars, the stage and the drawers, kept in step with the model."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import (
@@ -11,6 +13,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
@@ -29,10 +32,11 @@ from losslab.gui.shell.timeline import Timeline
 from losslab.gui.shell.top_bar import TopBar
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.drawer import Drawer
-from losslab.gui.widgets.theme import Themed
+from losslab.gui.widgets.theme import Themed, apply_theme
 
 _BAR_LINGERS_MS = 2500
 _MIRROR_MS = 150
+_Drawer = TypeVar("_Drawer", bound=Drawer)
 
 
 class Workspace(QWidget, Themed):
@@ -46,29 +50,15 @@ class Workspace(QWidget, Themed):
     ) -> None:
         super().__init__()
         self._model, self._presentation, intents = model, presentation, model.intents
+        self._importer, self._actions = importer, actions
         self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost, model.classes)
         self.stage = Stage(intents)
-        self.settings = SettingsDrawer(
-            intents,
-            importer.resample,
-            importer.hold_out,
-            lambda: intents.continue_from(model.session.frame),
-        )
-        self.scenes = SceneDrawer(model.lecture)
-        self.prompter = Prompter(model.lecture, presentation.clock)
         self.timeline = Timeline(model.player, intents)
         self.status = StatusRow(model)
-        for widget in (
-            self.top_bar,
-            self.stage,
-            self.settings,
-            self.scenes,
-            self.prompter,
-            self.timeline,
-            self.status,
-        ):
+        for widget in (self.top_bar, self.stage, self.timeline, self.status):
             widget.setParent(self)
-        self.drawer: Drawer | None = None
+        self.drawer: Drawer | None = None  # the one that is open
+        self._drawers: list[Drawer] = []
         self._wants_formula = False
         self._linger = QTimer(self, singleShot=True, interval=_BAR_LINGERS_MS)
         self._linger.timeout.connect(self._let_bar_go)
@@ -77,8 +67,7 @@ class Workspace(QWidget, Themed):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for dropdown in (self.top_bar.data, self.top_bar.algorithm, self.top_bar.cost):
             dropdown.activated.connect(self._uncover)  # the recipe, which has changed
-        for each in self.findChildren(QComboBox):
-            ClickThrough(each, actions, model.preferences)
+        self._let_clicker_through(self)
         for name in CLICKS:
             actions[name].triggered.connect(self._follow_clicker)
         model.session.framed.connect(self.draw)
@@ -91,7 +80,40 @@ class Workspace(QWidget, Themed):
         self.status.room_changed.connect(self._arrange)
         self._show_scene()
         self._show_lecture()
-        self.draw(model.session.frame)
+
+    # A drawer is made when it is first wanted, since many a lecture never opens one.
+    @cached_property
+    def settings(self) -> SettingsDrawer:
+        session, intents, importer = self._model.session, self._model.intents, self._importer
+        drawer = SettingsDrawer(
+            intents,
+            importer.resample,
+            importer.hold_out,
+            lambda: intents.continue_from(session.frame),
+        )
+        drawer.show_scene(session.scene)
+        return self._adopt(drawer)
+
+    @cached_property
+    def scenes(self) -> SceneDrawer:
+        return self._adopt(SceneDrawer(self._model.lecture))
+
+    @cached_property
+    def prompter(self) -> Prompter:
+        return self._adopt(Prompter(self._model.lecture, self._presentation.clock))
+
+    def _adopt(self, drawer: _Drawer) -> _Drawer:
+        drawer.setParent(self)
+        drawer.stackUnder(self.timeline)
+        drawer.hide()
+        self._let_clicker_through(drawer)
+        apply_theme(drawer, self.theme)
+        self._drawers.append(drawer)
+        return drawer
+
+    def _let_clicker_through(self, parent: QWidget) -> None:
+        for dropdown in parent.findChildren(QComboBox):
+            ClickThrough(dropdown, self._actions, self._model.preferences)
 
     def draw(self, frame: Frame) -> None:
         if not (self._presentation.projector and self._model.player.playing):
@@ -125,7 +147,8 @@ class Workspace(QWidget, Themed):
 
     def _show_scene(self) -> None:
         self.top_bar.show_scene(self._model.session.scene)
-        self.settings.show_scene(self._model.session.scene)
+        if isinstance(self.drawer, SettingsDrawer):
+            self.drawer.show_scene(self._model.session.scene)
         self._show_hint()
 
     def _show_lecture(self) -> None:
@@ -140,6 +163,7 @@ class Workspace(QWidget, Themed):
         if drawer is not None:
             self._take_keys()
         self.setFocus()
+        self._show_scene()
         self.restyle()
 
     def toggle_drawer(self, drawer: Drawer) -> None:
@@ -200,15 +224,20 @@ class Workspace(QWidget, Themed):
     def restyle(self) -> None:
         self.top_bar.setVisible(not self.theme.presenting)
         self.timeline.setVisible(not self.theme.presenting)
-        for name, drawer in (("settings", self.settings), ("lesson", self.scenes)):
-            drawer.setVisible(drawer is self.drawer)
-            self.top_bar.buttons[name].mark(drawer is self.drawer)
+        for name, kind in (("settings", SettingsDrawer), ("lesson", SceneDrawer)):
+            self.top_bar.buttons[name].mark(isinstance(self.drawer, kind))
         self.top_bar.buttons["present"].mark(self._presentation.on)
-        self.prompter.blanked.setVisible(self._presentation.blank)
-        self.prompter.setVisible(self._column is self.prompter)
+        column = self._column
+        for drawer in self._drawers:
+            drawer.setVisible(drawer is column)
+        if isinstance(column, Prompter):
+            column.blanked.setVisible(self._presentation.blank)
         self._arrange()
         self._show_hint()
         self.timeline.draw(self._model.session.frame)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.draw(self._model.session.frame)  # any sooner, it would be laid out for no real size
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._linger.stop()

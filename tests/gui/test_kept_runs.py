@@ -99,8 +99,9 @@ def test_a_run_is_chosen_by_its_chip_its_row_its_plot_or_a_key(two_rates):
     app.go_to(3)
     app.click(app.stage.runs.chips[0])
     assert (chosen(app), weights(app)) == (RATES[0], written(descend(widrow_hoff, 3)))
+    app.press("S")
     assert app.workspace.settings.fields["rate"].text() == "0.01"
-    app.press("J")
+    app.press("Esc", "J")
     assert (chosen(app), weights(app)) == (RATES[1], written(descend(widrow_hoff, 3, 0.03)))
     app.click(app.stage.side.tabs["scores"])
     scores = app.stage.side.pages["scores"].view
