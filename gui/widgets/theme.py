@@ -70,6 +70,7 @@ def metrics(size: int, bold: bool = False, italic: bool = False) -> QFontMetrics
     return QFontMetricsF(font(size, bold, italic))
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: int, bold: bool = False) -> int:
     return math.ceil(metrics(size, bold).horizontalAdvance(text))
 
