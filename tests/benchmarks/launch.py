@@ -45,5 +45,6 @@ def start(program):
     subprocess.run([sys.executable, "-c", LEAVE_ONCE_PAINTED + program], check=True)
 
 
-ours, empty = side_by_side(partial(start, OURS), partial(start, EMPTY), rounds=9)
+# Over fewer rounds, the changing speed of a shared core decides the ratio.
+ours, empty = side_by_side(partial(start, OURS), partial(start, EMPTY), rounds=61)
 within("launch to first painted frame", ours, "empty pyqtgraph window", empty, 1.2)
