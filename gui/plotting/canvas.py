@@ -27,7 +27,8 @@ from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_wid
 
 _BREAK = np.full((1, 2), np.nan)
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
-# Qt snaps marks to pixels and letters to 64ths. Right on an edge, a rounding error would move them.
+# Qt snaps marks, letters and thin lines to pixels or their 64ths. Right on such an edge, a rounding
+# error would move them.
 _OFF_THE_EDGE = 1 / 128
 
 
@@ -62,6 +63,9 @@ class Canvas(Mapping):
         (left, bottom), (right, top) = self.units.of([self.bounds[::2], self.bounds[1::2]])
         return QRectF(left, bottom, right - left, top - bottom)
 
+    def for_items(self, points: ArrayLike) -> Floats:
+        return super().for_items(np.add(points, _OFF_THE_EDGE / self.scale))
+
     def _data_item(self, kind: type[kinds.FillsTheBox]) -> Any:
         item = self.items.take(kind)
         item.box = None if self.items.holding_still else self._box
@@ -92,7 +96,7 @@ class Canvas(Mapping):
         if line.style() == Qt.PenStyle.SolidLine:
             line.setCapStyle(Qt.PenCapStyle.SquareCap)
         corner, item = self.area.bottomLeft(), self.items.take(kinds.rule)
-        item.setPos(self._box.topLeft())
+        self._move(item, corner)
         item.setPen(line)
         item.setLine(*(self.pixels(ends) - (corner.x(), corner.y())).ravel().tolist())
 
@@ -112,7 +116,7 @@ class Canvas(Mapping):
 
     def marks(self, points: ArrayLike, marks: Symbol | Sequence[Symbol]) -> None:
         """One symbol for all the points, or one for each."""
-        x, y = self.for_items(np.reshape(points, (-1, 2)) + _OFF_THE_EDGE / self.scale).T
+        x, y = self.for_items(np.reshape(points, (-1, 2))).T
         if len(x):
             parts = marks if isinstance(marks, Symbol) else map(list, zip(*marks, strict=True))
             path, size, edge, fill = parts

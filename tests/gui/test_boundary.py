@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QGraphicsLineItem
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
@@ -212,3 +213,19 @@ def test_a_rounding_error_moves_no_mark(app, pixel):
         app.settle()
         pictures.append(pixels(app.plot))
     assert np.array_equal(*pictures)
+
+
+@pytest.mark.parametrize("error", [-1e-11, 1e-11])
+def test_a_rounding_error_moves_no_thin_line(launch, error):
+    app = launch(size=(800, 560))
+    assert app.plot.theme.hairline < 1  # which Qt draws in a way of its own
+    app.press("End")
+    before = pixels(app.plot)
+    items = app.plot.view_box.childGroup.childItems()
+    lines = [each for each in items if isinstance(each, QGraphicsLineItem) and each.isVisible()]
+    assert len(lines) > 10
+    for line in lines:
+        place = line.pos()
+        line.moveBy(1, 1)  # Qt would ignore so small a move
+        line.setPos(place + QPointF(error, error))
+    assert np.array_equal(pixels(app.plot), before)
