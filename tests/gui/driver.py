@@ -223,11 +223,11 @@ class Driver:
         menu.aboutToShow.emit()
         return {action.text(): action for action in menu.actions()}
 
-    def dialogs(self):
-        return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+    def dialogs(self, kind=QDialog):
+        return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
 
     def answer_file_dialog(self, path, settle=True):
-        (dialog,) = self.dialogs()
+        (dialog,) = self.dialogs(QFileDialog)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt's own box would block
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()

@@ -17,7 +17,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, qInstallMessageHandler
 from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QWidget
 
 from losslab.core.experiments.algorithms import ALGORITHMS
 from losslab.core.experiments.experiment import COST_NAMES
@@ -113,9 +113,11 @@ class Monkey:
     def run(self, count, after_each=lambda: None):
         for number in range(count):
             (action,) = self.random.choices(list(self.actions), list(self.actions.values()))
-            self.recent.append((action.__name__, action()))
             self.counts[action.__name__] += 1
             try:
+                if self.app.dialogs():  # a slow table's preview, which came during the checks
+                    self.tidy()
+                self.recent.append((action.__name__, action()))
                 self.tidy()
                 self.ledger.check_undo()
                 self.check(thoroughly=number % 10 == 9)
@@ -288,7 +290,7 @@ class Monkey:
         self.app.workspace.open_drawer(settings)
         choice = settings.held_out.itemData(self.random.randrange(settings.held_out.count()))
         settings.held_out.activated.emit(settings.held_out.findData(choice))
-        if choice == "table" and self.app.dialogs():
+        if choice == "table" and self.app.dialogs(QFileDialog):
             self.app.answer_file_dialog(self.random.choice(self.files), settle=False)
         return choice
 
@@ -350,7 +352,7 @@ class Monkey:
         self.ledger.check_disk(self.settle)  # while the file that it may replace is still there
         self.app.window.unblank()
         self.app.window.menus.by_name[self.random.choice(["save", "save_as"])].trigger()
-        if self.app.dialogs():
+        if self.app.dialogs(QFileDialog):
             path = self.folder / f"saved.{self.random.randrange(3)}.losslab"
             self.app.answer_file_dialog(path.with_suffix(""), settle=False)
             self.files += [path] * (path not in self.files)
