@@ -27,9 +27,9 @@ from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_wid
 
 _BREAK = np.full((1, 2), np.nan)
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
-# Qt snaps marks, letters and thin lines to pixels or their 64ths. Right on such an edge, a rounding
-# error would move them.
-_OFF_THE_EDGE = 1 / 128
+# Qt snaps what it draws to pixels or their 64ths, some things by rounding down and some to the
+# nearest. Right on a 64th, or midway between two, a rounding error would move them.
+_OFF_THE_EDGE = 0.002
 
 
 def place_text(

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QGraphicsLineItem
+from PySide6.QtWidgets import QGraphicsLineItem, QGraphicsPathItem
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
@@ -229,3 +229,19 @@ def test_a_rounding_error_moves_no_thin_line(launch, error):
         line.moveBy(1, 1)  # Qt would ignore so small a move
         line.setPos(place + QPointF(error, error))
     assert np.array_equal(pixels(app.plot), before)
+
+
+def test_a_rounding_error_moves_no_edge_of_a_region(app):
+    app.pick(cost="hinge")
+    for _ in range(10):
+        app.press("Right")
+        items = app.plot.view_box.childGroup.childItems()
+        fills = [each for each in items if isinstance(each, QGraphicsPathItem) and each.isVisible()]
+        assert fills
+        pictures = []
+        for place in (QPointF(-1e-11, -1e-11), QPointF(1e-11, 1e-11), QPointF()):
+            for fill in fills:
+                fill.moveBy(1, 1)  # Qt would ignore so small a move
+                fill.setPos(place)
+            pictures.append(pixels(app.plot))
+        assert np.array_equal(pictures[0], pictures[1])
