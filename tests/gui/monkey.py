@@ -84,8 +84,8 @@ EXTREME_TABLES = {
 }
 # A long run is cut short soon after it starts: it is the same loop, and only costs time.
 PATIENCE_IN_UPDATES = 2500
-# Of 255. When Qt repaints part of a smoothed line, its edge can move by 1/64 of a pixel.
-ROUNDING = 4
+# Of 255. When Qt repaints part of a smoothed line, its edge can move 1/64 of a pixel on each axis.
+ROUNDING = 8
 
 
 class Monkey:
