@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsLineItem, QGraphicsPathItem
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
 
-from .driver import pixels
+from .driver import items_of, nudged_pixels, pixels
 from .support import (
     BLUE,
     CREAM,
@@ -221,27 +221,15 @@ def test_a_rounding_error_moves_no_thin_line(launch, error):
     assert app.plot.theme.hairline < 1  # which Qt draws in a way of its own
     app.press("End")
     before = pixels(app.plot)
-    items = app.plot.view_box.childGroup.childItems()
-    lines = [each for each in items if isinstance(each, QGraphicsLineItem) and each.isVisible()]
+    lines = items_of(app.plot, QGraphicsLineItem)
     assert len(lines) > 10
-    for line in lines:
-        place = line.pos()
-        line.moveBy(1, 1)  # Qt would ignore so small a move
-        line.setPos(place + QPointF(error, error))
-    assert np.array_equal(pixels(app.plot), before)
+    assert np.array_equal(nudged_pixels(app.plot, lines, error), before)
 
 
 def test_a_rounding_error_moves_no_edge_of_a_region(app):
     app.pick(cost="hinge")
     for _ in range(10):
         app.press("Right")
-        items = app.plot.view_box.childGroup.childItems()
-        fills = [each for each in items if isinstance(each, QGraphicsPathItem) and each.isVisible()]
+        fills = items_of(app.plot, QGraphicsPathItem)
         assert fills
-        pictures = []
-        for place in (QPointF(-1e-11, -1e-11), QPointF(1e-11, 1e-11), QPointF()):
-            for fill in fills:
-                fill.moveBy(1, 1)  # Qt would ignore so small a move
-                fill.setPos(place)
-            pictures.append(pixels(app.plot))
-        assert np.array_equal(pictures[0], pictures[1])
+        assert np.array_equal(*(nudged_pixels(app.plot, fills, error) for error in (-1e-11, 1e-11)))

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
-from .driver import pixels
+from .driver import items_of, nudged_pixels, pixels
 from .support import (
     FOUR,
     TWELVE,
@@ -23,10 +23,7 @@ from .support import (
 
 
 def names_on(plot):
-    items = plot.view_box.childGroup.childItems()
-    return [
-        each for each in items if isinstance(each, QGraphicsSimpleTextItem) and each.isVisible()
-    ]
+    return items_of(plot, QGraphicsSimpleTextItem)
 
 
 def test_the_four_costs_run_from_one_start_on_shared_axes(app):
@@ -87,11 +84,7 @@ def test_a_rounding_error_moves_no_letter_of_a_name(app, error):
     before = pixels(app.plot)
     names = names_on(app.plot)
     assert {name.text() for name in names} == set(FOUR)
-    for name in names:
-        place = name.pos()
-        name.moveBy(1, 1)  # Qt would ignore so small a move
-        name.setPos(place + QPointF(error, error))
-    assert np.array_equal(pixels(app.plot), before)
+    assert np.array_equal(nudged_pixels(app.plot, names, error), before)
 
 
 def test_on_iris_the_bug_alone_falls_short(app):
