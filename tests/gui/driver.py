@@ -246,8 +246,9 @@ class Driver:
     def dialogs(self, kind=QDialog):
         return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
 
-    def answer_file_dialog(self, path, settle=True):
-        (dialog,) = self.dialogs(QFileDialog)
+    def answer_file_dialog(self, path, settle=True, among=QDialog):
+        """It must be the only open dialog of that kind."""
+        (dialog,) = self.dialogs(among)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt's own box would block
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()

@@ -291,7 +291,8 @@ class Monkey:
         choice = settings.held_out.itemData(self.random.randrange(settings.held_out.count()))
         settings.held_out.activated.emit(settings.held_out.findData(choice))
         if choice == "table" and self.app.dialogs(QFileDialog):
-            self.app.answer_file_dialog(self.random.choice(self.files), settle=False)
+            path = self.random.choice(self.files)
+            self.app.answer_file_dialog(path, settle=False, among=QFileDialog)
         return choice
 
     def tick_in_menu(self):
@@ -354,7 +355,7 @@ class Monkey:
         self.app.window.menus.by_name[self.random.choice(["save", "save_as"])].trigger()
         if self.app.dialogs(QFileDialog):
             path = self.folder / f"saved.{self.random.randrange(3)}.losslab"
-            self.app.answer_file_dialog(path.with_suffix(""), settle=False)
+            self.app.answer_file_dialog(path.with_suffix(""), settle=False, among=QFileDialog)
             self.files += [path] * (path not in self.files)
 
     def resize(self):
