@@ -25,7 +25,7 @@ def main(argv: list[str] | None = None) -> int:
             # Windows would give a pipe or a file its old code page, which has no η or −.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
-    from losslab.gui.shell import start_watch
+    from losslab.gui.desktop import start_watch
 
     words = sys.argv[1:] if argv is None else argv
     if words[:1] == [start_watch.WATCHER]:
@@ -69,7 +69,7 @@ def _status_of(words: list[str], started: Callable[[], None]) -> int:
 
 
 def _run(words: list[str], started: Callable[[], None]) -> int:
-    from losslab.core.processes import child
+    from losslab.core.support import child
 
     if words == [child.FLAG]:
         child.serve()
@@ -88,7 +88,7 @@ def _run(words: list[str], started: Callable[[], None]) -> int:
 
         export(options)
     elif options.command == "menu":
-        from losslab.gui.shell import desktop_entry
+        from losslab.gui.desktop import desktop_entry
 
         if options.action == "add":
             print(tr("Added {path}", path=str(desktop_entry.add_to_menu())))
@@ -97,7 +97,7 @@ def _run(words: list[str], started: Callable[[], None]) -> int:
     else:
         # What is imported stays for good, and from then on the window collects its own garbage.
         gc.disable()
-        from losslab.gui.shell.app import Code, run
+        from losslab.gui.window.app import Code, run
 
         gc.freeze()
         code = Code(options.code, options.trust, options.shown)

@@ -20,10 +20,10 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, stability
-from .arrays import Floats, Indices
 from .costs import CostFunction, WidrowHoff
-from .parameters import Parameters
+from .support import checks, stability
+from .support.arrays import Floats, Indices
+from .support.parameters import Parameters
 
 _PICKED_AT_ONCE = 512  # batches; a whole epoch's would delay its first update
 

@@ -15,9 +15,9 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from .arrays import Floats
 from .i18n.language import Message
-from .parameters import on_the_class_too
+from .support.arrays import Floats
+from .support.parameters import on_the_class_too
 
 
 def softplus(z: Floats) -> Floats:

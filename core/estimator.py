@@ -11,8 +11,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .algorithms import SGD, PseudoInverse, TrainingAlgorithm, include_bias
-from .arrays import Floats
 from .costs import softplus
+from .support.arrays import Floats
 
 
 class NeuralNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

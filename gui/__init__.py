@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from losslab.gui.shell.notebook import show
+    from losslab.gui.desktop.notebook import show
 
 __all__ = ["show"]
 
@@ -21,7 +21,7 @@ if sys.platform == "win32":
 def __getattr__(name: str) -> Any:
     # The window itself imports this package, and has no need of `show`.
     if name == "show":
-        from losslab.gui.shell.notebook import show
+        from losslab.gui.desktop.notebook import show
 
         return show
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -15,8 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 runpy.run_path(str(ROOT / "main.py"))  # gives the checkout its import name
 
-from losslab.core.version import VERSION  # noqa: E402
-from losslab.gui.shell.licences import dependencies, third_party  # noqa: E402
+from losslab.core.support.version import VERSION  # noqa: E402
+from losslab.gui.desktop.licences import dependencies, third_party  # noqa: E402
 
 DIST = ROOT / "dist"
 SOURCE = ROOT / "build" / "source"

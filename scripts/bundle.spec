@@ -15,9 +15,9 @@ ROOT = Path(SPECPATH).parent  # noqa: F821 (PyInstaller defines it)
 build = SimpleNamespace(**runpy.run_path(str(ROOT / "scripts" / "build_bundle.py")))
 
 from losslab.core.i18n.language import LANGUAGES  # noqa: E402
-from losslab.core.version import VERSION  # noqa: E402
-from losslab.gui.shell.desktop_entry import MAC_DOCUMENTS  # noqa: E402
-from losslab.gui.shell.licences import dependencies  # noqa: E402
+from losslab.core.support.version import VERSION  # noqa: E402
+from losslab.gui.desktop.desktop_entry import MAC_DOCUMENTS  # noqa: E402
+from losslab.gui.desktop.licences import dependencies  # noqa: E402
 
 
 def linked_libraries(binaries):

@@ -16,7 +16,7 @@ if sys.platform == "win32":
 
 @pytest.fixture(scope="session")
 def qapp_cls():
-    from losslab.gui.shell.app import Application
+    from losslab.gui.window.app import Application
 
     return Application
 
@@ -24,8 +24,8 @@ def qapp_cls():
 @pytest.fixture(autouse=True)
 def fresh_user(tmp_path, monkeypatch):
     """Each test speaks English and has preferences of its own, and has run no user's code."""
-    from losslab.core.classes import remote
     from losslab.core.i18n.language import set_language
+    from losslab.core.usercode import remote
 
     monkeypatch.setenv("LOSSLAB_HOME", str(tmp_path / "home"))
     set_language("en")

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from losslab.core.i18n import language
-from losslab.gui.shell.table_dialog import TableDialog
+from losslab.gui.window.table_dialog import TableDialog
 from scripts.translations import MARKERS, ROOT, source_files, templates
 
 from .gui.conftest import application, launch  # noqa: F401

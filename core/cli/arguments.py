@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from ..costs import COSTS
-from ..experiments.algorithms import ALGORITHMS, all_options
-from ..experiments.catalogue import BUILT_IN
+from ..data.catalogue import BUILT_IN
 from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_whole, tr
+from ..runs.algorithm_list import ALGORITHMS, all_options
 from ..scenes.panels import PANELS, WHOLE_VIEW
-from ..version import VERSION
+from ..support.version import VERSION
 from .data_source import add_table_options
 
 Parsed = TypeVar("Parsed")

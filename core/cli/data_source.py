@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..experiments.catalogue import BUILT_IN, built_in
-from ..experiments.data import Dataset
-from ..experiments.experiment import MAX_SEED, check_range
-from ..experiments.holding_out import with_share_held, with_table_held
+from ..data.catalogue import BUILT_IN, built_in
+from ..data.dataset import Dataset
+from ..data.holding_out import with_share_held, with_table_held
 from ..i18n.language import InputError, Message, tr
+from ..runs.experiment import MAX_SEED, check_range
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Indices
-from ..experiments.bound import is_one_point_perceptron, update_bound
-from ..experiments.concerns import ignored_class, overfitting
-from ..experiments.diagnosis import Diagnosis, diagnose
-from ..experiments.experiment import Experiment
-from ..experiments.one_vs_rest import train_classes
-from ..experiments.replay import changes_by_epoch, count_changes
-from ..experiments.run import Cursor, Run, finish, train
 from ..i18n.language import Message, Precise, joined
+from ..runs.experiment import Experiment
+from ..runs.one_vs_rest import train_classes
+from ..runs.replay import changes_by_epoch, count_changes
+from ..runs.run import Cursor, Run, finish, train
 from ..scenes.trace import Trace
+from ..support.arrays import Indices
+from ..verdicts.bound import is_one_point_perceptron, update_bound
+from ..verdicts.concerns import ignored_class, overfitting
+from ..verdicts.diagnosis import Diagnosis, diagnose
 
 _WORST_FIRST = ("failed", "diverged", "cycling", "growing", "descending", "settled")
 

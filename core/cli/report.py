@@ -6,18 +6,18 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from ..classes.user_cost import UserCost
 from ..costs import COSTS, FOUR_COSTS, SigmoidMismatch
-from ..experiments.algorithms import ALGORITHMS, FULL_BATCH, Algorithm, all_options
-from ..experiments.data import Dataset
-from ..experiments.experiment import Experiment
-from ..experiments.features import needs_scaling, remarks
-from ..experiments.run import finish
-from ..experiments.user_classes import UserAlgorithm, UserClass, load_classes
-from ..experiments.verdict import KINDS
-from ..files.code_file import read_source
+from ..data.dataset import Dataset
+from ..data.features import needs_scaling, remarks
 from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, percent, tr
+from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, Algorithm, all_options
+from ..runs.experiment import Experiment
+from ..runs.run import finish
+from ..usercode.code_file import read_source
+from ..usercode.user_classes import UserAlgorithm, UserClass, load_classes
+from ..usercode.user_cost import UserCost
+from ..verdicts.verdict import KINDS
 from .data_source import held_out, load
 from .outcome import Outcome
 

@@ -10,15 +10,15 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..classes.source import Source
-from ..experiments.data import Dataset, HeldOut
+from ..data.dataset import Dataset, HeldOut
 from ..i18n.language import InputError, Message
 from ..scenes.carried_code import sources_in
 from ..scenes.lesson import Document, Resume, points_in
 from ..scenes.scene import Scene
+from ..support.atomic import reason
+from ..support.decoding import text_of
+from ..usercode.source import Source
 from . import records, schema, version1
-from .atomic import reason
-from .decoding import text_of
 
 # A point takes at most 76 bytes, so whatever is opened can be written again, with room for text.
 MAX_FILE_POINTS = 2_500_000

@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..classes.host import ClassName
-from ..classes.inspection import AlgorithmReport
-from ..classes.source import Source
-from ..classes.user_cost import UserCost
-from ..experiments.algorithms import Algorithm
-from ..experiments.catalogue import BUILT_IN, GENERATED, check_sample
-from ..experiments.data import Dataset, HeldOut, Sample
-from ..experiments.experiment import Experiment, algorithm_named, check_names, cost_named
-from ..experiments.run import Cursor
-from ..experiments.user_classes import UserAlgorithm
+from ..data.catalogue import BUILT_IN, GENERATED, check_sample
+from ..data.dataset import Dataset, HeldOut, Sample
 from ..i18n.language import InputError, Message
+from ..runs.algorithm_list import Algorithm
+from ..runs.experiment import Experiment, algorithm_named, check_names, cost_named
+from ..runs.run import Cursor
 from ..scenes.colours import COLOURS
 from ..scenes.lesson import Resume
 from ..scenes.scene import Caption, Scene
 from ..scenes.view import Bounds, View
+from ..support.arrays import Floats
+from ..usercode.host import ClassName
+from ..usercode.inspection import AlgorithmReport
+from ..usercode.source import Source
+from ..usercode.user_classes import UserAlgorithm
+from ..usercode.user_cost import UserCost
 from . import schema
 
 _RUN_FIELDS = (

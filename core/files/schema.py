@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..classes.source import MAX_CHARACTERS
-from ..experiments.data import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
+from ..data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
+from ..usercode.source import MAX_CHARACTERS
 
 VERSION = 2
 

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..classes.course import assumed_by, cost_listing
-from ..classes.host import ClassName
-from ..classes.source import statements_for
-from ..classes.user_cost import UserCost
 from ..costs import PointwiseCost
-from ..experiments.data import Dataset, HeldOut
-from ..experiments.experiment import Experiment
-from ..experiments.features import EXTRA_FACTORS, constant_columns
-from ..experiments.one_vs_rest import OneVsRest
-from ..experiments.run import Run
-from ..experiments.states import arguments_for
-from ..experiments.user_classes import UserAlgorithm
+from ..data.dataset import Dataset, HeldOut
+from ..data.features import EXTRA_FACTORS, constant_columns
 from ..i18n.language import tr
+from ..runs.experiment import Experiment
+from ..runs.one_vs_rest import OneVsRest
+from ..runs.run import Run
+from ..runs.states import arguments_for
+from ..usercode.course import assumed_by, cost_listing
+from ..usercode.host import ClassName
+from ..usercode.source import statements_for
+from ..usercode.user_classes import UserAlgorithm
+from ..usercode.user_cost import UserCost
 
 
 class _Part(NamedTuple):

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..experiments.experiment import check_names
 from ..i18n.language import InputError, Message
+from ..runs.experiment import check_names
 from . import schema
 from .schema import Box, CaptionRecord, Count, DataRecord, Names, Record, Text
 

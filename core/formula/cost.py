@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Floats
 from ..costs import PointwiseCost
 from ..i18n.language import Message
+from ..support.arrays import Floats
+from .cost_table import CostTable
 from .derivatives import Expression, Values
 from .parser import parse
-from .table import CostTable
 
 EXAMPLES: tuple[tuple[Message, str], ...] = (
     (Message("Exponential"), "exp(-m)"),

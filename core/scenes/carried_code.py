@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..classes import remote
-from ..classes.source import CodeError, Source
+from ..usercode import remote
+from ..usercode.source import CodeError, Source
 from .scene import Scene
 
 

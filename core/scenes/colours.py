@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..costs import FOUR_COSTS, PointwiseCost
-from ..experiments.experiment import COST_NAMES
+from ..runs.experiment import COST_NAMES
 
 COLOURS = len(COST_NAMES) + 1
 # The four costs' colours come last, since the penalty panel always shows their curves.

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from ..classes.user_cost import UserCost
 from ..costs import FOUR_COSTS, PointwiseCost
-from ..experiments.algorithms import FULL_BATCH
-from ..experiments.catalogue import default_rate, set_up
-from ..experiments.data import Dataset
-from ..experiments.experiment import Experiment, cost_named
-from ..experiments.run import Cursor
-from ..experiments.user_classes import UserAlgorithm, UserClass
+from ..data.catalogue import default_rate, set_up
+from ..data.dataset import Dataset
 from ..i18n.language import InputError, Message
+from ..runs.algorithm_list import FULL_BATCH
+from ..runs.experiment import Experiment, cost_named
+from ..runs.run import Cursor
+from ..usercode.user_classes import UserAlgorithm, UserClass
+from ..usercode.user_cost import UserCost
 from .colours import colour_of, recoloured
 from .panels import LEARNING, PANELS, SCORES
 from .scene import MOST_KEPT, Scene

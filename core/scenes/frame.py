@@ -5,17 +5,17 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from ..arrays import Indices
-from ..experiments.experiment import Experiment
-from ..experiments.one_vs_rest import OneVsRest, train_classes
-from ..experiments.replay import Replay, changes_by_epoch, count_changes, replay, work_out
-from ..experiments.run import Cursor, Result, Run, train
-from ..experiments.verdict import judge, judge_classes
+from ..runs.experiment import Experiment
+from ..runs.one_vs_rest import OneVsRest, train_classes
+from ..runs.replay import Replay, changes_by_epoch, count_changes, replay, work_out
+from ..runs.run import Cursor, Result, Run, train
+from ..support.arrays import Indices
+from ..verdicts.verdict import judge, judge_classes
 from .panels import LEARNING
 from .scene import Scene
 from .surface import Surface, survey
 from .trace import Trace, Wander
-from .turning import turned_by
+from .turned_line import turned_by
 
 MOST_WANDERED = 200_000  # the updates of one run that weight space draws
 SUPPORT_MARGIN = 1.05  # support vectors jitter around m = 1, so exactly 1 would flicker

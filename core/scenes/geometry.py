@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
 
-from ..arrays import Floats
-from ..experiments.features import Design
+from ..data.features import Design
+from ..support.arrays import Floats
 from .view import Bounds
 
 _CURVE_GRID = 64

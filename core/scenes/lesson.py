@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..experiments.run import Cursor
 from ..i18n.language import Message
+from ..runs.run import Cursor
 from .scene import Caption, Scene
 from .view import FULL_TURN
 

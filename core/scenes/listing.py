@@ -5,11 +5,11 @@ import re
 from itertools import count
 from typing import NamedTuple
 
-from ..classes.course import cost_listing, narrowed
-from ..classes.host import ClassName
-from ..classes.source import CodeError, statements_for
-from ..experiments.experiment import Experiment
-from ..experiments.user_classes import UserClass
+from ..runs.experiment import Experiment
+from ..usercode.course import cost_listing, narrowed
+from ..usercode.host import ClassName
+from ..usercode.source import CodeError, statements_for
+from ..usercode.user_classes import UserClass
 
 _OWN_NAMES = {"w": "self.w_", "rate": "self.rate"}
 

@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ..costs import PointwiseCost
-from ..experiments.algorithms import FULL_BATCH
-from ..experiments.experiment import Experiment
-from ..experiments.features import EXTRA_SYMBOLS
-from ..experiments.user_classes import UserClass
+from ..data.features import EXTRA_SYMBOLS
 from ..i18n.language import current_language, number, tr, vector, whole
+from ..runs.algorithm_list import FULL_BATCH
+from ..runs.experiment import Experiment
+from ..usercode.user_classes import UserClass
 
 _LONGEST_FORMULA = 16
 _ROOM_FOR_NAMES = 72  # in characters, for the whole set

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..support.arrays import Floats, Indices
 from .view import Bounds
 
 _LONGEST_STEP = 2  # in widths or heights of the plot

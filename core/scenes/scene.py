@@ -3,15 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..classes.user_cost import UserCost
 from ..costs import COSTS, PointwiseCost
-from ..experiments.experiment import (
-    Experiment,
-    check_names,
-)
-from ..experiments.run import Cursor
-from ..experiments.user_classes import UserAlgorithm, UserClass
 from ..i18n.language import InputError, Message, current_language
+from ..runs.experiment import Experiment, check_names
+from ..runs.run import Cursor
+from ..usercode.user_classes import UserAlgorithm, UserClass
+from ..usercode.user_cost import UserCost
 from .colours import COLOURS, colour_of, colours_for
 from .naming import names_of
 from .view import View, bounds_around

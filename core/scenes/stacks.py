@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Floats, Indices
-from ..experiments.data import Dataset
+from ..data.dataset import Dataset
+from ..support.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, spread_over
-from ..experiments.optimum import falls_for_ever, find_minimum
-from ..experiments.run import Run
+from ..runs.run import Run
+from ..support.arrays import Floats, spread_over
+from ..verdicts.optimum import falls_for_ever, find_minimum
 from .geometry import contours, level_lines
 from .view import Bounds
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
 from ..costs import softplus
-from ..experiments.confusion import Confusion
-from ..experiments.experiment import Experiment
-from ..experiments.one_vs_rest import OneVsRest
-from ..experiments.replay import Replay, Update
-from ..experiments.run import Cursor, Run
-from ..experiments.verdict import Verdict
+from ..runs.confusion import Confusion
+from ..runs.experiment import Experiment
+from ..runs.one_vs_rest import OneVsRest
+from ..runs.replay import Replay, Update
+from ..runs.run import Cursor, Run
+from ..support.arrays import Floats, Indices, Mask
+from ..verdicts.verdict import Verdict
 
 
 class Standing(NamedTuple):

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..experiments.data import MAX_COORDINATE, Dataset
-from ..experiments.experiment import FIRST_FORMULA, check_names
+from ..data.dataset import MAX_COORDINATE, Dataset
 from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message
+from ..runs.experiment import FIRST_FORMULA, check_names
 from .panels import BOUNDARY, LEARNING, MISTAKES, PANELS, PENALTY, SIDE_PANELS, TURNING, Panel
 
 Measure = Literal["cost", "mistakes", "norm", "updates"]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..arrays import Floats
-from ..experiments.replay import Update, replay, work_out
-from ..experiments.run import Cursor, Run
+from ..runs.replay import Update, replay, work_out
+from ..runs.run import Cursor, Run
+from ..support.arrays import Floats
 from .panels import ARITHMETIC
 from .scene import Scene
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..experiments.data import MAX_CLASSES
+from ..data.dataset import MAX_CLASSES
 from ..i18n.language import InputError, Message
 from .cells import fold, is_number, listed, quoted, readings, unaccented
 from .roles import MOST_CLASSES, looks_like_labels, ranked_features, ranked_labels

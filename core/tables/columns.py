@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
+from ..support.arrays import Floats, Indices, Mask
 from .cells import (
     PLACEHOLDERS,
     Cell,

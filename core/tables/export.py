@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from ..experiments.data import Dataset, HeldOut
-from ..files.cells import safe_cell, unescaped
+from ..data.dataset import Dataset, HeldOut
+from ..files.safe_cells import safe_cell, unescaped
 from .cells import Cell, shown
 
 # The reader knows our files by these names, so they are never translated.

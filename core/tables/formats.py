@@ -9,7 +9,7 @@ from math import isnan
 from ..i18n.language import InputError, Message
 from .cells import Cell, quoted
 from .grid import MAX_COLUMNS, Grid, check_size, collect
-from .text import lines_of, split_text
+from .splitting import lines_of, split_text
 
 _OPENING_CHARACTERS = 100_000
 _ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\s", re.IGNORECASE)

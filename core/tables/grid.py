@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..experiments.data import MAX_POINTS
+from ..data.dataset import MAX_POINTS
 from ..i18n.language import InputError, Message
 from .cells import Cell, is_blank
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..experiments.data import Dataset, labels_for
+from ..data.dataset import Dataset, labels_for
 from ..i18n.language import InputError, Message
 from .cells import listed, quoted
 from .choice import (

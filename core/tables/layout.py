@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from ..i18n.language import InputError, Message
 from .cells import Cell, fold, is_blank, is_number, is_word, readings, shown
+from .column_names import names_label, names_summary, names_unit
 from .export import is_export_header
 from .grid import Grid, Row
-from .names import names_label, names_summary, names_unit
-from .text import SPACES
+from .splitting import SPACES
 
 _SAMPLE_ROWS = 200
 _MOST_TOTALS = 10

@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
-from ..experiments.data import MAX_COORDINATE, Dataset, HeldOut, labels_for
+from ..data.dataset import MAX_COORDINATE, Dataset, HeldOut, labels_for
 from ..i18n.language import InputError, Message
 from ..scenes.lesson import MAX_TEXT
+from ..support.arrays import Floats, Indices, Mask
 from .cells import is_word, listed, quoted, shown
 from .choice import Choice, check_columns, find_class, same_class_twice
 from .columns import NO_CLASS
 from .roles import is_identifier, looks_like_labels
+from .splitting import SPACES
 from .table import Table
-from .text import SPACES
 
 _FEWEST_SUMMED = 5
 

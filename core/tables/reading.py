@@ -6,16 +6,16 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
-from ..experiments.run import finish
-from ..files.decoding import text_of
 from ..i18n.language import InputError, Message, tr
-from ..processes.child import ChildEnded, Result, in_child
+from ..runs.run import finish
+from ..support.child import ChildEnded, Result, in_child
+from ..support.decoding import text_of
 from .cells import is_word, listed, quoted
 from .choice import Choice, guess_choice, matches
 from .formats import text_grid
 from .grid import MAX_BYTES, Grid, not_a_table, too_many_bytes
+from .splitting import split_text
 from .table import Table, build_table, empty_table
-from .text import split_text
 from .workbook import Workbook, is_workbook
 
 SUFFIXES: tuple[str, ...] = (

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 
 from .cells import fold, is_blank, shown
+from .column_names import names_identifier, names_label
 from .columns import NO_CLASS
-from .names import names_identifier, names_label
 from .table import Table
 
 MOST_CLASSES = 50

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Mask
-from ..experiments.data import MAX_CLASSES, MAX_POINTS
+from ..data.dataset import MAX_CLASSES, MAX_POINTS
 from ..i18n.language import InputError, Message, tr
+from ..support.arrays import Mask
 from .cells import is_blank, shown
 from .columns import NO_CLASS, Column, read_column
 from .export import is_export_header, original_text

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
-from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import InputError, Message, percent
+from losslab.core.support.atomic import write_bytes
 from losslab.gui.export.request import PICTURES, Request
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.results import Results

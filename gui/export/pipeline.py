@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from losslab.core.experiments.run import Cursor
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, frames_of
 from losslab.core.scenes.lesson import turns

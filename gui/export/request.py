@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from losslab.core.experiments.experiment import check_range
 from losslab.core.i18n.language import InputError, Message
+from losslab.core.runs.experiment import check_range
 from losslab.core.scenes import edits
 from losslab.core.scenes.lesson import Slide, at_mark
 from losslab.core.scenes.panels import WHOLE_VIEW

@@ -4,11 +4,11 @@ from collections.abc import Callable, Generator, Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from losslab.core.experiments.experiment import Experiment
-from losslab.core.experiments.one_vs_rest import train_classes
-from losslab.core.experiments.run import Cursor, Result, Run, train
-from losslab.core.files.history import history_csv, updates_csv
+from losslab.core.files.history_csv import history_csv, updates_csv
 from losslab.core.files.script import script_for
+from losslab.core.runs.experiment import Experiment
+from losslab.core.runs.one_vs_rest import train_classes
+from losslab.core.runs.run import Cursor, Result, Run, train
 from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.naming import full_names_of
 from losslab.core.scenes.view import View

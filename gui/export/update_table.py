@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from losslab.core.arrays import Floats
 from losslab.core.i18n.language import number, signed, tr, vector, whole
 from losslab.core.scenes.worksheet import Step
+from losslab.core.support.arrays import Floats
 from losslab.gui.export.figure import Sheet
 from losslab.gui.panels.names import extra_digits
 from losslab.gui.widgets.text import CENTRE

@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from losslab.core.arrays import Floats
-from losslab.core.experiments.experiment import Experiment
-from losslab.core.experiments.replay import Update
-from losslab.core.experiments.user_classes import UserAlgorithm
 from losslab.core.i18n.language import number, signed, tr, vector, whole
+from losslab.core.runs.experiment import Experiment
+from losslab.core.runs.replay import Update
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import ARITHMETIC
 from losslab.core.scenes.scene import Scene
-from losslab.core.stability import NOISE, denoise
+from losslab.core.support.arrays import Floats
+from losslab.core.support.stability import NOISE, denoise
+from losslab.core.usercode.user_classes import UserAlgorithm
 from losslab.gui.panels.names import extra_digits
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents

@@ -6,17 +6,17 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from losslab.core.arrays import Floats
-from losslab.core.experiments.data import MAX_CLASSES, Dataset
-from losslab.core.experiments.experiment import Experiment
-from losslab.core.experiments.features import needs_scaling
+from losslab.core.data.dataset import MAX_CLASSES, Dataset
+from losslab.core.data.features import needs_scaling
 from losslab.core.i18n.language import steady, tr, vector
+from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import nearest_distance
 from losslab.core.scenes.panels import BOUNDARY
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import bounds_around
+from losslab.core.support.arrays import Floats
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import Legend
 from losslab.gui.panels.names import against_the_rest, axis_title, class_name, extra_digits

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from losslab.core.arrays import Floats, Indices, spread_over
-from losslab.core.experiments.data import Dataset
+from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import number, signed, tr, whole
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import ScoreField, territory, towards_boundary
 from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
+from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.panels import pulls
 from losslab.gui.panels.legend import MOST_RINGS, keyed_by_legend
 from losslab.gui.panels.mistakes import counts_held_out

@@ -10,16 +10,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
-from losslab.core.arrays import Floats
-from losslab.core.experiments.data import MAX_CLASSES, MAX_COORDINATE, Dataset
-from losslab.core.experiments.experiment import tidy_weights
-from losslab.core.experiments.features import needs_scaling
+from losslab.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
+from losslab.core.data.features import needs_scaling
 from losslab.core.i18n.language import tr
+from losslab.core.runs.experiment import tidy_weights
 from losslab.core.scenes import edits, geometry
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds, plane_is_drawable
+from losslab.core.support.arrays import Floats
 from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
 from losslab.gui.panels.names import axis_title, class_title
 from losslab.gui.plotting.canvas import Canvas

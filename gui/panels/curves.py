@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from losslab.core.arrays import Floats
 from losslab.core.costs import FOUR_COSTS, PointwiseCost
 from losslab.core.i18n.language import signed, tr
 from losslab.core.scenes.naming import cost_title, files_to_name
 from losslab.core.scenes.scene import Scene
+from losslab.core.support.arrays import Floats
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.widgets.theme import Theme, faded
 

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from losslab.core.arrays import Floats
-from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import Message, number, tr
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds, Measure
+from losslab.core.support.arrays import Floats
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols

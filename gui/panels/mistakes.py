@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from losslab.core.costs import sigmoid
-from losslab.core.experiments.confusion import Confusion
-from losslab.core.experiments.data import Dataset
+from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import number, percent, tr, whole
+from losslab.core.runs.confusion import Confusion
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import MISTAKES

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from losslab.core.experiments.catalogue import BUILT_IN
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.experiment import Experiment
+from losslab.core.data.catalogue import BUILT_IN
+from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import signed, tr, translate
+from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.frame import Frame
 
 

@@ -5,13 +5,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from losslab.core.arrays import Floats
-from losslab.core.experiments.features import EXTRA_SYMBOLS
+from losslab.core.data.features import EXTRA_SYMBOLS
 from losslab.core.i18n.language import number, signed, steady, tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import NEURON
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
+from losslab.core.support.arrays import Floats
 from losslab.gui.panels.names import against_the_rest, class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.panels.readout import spot_of

@@ -5,15 +5,15 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from losslab.core.arrays import Floats, Indices
 from losslab.core.costs import FOUR_COSTS
-from losslab.core.formula.table import PLOTTED_MARGINS
+from losslab.core.formula.cost_table import PLOTTED_MARGINS
 from losslab.core.i18n.language import number, signed, tr
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import PENALTY
 from losslab.core.scenes.trace import Standing, Trace
 from losslab.core.scenes.view import Bounds
+from losslab.core.support.arrays import Floats, Indices
 from losslab.gui.panels import pulls
 from losslab.gui.panels.curves import Curve, curves_for, draw_curves
 from losslab.gui.panels.formula_field import FormulaRow

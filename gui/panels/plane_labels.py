@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from losslab.core.arrays import Floats
+from losslab.core.support.arrays import Floats
 from losslab.gui.plotting.canvas import Canvas
 
 _SAMPLES = np.linspace(0, 1, 64)  # shares of each line's length

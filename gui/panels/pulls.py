@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from losslab.core.arrays import Floats, Indices, spread_over
 from losslab.core.scenes.frame import SUPPORT_MARGIN, Frame
 from losslab.core.scenes.trace import Standing, Trace
+from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 

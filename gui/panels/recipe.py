@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from losslab.core.experiments.classics import classic_name
-from losslab.core.experiments.experiment import COST_NAMES, Experiment, cost_named
-from losslab.core.experiments.user_classes import UserAlgorithm
 from losslab.core.i18n.language import number, tr
+from losslab.core.runs.classics import classic_name
+from losslab.core.runs.experiment import COST_NAMES, Experiment, cost_named
 from losslab.core.scenes import edits
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.naming import cost_title
+from losslab.core.usercode.user_classes import UserAlgorithm
 from losslab.gui.panels.names import epoch_shown, part_of_epoch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button

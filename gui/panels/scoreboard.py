@@ -1,12 +1,12 @@
 """A row of figures for each run."""
 
-from losslab.core.experiments.experiment import Experiment
-from losslab.core.experiments.user_classes import UserAlgorithm
 from losslab.core.i18n.language import number, percent, steady, tr, whole
+from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SCORES
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
+from losslab.core.usercode.user_classes import UserAlgorithm
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.card import Card

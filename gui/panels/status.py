@@ -8,10 +8,10 @@ from functools import partial
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent
 
-from losslab.core.experiments.verdict import Fix, Verdict
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes.carried_code import unrun_in
 from losslab.core.scenes.frame import Frame
+from losslab.core.verdicts.verdict import Fix, Verdict
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card

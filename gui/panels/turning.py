@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from losslab.core.arrays import Floats, spread_over
-from losslab.core.experiments.experiment import Experiment
 from losslab.core.i18n.language import number, tr
+from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
-from losslab.core.scenes.turning import turned_by
+from losslab.core.scenes.turned_line import turned_by
 from losslab.core.scenes.view import FULL_TURN, Bounds
+from losslab.core.support.arrays import Floats, spread_over
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.axis import round_step

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from losslab.core.arrays import Floats
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.trace import Trace
+from losslab.core.support.arrays import Floats
 from losslab.gui.plotting.canvas import Canvas
 
 _LONGEST = 0.42  # of the plot's shorter side

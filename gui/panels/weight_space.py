@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QWheelEvent
 
-from losslab.core.experiments.experiment import tidy_weights
-from losslab.core.experiments.replay import Replay
-from losslab.core.experiments.run import Run
 from losslab.core.i18n.language import steady, tr
+from losslab.core.runs.experiment import tidy_weights
+from losslab.core.runs.replay import Replay
+from losslab.core.runs.run import Run
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, same_features
 from losslab.core.scenes.panels import BOUNDARY

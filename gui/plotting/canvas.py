@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QGraphicsSimpleTextItem,
 )
 
-from losslab.core.arrays import Floats
+from losslab.core.support.arrays import Floats
 from losslab.gui.plotting import kinds, symbols
 from losslab.gui.plotting.crowd import CROWD, crowd_picture, uncovered
 from losslab.gui.plotting.items import Items

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
-from losslab.core.arrays import Floats, Indices
+from losslab.core.support.arrays import Floats, Indices
 from losslab.gui.plotting.symbols import Symbol
 
 CROWD = 2000

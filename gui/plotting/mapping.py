@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
-from losslab.core.arrays import Floats, Mask
 from losslab.core.scenes.view import Bounds
+from losslab.core.support.arrays import Floats, Mask
 
 _FAR_PIXELS = 20_000  # Qt's rasteriser gives up beyond ±32,767
 

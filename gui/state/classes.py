@@ -9,17 +9,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from losslab.core.classes import remote
-from losslab.core.classes.inspection import Report
-from losslab.core.classes.source import CodeError, Source
-from losslab.core.experiments.experiment import Experiment
-from losslab.core.experiments.run import train
-from losslab.core.experiments.user_classes import Loaded, UserClass, load_classes
-from losslab.core.files.code_file import read_source
 from losslab.core.i18n.language import Message, joined
+from losslab.core.runs.experiment import Experiment
+from losslab.core.runs.run import train
 from losslab.core.scenes import edits
 from losslab.core.scenes.carried_code import load_carried, unrun_in
 from losslab.core.scenes.scene import Scene
+from losslab.core.usercode import remote
+from losslab.core.usercode.code_file import read_source
+from losslab.core.usercode.inspection import Report
+from losslab.core.usercode.source import CodeError, Source
+from losslab.core.usercode.user_classes import Loaded, UserClass, load_classes
 from losslab.gui.state.background import Background
 from losslab.gui.state.intents import Intents, Notice, Offer
 from losslab.gui.state.player import Player

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import InputError, Message
+from losslab.core.support.atomic import write_bytes
 from losslab.gui.state.background import Background
 from losslab.gui.state.drafts import Draft
 from losslab.gui.state.intents import Intents

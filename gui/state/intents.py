@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.experiment import tidy_weights
+from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import Message
+from losslab.core.runs.experiment import tidy_weights
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene

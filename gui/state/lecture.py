@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.run import Cursor
+from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import Message, current_language, tr
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.lesson import (
     MAX_TEXT,

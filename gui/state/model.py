@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.run import Cursor
-from losslab.core.experiments.verdict import Fix
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene, scene_of
+from losslab.core.verdicts.verdict import Fix
 from losslab.gui.state.background import Background
 from losslab.gui.state.classes import Classes
 from losslab.gui.state.documents import Documents

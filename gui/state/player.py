@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from losslab.core.experiments.replay import find_change
-from losslab.core.experiments.run import Cursor
+from losslab.core.runs.replay import find_change
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes.lesson import turns
 from losslab.core.scenes.panels import ARITHMETIC
 from losslab.core.scenes.view import FULL_TURN

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
 
-from losslab.core.files.atomic import write_bytes
 from losslab.core.i18n.language import LANGUAGES, Message
+from losslab.core.support.atomic import write_bytes
 
 MAX_RECENT = 8
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3)

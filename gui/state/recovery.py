@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from losslab.core.files.atomic import reason, write_bytes
 from losslab.core.i18n.language import InputError, Message, tr
 from losslab.core.scenes.lesson import SUFFIX, Document
+from losslab.core.support.atomic import reason, write_bytes
 from losslab.gui.state.preferences import home
 
 _KEPT = 20

@@ -8,12 +8,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from losslab.core.experiments.one_vs_rest import train_classes
-from losslab.core.experiments.replay import count_changes, replay
-from losslab.core.experiments.run import train
-from losslab.core.experiments.verdict import judge, judge_classes
+from losslab.core.runs.one_vs_rest import train_classes
+from losslab.core.runs.replay import count_changes, replay
+from losslab.core.runs.run import train
 from losslab.core.scenes.frame import Frame, compose
 from losslab.core.scenes.scene import Scene
+from losslab.core.verdicts.verdict import judge, judge_classes
 from losslab.gui.state.worker import Task, Worker, cancel
 
 _SPARE_RESULTS = 12

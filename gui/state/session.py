@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from losslab.core.experiments.run import Cursor
 from losslab.core.i18n.language import InputError
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Place

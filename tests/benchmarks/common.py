@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.data import Sample
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.dataset import Sample
 from losslab.core.scenes.scene import scene_of
-from losslab.gui.shell.app import prepare
+from losslab.gui.window.app import prepare
 from tests.core.support import experiment_of
 from tests.gui.driver import Driver
 

@@ -9,12 +9,12 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF
 from PySide6.QtTest import QTest
 
-from losslab.core.classes.course import cost_listing
-from losslab.core.classes.source import Source
 from losslab.core.costs import FOUR_COSTS
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.run import Cursor, finish
-from losslab.core.experiments.user_classes import load_classes
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.runs.run import Cursor, finish
+from losslab.core.usercode.course import cost_listing
+from losslab.core.usercode.source import Source
+from losslab.core.usercode.user_classes import load_classes
 
 from .common import bare_loop, open_app, paint, show, side_by_side, timed, within
 

@@ -17,8 +17,8 @@ CLOSE_MID_RUN = """
 import sys
 import main
 from PySide6.QtCore import QTimer
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.gui.shell import app
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.gui.window import app
 
 def open_window(*arguments, original=app.open_window):
     window = original(*arguments)

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from losslab.core.costs import COSTS, FOUR_COSTS
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.holding_out import with_fresh_held
-from losslab.core.experiments.run import Cursor
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.holding_out import with_fresh_held
+from losslab.core.runs.run import Cursor
 from tests.gui.driver import pump
 
 from .common import blobs, ms, open_app, paint, row, run_event_loop, show, timed, within

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtTest import QTest
 
 from losslab.core.costs import FOUR_COSTS
-from losslab.core.experiments.run import Cursor
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes.scene import scene_of
 
 from .common import blobs, open_app, paint, timed, within

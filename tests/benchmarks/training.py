@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import SGDClassifier
 
 from losslab.core.costs import FOUR_COSTS
-from losslab.core.experiments.run import finish, train
+from losslab.core.runs.run import finish, train
 
 from .common import ERROR_TERMS, bare_loop, blobs, side_by_side, within
 

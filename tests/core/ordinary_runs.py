@@ -4,9 +4,9 @@ import numpy as np
 from scipy.optimize import linprog, minimize
 
 from losslab.core.costs import COSTS
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.catalogue import set_up
-from losslab.core.experiments.data import Dataset
+from losslab.core.data.catalogue import set_up
+from losslab.core.data.dataset import Dataset
+from losslab.core.runs.algorithm_list import ALGORITHMS
 
 from .support import ALL_EXTRAS, experiment_of
 

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.catalogue import built_in
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.experiment import Experiment, cost_named
-from losslab.core.experiments.run import finish, train
-from losslab.core.experiments.verdict import judge
+from losslab.core.data.catalogue import built_in
+from losslab.core.data.dataset import Dataset
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.experiment import Experiment, cost_named
+from losslab.core.runs.run import finish, train
 from losslab.core.scenes.frame import frames_of
+from losslab.core.verdicts.verdict import judge
 
 SQUARE = built_in("unit-square")
 TWELVE = built_in("twelve")

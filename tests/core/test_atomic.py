@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from losslab.core.files.atomic import replacing, write_bytes
 from losslab.core.i18n.language import InputError
+from losslab.core.support.atomic import replacing, write_bytes
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
 

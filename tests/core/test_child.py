@@ -10,9 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from losslab.core.experiments.run import finish
 from losslab.core.i18n.language import InputError, parse_number, set_language, tr
-from losslab.core.processes.child import ChildEnded, in_child
+from losslab.core.runs.run import finish
+from losslab.core.support.child import ChildEnded, in_child
 
 ROOT = Path(__file__).parents[2]
 

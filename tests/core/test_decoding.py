@@ -4,7 +4,7 @@ from itertools import combinations, product
 
 import pytest
 
-from losslab.core.files.decoding import text_of
+from losslab.core.support.decoding import text_of
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])

@@ -3,11 +3,11 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from losslab.core.classes.source import Source
-from losslab.core.experiments.catalogue import set_up
-from losslab.core.experiments.run import finish
-from losslab.core.experiments.user_classes import load_classes
+from losslab.core.data.catalogue import set_up
 from losslab.core.files import lesson_file
+from losslab.core.runs.run import finish
+from losslab.core.usercode.source import Source
+from losslab.core.usercode.user_classes import load_classes
 
 from .support import TWELVE, run_of
 

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 from losslab.core.costs import COSTS
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.data import Sample
-from losslab.core.experiments.run import Cursor
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.dataset import Sample
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import scene_of
 

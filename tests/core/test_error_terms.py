@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from losslab.core.costs import COSTS
-from losslab.core.experiments.catalogue import built_in
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.replay import replay
-from losslab.core.experiments.run import finish
+from losslab.core.data.catalogue import built_in
+from losslab.core.data.dataset import Dataset
 from losslab.core.files.script import script_for
 from losslab.core.formula.cost import typed_cost
 from losslab.core.formula.tokens import FormulaError
+from losslab.core.runs.replay import replay
+from losslab.core.runs.run import finish
 
 from .support import SQUARE, TWELVE, run_of, verdict_of
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from losslab.core.experiments.catalogue import GENERATED, built_in, set_up
-from losslab.core.experiments.classics import classic_name
-from losslab.core.experiments.data import Sample
+from losslab.core.data.catalogue import GENERATED, built_in, set_up
+from losslab.core.data.dataset import Sample
 from losslab.core.i18n.language import InputError
+from losslab.core.runs.classics import classic_name
 
 from .support import INCOMES, SQUARE, TWELVE, experiment_of, run_of
 

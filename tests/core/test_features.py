@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from losslab.core.experiments.catalogue import built_in
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.features import Design, needs_scaling, remarks
+from losslab.core.data.catalogue import built_in
+from losslab.core.data.dataset import Dataset
+from losslab.core.data.features import Design, needs_scaling, remarks
 
 from .support import ALL_EXTRAS, INCOMES, SQUARE, TWELVE, run_of
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from losslab.core.costs import COSTS
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.run import Cursor, finish, train
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.dataset import Dataset, Sample
+from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes.edits import comparing, with_view
 from losslab.core.scenes.frame import compose
 from losslab.core.scenes.scene import scene_of

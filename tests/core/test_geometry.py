@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from losslab.core.experiments.features import Design
+from losslab.core.data.features import Design
 from losslab.core.scenes.geometry import (
     ScoreField,
     nearest_distance,

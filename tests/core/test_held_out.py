@@ -4,26 +4,26 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.bound import update_bound
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.data import Dataset, HeldOut, Sample
-from losslab.core.experiments.experiment import Experiment, cost_named
-from losslab.core.experiments.features import EXTRA_FACTORS
-from losslab.core.experiments.holding_out import (
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.dataset import Dataset, HeldOut, Sample
+from losslab.core.data.features import EXTRA_FACTORS
+from losslab.core.data.holding_out import (
     with_fresh_held,
     with_none_held,
     with_share_held,
     with_table_held,
 )
-from losslab.core.experiments.run import Cursor, finish, train
-from losslab.core.experiments.verdict import judge
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.experiment import Experiment, cost_named
+from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
+from losslab.core.verdicts.bound import update_bound
+from losslab.core.verdicts.verdict import judge
 
 from .support import SQUARE, TWELVE, XOR
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from losslab.core.experiments.catalogue import built_in
-from losslab.core.experiments.holding_out import with_share_held
-from losslab.core.experiments.run import Cursor, finish
-from losslab.core.files.history import history_csv, updates_csv
+from losslab.core.data.catalogue import built_in
+from losslab.core.data.holding_out import with_share_held
+from losslab.core.files.history_csv import history_csv, updates_csv
+from losslab.core.runs.run import Cursor, finish
 from losslab.core.scenes.scene import scene_of
 from losslab.core.scenes.worksheet import steps_of
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from losslab.core.costs import COSTS
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.catalogue import set_up
-from losslab.core.experiments.run import Cursor
+from losslab.core.data.catalogue import set_up
 from losslab.core.i18n.language import InputError, set_language
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.naming import full_names_of
 from losslab.core.scenes.scene import scene_of

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from losslab.core.experiments.run import Cursor
 from losslab.core.files.lesson_file import built_in_lesson
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes.lesson import Beat, at_mark, places
 
 from .support import frame_of, with_ones

@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from losslab.core.costs import COSTS
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.data import MAX_POINTS, Dataset, Sample
-from losslab.core.experiments.experiment import Experiment
-from losslab.core.experiments.holding_out import with_none_held
-from losslab.core.experiments.run import Cursor
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.dataset import MAX_POINTS, Dataset, Sample
+from losslab.core.data.holding_out import with_none_held
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.experiment import Experiment
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes.edits import with_settings, with_view
 from losslab.core.scenes.lesson import Document, Resume
 from losslab.core.scenes.scene import Caption, Scene, scene_of

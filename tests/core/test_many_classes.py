@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.catalogue import built_in
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.experiment import Experiment, cost_named
-from losslab.core.experiments.holding_out import with_share_held
-from losslab.core.experiments.one_vs_rest import train_classes
-from losslab.core.experiments.run import Cursor, finish, train
+from losslab.core.data.catalogue import built_in
+from losslab.core.data.dataset import Dataset
+from losslab.core.data.holding_out import with_share_held
 from losslab.core.i18n.language import InputError
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.experiment import Experiment, cost_named
+from losslab.core.runs.one_vs_rest import train_classes
+from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.scene import scene_of
 

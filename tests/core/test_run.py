@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from losslab.core.costs import COSTS
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.replay import find_change, replay, work_out
-from losslab.core.experiments.run import Cursor, finish, train
+from losslab.core.data.dataset import Dataset
+from losslab.core.runs.replay import find_change, replay, work_out
+from losslab.core.runs.run import Cursor, finish, train
 
 from .support import (
     ERROR_TERMS,

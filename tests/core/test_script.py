@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from losslab.core.classes.source import Source
 from losslab.core.costs import COSTS
-from losslab.core.experiments.catalogue import built_in
-from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.holding_out import with_share_held
-from losslab.core.experiments.one_vs_rest import train_classes
-from losslab.core.experiments.run import Cursor, finish
-from losslab.core.experiments.user_classes import load_classes
+from losslab.core.data.catalogue import built_in
+from losslab.core.data.dataset import Dataset, Sample
+from losslab.core.data.holding_out import with_share_held
 from losslab.core.files.script import script_for
+from losslab.core.runs.one_vs_rest import train_classes
+from losslab.core.runs.run import Cursor, finish
 from losslab.core.scenes.scene import scene_of
+from losslab.core.usercode.source import Source
+from losslab.core.usercode.user_classes import load_classes
 
 from .support import (
     ALL_EXTRAS,

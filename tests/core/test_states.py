@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from losslab.core import SGD
-from losslab.core.experiments.replay import find_change
-from losslab.core.experiments.run import Cursor, finish, train
+from losslab.core.runs.replay import find_change
+from losslab.core.runs.run import Cursor, finish, train
 
 from .support import SQUARE, START, TWELVE, by_hand, experiment_of, run_of
 

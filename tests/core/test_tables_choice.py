@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from sklearn.datasets import load_wine
 
-from losslab.core.experiments.catalogue import built_in
-from losslab.core.experiments.holding_out import with_share_held
+from losslab.core.data.catalogue import built_in
+from losslab.core.data.holding_out import with_share_held
 from losslab.core.i18n.language import InputError
 from losslab.core.tables import (
     SKLEARN_TABLES,

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from losslab.core.experiments.data import MAX_COORDINATE, Dataset
-from losslab.core.files.cells import safe_cell
+from losslab.core.data.dataset import MAX_COORDINATE, Dataset
+from losslab.core.files.safe_cells import safe_cell
 from losslab.core.i18n.language import InputError
 from losslab.core.tables import (
     dataset_csv,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from losslab.core.experiments.data import MAX_POINTS
+from losslab.core.data.dataset import MAX_POINTS
 from losslab.core.i18n.language import InputError
 from losslab.core.tables import (
     AmbiguousNumbers,

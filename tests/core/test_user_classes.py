@@ -9,20 +9,20 @@ import numpy as np
 import pytest
 
 from losslab import main
-from losslab.core.classes import remote
-from losslab.core.classes.source import CodeError, Source
 from losslab.core.costs import COSTS
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.replay import count_changes, replay
-from losslab.core.experiments.run import finish, train
-from losslab.core.experiments.user_classes import load_classes
 from losslab.core.files import lesson_file
-from losslab.core.files.code_file import read_source
 from losslab.core.files.script import script_for
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.replay import count_changes, replay
+from losslab.core.runs.run import finish, train
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.listing import listing_of
 from losslab.core.scenes.naming import names_of
 from losslab.core.scenes.scene import scene_of
+from losslab.core.usercode import remote
+from losslab.core.usercode.code_file import read_source
+from losslab.core.usercode.source import CodeError, Source
+from losslab.core.usercode.user_classes import load_classes
 
 from .support import (
     CROSSED,

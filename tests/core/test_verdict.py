@@ -7,13 +7,13 @@ from sklearn.linear_model import LogisticRegression
 
 from losslab.core import tables
 from losslab.core.costs import COSTS
-from losslab.core.experiments import trials
-from losslab.core.experiments.catalogue import built_in, set_up
-from losslab.core.experiments.data import Dataset, Sample
-from losslab.core.experiments.diagnosis import diagnose
-from losslab.core.experiments.optimum import find_minimum, partly_separable, separable
-from losslab.core.experiments.run import train
-from losslab.core.experiments.verdict import judge
+from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.dataset import Dataset, Sample
+from losslab.core.runs.run import train
+from losslab.core.verdicts import trials
+from losslab.core.verdicts.diagnosis import diagnose
+from losslab.core.verdicts.optimum import find_minimum, partly_separable, separable
+from losslab.core.verdicts.verdict import judge
 
 from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, experiment_of, run_of, verdict_of
 

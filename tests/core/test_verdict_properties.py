@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.diagnosis import diagnose
-from losslab.core.experiments.optimum import find_minimum
-from losslab.core.experiments.verdict import KINDS
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.verdicts.diagnosis import diagnose
+from losslab.core.verdicts.optimum import find_minimum
+from losslab.core.verdicts.verdict import KINDS
 
 from .ordinary_runs import (
     PENALTIES,

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
-from losslab.gui.shell.app import prepare
-from losslab.gui.shell.translation import use_language
+from losslab.gui.window.app import prepare
+from losslab.gui.window.translation import use_language
 
 from .driver import Driver, pump
 

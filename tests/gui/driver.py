@@ -18,7 +18,7 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QKeySeque
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
-from losslab.gui.shell.app import open_window
+from losslab.gui.window.app import open_window
 
 os.environ["WAKEPY_FAKE_SUCCESS"] = "yes"  # tests ask nothing of the desktop that they run on
 

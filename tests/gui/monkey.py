@@ -19,22 +19,22 @@ from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QWidget
 
-from losslab.core.experiments.algorithms import ALGORITHMS
-from losslab.core.experiments.experiment import COST_NAMES
-from losslab.core.experiments.run import finish
 from losslab.core.i18n.language import tr
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.experiment import COST_NAMES
+from losslab.core.runs.run import finish
 from losslab.core.scenes.frame import compose
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.gui.panels.mistakes import MistakesView
 from losslab.gui.plotting.plot import Plot
-from losslab.gui.shell.app import prepare
-from losslab.gui.shell.errors import with_whole_errors
-from losslab.gui.shell.table_dialog import TableDialog
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.divider import Divider
 from losslab.gui.widgets.text import Text
 from losslab.gui.widgets.text_table import TextTable
 from losslab.gui.widgets.theme import apply_theme
+from losslab.gui.window.app import prepare
+from losslab.gui.window.errors import with_whole_errors
+from losslab.gui.window.table_dialog import TableDialog
 
 from .driver import LEFT, Driver, pixels, pump, wait_until
 from .ledger import Ledger

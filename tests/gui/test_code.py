@@ -7,9 +7,9 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QPushButton
 
-from losslab.core.classes import remote
-from losslab.gui.shell.app import Code
+from losslab.core.usercode import remote
 from losslab.gui.state.preferences import home
+from losslab.gui.window.app import Code
 
 from ..core.support import TWELVE, by_hand
 from .driver import pixels, wait_until

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from losslab.core.i18n.language import InputError
-from losslab.gui.shell import desktop_entry
-from losslab.gui.shell.desktop_entry import add_to_menu, remove_from_menu
+from losslab.gui.desktop import desktop_entry
+from losslab.gui.desktop.desktop_entry import add_to_menu, remove_from_menu
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts")
 needs_desktop_tools = pytest.mark.skipif(

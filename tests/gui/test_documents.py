@@ -16,7 +16,7 @@ LECTURER = """
 import sys
 import main
 from PySide6.QtWidgets import QApplication
-from losslab.gui.shell.app import prepare
+from losslab.gui.window.app import prepare
 from tests.gui.driver import Driver
 
 application = QApplication([])

@@ -15,13 +15,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
 from losslab.core import SGD
-from losslab.core.experiments.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in, set_up
 from losslab.core.files import lesson_file
 from losslab.core.scenes import panels
 from losslab.core.scenes.edits import with_view
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
-from losslab.core.version import VERSION
+from losslab.core.support.version import VERSION
 from main import main
 
 from .driver import wait_until

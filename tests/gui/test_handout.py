@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from pypdfium2 import PdfDocument
 
-from losslab.core.experiments.run import Cursor
 from losslab.core.files import lesson_file
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes.edits import with_view
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import Caption, scene_of

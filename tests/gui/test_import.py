@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
-from losslab.core.experiments.data import Sample
-from losslab.core.processes import child
+from losslab.core.data.dataset import Sample
+from losslab.core.support import child
 
 from .driver import pixels, wait_until
 from .support import (

@@ -11,8 +11,8 @@ from sklearn.datasets import load_iris
 
 from losslab import main
 from losslab.core import SGD
-from losslab.core.experiments.algorithms import ALGORITHMS, Algorithm, Option
 from losslab.core.i18n.language import Message
+from losslab.core.runs.algorithm_list import ALGORITHMS, Algorithm, Option
 from losslab.gui.widgets.theme import text_width
 
 from .driver import pixels

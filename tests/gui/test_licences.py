@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from losslab.gui.shell.licences import third_party
+from losslab.gui.desktop.licences import third_party
 
 
 def test_what_the_app_runs_on_is_listed_once_and_the_test_tools_are_not():
@@ -27,6 +27,6 @@ def test_every_licence_is_a_name_and_not_a_whole_text():
 
 
 def test_the_licences_and_the_menu_entry_need_no_qt():
-    code = "import sys, main; from losslab.gui.shell import licences, desktop_entry;"
+    code = "import sys, main; from losslab.gui.desktop import licences, desktop_entry;"
     code += "sys.exit('PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from losslab.core.experiments.data import Dataset
-from losslab.core.experiments.experiment import Experiment
+from losslab.core.data.dataset import Dataset
 from losslab.core.files import lesson_file
+from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.edits import with_settings
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, Document, Resume
 from losslab.core.scenes.scene import scene_of

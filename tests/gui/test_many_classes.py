@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from losslab.core.experiments.data import Dataset
+from losslab.core.data.dataset import Dataset
 from losslab.gui.widgets.theme import LIGHT
 
 from .driver import pixels, rgb

@@ -18,7 +18,7 @@ from sklearn.datasets import load_iris
 from losslab.core import SGD, HingeLoss, Momentum, NeuralNetwork
 from losslab.core.cli.arguments import SHOWN
 from losslab.gui import show
-from losslab.gui.shell.app import Code
+from losslab.gui.window.app import Code
 
 from .driver import wait_until
 from .support import LABELS, ROOT, TWELVE, confirm, descend, weights, words, written

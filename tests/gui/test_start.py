@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
-from losslab.gui.shell.start_watch import DESKTOP
+from losslab.gui.desktop.start_watch import DESKTOP
 
 ROOT = Path(__file__).parents[2]
 LESSON = ROOT / "tests" / "data" / "version1_lesson.losslab"
@@ -21,14 +21,14 @@ from losslab.gui.plotting.plot import Plot
 Plot.paintEvent = lambda *_: os.abort()
 """
 CRASH_ONCE_STARTED = """
-from losslab.gui.shell import app
+from losslab.gui.window import app
 run = app.run
 app.run = lambda *given: run(*given[:-1], lambda: (given[-1](), os.abort()))
 """
 DIVIDE_BY_ZERO_WHILE_RESIZING = """
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QWidget
-from losslab.gui.shell import app
+from losslab.gui.window import app
 
 class Faulty(QWidget):
     def resizeEvent(self, event):
@@ -129,7 +129,7 @@ def test_a_file_from_finder_opens_and_ends_a_dialog_about_the_last_one(app, appl
 
 def test_the_start_leaves_unused_qt_classes_unbuilt_and_within_reach():
     program = """
-import main, losslab.gui.shell.app
+import main, losslab.gui.window.app
 from PySide6 import QtWidgets
 from pyqtgraph.Qt import QtWidgets as theirs
 print("QWizard" in vars(QtWidgets), "QWizard" in dir(QtWidgets), theirs.QWizard.__name__)

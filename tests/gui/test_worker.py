@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QThread
 
 from losslab.core.costs import HingeLoss
-from losslab.gui.shell.errors import Safeguard
+from losslab.gui.window.errors import Safeguard
 
 from .driver import wait_until
 from .support import LABELS, ROWS, descend, epoch, weights, widrow_hoff, written

@@ -1,0 +1,1 @@
+"""Labelled points: built in, held out, and turned into the rows that are trained on."""

@@ -1,0 +1,80 @@
+"""Setting points aside from training: a share of them, fresh ones, or those of another table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..i18n.language import InputError, Message
+from ..runs.experiment import MAX_SEED
+from .catalogue import built_in
+from .dataset import Dataset, HeldOut
+
+FRESH_POINTS = 500
+
+
+def with_none_held(data: Dataset) -> Dataset:
+    """The points of a split go back to the rows that they came from."""
+    held = data.held_out
+    if held is None or held.source != "share":
+        return replace(data, held_out=None)
+    places = (held.rows - np.arange(len(held))).clip(0, len(data)).astype(np.intp)
+    points = np.insert(data.points, places, held.points, axis=0)
+    labels = np.insert(data.labels, places, held.labels)
+    return replace(data, points=points, labels=labels, held_out=None)
+
+
+def with_share_held(data: Dataset, share: float, seed: int) -> Dataset:
+    """The same share of each class, which always keeps a point to train on."""
+    if not 0 < share < 1:
+        raise InputError(Message("The share to hold out must be above 0 and under 1."))
+    data, shuffler = with_none_held(data), np.random.RandomState(seed)
+    held = np.zeros(len(data), bool)
+    for label in data.class_labels:
+        rows = shuffler.permutation(np.flatnonzero(data.labels == label))
+        held[rows[: min(int(share * len(rows) + 0.5), max(0, len(rows) - 1))]] = True
+    if not held.any():
+        raise InputError(Message("There are too few points to hold out that share."))
+    rows = np.flatnonzero(held).astype(float)
+    aside = HeldOut(data.points[held], data.labels[held], "share", share, rows)
+    return replace(data, points=data.points[~held], labels=data.labels[~held], held_out=aside)
+
+
+def with_fresh_held(data: Dataset) -> Dataset:
+    """More points from where generated data came from. This imports scikit-learn."""
+    assert data.sample is not None
+    # Far from the seeds that "New sample" walks through.
+    seed = (data.sample.seed + MAX_SEED // 2) % MAX_SEED
+    fresh = built_in(data.name, replace(data.sample, size=FRESH_POINTS, seed=seed))
+    if fresh.class_names != data.class_names:
+        raise InputError(Message("Fresh points cannot be drawn once the classes have changed."))
+    return replace(with_none_held(data), held_out=HeldOut(fresh.points, fresh.labels, "fresh"))
+
+
+def with_table_held(data: Dataset, table: Dataset) -> Dataset:
+    """Classes are matched by name, and so are the columns where the table has them swapped."""
+    names = [name for name, size in zip(table.class_names, table.class_sizes, strict=True) if size]
+    if strangers := [name for name in names if name not in data.class_names]:
+        raise InputError(
+            Message(
+                "The held-out table has a class {name}, and the training points have only {known}.",
+                name=strangers[0],
+                known=data.class_names,
+            )
+        )
+    label_of = dict(zip(data.class_names, data.class_labels, strict=True))
+    labels = np.array([label_of.get(name, np.nan) for name in table.class_names])[table.classes]
+    swapped = table.axis_names[::-1] == data.axis_names != table.axis_names
+    points = table.points[:, ::-1] if swapped else table.points
+    return replace(with_none_held(data), held_out=HeldOut(points, labels))
+
+
+def held_like(earlier: Dataset, data: Dataset, seed: int) -> Dataset:
+    """Another draw of generated data, with points held out as they were from the last."""
+    held = earlier.held_out
+    if held is None:
+        return data
+    if held.source == "share":
+        return with_share_held(data, held.share, seed)
+    if held.source == "fresh":
+        return with_fresh_held(data)
+    return replace(data, held_out=held) if data.class_names == earlier.class_names else data

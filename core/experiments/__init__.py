@@ -1,1 +1,0 @@
-"""What determines a run, training it, and judging how it ended."""

@@ -1,1 +1,0 @@
-"""Work that is done in a process of its own."""

@@ -1,0 +1,1 @@
+"""Experiments and their settings, and training them a slice at a time."""

@@ -1,0 +1,116 @@
+"""Training an experiment.
+
+Slow work is written as a job: a generator that does a millisecond or two between yields, and
+whose last yield is its result. The window runs jobs in a worker; `finish` runs one at once.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..support.arrays import Floats, Indices
+from ..usercode.source import CodeError
+from .experiment import Experiment
+from .states import after_each_epoch
+
+Result = TypeVar("Result")
+_SCORED = 1_000_000  # held-out scores at a time, which bounds the memory that they take
+_LARGEST = 1e140  # beyond this, the square of a weight is no number
+
+
+def finish(job: Iterator[Result | None]) -> Result:
+    result = deque(job, maxlen=1)[0]
+    assert result is not None
+    return result
+
+
+class Cursor(NamedTuple):
+    """Whole epochs done, and updates done of the next one."""
+
+    epoch: int = 0
+    update: int = 0
+
+    def count(self, per_epoch: int) -> int:
+        return self.epoch * per_epoch + self.update
+
+    @staticmethod
+    def after(updates: int, per_epoch: int) -> "Cursor":
+        return Cursor(*divmod(updates, per_epoch))
+
+
+@dataclass(frozen=True)
+class Run:
+    """Row e of each array holds what is so after e epochs. A later snapshot only has more rows.
+
+    The arrays follow from the other fields, so they take no part in comparing two runs.
+    """
+
+    experiment: Experiment
+    epochs: int
+    finished: bool
+    states: Floats = field(compare=False)  # the weights, then whatever else the algorithm keeps
+    costs: Floats = field(compare=False)
+    mistakes: Indices = field(compare=False)
+    held_costs: Floats = field(compare=False)  # these two are 0 with no held-out points
+    held_mistakes: Indices = field(compare=False)
+    failure: CodeError | None = field(default=None, compare=False)  # of a user's class
+    blew_up: bool = field(default=False, compare=False)  # the next weights were no numbers
+
+    @property
+    def weights(self) -> Floats:
+        return self.states[:, : len(self.experiment.start)]
+
+    @property
+    def stopped_early(self) -> bool:
+        return self.finished and self.epochs < self.experiment.last_epoch
+
+    def up_to(self, epoch: int) -> "Run":
+        """The snapshot that was taken on the way."""
+        arrays = self.states, self.costs, self.mistakes, self.held_costs, self.held_mistakes
+        cut: list[Any] = [array[: epoch + 1] for array in arrays]
+        return Run(self.experiment, epoch, False, *cut)
+
+
+def train(experiment: Experiment) -> Iterator[Run | None]:
+    """It yields None only while a user's class has yet to give its start."""
+    size, d = experiment.last_epoch + 1, len(experiment.start)
+    states = np.zeros((size, d * (1 + len(experiment.algorithm.trainer.memory))))
+    costs, mistakes, count, failure = np.empty(size), np.empty(size, np.intp), 0, None
+    held_costs, held_mistakes, blew_up = np.zeros(size), np.zeros(size, np.intp), False
+    held = experiment.data.held_count
+    stride = max(1, _SCORED // max(1, held))
+
+    def so_far(finished: bool) -> Run:
+        arrays = states[:count], costs[:count], mistakes[:count]
+        tested = held_costs[:count], held_mistakes[:count]
+        return Run(experiment, count - 1, finished, *arrays, *tested, failure, blew_up)
+
+    def score(rows: Floats) -> int:
+        """How many are sound. Scoring a block of epochs at once is far quicker than each."""
+        block = slice(count, count + len(rows))
+        states[block], costs[block] = rows, experiment.cost_at(rows[:, :d])
+        with np.errstate(all="ignore"):
+            mistakes[block] = experiment.mistakes_at(rows[:, :d])
+            for first in range(0, len(rows), stride) if held else ():
+                w, at = rows[first : first + stride, :d], count + first
+                held_costs[at : at + len(w)] = experiment.held_cost_at(w)
+                held_mistakes[at : at + len(w)] = experiment.mistakes_at(w, held_out=True)
+        sound = np.isfinite(costs[block]) & (np.abs(rows[:, :d]) < _LARGEST).all(axis=1)
+        return len(rows) if sound.all() else int(sound.argmin())
+
+    try:
+        for rows in after_each_epoch(experiment):
+            sound = score(rows) if len(rows) else 0
+            count += sound
+            if blew_up := sound < len(rows):
+                break
+            yield so_far(finished=False) if count else None
+    except CodeError as error:
+        failure = error
+    if count == 0:
+        score(np.append(experiment.start, np.zeros(states.shape[1] - d))[np.newaxis])
+        count = 1
+    yield so_far(finished=True)

@@ -1,0 +1,101 @@
+"""Checks on what a program passes to the training algorithms, with errors for its programmer."""
+
+import math
+import warnings
+from contextlib import suppress
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..costs import CostFunction
+from ..i18n.language import Message
+from . import review
+from .arrays import Floats
+
+
+def training_set(X: ArrayLike, y: ArrayLike, any_targets: bool) -> tuple[Floats, Floats]:
+    """Least squares takes `any_targets`: real numbers, in one column or in several."""
+    points, labels = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
+    rows = labels.shape[:1] if labels.ndim == 2 and any_targets else labels.shape
+    if points.ndim != 2 or points.size == 0 or rows != (len(points),):
+        raise ValueError(
+            f"X must be n × d and y must hold n labels, not {points.shape} and {labels.shape}."
+        )
+    if not (np.isfinite(points).all() and np.isfinite(labels).all()):
+        raise ValueError("X and y must hold finite numbers only.")
+    if not (any_targets or (np.abs(labels) == 1).all()):
+        raise ValueError("Labels must be -1 or +1. NeuralNetwork accepts any two labels.")
+    return points, labels
+
+
+def at_least(name: str, value: Any, least: int, whole: bool = False) -> None:
+    if not (isinstance(value, Integral if whole else Real) and least <= float(value) < math.inf):
+        kind = "a whole number" if whole else "a finite number"
+        raise ValueError(f"{name} must be {kind} of at least {least}, not {value!r}.")
+
+
+def share(name: str, value: Any) -> float:
+    if not (isinstance(value, Real) and 0 <= float(value) < 1):
+        raise ValueError(f"{name} must be at least 0 and under 1, not {value!r}.")
+    return float(value)
+
+
+def descent(learning_rate: float, max_iter: int, batch_size: int | None, l2: float) -> None:
+    at_least("learning_rate", learning_rate, 0)
+    if learning_rate == 0:
+        raise ValueError("learning_rate must be above 0.")
+    at_least("max_iter", max_iter, 0, whole=True)
+    at_least("l2", l2, 0)
+    if batch_size is not None:
+        at_least("batch_size", batch_size, 1, whole=True)
+
+
+def start(initial_weights: ArrayLike | None, count: int) -> Floats:
+    w = np.zeros(count) if initial_weights is None else np.array(initial_weights, dtype=float)
+    if w.shape != (count,) or not np.isfinite(w).all():
+        raise ValueError(f"initial_weights must be {count} finite numbers, bias first.")
+    return w
+
+
+def seed(random_state: "int | np.random.RandomState | None") -> int:
+    if random_state is None:
+        random_state = np.random.RandomState()
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31 - 1))
+    at_least("random_state", random_state, 0, whole=True)
+    return random_state
+
+
+def cost(cost_function: Any) -> CostFunction:
+    """Accept a class as well as an instance, since the course's costs have static methods."""
+    instance: CostFunction = cost_function() if isinstance(cost_function, type) else cost_function
+    if not hasattr(instance, "get_gradient"):
+        raise TypeError(f"cost_function must have get_gradient(X, y, y_pred): {cost_function!r}")
+    return instance
+
+
+def own_gradient(cost: CostFunction, X: Floats, y: Floats) -> None:
+    """Where a program wrote `get_gradient`: refuse one that cannot train, and warn of the rest."""
+    if getattr(cost.get_gradient, "__module__", None) == CostFunction.__module__:
+        return
+    with np.errstate(all="ignore"):
+        try:
+            review.gradient_of(cost, X, y, np.zeros(len(y)))
+        except review.ClassError:
+            raise
+        except ValueError as error:
+            text = Message(
+                "get_gradient fails on an X of {rows} × {columns}, with a y and a y_pred of "
+                "{rows} numbers each. {error}",
+                rows=len(X),
+                columns=X.shape[1],
+                error=str(error),
+            )
+            raise review.ClassError(review.found_in(cost, "get_gradient", text)) from error
+        found: list[review.Finding] = []
+        with suppress(Exception):  # a class need not work on our single points to train
+            found += review.doubts(cost)
+    for finding in found:
+        warnings.warn(str(finding.message()), stacklevel=4)

@@ -1,0 +1,1 @@
+"""How a run ended and why, and the fixes that were seen to work."""

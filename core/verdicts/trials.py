@@ -1,0 +1,162 @@
+"""Turning a remedy into a fix: train it, adjust it until it works, and name what it changes."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from ..data.dataset import Dataset
+from ..i18n.language import Message
+from ..runs.experiment import MAX_RATE, Experiment
+from ..runs.run import Run, train
+from ..support.arrays import Floats
+from . import trend
+from .diagnosis import diagnose
+from .fixes import Remedy, at_rate, lengthened, with_less_momentum
+
+# Work is counted in updates of a small batch, not in seconds, so that every machine agrees.
+_WORK_PER_TRIAL = 250_000
+_WORK_PER_REMEDY = 500_000
+_MOST_TRIALS = 8
+_MOST_POINTS = 2000
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: Message
+    experiment: Experiment
+
+
+class _Outcome(Enum):
+    MENDED = auto()
+    TOO_FAST = auto()
+    TOO_SLOW = auto()
+    HOPELESS = auto()
+
+
+def tried(run: Run, remedy: Remedy) -> Generator[None, None, Fix | None]:
+    """The remedy at settings that work, or None if a few trials find none."""
+    old, new = run.experiment, remedy.experiment
+    if new == lengthened(old) and not affordable(new):
+        # A shorter trial would only repeat the run, so its own trend must vouch for this.
+        return _named(old, new, remedy) if trend.keeps_falling(run) else None
+    slowed = new.rate < old.rate and new.standardise == old.standardise
+    too_slow, too_fast, work = 0.0, old.rate if slowed else 30 * new.rate, 0.0
+    for _ in range(_MOST_TRIALS):
+        trial = _cut_down(new)
+        work += _work(trial)
+        if work > _WORK_PER_REMEDY:
+            break
+        outcome = yield from _try(run, new, trial)
+        if outcome is _Outcome.MENDED:
+            return _named(old, new, remedy)
+        if outcome is _Outcome.HOPELESS:
+            break
+        if outcome is _Outcome.TOO_SLOW:
+            too_slow = new.rate
+        elif new.rate <= new.safe_rate and (calmer := with_less_momentum(new)):
+            new, too_slow = calmer, 0.0
+            continue
+        else:
+            too_fast = new.rate
+        if not too_slow:
+            new = at_rate(new, new.rate / 4)
+        elif too_fast > 4 * too_slow and not new.cost.scale_free:
+            new = at_rate(new, np.sqrt(too_slow * too_fast))
+        elif new.epochs < lengthened(new).epochs and affordable(lengthened(new)):
+            # No rate is both calm and quick enough.
+            new, too_slow, too_fast = replace(lengthened(new), rate=too_slow), 0.0, too_slow
+        else:
+            break
+    return None
+
+
+def _try(run: Run, new: Experiment, trial: Experiment) -> Generator[None, None, _Outcome]:
+    for after in train(trial):  # noqa: B007
+        yield None
+    assert after is not None
+    diagnosis = diagnose(after)
+    yield None
+    # A sample's limit is not quite that of all the points.
+    over_limit = new.rate_limit is not None and new.rate >= new.rate_limit
+    sound = not (diagnosis.fault or diagnosis.kind == "cycling" or over_limit)
+    if sound and _no_worse(run, new, after.weights[-1]):
+        return _Outcome.MENDED
+    if new.one_step or (diagnosis.fault and (new.cost.scale_free or diagnosis.kind == "growing")):
+        return _Outcome.HOPELESS  # no rate changes these
+    # A run that settled and is still the worse has too much noise.
+    if diagnosis.fault or diagnosis.kind == "settled" or over_limit:
+        return _Outcome.TOO_FAST
+    return _Outcome.TOO_SLOW
+
+
+def _no_worse(run: Run, new: Experiment, w: Floats) -> bool:
+    """Whether `w` does as well as the boundary that the run ended with, both by the new cost."""
+    old, before = run.experiment, run.weights[-1]
+    if new.standardise != old.standardise:
+        before = replace(old, standardise=True).design.from_data_units(before)
+    by_name = dict(zip(old.extras, before[3:], strict=True))
+    before = np.array([*before[:3], *(by_name.get(name, 0.0) for name in new.extras)])
+    bar, saved = new.cost_at(before), run.mistakes[-1] - new.mistakes_at(w)
+    cheaper = new.cost_at(w) <= bar + 1e-9 * abs(bar)
+    if new.cost != old.cost:
+        # Weights that a flawed cost has blown up can flatter a line under any other.
+        return bool(cheaper or saved >= 0)
+    if new.extras != old.extras:
+        return bool(cheaper and saved > 0)
+    # Smaller weights lower a scale-free cost with no better a line.
+    return bool(cheaper and (saved >= 0 or not new.cost.scale_free))
+
+
+def _work(experiment: Experiment) -> float:
+    shuffling = 4 if experiment.uses("seed") else 0
+    per_epoch = experiment.updates_per_epoch + shuffling + len(experiment.data) / 100
+    return experiment.last_epoch * per_epoch
+
+
+def affordable(experiment: Experiment) -> bool:
+    """Whether it can be trained in full, just to see how it ends."""
+    return _work(experiment) <= _WORK_PER_TRIAL
+
+
+def _cut_down(experiment: Experiment) -> Experiment:
+    """The experiment itself, or else a likeness of it with fewer points and then fewer epochs."""
+    if not affordable(experiment) and len(experiment.data) > _MOST_POINTS:
+        experiment = _on_a_sample(experiment)
+    if affordable(experiment):
+        return experiment
+    # Short enough to leave room for a few trials.
+    share = _WORK_PER_REMEDY / 5 / _work(experiment)
+    return replace(experiment, epochs=int(experiment.epochs * share))
+
+
+def _on_a_sample(experiment: Experiment) -> Experiment:
+    """Each class keeps its share, the weights their meaning, and an update its length."""
+    X, y = experiment.design.X, experiment.design.y
+    classes = (np.flatnonzero(y == label) for label in (-1, 1))
+    stride = -(-len(y) // _MOST_POINTS)
+    rows = np.sort(np.concatenate([each[::stride] for each in classes]))
+    sample = replace(experiment, data=Dataset("", X[rows, 1:3], y[rows]), standardise=False)
+    return replace(
+        sample,
+        rate=min(MAX_RATE, sample.rate * experiment.points_per_update / sample.points_per_update),
+    )
+
+
+def _named(old: Experiment, new: Experiment, remedy: Remedy) -> Fix:
+    title, rate, epochs = remedy.title, new.rate, new.epochs
+    # A rate in other units cannot be compared with the old one.
+    if rate != old.rate and new.standardise == old.standardise:
+        alone = Message("Use rate {rate}", rate=rate)
+        title = Message("{fix} at rate {rate}", fix=title, rate=rate) if title else alone
+    for option in new.algorithm.options:
+        symbol, value = option.symbol, new.option_values[option.name]
+        if value != old.option_values[option.name]:
+            alone = Message("Use {symbol} = {value}", symbol=symbol, value=value)
+            added = Message("{fix} with {symbol} = {value}", fix=title, symbol=symbol, value=value)
+            title = added if title else alone
+    alone = Message("Run {epochs} epochs", epochs=epochs)
+    if title and epochs != old.epochs:
+        title = Message("{fix} for {epochs} epochs", fix=title, epochs=epochs)
+    return Fix(title or alone, new)

@@ -1,0 +1,1 @@
+"""How LossLab is reached from outside: the application menu, a double click or a notebook."""

@@ -1,0 +1,143 @@
+"""`show`, on the caller's side. It needs no Qt: the window is a process of its own."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from typing import Any
+
+import numpy as np
+
+from losslab.core import SGD
+from losslab.core.cli.arguments import SHOWN
+from losslab.core.costs import COSTS
+from losslab.core.data.dataset import MAX_CLASSES, MAX_POINTS, Dataset, labels_for
+from losslab.core.runs.algorithm_list import ALGORITHMS, ARGUMENTS, FULL_BATCH
+from losslab.core.runs.experiment import Experiment
+from losslab.core.scenes.scene import MOST_KEPT
+from losslab.core.support import checks
+from losslab.core.support.child import own_command
+from losslab.core.support.parameters import arguments_of
+from losslab.core.usercode.live import class_name_of
+
+_windows: list[subprocess.Popen[bytes]] = []  # or Python would warn that they are still running
+_SETTINGS = ("rate", "epochs", "l2", "start")
+
+
+def show(X: Any, y: Any, *models: Any) -> None:
+    """Open LossLab on these points and models, and return at once.
+
+    X is an n × d array or DataFrame, with no column of ones, and y holds n labels. With more than
+    two features or six classes, the window asks which to use. Each model is a `NeuralNetwork`, a
+    training algorithm or a cost, and may be of a class that was defined in the notebook.
+    """
+    if len(models) > MOST_KEPT:
+        raise ValueError(f"show takes at most {MOST_KEPT} models, not {len(models)}.")
+    handed = {"runs": [_run_of(model) for model in models]} | _points(X, y)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".json", delete=False) as file:
+        json.dump(handed, file, default=lambda value: value.tolist())
+    nowhere = subprocess.DEVNULL
+    # It outlives an interrupted or restarted kernel.
+    window = subprocess.Popen(
+        [*own_command(), SHOWN, file.name],
+        stdin=nowhere,
+        stdout=nowhere,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    _windows[:] = [each for each in (*_windows, window) if each.poll() is None]
+
+
+def _points(X: Any, y: Any) -> dict[str, Any]:
+    cells, labels = np.asarray(X), np.asarray(y)
+    labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
+    if cells.ndim != 2 or cells.shape[1] < 2 or labels.shape != (len(cells),):
+        raise ValueError(
+            "X must be n × d, with two features or more, and y must hold n labels, "
+            f"not {cells.shape} and {labels.shape}."
+        )
+    if len(cells) > MAX_POINTS:
+        raise ValueError(f"The window takes at most {MAX_POINTS:,} points.")
+    given = getattr(X, "columns", range(cells.shape[1]))
+    names = [name if isinstance(name, str) else f"x{at}" for at, name in enumerate(given, start=1)]
+    classes, positions = np.unique(labels, return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError("Two classes are needed, and y has one class.")
+    if len(names) > 2 or len(classes) > MAX_CLASSES:
+        table = io.StringIO()
+        rows = ([*row, label] for row, label in zip(cells.tolist(), labels.tolist(), strict=True))
+        csv.writer(table).writerows([[*names, "label"], *rows])
+        return {"table": table.getvalue()}
+    if not np.isfinite(cells.astype(float)).all():
+        raise ValueError("X must hold finite numbers only.")
+    class_names = [
+        f"{each:g}" if isinstance(each, float) else str(each) for each in classes.tolist()
+    ]
+    labels = labels_for(positions, len(classes))
+    data = Dataset("", cells.astype(float), labels, class_names=tuple(class_names))
+    return {
+        "points": data.points,
+        "labels": data.labels,
+        "axis_names": [name[:200] for name in names],
+        "class_names": [name[:200] for name in class_names],
+    }
+
+
+def _carried(model: Any, set_by_us: set[str]) -> list[str]:
+    named = class_name_of(model, set_by_us)
+    return [named.name, named.source.text]
+
+
+def _cost_of(cost: Any) -> list[str]:
+    """Its name, and then its source if it is not one of ours."""
+    kind = cost if isinstance(cost, type) else type(cost)
+    ours = next((name for name, each in COSTS.items() if type(each) is kind), None)
+    return [ours] if ours else _carried(cost, set())
+
+
+def _run_of(model: Any) -> dict[str, Any]:
+    if hasattr(model, "training_algorithm"):
+        model = model.training_algorithm or ALGORITHMS["pinv"].trainer()
+    if hasattr(model, "get_gradient"):
+        return {"cost": _cost_of(model)}
+    if not hasattr(model, "get_w"):
+        raise TypeError(f"A model is a NeuralNetwork, or has get_w or get_gradient: {model!r}")
+    model = model() if isinstance(model, type) and not _needs_arguments(model) else model
+    settings = {name: getattr(model, ARGUMENTS.get(name, name), None) for name in _SETTINGS}
+    run: dict[str, Any] = {}
+    if (cost := getattr(model, "cost_function", None)) is not None:
+        run["cost"] = _cost_of(cost)
+    ours = [each for each in ALGORITHMS.values() if each.trainer is type(model)]
+    if ours and isinstance(model, SGD):
+        size = model.batch_size
+        entry = min(ours, key=lambda each: (each.batch_size(size) != size, not each.fixed))
+        settings |= {
+            "batch_size": size,
+            "shuffle": model.shuffle,
+            "seed": checks.seed(model.random_state),
+        }
+        settings |= {option.name: getattr(model, option.name) for option in entry.options}
+        run["algorithm"] = [entry.name]
+    else:
+        set_by_us = {"cost_function", *(ARGUMENTS.get(name, name) for name in _SETTINGS)}
+        run["algorithm"] = [ours[0].name] if ours else _carried(model, set_by_us)
+    run["settings"] = _checked(
+        {name: value for name, value in settings.items() if value is not None}
+    )
+    return run
+
+
+def _needs_arguments(kind: type) -> bool:
+    return any(each.default is each.empty for each in arguments_of(kind).values())
+
+
+def _checked(settings: dict[str, Any]) -> dict[str, Any]:
+    """Here, where the error reaches the caller. A start for more features cannot be used."""
+    start = np.ravel(settings.pop("start", ())).astype(float).tolist()
+    settings["start"] = tuple(start) if len(start) == 3 else (0.0, 0.0, 0.0)
+    Experiment(Dataset("", np.empty((0, 2)), np.empty(0)), FULL_BATCH).changed(**settings)
+    return settings

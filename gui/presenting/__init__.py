@@ -1,0 +1,1 @@
+"""Presenting: the projector, the clicker and what only the lecturer sees."""

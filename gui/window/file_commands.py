@@ -1,0 +1,161 @@
+"""What the File menu does: asking for names, and handing files to whoever reads or writes them."""
+
+import os
+import re
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QStandardPaths
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from losslab.core.data.catalogue import BUILT_IN
+from losslab.core.i18n.language import InputError, Message, tr
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX
+from losslab.core.scenes.worksheet import span_of
+from losslab.core.usercode import source
+from losslab.gui.export.exporter import Exporter
+from losslab.gui.export.request import PICTURES, POINTS, UPDATES, Part, Request, handout
+from losslab.gui.state.model import Model
+from losslab.gui.widgets.dialog import ask_for_file
+from losslab.gui.window.code_dialogs import ask_to_run, show_findings
+from losslab.gui.window.export_dialog import HandoutDialog, PictureDialog
+from losslab.gui.window.importer import Importer
+from losslab.gui.window.top_bar import OPEN_FILE, WHOLE
+
+
+class FileCommands:
+    def __init__(self, window: QWidget, model: Model) -> None:
+        self._window, self._model = window, model
+        self.importer = Importer(
+            window, model.background, model.player, model.intents, self._folder
+        )
+        self.exporter = Exporter(model.session.results, model.intents)
+        model.documents.name_wanted.connect(self.save_as)
+        self.trusting = False  # the first file, by the user's word on the command line
+        model.documents.opened.connect(self._offer_code)
+        model.classes.consent_wanted.connect(partial(ask_to_run, window, model.classes.run_carried))
+        model.classes.findings_wanted.connect(partial(show_findings, window))
+
+    def _offer_code(self) -> None:
+        classes, trusting, self.trusting = self._model.classes, self.trusting, False
+        classes.run_carried() if trusting and classes.unrun else classes.ask_about_unrun()
+
+    def open_named(self, name: str) -> None:
+        """A word from the command line: a file, the built-in lesson, or built-in data."""
+        if name in BUILT_IN_LESSONS:
+            self._model.documents.open_built_in(name)
+        elif name in BUILT_IN:
+            self.importer.choose(name)
+        else:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self._model.documents.open(path)
+        elif path.suffix.lower() in source.SUFFIXES:
+            self._model.preferences.remember(path)
+            self._model.classes.open(path)
+        else:
+            self._model.preferences.remember(path)
+            self.importer.open_file(path)
+
+    def choose_data(self, choice: str) -> None:
+        if choice == OPEN_FILE:
+            self.ask_to_open()
+        elif choice.startswith(WHOLE):
+            self.importer.open_whole(choice.removeprefix(WHOLE))
+        else:
+            self.importer.choose(choice)
+
+    def ask_to_open(self) -> None:
+        from losslab.core.tables import SUFFIXES
+
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES, *source.SUFFIXES))
+        kinds = f"{tr('Lessons, tables and code')} ({patterns});;{tr('All files')} (*)"
+        ask_for_file(self._window, self._folder(), tr("Open"), kinds, self.open)
+
+    def receive(self, dropped: QMimeData) -> None:
+        files = [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]
+        if files:
+            self.open(Path(files[0]))
+        elif dropped.text().strip():
+            self.importer.open_text(dropped.text())
+        else:
+            self._model.intents.refuse(
+                Message("There is no table here: copy some cells or a file first.")
+            )
+
+    def paste(self) -> None:
+        self.receive(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def _folder(self) -> Path:
+        """Where the user last was. After a double-click, the working folder is the app's own."""
+        recent = [Path(name).parent for name in self._model.preferences.recent[:1]]
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        return next(filter(os.path.isdir, (*recent, Path(documents))), Path.home())
+
+    def _suggestion(self, suffix: str) -> Path:
+        """Never the name of a table that was imported, which a hasty Enter would overwrite."""
+        path, data = self._model.documents.path, self._model.session.scene.experiment.data
+        stem = (
+            tr("lesson")
+            if self._model.lecture.scenes
+            else (re.sub(r"\W+", "-", data.name)[:60] or "-") + "-losslab" * (suffix != SUFFIX)
+        )
+        return path.with_suffix(suffix) if path else Path(stem + suffix)
+
+    def save_as(self) -> None:
+        ask_for_file(
+            self._window,
+            self._folder(),
+            tr("Save as"),
+            f"LossLab (*{SUFFIX})",
+            self._model.documents.save_as,
+            self._suggestion(SUFFIX),
+        )
+
+    def request(
+        self, kind: str, panel: str = "all", size: tuple[int, int] = (1920, 1080)
+    ) -> Request:
+        model = self._model
+        scene = model.session.scene
+        part = Part(scene, model.lecture.slide, span_of(scene))
+        return Request(kind, [part], panel, size, model.preferences.dark)
+
+    def _ask_to_export(self, request: Request) -> None:
+        ending = "csv" if request.kind in (POINTS, UPDATES) else request.kind
+        name = self._suggestion(f".{ending}")
+        if not request.answers:  # so that a sheet and its key do not replace each other
+            name = name.with_stem(f"{name.stem}-{tr('questions')}")
+        save = partial(self.exporter.start, request)
+        ask_for_file(
+            self._window,
+            self._folder(),
+            tr("Export"),
+            f"{ending.upper()} (*.{ending})",
+            save,
+            name,
+        )
+
+    def export(self, kind: str) -> None:
+        if kind in PICTURES:
+            copy = partial(self.exporter.start, path=None)
+            PictureDialog(self._window, kind, self.request, self._ask_to_export, copy).open()
+            return
+        try:
+            self._ask_to_export(self.request(kind))
+        except InputError as error:
+            self._model.intents.refuse(error.message)
+
+    def export_handout(self) -> None:
+        def save(paper: str | None, answers: bool) -> None:
+            parts = handout(self._model.lecture.scenes, answers)
+            self._ask_to_export(Request("pdf", parts, paper=paper, answers=answers))
+
+        HandoutDialog(self._window, save).open()
+
+    def copy_picture(self) -> None:
+        self.exporter.start(self.request("png"), None)

@@ -1,0 +1,34 @@
+"""What the bottom line suggests when it has nothing to report."""
+
+from losslab.core.i18n.language import Message
+from losslab.core.scenes.lesson import Beat, turns
+from losslab.gui.presenting.presentation import Presentation
+from losslab.gui.state.lecture import Lecture
+from losslab.gui.state.model import Model
+
+
+def hint_for(model: Model, presentation: Presentation) -> Message | None:
+    scene = model.session.scene
+    if model.lecture.off_script:
+        return Message("You have left the script. R restores the scene.")
+    if presentation.fills_window:
+        return None
+    if model.lecture.scenes:
+        return _next_click(model.lecture, presentation.on)
+    if turns(scene):
+        return Message("Space turns the line all the way round. ← and → turn it a little.")
+    if scene.kept:
+        return Message("Space plays every run. A change reaches the chosen run alone.")
+    return Message("Space plays and pauses. Drag a point or the line. Press ? for every key.")
+
+
+def _next_click(lecture: Lecture, presenting: bool) -> Message:
+    if lecture.place.beat == Beat.QUESTION and presenting:
+        return Message("PgDn goes on, PgUp goes back. Esc ends the presentation.")
+    if lecture.place.beat == Beat.QUESTION:
+        return Message("PgDn goes on, PgUp goes back. F5 presents.")
+    if lecture.stepping:
+        return Message("PgDn makes the next update, and PgUp takes one back.")
+    if lecture.answer_to_come:
+        return Message("PgDn shows the answer.")
+    return Message("PgDn goes to the next scene.")

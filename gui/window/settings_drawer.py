@@ -1,0 +1,246 @@
+"""Every number and switch of the experiment that is not one of the three dropdowns."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from losslab.core.data.dataset import Dataset, Sample
+from losslab.core.data.features import EXTRA_SYMBOLS
+from losslab.core.data.holding_out import FRESH_POINTS
+from losslab.core.i18n.language import number, percent, tr
+from losslab.core.runs.algorithm_list import all_options
+from losslab.core.runs.experiment import MAX_SEED, Experiment
+from losslab.core.scenes import edits
+from losslab.core.scenes.scene import Scene
+from losslab.gui.panels.run_bar import keep_button
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button, Dropdown
+from losslab.gui.widgets.card import Strip
+from losslab.gui.widgets.drawer import Drawer
+from losslab.gui.widgets.fields import NumberField
+from losslab.gui.widgets.slider import Slider
+from losslab.gui.widgets.text import Text
+from losslab.gui.window.importer import Holding
+
+_RATE_DECADES = 5
+_RATE_STEPS = 500
+_SHARES = (0.2, 0.3, 0.5)
+
+
+class RateSlider(Slider):
+    """Spans five decades around the rate that is safe for the data, and marks the limit."""
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(tr("Learning rate"))
+        self._intents, self._lowest, self._shift = intents, -5, 0
+        self.setSingleStep(_RATE_STEPS // 50)
+        self.sliderPressed.connect(intents.drag_began)
+        self.sliderReleased.connect(intents.drag_ended)
+        self.chosen.connect(self._choose)
+
+    def _share(self, rate: float) -> float:
+        return (math.log10(rate) - self._lowest) / _RATE_DECADES
+
+    def _choose(self, value: int) -> None:
+        power = self._lowest + value / _RATE_STEPS * _RATE_DECADES
+        self._intents.settings(rate=float(f"{10**power:.2g}"))
+
+    def show_experiment(self, experiment: Experiment) -> None:
+        limit = experiment.rate_limit
+        usual = (round(math.log10(experiment.safe_rate)) if len(experiment.data) else -2) - 3
+        power = math.log10(experiment.rate)
+        if not self.isSliderDown():  # the span makes room for a rate that was typed beyond it
+            self._shift = min(0, math.floor(power) - usual) + max(
+                0, math.ceil(power) - usual - _RATE_DECADES
+            )
+        self._lowest = usual + self._shift
+        share, self.limit = self._share(experiment.rate), limit and self._share(limit)
+        self.show_value(round(share * _RATE_STEPS), _RATE_STEPS, share)
+        self.setAccessibleDescription(number(experiment.rate, 6))  # its value is only a position
+        self.ticks = [
+            (0.0, number(10.0**self._lowest)),
+            (1.0, number(10.0 ** (self._lowest + _RATE_DECADES))),
+        ]
+        if limit:
+            self.ticks.insert(1, (min(0.62, self._share(limit)), tr("limit {limit}", limit=limit)))
+        self.update()
+
+
+class SettingsDrawer(Drawer):
+    def __init__(
+        self,
+        intents: Intents,
+        resample: Callable[..., object],
+        hold_out: Callable[[Dataset, Holding, int], object],
+        take_over: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self._intents, self._resample, self._hold_out = intents, resample, hold_out
+        self._experiment: Experiment | None = None
+        self._held_choices: dict[Holding, str] = {}
+        self.fields: dict[str, NumberField] = {}
+        self.checks: dict[str, QCheckBox] = {}
+        inside, scroll = QWidget(), QScrollArea()
+        self._column = QVBoxLayout(inside)
+        self.rate_slider = RateSlider(intents)
+        self.start = [
+            NumberField(
+                tr("Start weight {number}", number=i), intents.refuse, partial(self._set_start, i)
+            )
+            for i in range(6)
+        ]
+        self.new_sample = Button(tr("New sample"), self._draw_again, "small")
+        self.zero = Button(tr("Zero"), lambda: intents.edited.emit(_from_zero), "small")
+        self._take_over = Button(tr("Continue from here"), take_over, "small")
+        self._sample_rows = [
+            self._field("size", tr("Points"), partial(self._set_sample, "size"), whole=True),
+            self._field("noise", tr("Noise"), partial(self._set_sample, "noise")),
+        ]
+        self._sample_rows.append(Strip(None, self.new_sample))
+        self._option_rows = {
+            name: self._field(name, str(option.title)) for name, option in all_options().items()
+        }
+        self.held_out = Dropdown(tr("Held-out points"), self._set_held_out)
+        self.keep = keep_button(intents)
+        self._extra_title = Text(size="small")
+        self._extra_start = Strip(*self.start[3:], spacing=6)
+        for widget in (
+            *self._sample_rows,
+            Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1),
+            self._field("rate", tr("Learning rate η")),
+            self.rate_slider,
+            *self._option_rows.values(),
+            self._field("epochs", tr("Epochs"), whole=True),
+            self._field("batch_size", tr("Batch size b"), whole=True),
+            self._field("l2", tr("L2 strength λ")),
+            Text(tr("Start, bias first"), "small"),
+            Strip(*self.start[:3], spacing=6),
+            Strip(None, self.zero, self._take_over, spacing=6),
+            self._check("shuffle", tr("Shuffle each epoch")),
+            self._field("seed", tr("Seed"), whole=True),
+            Strip(self._check("standardise", tr("Standardise")), self._check("bias", tr("Bias"))),
+            Text(tr("Extra features"), "small"),
+            Strip(*(self._check(name, symbol) for name, symbol in EXTRA_SYMBOLS.items())),
+            self._extra_title,
+            self._extra_start,
+        ):
+            # Never squeezed: where they do not all fit, the drawer scrolls.
+            widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
+            self._column.addWidget(widget)
+        self._column.addStretch(1)
+        scroll.setWidget(inside)
+        scroll.setWidgetResizable(True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.box.addWidget(Strip(Text(tr("Settings"), bold=True), 1, self.keep))
+        self.box.addWidget(scroll, 1)
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._column.setContentsMargins(0, 0, self.theme.px(7), 0)
+        self._column.setSpacing(self.theme.px(7))
+
+    def _field(
+        self,
+        name: str,
+        title: str,
+        commit: Callable[[Any], object] | None = None,
+        whole: bool = False,
+    ) -> QWidget:
+        commit = commit or (lambda value: self._intents.settings(**{name: value}))
+        self.fields[name] = NumberField(title, self._intents.refuse, commit, whole)
+        return Strip(Text(title, "small"), 4, self.fields[name], 3)
+
+    def _check(self, name: str, title: str) -> QCheckBox:
+        check = self.checks[name] = QCheckBox(title)
+        check.setAccessibleName(title)
+        check.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still plays after a click
+        if name in EXTRA_SYMBOLS:
+            check.clicked.connect(self._set_extras)
+        else:
+            check.clicked.connect(lambda on: self._intents.settings(**{name: on}))
+        return check
+
+    def _set_extras(self) -> None:
+        extras = tuple(name for name in EXTRA_SYMBOLS if self.checks[name].isChecked())
+        self._intents.edited.emit(lambda scene: edits.with_extras(scene, extras))
+
+    def _set_start(self, index: int, value: float) -> None:
+        assert self._experiment is not None
+        self._intents.settings(
+            start=tuple(value if i == index else w for i, w in enumerate(self._experiment.start))
+        )
+
+    def _set_sample(self, name: str, value: Any) -> None:
+        if self._experiment and (data := self._experiment.data).sample:
+            self._resample(data, **{name: value})
+
+    def _set_held_out(self, choice: Holding) -> None:
+        if experiment := self._experiment:
+            self._hold_out(experiment.data, choice, experiment.seed)
+            self._show_held_out(self._experiment.data)  # until the new points arrive, if they do
+
+    def _show_held_out(self, data: Dataset) -> None:
+        held = data.held_out
+        now: Holding = None
+        if held is not None:
+            now = held.share if held.source == "share" else held.source
+        shares = sorted({*_SHARES, *([now] if isinstance(now, float) else [])})
+        choices: dict[Holding, str] = {None: tr("None")}
+        choices |= {share: percent(share) for share in shares}
+        if data.sample:
+            choices["fresh"] = tr("{count} fresh", count=FRESH_POINTS)
+        given = tr("{count} others…", count=data.held_count)
+        choices["table"] = given if now == "table" else tr("A table…")
+        if choices != self._held_choices:
+            self._held_choices = choices
+            self.held_out.hidePopup()
+            self.held_out.clear()
+            for choice, title in choices.items():
+                self.held_out.addItem(title, choice)
+        self.held_out.setCurrentIndex(list(choices).index(now) if now in choices else 0)
+
+    def _draw_again(self) -> None:
+        if self._experiment and (sample := self._experiment.data.sample):
+            self._set_sample("seed", (sample.seed + 1) % MAX_SEED)
+
+    def show_scene(self, scene: Scene) -> None:
+        experiment = self._experiment = scene.experiment
+        values = vars(experiment.data.sample or Sample()) | vars(experiment)
+        values |= experiment.option_values | {"batch_size": experiment.points_per_update}
+        applies = {
+            name: experiment.uses(name) for name in ("rate", "batch_size", "shuffle", "seed")
+        }
+        applies["epochs"] = any(run.uses("epochs") for run in scene.experiments)
+        for name, field in self.fields.items():
+            field.show_value(values.get(name, 0))
+            field.setEnabled(applies.get(name, True))
+        for name, check in self.checks.items():
+            check.setChecked(values.get(name, name in experiment.extras))
+            check.setEnabled(applies.get(name, True))
+        for name, row in self._option_rows.items():
+            row.setVisible(name in experiment.option_values)
+        for index, field in enumerate(self.start):
+            field.setVisible(index < len(experiment.start))
+            field.setEnabled(experiment.uses("start") and (index > 0 or experiment.bias))
+            if index < len(experiment.start):
+                field.show_value(experiment.start[index])
+        symbols = [EXTRA_SYMBOLS[name] for name in experiment.extras]
+        self._extra_title.show_text(tr("Start for {features}", features=symbols))
+        self._extra_title.setVisible(bool(symbols))
+        self._extra_start.setVisible(bool(symbols))
+        for row in self._sample_rows:
+            row.setVisible(experiment.data.sample is not None)
+        self._show_held_out(experiment.data)
+        self._take_over.setEnabled(not experiment.data.many_classes)
+        self.rate_slider.setEnabled(experiment.uses("rate"))
+        self.rate_slider.show_experiment(experiment)
+        self.keep.setVisible(not scene.kept)  # the bar of runs has one
+
+
+def _from_zero(scene: Scene) -> Scene:
+    return edits.with_start(scene, (0.0,) * len(scene.experiment.start))

@@ -1,0 +1,68 @@
+"""The menus whose items change: recent files, unsaved work, examples, screens and languages."""
+
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+
+from losslab.core.i18n.language import LANGUAGES, tr
+from losslab.gui.state import recovery
+from losslab.gui.window.main_window import Window
+from losslab.gui.window.menus import Submenu, SubmenuItem
+
+
+def recent(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        names = window.model.preferences.recent
+        return [SubmenuItem(name, partial(window.files.open, Path(name))) for name in names]
+
+    return Submenu("recent", tr("Recent files"), items)
+
+
+def unsaved(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        documents = window.model.documents
+        return [
+            SubmenuItem(recovery.title(copy), partial(documents.restore, copy))
+            for copy in documents.earlier_work()
+        ]
+
+    return Submenu("unsaved", tr("Unsaved work"), items)
+
+
+def examples(window: Window) -> Submenu:
+    def item(title: str, file: str) -> SubmenuItem:
+        path = Path(str(files("losslab.core.examples") / file))
+        return SubmenuItem(title, partial(window.model.classes.open, path))
+
+    def items() -> list[SubmenuItem]:
+        return [item(tr("The pocket algorithm"), "pocket.py"), item("Adam", "adam.py")]
+
+    return Submenu("examples", tr("Example classes"), items)
+
+
+def screens(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        titles = {"": tr("Another screen, if there is one")}
+        for screen in QGuiApplication.screens():
+            width, height = screen.size().width(), screen.size().height()
+            titles.setdefault(screen.name(), f"{screen.name()} ({width}×{height})")
+        chosen = window.model.preferences.screen
+        return [
+            SubmenuItem(title, partial(window.prefer, screen=name), name == chosen)
+            for name, title in titles.items()
+        ]
+
+    return Submenu("screens", tr("Present on"), items)
+
+
+def languages(window: Window) -> Submenu:
+    def items() -> list[SubmenuItem]:
+        chosen = window.model.preferences.language
+        return [
+            SubmenuItem(title, partial(window.speak, code), code == chosen)
+            for code, title in ({"": tr("As the system")} | LANGUAGES).items()
+        ]
+
+    return Submenu("languages", tr("Language"), items)

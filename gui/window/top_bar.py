@@ -1,0 +1,159 @@
+"""The three dropdowns, and the buttons that change what the window shows."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QGridLayout
+
+from losslab.core.costs import PointwiseCost
+from losslab.core.data.catalogue import BUILT_IN
+from losslab.core.i18n.language import tr
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.experiment import COST_NAMES, cost_named
+from losslab.core.scenes.colours import colour_of
+from losslab.core.scenes.naming import files_to_name
+from losslab.core.scenes.scene import Scene
+from losslab.core.usercode.user_classes import UserClass
+from losslab.gui.panels.names import data_title
+from losslab.gui.state.classes import Classes
+from losslab.gui.state.intents import Intents
+from losslab.gui.widgets.buttons import Button, Dropdown
+from losslab.gui.widgets.card import Card
+from losslab.gui.widgets.text import Text
+from losslab.gui.window.importer import WHOLE_TABLES
+
+OWN_DATA, OPEN_FILE, WHOLE = "own", "open", "whole:"
+
+
+def cost_choices() -> dict[str, str]:
+    def title(cost: PointwiseCost) -> str:
+        if cost.formula:
+            return tr("Type a formula…")
+        return tr("{name} (deliberate)", name=cost.title) if cost.flaw else str(cost.title)
+
+    return {name: title(cost_named(name)) for name in COST_NAMES}
+
+
+class TopBar(Card):
+    def __init__(
+        self,
+        intents: Intents,
+        actions: Mapping[str, QAction],
+        choose_data: Callable[[str], object],
+        choose_cost: Callable[[str], object],
+        classes: Classes,
+    ) -> None:
+        super().__init__()
+        self._scene: Scene | None = None
+        self._classes = classes
+        self._listed: list[UserClass] = []  # after our own; their position is their item's value
+        self._choose_data, self._cost_sheet = choose_data, ""
+        self.data = Dropdown(
+            tr("Data"), self._data_chosen, ((name, str(title)) for name, title in BUILT_IN.items())
+        )
+        for name, title in WHOLE_TABLES.items():
+            self.data.addItem(str(title), WHOLE + name)
+        self.data.addItem(tr("Open a file…"), OPEN_FILE)
+        algorithms = ((name, str(algorithm.title)) for name, algorithm in ALGORITHMS.items())
+        self.algorithm = Dropdown(
+            tr("Training algorithm"),
+            partial(self._chosen, lambda name: intents.settings(algorithm=ALGORITHMS[name])),
+            algorithms,
+        )
+        self.cost = Dropdown(
+            tr("Cost function"), partial(self._chosen, choose_cost), cost_choices().items()
+        )
+        titles = {
+            "lesson": tr("Lesson"),
+            "compare": tr("Compare"),
+            "settings": tr("Settings"),
+            "present": tr("Present"),
+        }
+        self.buttons = {
+            name: Button(title, actions[name].trigger) for name, title in titles.items()
+        }
+        self._grid = QGridLayout()
+        self.box.addLayout(self._grid)
+        for column, dropdown in enumerate((self.data, self.algorithm, self.cost)):
+            self._grid.addWidget(Text(dropdown.accessibleName(), "small", "muted"), 0, column)
+            self._grid.addWidget(dropdown, 1, column)
+            self._grid.setColumnStretch(column, (300, 300, 390)[column])
+        self._grid.setColumnStretch(3, 1)
+        for column, button in enumerate(self.buttons.values(), start=4):
+            self._grid.addWidget(button, 1, column)
+
+    def fill_and_edge(self) -> tuple[str, str] | None:
+        """While presenting it floats over the stage, and needs a sheet of its own."""
+        return (self.theme.colours.page, self.theme.colours.axis) if self.theme.presenting else None
+
+    def restyle(self) -> None:
+        theme = self.theme
+        self.box.setContentsMargins(*[theme.gap if theme.presenting else 0] * 4)
+        self._grid.setHorizontalSpacing(theme.gap)
+        self._grid.setVerticalSpacing(theme.px(3))
+        for dropdown, width in ((self.data, 340), (self.algorithm, 340), (self.cost, 440)):
+            dropdown.setFixedHeight(theme.control_height)
+            dropdown.setMaximumWidth(theme.px(width))
+            dropdown.setStyleSheet(f"QComboBox, QListView {{ font-size: {theme.body}px; }}")
+        for index, name in enumerate(cost_choices()):
+            self.cost.setItemData(
+                index,
+                QColor(theme.line_colour(colour_of(cost_named(name)))),
+                Qt.ItemDataRole.ForegroundRole,
+            )
+        self.buttons["present"].mark(theme.presenting)
+        self._cost_sheet = ""
+        if self._scene is not None:
+            self.show_scene(self._scene)
+
+    def _chosen(self, choose_ours: Callable[[str], object], value: str | int) -> None:
+        if isinstance(value, int):
+            self._classes.choose(self._listed[value])
+        else:
+            choose_ours(value)
+
+    def _list_classes(self) -> None:
+        offered = self._classes.offered
+        if offered == self._listed:
+            return
+        self._listed, files = offered, files_to_name(offered)
+        for dropdown in (self.algorithm, self.cost):
+            while isinstance(dropdown.itemData(dropdown.count() - 1), int):
+                dropdown.removeItem(dropdown.count() - 1)
+        for position, each in enumerate(offered):
+            dropdown = self.cost if isinstance(each, PointwiseCost) else self.algorithm
+            dropdown.addItem(str(each.title)[:60] + files.get(each, "")[:60], position)
+
+    def _data_chosen(self, name: str) -> None:
+        if name != OWN_DATA:
+            self._choose_data(name)
+        if self._scene is not None:
+            self.show_scene(self._scene)  # it names the data on screen until the new data arrives
+
+    def show_scene(self, scene: Scene) -> None:
+        self._scene, experiment, data = scene, scene.experiment, scene.experiment.data
+        own, listed = data.edited or not data.built_in, self.data.itemData(0) == OWN_DATA
+        if own and not listed:
+            self.data.insertItem(0, "", OWN_DATA)
+        elif listed and not own:
+            self.data.removeItem(0)
+        if own:
+            self.data.setItemText(0, data_title(data)[:60])
+        self.data.select(OWN_DATA if own else data.name)
+        self._list_classes()
+        for dropdown, part in (
+            (self.algorithm, experiment.algorithm),
+            (self.cost, experiment.cost),
+        ):
+            places = (position for position, each in enumerate(self._listed) if each == part)
+            dropdown.select(next(places, part.name))
+        self.buttons["compare"].mark(scene.linked)
+        sheet = (
+            f"QComboBox, QListView {{ font-size: {self.theme.body}px; font-weight: bold; }}"
+            f"QComboBox {{ color: {self.theme.line_colour(scene.colour_of(experiment.cost))}; }}"
+        )
+        if sheet != self._cost_sheet:
+            self._cost_sheet = sheet
+            self.cost.setStyleSheet(sheet)
