@@ -51,6 +51,11 @@ def cell_value(cell):
         return cell
 
 
+def near(cell):
+    value = cell_value(cell)
+    return value if isinstance(value, str) else pytest.approx(value, rel=1e-8, abs=1e-10)
+
+
 @pytest.mark.parametrize("case", LIBRARY, ids=lambda case: str(case["call"]))
 def test_the_library_gives_the_same_weights(case):
     np.testing.assert_allclose(library_weights(*case["call"]), case["weights"], rtol=1e-9)
@@ -72,6 +77,4 @@ def test_an_older_file_exports_the_same_history(case, tmp_path):
     header, count, rows = exported_history(*case["scene"], tmp_path)
     assert (header, count) == (case["header"], case["count"])
     for row, recorded in zip(rows, case["rows"], strict=True):
-        assert list(map(cell_value, row)) == pytest.approx(
-            list(map(cell_value, recorded)), rel=1e-8, abs=1e-10
-        )
+        assert list(map(cell_value, row)) == list(map(near, recorded))
