@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from importlib.resources import files
 from numbers import Integral, Real
@@ -142,10 +143,13 @@ def steady(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float) -> str:
-    """Whole percent, except that only a perfect score reads 100%."""
-    if 0.995 <= share < 1:
-        return _localise(f"{math.floor(share * 1000) / 10:.1f}%")
-    return f"{share:.0%}"
+    """Round to a whole percent, halves up, or to the first decimal that avoids 0% and 100%."""
+    exact = Decimal(f"{100 * share:.10f}")  # as a float, 29 of 200 is just short of 14.5
+    for places in range(11):
+        rounded = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+        if rounded == exact or rounded not in (0, 100):
+            break
+    return _localise(f"{rounded:f}%")
 
 
 def signed(label: float) -> str:

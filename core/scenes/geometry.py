@@ -71,10 +71,14 @@ class Territory(NamedTuple):
 
 
 def territory(design: Design, weights: Floats, own: int, bounds: Bounds) -> Territory:
-    """`weights` has a row for each class. A class that only ties with an earlier one has none."""
-    if (weights[:own] == weights[own]).all(axis=1).any():
+    """Return where one class is predicted. `weights` has a row for each class.
+
+    Scores that differ by no more than rounding errors are a tie, which the earliest class wins.
+    """
+    tied = design.sizes @ np.abs(weights - weights[own]).T <= design.score_noise(weights).max()
+    if tied[:own].any():
         return Territory([], [])
-    rivals = weights[(weights != weights[own]).any(axis=1)]
+    rivals = weights[~tied]
     if design.curved and len(rivals):
         field = ScoreField(design, np.vstack([weights[own], rivals]), bounds)
         return Territory(field.region(0, np.inf), field.lines())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
 from losslab.core.i18n.language import Message, number, tr
 from losslab.core.runs.run import Cursor
@@ -13,17 +13,17 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds, Measure
-from losslab.core.support.arrays import Floats
+from losslab.core.support.arrays import Floats, Indices
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.axis import Ticks, epoch_ticks, round_step
 from losslab.gui.plotting.canvas import Canvas
-from losslab.gui.plotting.plot import Axes, Plot
+from losslab.gui.plotting.plot import Axes, Heading, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
-from losslab.gui.widgets.text import elided
+from losslab.gui.widgets.text import RIGHT, elided
 from losslab.gui.widgets.theme import Theme, faded, text_width
 
 MEASURES: dict[Measure, Message] = {
@@ -33,6 +33,7 @@ MEASURES: dict[Measure, Message] = {
     "updates": Message("updates"),
 }
 _BUCKETS = 110
+_HUGE = 1e300  # a difference of two such values is still finite
 _NAMES_SHARE = 0.42  # of the plot's width, at most
 
 
@@ -53,6 +54,12 @@ def _sets(scene: Scene) -> tuple[bool, ...]:
     )
 
 
+def _differ_by_l2(scene: Scene) -> bool:
+    """Tell whether a training curve includes a term that its held-out curve leaves out."""
+    costs_of_both = scene.tested and scene.view.measure == "cost"
+    return costs_of_both and any(run.l2 for run in scene.experiments)
+
+
 def _unit(scene: Scene, held_out: bool) -> float:
     """Mistakes in sets of different sizes can be compared only as percentages."""
     data = scene.experiment.data
@@ -63,14 +70,16 @@ def _unit(scene: Scene, held_out: bool) -> float:
 
 @dataclass(frozen=True)
 class _Series:
-    """A history in buckets of equal width on screen, however long it is."""
+    """A series is a history thinned to a few of its own (ln(1 + epoch), value) points.
+
+    Where it swings faster than the plot can show, `upper` follows its peaks and `lower` its
+    troughs. Elsewhere they are the same. Both end at the cursor.
+    """
 
     trace: Trace
     held_out: bool
-    across: Floats
-    middle: Floats
-    low: Floats
-    high: Floats
+    upper: Floats
+    lower: Floats
 
 
 def _history(trace: Trace, measure: Measure, held_out: bool) -> Floats:
@@ -85,31 +94,34 @@ def _history(trace: Trace, measure: Measure, held_out: bool) -> Floats:
     return (trace.whole.held_mistakes if held_out else trace.whole.mistakes)[:count].astype(float)
 
 
+def _peaks_and_troughs(values: Floats, last_epoch: int) -> tuple[Indices, Indices]:
+    """Choose two epochs in each bucket. The buckets are equally wide on screen."""
+    starts = np.expm1(np.linspace(0, math.log1p(last_epoch), _BUCKETS)).astype(np.intp)
+    starts = np.unique(starts[starts < len(values)])
+    ends = np.append(starts[1:], len(values))
+    steps = np.diff(values, prepend=values[0])
+    swings = np.logical_or.reduceat(steps > 0, starts) & np.logical_or.reduceat(steps < 0, starts)
+    peaks, troughs = ends - 1, ends - 1
+    for bucket in np.flatnonzero(swings):
+        stretch = values[starts[bucket] : ends[bucket]]
+        peaks[bucket] = starts[bucket] + stretch.argmax()
+        troughs[bucket] = starts[bucket] + stretch.argmin()
+    return peaks, troughs
+
+
 def _series(frame: Frame, trace: Trace, held_out: bool) -> _Series:
-    measure, unit, run = frame.scene.view.measure, _unit(frame.scene, held_out), trace.run
-    latest = value_now(trace, measure, held_out)
+    measure, unit = frame.scene.view.measure, _unit(frame.scene, held_out)
+    latest = np.clip(unit * value_now(trace, measure, held_out), -_HUGE, _HUGE)
     if trace.experiment.one_step:  # a level for the others to reach
-        level = np.full(2, unit * latest).clip(-1e300, 1e300)
-        return _Series(trace, held_out, np.log1p([0.0, frame.cursor.epoch]), level, level, level)
-    values = _history(trace, measure, held_out)
-    count = len(values)
-    edges = np.expm1(np.linspace(0, math.log1p(run.experiment.epochs), _BUCKETS)).astype(np.intp)
-    # They rise, so this drops the repeats. `np.unique` would import numpy.ma at the start.
-    edges = edges[(np.diff(edges, prepend=-1) > 0) & (edges < count)]
-    sizes = np.diff(edges, append=count)
+        level = np.array([(0, latest), (math.log1p(frame.cursor.epoch), latest)])
+        return _Series(trace, held_out, level, level)
+    values = np.clip(unit * _history(trace, measure, held_out), -_HUGE, _HUGE)
     now = trace.cursor.epoch + trace.cursor.update / trace.experiment.updates_per_epoch
-    columns = (
-        np.log1p(np.append(edges + (sizes - 1) / 2, now)),
-        *(
-            unit * np.append(reduced, latest)
-            for reduced in (
-                np.add.reduceat(values, edges) / sizes,
-                np.minimum.reduceat(values, edges),
-                np.maximum.reduceat(values, edges),
-            )
-        ),
+    upper, lower = (
+        np.column_stack([np.log1p(np.append(epochs, now)), np.append(values[epochs], latest)])
+        for epochs in _peaks_and_troughs(values, trace.experiment.epochs)
     )
-    return _Series(trace, held_out, *(np.clip(column, -1e300, 1e300) for column in columns))
+    return _Series(trace, held_out, upper, lower)
 
 
 def _dashes(canvas: Canvas, path: Floats) -> tuple[Floats, Floats]:
@@ -135,18 +147,21 @@ class LearningPlot(Plot):
             return values
         return np.asarray(np.sign(values) * np.log10(1 + 9 * np.abs(values) / self._unit))
 
+    def _placed(self, path: Floats) -> Floats:
+        return np.column_stack([path[:, 0], self._height(path[:, 1])])
+
     def axes(self, frame: Frame) -> Axes:
         measure, last = frame.scene.view.measure, frame.scene.experiment.epochs
         series = [
             _series(frame, trace, held) for trace in frame.traces for held in _sets(frame.scene)
         ]
         self._series = sorted(
-            (s for s in series if not np.isnan(s.middle).any()),
+            (s for s in series if not np.isnan(s.upper).any()),
             key=lambda s: s.trace is frame.chosen,
         )
-        low = min([0.0, *(s.low.min() for s in self._series)])
-        high = max([0.0, *(s.high.max() for s in self._series)])
-        first = max([0.0, *(abs(s.middle[0]) for s in self._series)])
+        low = min([0.0, *(s.lower[:, 1].min() for s in self._series)])
+        high = max([0.0, *(s.upper[:, 1].max() for s in self._series)])
+        first = max([0.0, *(abs(s.upper[0, 1]) for s in self._series)])
         bottom, top, ticks = self._scale(low, high, first, measure)
         room, right = 0.09 * (top - bottom), math.log1p(last)
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
@@ -161,13 +176,26 @@ class LearningPlot(Plot):
         # Only a plot with the stage to itself has the room to name its axes.
         roomy, shares = self.height() > 22 * self.theme.small, _unit(frame.scene, False) != 1
         title = tr("% wrong") if shares else str(MEASURES[measure])
-        return Axes(bounds, epochs, ticks, tr("epoch") * roomy, title * (roomy or shares))
+        return Axes(
+            bounds,
+            epochs,
+            ticks,
+            x_title=tr("epoch") if roomy else "",
+            y_title=title if roomy or shares else "",
+            heading=int(_differ_by_l2(frame.scene)),
+        )
+
+    def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
+        text = tr("Training cost includes L2; held-out cost does not.")
+        text = elided(text, self.theme.small, box.width())
+        return [Heading(box, text, self.theme.colours.muted, RIGHT, bold=False)]
 
     def _name(self, frame: Frame, series: _Series) -> str:
         part = tr("held out") if series.held_out else tr("training")
         if len(frame.traces) == 1:
             return part
-        return frame.name_of(series.trace) + f", {part}" * series.held_out
+        name = frame.name_of(series.trace)
+        return f"{name}, {part}" if series.held_out else name
 
     def _scale(
         self, low: float, high: float, first: float, measure: Measure
@@ -213,24 +241,29 @@ class LearningPlot(Plot):
             return
         canvas.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
         for series in self._series:
-            colour = theme.line_colour(series.trace.colour)
-            middle, low, high = (
-                np.column_stack([series.across, self._height(v)])
-                for v in (series.middle, series.low, series.high)
-            )
-            if series.held_out:
-                canvas.segments(*_dashes(canvas, middle), colour, 0.85 * theme.line)
-                canvas.marks(
-                    middle[-1], symbols.disc(theme, theme.px(8), theme.colours.card, colour)
-                )
-                continue
-            if (series.high - series.low).any():
-                canvas.fill([np.vstack([low, high[::-1]])], faded(colour, 0.3))
-            width = theme.line * (1.3 if series.trace is frame.chosen else 1)
-            canvas.segments(middle[:-1], middle[1:], colour, width)
-            canvas.marks(middle[-1], symbols.disc(theme, theme.px(9), colour, theme.colours.card))
+            self._draw_series(canvas, series, chosen=series.trace is frame.chosen)
         if len(self._series) > 1:
             self._name_curves(canvas, frame)
+
+    def _draw_series(self, canvas: Canvas, series: _Series, chosen: bool) -> None:
+        theme = self.theme
+        colour, card = theme.line_colour(series.trace.colour), theme.colours.card
+        upper, lower = self._placed(series.upper), self._placed(series.lower)
+        swings = (upper != lower).any(axis=1)
+        if series.held_out:
+            canvas.segments(*_dashes(canvas, upper), colour, 0.85 * theme.line)
+            starts, ends = _dashes(canvas, lower)
+            apart = np.interp(starts[:, 0], lower[:, 0], swings) > 0
+            canvas.segments(starts[apart], ends[apart], colour, 0.85 * theme.line)
+            canvas.marks(upper[-1], symbols.disc(theme, theme.px(8), card, colour))
+            return
+        if swings.any():
+            canvas.fill([np.vstack([lower, upper[::-1]])], faded(colour, 0.3))
+        width = theme.line * (1.3 if chosen else 1)
+        apart = swings[:-1] | swings[1:]
+        canvas.segments(upper[:-1], upper[1:], colour, width)
+        canvas.segments(lower[:-1][apart], lower[1:][apart], colour, width)
+        canvas.marks(upper[-1], symbols.disc(theme, theme.px(9), colour, card))
 
     def _name_curves(self, canvas: Canvas, frame: Frame) -> None:
         """Beside the cursor, stacked in the curves' own order."""
@@ -238,9 +271,7 @@ class LearningPlot(Plot):
         # With too little room for every name, those of the chosen run come first.
         edge, line = 0.75 * size + self.theme.px(6), 1.1 * size
         named = self._series[-max(1, int((area.height() - 2 * edge) / line) + 1) :]
-        ends = [
-            (canvas.pixel(s.across[-1], float(self._height(s.middle[-1:])[0])), s) for s in named
-        ]
+        ends = [(canvas.pixel(*self._placed(each.upper)[-1]), each) for each in named]
         ends.sort(key=lambda end: -end[0].y())
         floor = area.bottom() - edge
         for above, (end, series) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):

@@ -1,5 +1,6 @@
 """The confusion matrix with recall and precision, and the threshold that trades them."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -16,6 +17,7 @@ from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
+from losslab.gui.panels.readout import LEAST_PROBABILITY
 from losslab.gui.plotting.axis import round_step
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -26,7 +28,7 @@ from losslab.gui.widgets.text_table import LINE, TextCell, TextRow, TextTable
 from losslab.gui.widgets.theme import Theme, Themed, mixed
 
 _ROOM_FOR_NAMES = 26  # in characters; beyond it, the columns are numbered
-_STEPS = 40  # on each side of 0
+_MOST_STEPS = 80  # of the threshold, on each side of 0
 
 
 def counts_held_out(scene: Scene) -> bool:
@@ -86,6 +88,16 @@ def _why_undefined(data: Dataset, confusion: Confusion) -> str:
     return " ".join(said)
 
 
+def _threshold_steps(trace: Trace, with_held_out: bool) -> tuple[float, int]:
+    """Return a round step, and how many of them on each side of 0 pass every point's score."""
+    design = trace.experiment.design
+    rows = np.vstack([design.X, design.held_X]) if with_held_out else design.X
+    reach = max(1.001 * np.abs(rows @ trace.weights).max(), abs(trace.threshold)) or 2.0
+    reach = min(1e190, max(reach, 1e-9))
+    step = round_step(reach / _MOST_STEPS)
+    return step, 10 * math.ceil(round(reach / step / 10, 6))
+
+
 class MistakesView(QWidget, Themed):
     def __init__(self) -> None:
         super().__init__()
@@ -107,7 +119,8 @@ class MistakesPage(Page):
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
-        self.view, self._step = MistakesView(), 0.05
+        self.view = MistakesView()
+        self._step, self._steps = 1.0, 1
         self._scene: Scene | None = None
         self._tabled: list[int] = []  # the runs that have a table
         self.sets = {
@@ -116,9 +129,7 @@ class MistakesPage(Page):
         }
         self.buttons = list(self.sets.values())
         self.view.table.clicked.connect(self._pick)
-        self.view.slider.chosen.connect(
-            lambda value: intents.view(threshold=float(f"{(value - _STEPS) * self._step:.6g}"))
-        )
+        self.view.slider.chosen.connect(self._move_threshold)
 
     def _pick(self, row: int, column: int) -> None:
         count = self._scene.experiment.data.class_count if self._scene else 0
@@ -159,23 +170,26 @@ class MistakesPage(Page):
         view.reason.setFixedHeight(max(line, min(2 * line, wrapped)))
         if frame.chosen is None:
             return Remark()
-        self._draw_threshold(frame.chosen)
+        self._draw_threshold(frame.chosen, scene.tested)
         return Remark(tr("held-out points") if held else tr("training points"))
 
-    def _draw_threshold(self, trace: Trace) -> None:
+    def _move_threshold(self, position: int) -> None:
+        self.intents.view(threshold=float(f"{(position - self._steps) * self._step:.6g}"))
+
+    def _draw_threshold(self, trace: Trace, with_held_out: bool) -> None:
         slider, threshold, cost = self.view.slider, trace.threshold, trace.experiment.cost
         if not slider.isSliderDown():
-            widest = np.abs(trace.experiment.design.X @ trace.weights).max()
-            reach = max(0.7 * widest, abs(threshold))
-            self._step = round_step(min(1e190, max(reach, 1e-9)) / _STEPS) if reach else 0.05
-        reach, value = self._step * _STEPS, round(threshold / self._step) + _STEPS
+            self._step, self._steps = _threshold_steps(trace, with_held_out)
+        reach, last = self._step * self._steps, 2 * self._steps
+        position = round(threshold / self._step) + self._steps
         slider.ticks = [(0.0, number(-reach)), (0.5, "0"), (1.0, number(reach))]
-        slider.show_value(min(max(value, 0), 2 * _STEPS), 2 * _STEPS, value / (2 * _STEPS))
+        slider.show_value(min(max(position, 0), last), last, position / last)
         slider.setAccessibleDescription(number(threshold, 6))  # its value is only a position
         name = class_name(trace.experiment.data, 1)
         text = tr("Threshold: {name} where s > {value}", name=name, value=number(threshold, 6))
-        if cost.log_odds:
-            text += f"  (P > {percent(float(sigmoid(np.array(cost.log_odds * threshold))))})"
+        probability = float(sigmoid(np.array(cost.log_odds * threshold)))
+        if cost.log_odds and LEAST_PROBABILITY <= probability <= 1 - LEAST_PROBABILITY:
+            text += f"  (P > {percent(probability)})"
         self.view.label.show_text(text)
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:

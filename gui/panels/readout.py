@@ -9,6 +9,8 @@ from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats
 from losslab.gui.panels.names import class_name, extra_digits
 
+LEAST_PROBABILITY = 0.001  # that is given in figures
+
 
 def spot_of(scene: Scene) -> Floats | None:
     """The selected point, or else the pinned spot."""
@@ -33,6 +35,15 @@ def describe_point(trace: Trace, row: int) -> str:
     )
 
 
+def _equal_to(probability: float) -> str:
+    """A probability is never 0 or 1, though a float may round it to that."""
+    if probability < LEAST_PROBABILITY:
+        return f"< {percent(LEAST_PROBABILITY)}"
+    if probability > 1 - LEAST_PROBABILITY:
+        return f"> {percent(1 - LEAST_PROBABILITY)}"
+    return f"= {percent(probability)}"
+
+
 def describe_spot(trace: Trace, spot: Floats) -> str:
     data, design = trace.experiment.data, trace.experiment.design
     rows = design.rows(spot[np.newaxis])
@@ -49,7 +60,6 @@ def describe_spot(trace: Trace, spot: Floats) -> str:
     ]
     of = called if trace.classes else 1
     if (probability := trace.probability(rows[0], of)) is not None:
-        share = percent(probability)
-        two = f"P({class_name(data, 1)}) = {share}"
-        said.append(tr("normalised P = {share}", share=share) if trace.classes else two)
+        symbol = tr("normalised P") if trace.classes else f"P({class_name(data, 1)})"
+        said.append(f"{symbol} {_equal_to(probability)}")
     return "   ".join(said)

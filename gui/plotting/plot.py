@@ -42,6 +42,7 @@ class Heading(NamedTuple):
     text: str
     colour: str
     align: Qt.AlignmentFlag
+    bold: bool = True
 
 
 class Plot(PointerView, Themed):
@@ -219,7 +220,7 @@ class Plot(PointerView, Themed):
             item = self._around.take(QGraphicsSimpleTextItem)
             item.setRotation(0)
             item.setPos(
-                place_text(item, piece.box, piece.text, size, piece.colour, piece.align, True)
+                place_text(item, piece.box, piece.text, size, piece.colour, piece.align, piece.bold)
             )
 
     def paintEvent(self, event: Any) -> None:

@@ -6,6 +6,7 @@ from losslab.core.scenes.geometry import (
     ScoreField,
     nearest_distance,
     shifted,
+    territory,
     towards_boundary,
     turned,
 )
@@ -69,3 +70,12 @@ def test_dragging_shifts_or_turns_the_line():
     pivot, grabbed = np.array([0.0, 1]), np.array([0.0, 2])
     assert turned(PLAIN, w, pivot, grabbed, np.array([-5.0, 1])) == pytest.approx([-2, 0, 2])
     assert turned(PLAIN, w, pivot, grabbed, pivot) == pytest.approx(w)
+
+
+@pytest.mark.parametrize("extras", [(), ("x1*x2",)])
+def test_classes_that_tie_but_for_rounding_leave_the_plane_to_the_first(extras):
+    design = Design(TWELVE, extras, False)
+    weights = 1e-16 * np.random.default_rng(0).normal(size=(3, 3 + len(extras)))
+    weights[:, 0] -= 1 / 3
+    areas = [area(territory(design, weights, own, WINDOW).outlines) for own in range(3)]
+    assert areas == [24, 0, 0]
