@@ -1,18 +1,27 @@
-"""Which colour each run has, as a position in the theme's list."""
+"""Each run has a colour, which is a position in the theme's list."""
 
 from collections.abc import Iterable
 
-from ..costs import FOUR_COSTS, PointwiseCost
-from ..runs.experiment import COST_NAMES
+from ..costs import PointwiseCost
 
-COLOURS = len(COST_NAMES) + 1
+# Files store these positions, so none may change. Any other cost shares the colour after them.
+_OWN_COLOURS = {
+    "widrow-hoff": 0,
+    "perceptron": 1,
+    "hinge": 2,
+    "logistic": 3,
+    "sigmoid-mismatch": 4,
+    "sigmoid-01": 5,
+    "formula": 6,
+}
+_SHARED = 7
+COLOURS = 8
 # The four costs' colours come last, since the penalty panel always shows their curves.
-_SPARE = (*range(len(FOUR_COSTS), COLOURS), *reversed(range(len(FOUR_COSTS))))
+_SPARE = (4, 5, 6, 7, 3, 2, 1, 0)
 
 
 def colour_of(cost: PointwiseCost) -> int:
-    """Users' classes share the last one."""
-    return COST_NAMES.index(cost.name) if cost.name in COST_NAMES else COLOURS - 1
+    return _OWN_COLOURS.get(cost.name, _SHARED)
 
 
 def colours_for(costs: tuple[PointwiseCost, ...], earlier: tuple[int, ...]) -> tuple[int, ...]:
