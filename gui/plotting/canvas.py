@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 from losslab.core.support.arrays import Floats
-from losslab.gui.plotting import kinds, symbols
+from losslab.gui.plotting import symbols
 from losslab.gui.plotting.crowd import CROWD, crowd_picture, uncovered
-from losslab.gui.plotting.items import Items
+from losslab.gui.plotting.items import Items, PixelLine, PixelPath, PixelPicture, PixelText
 from losslab.gui.plotting.mapping import Mapping
 from losslab.gui.plotting.symbols import Symbol
 from losslab.gui.widgets.text import CENTRE, LEFT, RIGHT, elided
@@ -27,9 +26,6 @@ from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_wid
 
 _BREAK = np.full((1, 2), np.nan)
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
-# Qt snaps what it draws to pixels or their 64ths, some things by rounding down and some to the
-# nearest. Right on a 64th, or midway between two, a rounding error would move them.
-_OFF_THE_EDGE = 0.002
 
 
 def place_text(
@@ -58,23 +54,10 @@ class Canvas(Mapping):
         place = (self.area.getRect(), self.bounds, self.units, self.theme, self.density)
         self.items.still(name, (key, place), draw)
 
-    @cached_property
-    def _box(self) -> QRectF:
-        (left, bottom), (right, top) = self.units.of([self.bounds[::2], self.bounds[1::2]])
-        return QRectF(left, bottom, right - left, top - bottom)
-
-    def for_items(self, points: ArrayLike) -> Floats:
-        return super().for_items(np.add(points, _OFF_THE_EDGE / self.scale))
-
-    def _data_item(self, kind: type[kinds.FillsTheBox]) -> Any:
-        item = self.items.take(kind)
-        item.box = None if self.items.holding_still else self._box
-        return item
-
     def _stroke(self, points: Floats, line: QPen, connect: str) -> None:
         line.setCosmetic(True)
         line.setWidthF(line.widthF() * self.density)
-        item, (x, y) = self._data_item(kinds.Curve), self.for_items(points).T
+        item, (x, y) = self.items.take(pg.PlotCurveItem), self.for_items(points).T
         # Outlining one thick line that crosses itself is very slow; its segments are quick.
         item.setSegmentedLineMode("on" if connect == "pairs" else "off")
         item.setData(x, y, pen=line, connect=connect, antialias=True)
@@ -95,7 +78,7 @@ class Canvas(Mapping):
         """Qt draws a straight line six times as fast in pixels, and with no round ends."""
         if line.style() == Qt.PenStyle.SolidLine:
             line.setCapStyle(Qt.PenCapStyle.SquareCap)
-        corner, item = self.area.bottomLeft(), self.items.take(kinds.rule)
+        corner, item = self.area.bottomLeft(), self.items.take(PixelLine)
         self._move(item, corner)
         item.setPen(line)
         item.setLine(*(self.pixels(ends) - (corner.x(), corner.y())).ravel().tolist())
@@ -120,7 +103,7 @@ class Canvas(Mapping):
         if len(x):
             parts = marks if isinstance(marks, Symbol) else map(list, zip(*marks, strict=True))
             path, size, edge, fill = parts
-            self._data_item(kinds.Scatter).setData(
+            self.items.take(pg.ScatterPlotItem).setData(
                 antialias=True, x=x, y=y, symbol=path, size=size, pen=edge, brush=fill
             )
 
@@ -131,7 +114,7 @@ class Canvas(Mapping):
         marks = [symbols.point(self.theme, radius, label, hollow) for label in present.tolist()]
         if len(points) > CROWD and not self.theme.exporting:
             picture, corner = crowd_picture(self.pixels(points), kind, marks, self.density)
-            self._at_pixel(kinds.picture, corner).setPixmap(picture)
+            self._at_pixel(PixelPicture, corner).setPixmap(picture)
         elif len(points) > CROWD:
             kept = uncovered(self.pixels(points), labels, radius)
             self.marks(points[kept], [marks[each] for each in kind[kept]])
@@ -145,7 +128,7 @@ class Canvas(Mapping):
         return item
 
     def _move(self, item: Any, pixel: QPointF) -> None:
-        item.setPos(*self.units.of(self.point(pixel + QPointF(_OFF_THE_EDGE, _OFF_THE_EDGE))))
+        item.setPos(*self.units.of(self.point(pixel)))
 
     def arrow(self, tail: QPointF, tip: QPointF, colour: str, width: float) -> None:
         shaft = QLineF(tip, tail)
@@ -159,7 +142,7 @@ class Canvas(Mapping):
     def plate(self, box: QRectF, edge: str | None = None) -> None:
         path, radius = QPainterPath(), self.theme.px(8)
         path.addRoundedRect(QRectF(QPointF(), box.size()), radius, radius)
-        item = self._at_pixel(kinds.plate, box.topLeft())
+        item = self._at_pixel(PixelPath, box.topLeft())
         item.setPen(pen(edge, 1) if edge else _NO_PEN)
         item.setBrush(QBrush(faded(self.theme.colours.card, 0.95 if edge else 0.86)))
         item.setPath(path)
@@ -168,7 +151,7 @@ class Canvas(Mapping):
         self, box: QRectF, text: str, size: int, colour: str,
         align: Qt.AlignmentFlag = LEFT, bold: bool = False,
     ) -> None:  # fmt: skip
-        item = self.items.take(kinds.text)
+        item = self.items.take(PixelText)
         self._move(item, place_text(item, box, text, size, colour, align, bold))
 
     def kept_inside(self, box: QRectF) -> QRectF:

@@ -5,7 +5,46 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsLineItem,
+    QGraphicsPathItem,
+    QGraphicsPixmapItem,
+    QGraphicsSimpleTextItem,
+)
+
+
+class _InPixels:
+    """Such an item is sized in pixels, whatever the ViewBox's scale."""
+
+    def __init__(self: Any) -> None:
+        super().__init__()
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
+
+
+class _Smooth:
+    """Qt's own items are smoothed only if the whole view is, and shaded regions must not be."""
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        super().paint(painter, *rest)  # type: ignore[misc]
+
+
+class PixelText(_InPixels, QGraphicsSimpleTextItem):
+    pass
+
+
+class PixelPicture(_InPixels, QGraphicsPixmapItem):
+    pass
+
+
+class PixelPath(_InPixels, _Smooth, QGraphicsPathItem):
+    pass
+
+
+class PixelLine(_InPixels, _Smooth, QGraphicsLineItem):
+    pass
 
 
 def cache_afresh(item: QGraphicsItem) -> None:
@@ -34,10 +73,6 @@ class Items:
         self.shown: list[Any] = []
         self._before: list[Any] = []
 
-    @property
-    def holding_still(self) -> bool:
-        return bool(self._name)
-
     def begin(self) -> None:
         self._before, self.shown = self.shown, []
         self._name, self._groups[""].shown = "", []
@@ -50,7 +85,7 @@ class Items:
             self._add(group.made[make][-1])
         self._taken[self._name, make] += 1
         item = group.made[make][count]
-        if self.holding_still:
+        if self._name:
             cache_afresh(item)
         group.shown.append(item)
         self.shown.append(item)

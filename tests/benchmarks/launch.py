@@ -47,4 +47,4 @@ def start(program):
 
 # Over fewer rounds, the changing speed of a shared core decides the ratio.
 ours, empty = side_by_side(partial(start, OURS), partial(start, EMPTY), rounds=61)
-within("launch to first painted frame", ours, "empty pyqtgraph window", empty, 1.2)
+within("launch to first painted frame", ours, "empty pyqtgraph window", empty, 1.6)

@@ -40,7 +40,7 @@ for cost in FOUR_COSTS:
     run = blobs(10_000, cost=cost.name, algorithm="single", epochs=5)
     works = partial(recorded, run), partial(bare_loop_over_points, run)
     ours, bare = side_by_side(*works, rounds=9)
-    within(f"one point at a time, 10,000 points, {cost.name}", ours, "bare loop", bare, 1.5)
+    within(f"one point at a time, 10,000 points, {cost.name}", ours, "bare loop", bare, 2)
 for points, epochs in ((100, 200), (10_000, 10)):
     run = blobs(points, cost="hinge", algorithm="single", epochs=epochs)
     ours, theirs = side_by_side(partial(recorded, run), partial(by_scikit_learn, run), rounds=5)

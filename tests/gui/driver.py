@@ -55,21 +55,6 @@ def items_of(plot, kind):
     return [item for item in items if isinstance(item, kind) and item.isVisible()]
 
 
-def nudged_pixels(plot, items, error):
-    """The plot's pixels while those items are out of place by a rounding error."""
-    places = [item.pos() for item in items]
-
-    def shift(by):
-        for item, place in zip(items, places, strict=True):
-            item.moveBy(1, 1)  # Qt would ignore so small a move
-            item.setPos(place + QPointF(by, by))
-
-    shift(error)
-    picture = pixels(plot)
-    shift(0)
-    return picture
-
-
 class Driver:
     def __init__(self, file=None, present=False, language=None, size=(1280, 720), code=None):
         self.window = open_window(file, present, language, code)

@@ -3,12 +3,11 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QGraphicsLineItem, QGraphicsPathItem
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
 
-from .driver import items_of, nudged_pixels, pixels
+from .driver import pixels
 from .support import (
     BLUE,
     CREAM,
@@ -202,34 +201,3 @@ def test_points_in_every_corner_stay_visible(app, tmp_path):
     seen = np.add(*(marked(app.plot, colour, corners, 0) for colour in (BLUE, ORANGE)))
     assert seen.all()
     assert "a rather long name (−1)" in words(app.stage.boundary)
-
-
-@pytest.mark.parametrize("pixel", [(200, 200), (200.5, 200.5)])
-def test_a_rounding_error_moves_no_mark(app, pixel):
-    pictures = []
-    for error in (-1e-9, 1e-9):
-        spot = app.plot.mapping.point(QPointF(*np.add(pixel, error)))
-        app.model.intents.view(probe=tuple(spot.tolist()))
-        app.settle()
-        pictures.append(pixels(app.plot))
-    assert np.array_equal(*pictures)
-
-
-@pytest.mark.parametrize("error", [-1e-11, 1e-11])
-def test_a_rounding_error_moves_no_thin_line(launch, error):
-    app = launch(size=(800, 560))
-    assert app.plot.theme.hairline < 1  # which Qt draws in a way of its own
-    app.press("End")
-    before = pixels(app.plot)
-    lines = items_of(app.plot, QGraphicsLineItem)
-    assert len(lines) > 10
-    assert np.array_equal(nudged_pixels(app.plot, lines, error), before)
-
-
-def test_a_rounding_error_moves_no_edge_of_a_region(app):
-    app.pick(cost="hinge")
-    for _ in range(10):
-        app.press("Right")
-        fills = items_of(app.plot, QGraphicsPathItem)
-        assert fills
-        assert np.array_equal(*(nudged_pixels(app.plot, fills, error) for error in (-1e-11, 1e-11)))

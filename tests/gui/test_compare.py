@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
-from .driver import items_of, nudged_pixels, pixels
+from .driver import items_of
 from .support import (
     FOUR,
     TWELVE,
@@ -75,16 +75,6 @@ def test_no_point_covers_the_name_of_a_line(launch, language, size):
     for name in names:
         box = name.deviceTransform(app.plot.viewportTransform()).mapRect(name.boundingRect())
         assert not any(box.contains(*pixel) for pixel in app.plot.mapping.pixels(TWELVE))
-
-
-@pytest.mark.parametrize("error", [-1e-11, 1e-11])
-def test_a_rounding_error_moves_no_letter_of_a_name(app, error):
-    app.pick(data="twelve")
-    app.press("C", "End", "O")
-    before = pixels(app.plot)
-    names = names_on(app.plot)
-    assert {name.text() for name in names} == set(FOUR)
-    assert np.array_equal(nudged_pixels(app.plot, names, error), before)
 
 
 def test_on_iris_the_bug_alone_falls_short(app):
