@@ -11,12 +11,15 @@ from PySide6.QtGui import QGuiApplication, QImage
 from losslab.core.i18n.language import InputError, Message, percent
 from losslab.core.support.atomic import write_bytes
 from losslab.gui.export.request import PICTURES, Request
-from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.notices import Notice, Offer
 from losslab.gui.state.results import Results
 from losslab.gui.state.worker import Task, at_once, cancel
 
 if TYPE_CHECKING:
     from losslab.gui.export.figure import Sheet
+
+_EXPORT = "export"
 
 
 class Exporter(QObject):
@@ -42,11 +45,10 @@ class Exporter(QObject):
         from losslab.gui.export import pipeline, texts
 
         if self.busy:
-            self._intents.noticed.emit(
-                Notice(Message("Another export is still running."), self._cancel, alarming=True)
-            )
+            self._intents.refuse(Message("Another export is still running."))
             return
         self._request, self._path = request, path
+        self._intents.notices.move_on()
         self._progress(0)
         known = self._results.finished()
         if request.kind in PICTURES:
@@ -56,20 +58,19 @@ class Exporter(QObject):
 
     def cancel(self) -> None:
         self.stop()
-        self._intents.noticed.emit(
-            Notice(Message("The export was cancelled. No file was written."))
-        )
+        self._intents.notices.say(Message("The export was cancelled. No file was written."))
 
     def stop(self) -> None:
         cancel(self._task)
         self._timer.stop()
+        self._intents.notices.withdraw(_EXPORT)
         if self._painting is not None:
             self._painting.close()
         self._request = self._task = self._painting = self._painted = None
 
     def _progress(self, share: float) -> None:
-        self._intents.noticed.emit(
-            Notice(Message("Exporting… {share}", share=percent(share)), self._cancel)
+        self._intents.notices.post(
+            Notice(Message("Exporting… {share}", share=percent(share)), self._cancel, topic=_EXPORT)
         )
 
     def _in_worker(self, job: Iterator[Any], then: Callable[[Any], object]) -> None:
@@ -78,7 +79,7 @@ class Exporter(QObject):
                 self.stop()
                 if not isinstance(task.error, InputError):
                     raise task.error
-                self._intents.refuse(task.error.message)
+                self._intents.refuse(task.error.message, _EXPORT)
             elif task.done:
                 then(task.result)
 
@@ -122,7 +123,9 @@ class Exporter(QObject):
         """From here it is too late to cancel, so the offer is withdrawn."""
         path = self._path
         assert path is not None
-        self._intents.noticed.emit(Notice(Message("Exporting… {share}", share=percent(0.99))))
+        self._intents.notices.post(
+            Notice(Message("Exporting… {share}", share=percent(0.99)), topic=_EXPORT)
+        )
         written = Message("Exported {name}.", name=path.name)
         self._in_worker(
             at_once(partial(write_bytes, path, content)), lambda _: self._finish(written)
@@ -130,4 +133,4 @@ class Exporter(QObject):
 
     def _finish(self, message: Message) -> None:
         self.stop()
-        self._intents.noticed.emit(Notice(message))
+        self._intents.notices.say(message)

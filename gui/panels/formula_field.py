@@ -11,7 +11,8 @@ from losslab.core.formula.parser import MAX_LENGTH
 from losslab.core.formula.tokens import FormulaError
 from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes import edits
-from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.notices import Offer
 from losslab.gui.widgets.buttons import Dropdown
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.text import Text
@@ -38,7 +39,9 @@ class FormulaField(QLineEdit, Themed):
             self.mistake = None
             self._intents.typed.emit(lambda scene: edits.with_settings(scene, cost=cost))
             offer = Offer(Message("Make it an error term"), partial(self.enter, f"r = {text}"))
-            self._intents.noticed.emit(cost.doubt and Notice(cost.doubt, (offer,)))
+            self._intents.notices.move_on()
+            if cost.doubt:
+                self._intents.notices.say(cost.doubt, offer)
         self.update()
 
     def enter(self, text: str) -> None:

@@ -12,7 +12,8 @@ from losslab.core.i18n.language import Message, tr
 from losslab.core.scenes.carried_code import unrun_in
 from losslab.core.scenes.frame import Frame
 from losslab.core.verdicts.verdict import Fix, Verdict
-from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.notices import Notice, Offer
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import Text, elided
@@ -26,7 +27,7 @@ class StatusLine(Card):
     def __init__(self, intents: Intents, apply_fix: Callable[[Fix], object] | None = None) -> None:
         """Without `apply_fix` it has no buttons, for a picture or an audience."""
         super().__init__(across=True)
-        self._apply_fix, self._withdraw = apply_fix, partial(intents.noticed.emit, None)
+        self._apply_fix, self._notices = apply_fix, intents.notices
         self._read_code = Offer(Message("Read and run the code"), intents.carried_code_wanted.emit)
         self.notice: Notice | None = None
         self._frame: Frame | None = None
@@ -37,7 +38,7 @@ class StatusLine(Card):
         self.buttons = [
             Button("", partial(self._accept, index), "small") for index in range(_MOST_OFFERS)
         ]
-        self.dismiss = Button("×", self._withdraw, "small")
+        self.dismiss = Button("×", intents.notices.dismiss, "small")
         self.dismiss.setAccessibleName(tr("Dismiss the message"))
         for widget in (self.heading, self.text, *self.buttons, self.dismiss):
             self.box.addWidget(widget, int(widget is self.text))
@@ -91,9 +92,7 @@ class StatusLine(Card):
         self._show()
 
     def _accept(self, index: int) -> None:
-        offer = self._offers[index]
-        self._withdraw()
-        offer.accept()
+        self._notices.accept(self._offers[index])
 
     def _verdict(self) -> Verdict | None:
         frame = self._frame

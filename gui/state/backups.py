@@ -8,7 +8,8 @@ from losslab.core.i18n.language import InputError, Message
 from losslab.core.scenes.lesson import Document
 from losslab.gui.state import recovery
 from losslab.gui.state.background import Background
-from losslab.gui.state.intents import Intents, Notice
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.notices import Notice
 from losslab.gui.state.writes import Writes
 
 
@@ -26,8 +27,7 @@ class Backups:
         self._unwritten: dict[Path, Document | None] = {}  # None is a copy to remove
         self._replaces: dict[Path, Path] = {}
         self._trouble: Message | None = None
-        self._warned = self._alarm_showing = False
-        intents.noticed.connect(self._note)
+        self._warned = False
 
     def copies(self) -> list[Path]:
         """The newest first."""
@@ -55,16 +55,14 @@ class Backups:
         self._writes.finish()
         return self._trouble if any(self._unwritten.values()) else None
 
-    def _note(self, notice: Notice | None) -> None:
-        self._alarm_showing = notice is not None and notice.alarming
-
     def _written(self, copy: Path, document: Document | None, trouble: Message | None) -> None:
         if trouble is not None:
-            # Once is enough for a lecture, and it must not hide that a save has failed.
-            if not (self._warned or self._alarm_showing):
+            # Once is enough for a lecture.
+            if not self._warned:
                 self._warned = True
-                self._intents.refuse(
-                    Message("Unsaved work is not being backed up. {cause}", cause=trouble)
+                message = Message("Unsaved work is not being backed up. {cause}", cause=trouble)
+                self._intents.notices.post(
+                    Notice(message, alarming=True, topic="copies", private=True)
                 )
             self._trouble = trouble
         elif copy in self._unwritten and self._unwritten[copy] is document:

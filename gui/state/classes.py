@@ -21,7 +21,8 @@ from losslab.core.usercode.inspection import Report
 from losslab.core.usercode.source import CodeError, Source
 from losslab.core.usercode.user_classes import Loaded, UserClass, load_classes
 from losslab.gui.state.background import Background
-from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.notices import Notice, Offer
 from losslab.gui.state.player import Player
 from losslab.gui.state.session import Session
 from losslab.gui.state.worker import Task, cancel
@@ -138,7 +139,8 @@ class Classes(QObject):
         def job() -> Iterator[Loaded | CodeError | None]:
             yield from _tried(Source(text), self._session.scene, _edited)
 
-        self._intents.noticed.emit(Notice(Message("Trying the code…")))
+        self._intents.notices.move_on()
+        self._intents.notices.say(Message("Trying the code…"))
         self._start("", job(), _edited)
 
     def _start(self, origin: str, job: Iterator[Loaded | CodeError | None], use: Use) -> None:
@@ -196,7 +198,9 @@ class Classes(QObject):
     def _report(self, messages: list[Message], alarming: bool) -> None:
         show_all = Offer(Message("Show all"), partial(self.findings_wanted.emit, messages))
         offers = (show_all,) if len(messages) > 1 else ()
-        self._intents.noticed.emit(Notice(messages[0], offers, alarming) if messages else None)
+        self._intents.notices.move_on()
+        if messages:
+            self._intents.notices.post(Notice(messages[0], offers, alarming))
 
     @property
     def unrun(self) -> list[Source]:

@@ -11,14 +11,16 @@ from losslab.core.scenes.scene import Scene
 from losslab.gui.state import recovery
 from losslab.gui.state.background import Background
 from losslab.gui.state.backups import Backups
-from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.intents import Intents
 from losslab.gui.state.lecture import Lecture
+from losslab.gui.state.notices import Notice, Offer
 from losslab.gui.state.preferences import Preferences
 from losslab.gui.state.saved_file import SavedFile
 from losslab.gui.state.session import Session
 from losslab.gui.state.writes import Writes
 
 _BACKUP_DELAY_MS = 800
+_SAVING = "saving"
 
 
 def _built_in_lesson(name: str) -> Document:
@@ -46,7 +48,7 @@ class Documents(QObject):
         self._file: SavedFile | None = None
         self._saving: SavedFile | None = None  # under a new name, which a quick Ctrl+S follows
         self._saved: Document | None = Document((session.scene,))
-        self._saves, self._backups = Writes(background), Backups(background, intents)
+        self._saves, self._backups = Writes(background, _SAVING), Backups(background, intents)
         self._conflict: Message | None = None
         self._copy = recovery.new_copy()
         self._points_copies = 0
@@ -93,11 +95,13 @@ class Documents(QObject):
             self._file = SavedFile(Path(resume.path), resume.fingerprint) if resume.path else None
         elif file:
             self._preferences.remember(file.path)
+        if refusal := self._intents.notices.about(_SAVING):
+            self._intents.refuse(refusal.message, _SAVING)  # Its offers were for the last file.
         self._lecture.open(document)
         self.opened.emit()
         if written:
             kept = Message("The lesson that you had not saved is under File → Unsaved work.")
-            self._intents.noticed.emit(Notice(kept, (restore,)))
+            self._intents.notices.post(Notice(kept, (restore,), private=True))
 
     def save(self) -> None:
         if file := self._saving or self._file:
@@ -133,8 +137,10 @@ class Documents(QObject):
             if copy == self._copy:  # else another file has been opened since
                 self._saved, self._file = document, file
                 self._note_change()
-            self._intents.noticed.emit(Notice(message))
+            self._intents.notices.say(message)
 
+        self._intents.notices.move_on()
+        self._intents.notices.withdraw(_SAVING)
         self._saves.start(file.path, write, done)
 
     def _report_conflict(self, file: SavedFile, copy: Path) -> None:
@@ -148,13 +154,10 @@ class Documents(QObject):
             Offer(Message("Save as…"), self.name_wanted.emit),
             Offer(Message("Replace it"), partial(self.save_as, file.path)),
         )
-
-        def report() -> None:
-            still_open = copy == self._copy
-            self._intents.noticed.emit(Notice(message, offers if still_open else (), alarming=True))
-
-        self._intents.noticed.emit(None)
-        self._background.when_loaded(report)
+        if copy != self._copy:
+            self._intents.refuse(message, _SAVING)
+        else:
+            self._intents.notices.post(Notice(message, offers, alarming=True, topic=_SAVING))
 
     def earlier_work(self) -> list[Path]:
         return [copy for copy in self._backups.copies() if copy != self._copy]
@@ -168,8 +171,8 @@ class Documents(QObject):
                 Offer(Message("Restore"), partial(self.restore, copies[0])),
                 Offer(Message("Not now"), partial(self._decline, copies[0])),
             )
-            self._intents.noticed.emit(
-                Notice(joined(trouble, message) if trouble else message, offers)
+            self._intents.notices.post(
+                Notice(joined(trouble, message) if trouble else message, offers, private=True)
             )
         elif trouble:
             self._intents.refuse(trouble)

@@ -1,7 +1,6 @@
-"""What the user wants, as panels and controls say it."""
+"""Panels and controls say here what the user wants."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -13,21 +12,9 @@ from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.drafts import Drafts
+from losslab.gui.state.notices import Notice, Notices
 
 Edit = Callable[[Scene], Scene]
-
-
-@dataclass(frozen=True)
-class Offer:
-    title: Message
-    accept: Callable[[], object]
-
-
-@dataclass(frozen=True)
-class Notice:
-    message: Message
-    offers: tuple[Offer, ...] = ()
-    alarming: bool = False
 
 
 class Intents(QObject):
@@ -40,11 +27,13 @@ class Intents(QObject):
     carried_code_wanted = Signal()  # to be read, and perhaps run
     drag_began = Signal()
     drag_ended = Signal()
-    noticed = Signal(object)  # a Notice, or None to take one back
+    noticed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.drafts = Drafts(self)
+        self.notices = Notices(self)
+        self.notices.changed.connect(self.noticed)
 
     def view(self, **changes: Any) -> None:
         self.edited.emit(lambda scene: edits.with_view(scene, **changes))
@@ -73,5 +62,5 @@ class Intents(QObject):
     def choose(self, position: int) -> None:
         self.edited.emit(lambda scene: edits.choosing(scene, position))
 
-    def refuse(self, message: Message) -> None:
-        self.noticed.emit(Notice(message, alarming=True))
+    def refuse(self, message: Message, topic: str = "") -> None:
+        self.notices.post(Notice(message, alarming=True, topic=topic))

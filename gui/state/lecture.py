@@ -28,7 +28,8 @@ from losslab.core.scenes.lesson import (
 from losslab.core.scenes.scene import Caption, Reveal, Scene
 from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.state.history import Moment
-from losslab.gui.state.intents import Intents, Notice, Offer
+from losslab.gui.state.intents import Intents
+from losslab.gui.state.notices import Offer
 from losslab.gui.state.player import Player
 from losslab.gui.state.session import Session
 from losslab.gui.state.text_change import TextChange
@@ -118,7 +119,7 @@ class Lecture(QObject):
             moment = _at(document.scenes, Place())
         else:
             moment = Moment(document.scenes[0])
-        self._intents.noticed.emit(None)
+        self._intents.notices.move_on()
         self._session.begin(moment)
         self.changed.emit()
 
@@ -136,7 +137,7 @@ class Lecture(QObject):
             # Undo brings them back too, but ends with the window or the file.
             titles = {code: Caption(text.title) for code, text in self.current.captions.items()}
             self._left[data] = replace(shown, captions=titles)
-        self._intents.noticed.emit(None)
+        self._intents.notices.move_on()
         self._session.go(moment)
         self.changed.emit()
 
@@ -162,7 +163,7 @@ class Lecture(QObject):
             self._player.seek(self.current.mark)
         place = next((place for place in places(self.scenes) if place > self.place), None)
         if place is None:
-            self._intents.noticed.emit(Notice(Message("That was the last scene.")))
+            self._intents.notices.say(Message("That was the last scene."))
         elif place.scene == self.place.scene:
             self._stay(self.scenes, place)
             if place.beat == revealing_beat(self.current):
@@ -242,7 +243,7 @@ class Lecture(QObject):
         scenes, number = self._with_current(scene), self.place.scene + 1
         if scenes == self.scenes:
             same = Message("Scene {number} shows this view already.", number=number)
-            self._intents.noticed.emit(Notice(same))
+            self._intents.notices.say(same)
         elif self._fits(scenes):
             self._stay(scenes, self.place)
             self._offer_undo(Message("Scene {number} now shows this view.", number=number))
@@ -259,7 +260,7 @@ class Lecture(QObject):
         self._stay(self._with_current(replace(self.current, by_update=on)), self.place)
         if on and self.current.mark <= self.current.cursor:
             hint = Message("The scene has no updates yet: step to its last one, then press Update.")
-            self._intents.noticed.emit(Notice(hint))
+            self._intents.notices.say(hint)
 
     def write(self, part: str, text: str) -> None:
         """Set the caption's title, question, answer or notes."""
@@ -301,4 +302,4 @@ class Lecture(QObject):
     def _offer_undo(self, message: Message) -> None:
         """The next step takes the notice away, so the offer can only undo this one."""
         undo = Offer(Message("Undo"), self._session.undo)
-        self._intents.noticed.emit(Notice(message, (undo,)))
+        self._intents.notices.say(message, undo)

@@ -91,7 +91,7 @@ class Player(QObject):
 
     def _start(self, sweeping: bool) -> None:
         self._sweeping = sweeping
-        self._intents.noticed.emit(None)
+        self._intents.notices.move_on()
         self._clock.start()
         self._timer.start()
         self.changed.emit()
@@ -105,7 +105,7 @@ class Player(QObject):
     def seek(self, cursor: Cursor) -> None:
         self.pause()
         if self._session.scene.last_epoch:
-            self._intents.noticed.emit(None)
+            self._intents.notices.move_on()
             self._session.seek(cursor)
 
     def turn_to(self, degrees: float) -> None:
@@ -132,7 +132,7 @@ class Player(QObject):
         view = self._session.scene.view
         if not (view.works_updates or view.maps_weights):
             self._intents.view(side=ARITHMETIC.name)
-        self._intents.noticed.emit(None)
+        self._intents.notices.move_on()
         self.find_update(direction, self._session.seek, skip_idle)
 
     def find_update(

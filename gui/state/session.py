@@ -13,7 +13,7 @@ from losslab.core.scenes.lesson import Place
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.gui.state.history import History, Moment, Step
-from losslab.gui.state.intents import Edit, Intents, Notice
+from losslab.gui.state.intents import Edit, Intents
 from losslab.gui.state.results import Results
 
 # Most runs reach the cursor within this, and waiting for them spares the class a flicker.
@@ -81,7 +81,7 @@ class Session(QObject):
         moved = after.scene is not before.scene
         if after.lesson != before.lesson or (moved and before.off_script):
             if not self.history.record(before, after, merging):
-                self._intents.noticed.emit(None)  # it may offer to undo an earlier step
+                self._intents.notices.move_on()  # it may offer to undo an earlier step
         elif moved:
             self.history.end_step()
         if moved:
@@ -127,7 +127,9 @@ class Session(QObject):
             self._ghosts = self._ghosts if self._dragging else ()
             remark = edits.side_effect(before.scene, after)
             if remark or not merged:
-                self._intents.noticed.emit(remark and Notice(remark))
+                self._intents.notices.move_on()
+            if remark:
+                self._intents.notices.say(remark)
         if self._dragging and not self._latest.caught_up:
             # Were each move to cancel the runs in flight, the line would never move at all.
             self.scene, self._behind = after, True
@@ -156,7 +158,7 @@ class Session(QObject):
         if len(scenes) == 1:
             place = now.place if step.before.place == step.after.place else moment.place
             moment = Moment(self._seen_as_now(moment.scene, step), moment.lesson, place)
-        self._intents.noticed.emit(None)
+        self._intents.notices.move_on()
         self._arrive(moment)
         if (moment.lesson, moment.place) != (now.lesson, now.place):
             self.returned.emit(len(scenes) > 1)

@@ -28,8 +28,8 @@ class _Write:
 
 
 class Writes:
-    def __init__(self, background: Background) -> None:
-        self._background = background
+    def __init__(self, background: Background, topic: str = "") -> None:
+        self._background, self._topic = background, topic
         self._started: list[tuple[_Write, Task]] = []
         self._disk = Lock()  # `finish` may come while the worker is writing
 
@@ -38,7 +38,9 @@ class Writes:
         for earlier, _ in self._started:
             earlier.superseded |= earlier.path == path
         write = _Write(path, work, then)
-        self._started.append((write, self._background.run(partial(self._do, write), write.report)))
+        self._started.append(
+            (write, self._background.run(partial(self._do, write), write.report, self._topic))
+        )
 
     def finish(self) -> Message | None:
         """Do now what the worker has not reached, and give any refusal that is still unseen."""

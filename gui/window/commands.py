@@ -12,7 +12,6 @@ from losslab.core.scenes.scene import Scene
 from losslab.gui.desktop import desktop_entry
 from losslab.gui.export.request import POINTS, UPDATES
 from losslab.gui.presenting.clicker import BLANK_KEYS
-from losslab.gui.state.intents import Notice
 from losslab.gui.state.model import Model, opening_scene
 from losslab.gui.window import help_dialogs, submenus
 from losslab.gui.window.main_window import Window
@@ -316,7 +315,7 @@ def help_commands(window: Window) -> list[MenuEntry]:
         model.background.run(help_dialogs.credits_text, partial(help_dialogs.show_about, window))
 
     def change_menu(change: Callable[[], object], done: Message) -> None:
-        model.background.run(change, lambda _: model.intents.noticed.emit(Notice(done)))
+        model.background.run(change, lambda _: model.intents.notices.say(done))
 
     add = partial(
         change_menu, desktop_entry.add_to_menu, Message("LossLab is in the application menu.")

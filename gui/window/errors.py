@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from losslab.core.i18n.language import InputError, Message
 from losslab.core.support.version import VERSION
 from losslab.gui.state.intents import Intents
+from losslab.gui.state.notices import Notice
 from losslab.gui.state.preferences import home
 
 _MAX_LOG_BYTES = 1_000_000
@@ -70,4 +71,4 @@ class Safeguard(QObject):
         return str(path)
 
     def _show(self, message: Message) -> None:
-        self._intents.refuse(message)
+        self._intents.notices.post(Notice(message, alarming=True, topic="fault", private=True))

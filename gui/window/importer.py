@@ -16,7 +16,7 @@ from losslab.core.i18n.language import InputError, Message, joined, tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.background import Background
-from losslab.gui.state.intents import Intents, Notice
+from losslab.gui.state.intents import Intents
 from losslab.gui.state.player import Player
 from losslab.gui.state.worker import Task, at_once, cancel
 from losslab.gui.widgets.dialog import ask_for_file
@@ -115,7 +115,7 @@ class Importer:
         else:
             self._hold(partial(holding_out.with_share_held, share=choice, seed=seed))
 
-    def _hold(self, change: Callable[[Dataset], Dataset], notice: Notice | None = None) -> None:
+    def _hold(self, change: Callable[[Dataset], Dataset], news: Message | None = None) -> None:
         held = []
 
         def edit(scene: Scene) -> Scene:
@@ -123,8 +123,8 @@ class Importer:
             return held[0]
 
         self._intents.edited.emit(edit)
-        if held and notice:  # a refusal must stay on screen
-            self._intents.noticed.emit(notice)
+        if held and news:
+            self._intents.notices.say(news)
 
     def _ask_for_held_table(self, shown: Dataset) -> None:
         from losslab.core.tables import SUFFIXES, Training, previewing
@@ -134,7 +134,7 @@ class Importer:
         def use(table: Dataset, notices: list[Message]) -> None:
             said = Message("{name}: {count} held-out points.", name=table.name, count=len(table))
             change = partial(holding_out.with_table_held, table=table)
-            self._hold(change, Notice(joined(said, *notices)))
+            self._hold(change, joined(said, *notices))
 
         def read(path: Path) -> None:
             self._preview(path.name, partial(previewing, path, guess=training.guess), use, training)
@@ -196,4 +196,4 @@ class Importer:
     def _use_table(self, data: Dataset, notices: list[Message]) -> None:
         self._use(data)
         message = Message("{name}: {count} points.", name=data.name, count=len(data))
-        self._intents.noticed.emit(Notice(joined(message, *notices, *remarks(data))))
+        self._intents.notices.say(joined(message, *notices, *remarks(data)))

@@ -125,6 +125,7 @@ class Window(QMainWindow, Themed):
         self.present(not self.presentation.on)
 
     def _show_presentation(self) -> None:
+        self.model.intents.notices.set_audience(self.presentation.fills_window)
         if self.presentation.fills_window and not self.theme.presenting:
             self.workspace.open_drawer(None)
         self._restyle()

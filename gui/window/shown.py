@@ -15,7 +15,6 @@ from losslab.core.scenes.scene import Scene, scene_of
 from losslab.core.usercode.live import ORIGIN
 from losslab.core.usercode.source import CodeError, Source
 from losslab.core.usercode.user_classes import load_classes
-from losslab.gui.state.intents import Notice
 from losslab.gui.state.model import Model
 from losslab.gui.window.importer import Importer
 
@@ -30,7 +29,7 @@ def open_shown(path: Path, model: Model, importer: Importer) -> None:
     def use(data: Dataset, runs: list[Changes], notices: list[Message]) -> None:
         model.session.edit(lambda _: _scene(data, runs))
         if said := remarks + notices:
-            model.intents.noticed.emit(Notice(joined(*said)))
+            model.intents.notices.say(joined(*said))
 
     def arrive(runs: list[Changes]) -> None:
         if "table" in handed:

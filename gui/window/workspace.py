@@ -76,7 +76,8 @@ class Workspace(QWidget, Themed):
         model.session.progressed.connect(self.timeline.show_progress)
         model.lecture.changed.connect(self._show_lecture)
         model.player.changed.connect(self._show_hint)
-        intents.noticed.connect(self.status.show_notice)
+        intents.notices.changed.connect(self.status.show_notice)
+        self.status.show_notice(intents.notices.shown)
         self.status.room_changed.connect(self._arrange)
         self._show_scene()
         self._show_lecture()
@@ -123,14 +124,8 @@ class Workspace(QWidget, Themed):
         self.timeline.draw(frame)
         if self._model.lecture.scenes and self._model.lecture.current.by_update:
             self._show_hint()
-        notice = self.status.notice
-        if (
-            frame.at_end
-            and self._model.player.playing
-            and notice
-            and not (notice.alarming or notice.offers)
-        ):
-            self._model.intents.noticed.emit(None)  # make way for the verdict
+        if frame.at_end and self._model.player.playing:
+            self._model.intents.notices.drop_routine()  # They would hide the verdict.
         if self._wants_formula and frame.scene.experiment.cost.formula:
             self._wants_formula = False
             self.stage.penalty.formula.field.setFocus()

@@ -158,11 +158,10 @@ def test_a_bad_file_is_refused_with_the_reason_and_nothing_changes(app, saved):
 
 @pytest.mark.parametrize(("code", "reason"), DISK_FAULTS)
 def test_a_failed_save_says_why_and_keeps_the_old_file(app, saved, monkeypatch, code, reason):
-    before, said = saved.read_bytes(), []
-    app.model.intents.noticed.connect(lambda _: said.append(app.status))
+    before = saved.read_bytes()
     break_the_disk(monkeypatch, code)
     app.press("3", "Ctrl+S")
-    assert f"Could not write work.losslab: {reason}." in said
+    assert f"Could not write work.losslab: {reason}." in app.status
     assert (list(saved.parent.iterdir()), saved.read_bytes()) == ([saved], before)
     assert app.window.isWindowModified()
     app.close()

@@ -93,7 +93,7 @@ def test_numbers_beyond_reason_are_refused_and_change_nothing(app):
         ("epochs", "1e30"),
         ("l2", "-1"),
     ):
-        app.workspace.status.show_notice(None)
+        app.model.intents.notices.dismiss()
         app.set(**{name: typed})
         assert app.workspace.status.notice.alarming
         assert app.experiment == before

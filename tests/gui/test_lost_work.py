@@ -133,9 +133,8 @@ def test_a_failed_backup_does_not_hide_a_refused_save(app, saved, monkeypatch):
         app.press("3", "Ctrl+S", settle=False)
         wait_until(lambda: not app.model.documents._delay.isActive())
     app.settle()
-    assert app.status == CONFLICT
     app.press("4")
-    wait_until(lambda: "not being backed up" in app.status)
+    assert app.status.startswith(f"{CONFLICT} Unsaved work is not being backed up.")
     app.close()
 
 
