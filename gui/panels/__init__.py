@@ -1,1 +1,1 @@
-"""Widgets that draw a Frame and say what the user wants, without training anything."""
+"""These widgets draw a Frame and say what the user wants. They train nothing."""

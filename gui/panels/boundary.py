@@ -1,4 +1,4 @@
-"""The decision boundary's card: the count of mistakes, one plot or several, and the weights."""
+"""The decision boundary's card holds the count of mistakes, the plots and the weights."""
 
 import math
 from functools import lru_cache, partial
@@ -268,11 +268,13 @@ class BoundaryCard(PanelCard):
         self.fit.setVisible(view.bounds != _fitting_bounds(experiment.data))
         # Judged without Fit and without the figures themselves, so that neither moves the plot.
         buttons = [self.edit, *(button for name, button in self.switches.items() if offered[name])]
-        wordy = experiment.standardise + 1.2 * experiment.data.many_classes
-        needed = self.theme.px(340 + 160 * wordy + 70 * len(experiment.extras))
-        crowded = needed + sum(
-            button.sizeHint().width() for button in buttons
-        ) > self.width() - self.theme.px(70)
+        for_weights = 410 + 70 * len(experiment.extras)
+        if experiment.standardise:
+            for_weights += 160
+        if experiment.data.many_classes:
+            for_weights += 192
+        for_buttons = sum(button.sizeHint().width() for button in buttons)
+        crowded = self.theme.px(for_weights) + for_buttons > self.width()
         line = self._spare_line if crowded else self._footer
         if self._buttons.parent() is not line:
             line.box.addWidget(self._buttons)

@@ -1,4 +1,4 @@
-"""What the decision boundary plot shows, from the regions at the back to the points in front."""
+"""This module draws the decision boundary plot, from the regions behind to the points in front."""
 
 from functools import partial
 from itertools import pairwise
@@ -16,7 +16,7 @@ from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.panels import pulls
-from losslab.gui.panels.legend import MOST_RINGS, keyed_by_legend
+from losslab.gui.panels.legend import MOST_RINGS, keyed_by_legend, points_shown
 from losslab.gui.panels.mistakes import counts_held_out
 from losslab.gui.panels.names import class_title
 from losslab.gui.panels.plane_labels import Labels
@@ -43,7 +43,7 @@ class _Stroke(NamedTuple):
 
 
 def places_of(data: Dataset, rows: Indices | slice, mapping: Mapping, radius: float) -> Floats:
-    """Where those points are drawn: classes that share a spot stand side by side on it."""
+    """Return where those points are drawn. Classes that share a spot stand side by side on it."""
     aside = stacks_of(data).sides[rows] * radius / mapping.scale[0]
     return data.points[rows] + np.outer(aside, (1, 0))
 
@@ -82,7 +82,10 @@ class BoundaryPicture:
             return
         field = self._field(lead, lead.weights)
         if self.view.shows("regions"):
-            self._territories(lead) if lead.classes else self._regions(lead, field)
+            if lead.classes:
+                self._territories(lead)
+            else:
+                self._regions(lead, field)
         if not self.view.shows("line"):
             self._points()
             return
@@ -93,7 +96,7 @@ class BoundaryPicture:
         self._name(strokes, arrows, lead, field)
         # A few points sit on the line; a crowd of them would bury it.
         layers = (partial(self._lines, strokes, arrows), self._points)
-        crowd = len(self.data) + self.data.held_count * self.frame.scene.tested > _FEW_POINTS
+        crowd = points_shown(self.frame.scene) > _FEW_POINTS
         for draw in reversed(layers) if crowd else layers:
             draw()
 
@@ -148,7 +151,7 @@ class BoundaryPicture:
             self.canvas.lines(self._field(trace, w).lines(), pale, self.theme.hairline)
 
     def _strokes(self, lead: Trace, field: ScoreField) -> list[_Stroke]:
-        """From the back to the front."""
+        """Return the lines to draw, from the back to the front."""
         theme, strokes = self.theme, []
         shown = [trace.colour for trace in (lead, *self.others)]
         for ghost in self.frame.ghosts:
@@ -159,21 +162,21 @@ class BoundaryPicture:
                 )
         earlier = lead.update.before if lead.update and not lead.turn else lead.unturned
         if earlier is not None and self.view.shows("trail"):
-            name = tr("before") * (
-                not self.small and not np.allclose(earlier, lead.weights, 0.01, 0)
-            )
+            moved = not np.allclose(earlier, lead.weights, 0.01, 0)
+            name = tr("before") if moved and not self.small else ""
             strokes.append(
                 _Stroke(
                     self._field(lead, earlier).lines(), theme.colours.muted, theme.line, True, name
                 )
             )
+        named = self.others and not keyed_by_legend(self.frame)
         for trace in (*self.others, lead):
             lines = (field if trace is lead else self._field(trace, trace.weights)).lines()
             width = theme.bold_line if trace is lead and not self.small else theme.line * 1.2
-            name = self.frame.name_of(trace) * bool(self.others and not keyed_by_legend(self.frame))
+            name = self.frame.name_of(trace) if named else ""
             strokes.append(_Stroke(lines, theme.line_colour(trace.colour), width, False, name))
         if lead.threshold:
-            name = f"s = {number(lead.threshold, 6)}" * (not self.small)
+            name = "" if self.small else f"s = {number(lead.threshold, 6)}"
             strokes.append(
                 _Stroke(field.lines(lead.threshold), theme.colours.ink, theme.line, True, name)
             )

@@ -1,4 +1,4 @@
-"""The decision boundary plot, and what the pointer does in it."""
+"""The decision boundary plot lets the pointer edit the points, the line and the view."""
 
 import math
 from collections.abc import Callable
@@ -100,7 +100,7 @@ class BoundaryPlot(Plot):
         if lead is None:
             return []
         told, lines = frame.scene.view.shows("numbers"), self._heading_lines(frame)
-        score = _score(frame.scene, lead.mistakes, lead.held_mistakes) * told
+        score = _score(frame.scene, lead.mistakes, lead.held_mistakes) if told else ""
         counts = score.split(_BETWEEN) if lines == 3 else [score]
         widths = [text_width(name, size, True) for name in frame.scene.names]
         counted = max(text_width(each, size, True) for each in counts)
@@ -121,7 +121,7 @@ class BoundaryPlot(Plot):
         return self.frame.scene.experiment.data
 
     def _point_at(self, at: QPointF) -> int | None:
-        """Held-out points are numbered after the rest."""
+        """Return the row under the pointer. Held-out points are numbered after the rest."""
         data = self._data()
         radius = self.theme.marker(len(data))
         pixels = self.mapping.pixels(places_of(data, slice(None), self.mapping, radius))
@@ -135,7 +135,7 @@ class BoundaryPlot(Plot):
         return None
 
     def _place(self, at: QPointF) -> tuple[float, float]:
-        """The point under the pointer, kept in view and rounded to what a pixel can tell."""
+        """Return the spot under the pointer, kept in view and rounded to what a pixel can tell."""
         area, bounds = self.mapping.area, self.mapping.bounds
         inside = QPointF(
             np.clip(at.x(), area.left() + 4, area.right() - 4),
@@ -147,7 +147,7 @@ class BoundaryPlot(Plot):
         )
 
     def _line_at(self, at: QPointF) -> Floats | None:
-        """The stretch of the boundary under the pointer."""
+        """Return the stretch of the boundary under the pointer."""
         if (lead := self._lead()) and self.frame and self.frame.scene.view.shows("line"):
             for line in geometry.ScoreField(
                 lead.experiment.design, lead.weights, self.mapping.bounds
@@ -201,7 +201,7 @@ class BoundaryPlot(Plot):
             self._choose()
 
     def _ask(self, row: int | None, at: QPointF) -> None:
-        """Select a point or pin a spot. A click elsewhere lets a point go; one on the pin, that."""
+        """Select a point or pin a spot. A second click on either lets it go."""
         assert self.frame is not None
         scene, view, probe = self.frame.scene, self.frame.scene.view, None
         on_pin = view.probe and (

@@ -1,4 +1,4 @@
-"""A scene's title and question, and its answer once that is due. They wrap, and are never cut."""
+"""The caption gives a scene's title, question and answer. They wrap, and are never cut."""
 
 from PySide6.QtGui import QResizeEvent
 
@@ -28,7 +28,7 @@ class CaptionCard(Card):
         self._arrange()
 
     def _sizes(self, width: int) -> tuple[int, int, int, int]:
-        """The widths of the question and the title, and the heights of the two rows."""
+        """Return the widths of the question and the title, and the heights of the two rows."""
         inside = width - 2 * self.theme.padding
         title = min(self.title.sizeHint().width(), round(0.3 * inside))
         question = inside - title - self.theme.padding

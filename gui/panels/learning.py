@@ -1,4 +1,4 @@
-"""A measure of each run against the epoch, up to the cursor and no further."""
+"""The learning curve plots a measure of each run against the epoch, up to the cursor."""
 
 import math
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ def value_now(trace: Trace, measure: Measure, held_out: bool = False) -> float:
 
 
 def _sets(scene: Scene) -> tuple[bool, ...]:
-    """Whether each of a run's curves is that of the held-out points."""
+    """Tell, for each of a run's curves, whether it is that of the held-out points."""
     return (
         (False, True) if scene.tested and scene.view.measure in ("cost", "mistakes") else (False,)
     )
@@ -125,7 +125,7 @@ def _series(frame: Frame, trace: Trace, held_out: bool) -> _Series:
 
 
 def _dashes(canvas: Canvas, path: Floats) -> tuple[Floats, Floats]:
-    """As separate segments, which Qt draws far quicker than one thick dashed line."""
+    """Cut a path into dashes, which Qt draws far quicker than one thick dashed line."""
     lengths = np.append(0, np.hypot(*np.diff(canvas.pixels(path), axis=0).T).cumsum())
     period = max(canvas.theme.px(16), lengths[-1] / 400)
     starts = np.arange(0, lengths[-1], period)
@@ -200,7 +200,7 @@ class LearningPlot(Plot):
     def _scale(
         self, low: float, high: float, first: float, measure: Measure
     ) -> tuple[float, float, Ticks | float]:
-        """Round limits, so that the axis moves seldom; logarithmic once a cost has exploded."""
+        """Choose round limits, which seldom move. The axis is logarithmic once a cost explodes."""
         most = min(8.0, max(2.0, (self.height() / self.theme.small - 3) / 1.7))
         if measure == "cost" and first > 1e-50 and max(high, -low) > 30 * max(first, 0.5):
             self._unit = 10.0 ** round(math.log10(max(first, 0.5)))
@@ -266,7 +266,7 @@ class LearningPlot(Plot):
         canvas.marks(upper[-1], symbols.disc(theme, theme.px(9), colour, card))
 
     def _name_curves(self, canvas: Canvas, frame: Frame) -> None:
-        """Beside the cursor, stacked in the curves' own order."""
+        """Write the names beside the cursor, stacked in the curves' own order."""
         size, area = self.theme.small, canvas.area
         # With too little room for every name, those of the chosen run come first.
         edge, line = 0.75 * size + self.theme.px(6), 1.1 * size
@@ -296,7 +296,9 @@ class LearningPlot(Plot):
 
 def _figures(trace: Trace, scene: Scene) -> str:
     measure = scene.view.measure
-    now = [number(value_now(trace, measure, held), 4 - scene.tested) for held in _sets(scene)]
+    now = [
+        number(value_now(trace, measure, held), 3 if scene.tested else 4) for held in _sets(scene)
+    ]
     text = f"{MEASURES[measure]} {now[0]}"
     if measure == "updates" and trace.changes is not None:
         text = tr("{count} updates so far", count=int(trace.changes[: trace.counted].sum()))

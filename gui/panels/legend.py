@@ -1,4 +1,4 @@
-"""The key to the decision boundary's marks."""
+"""The legend is the key to the decision boundary's marks."""
 
 import math
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.scene import Scene
 from losslab.gui.panels import pulls
 from losslab.gui.panels.names import class_title
 from losslab.gui.plotting import symbols
@@ -28,11 +29,15 @@ class _Key(NamedTuple):
     chosen: bool = False
 
 
+def points_shown(scene: Scene) -> int:
+    data = scene.experiment.data
+    return len(data) + data.held_count if scene.tested else len(data)
+
+
 def keyed_by_legend(frame: Frame) -> bool:
-    """Whether overlaid lines are named here, since the plane has too little room between points."""
-    scene, data = frame.scene, frame.scene.experiment.data
-    overlaid = len(frame.traces) > 1 and scene.view.overlaid
-    return overlaid and len(data) + data.held_count * scene.tested > _FEW_POINTS
+    """Tell whether overlaid lines are named here, for want of room between the points."""
+    overlaid = len(frame.traces) > 1 and frame.scene.view.overlaid
+    return overlaid and points_shown(frame.scene) > _FEW_POINTS
 
 
 def _keys(frame: Frame, theme: Theme) -> list[_Key]:
@@ -74,7 +79,7 @@ def _keys(frame: Frame, theme: Theme) -> list[_Key]:
 
 
 class Legend(QWidget, Themed):
-    """Outside the plot, where it can cover no point. Of several classes, a click chooses one."""
+    """The legend is outside the plot, where it covers no point. A click on a class chooses it."""
 
     class_chosen = Signal(int)
 
@@ -93,7 +98,10 @@ class Legend(QWidget, Themed):
         # Marks that come and go during a run never add a row, so that the plot holds still.
         lasting = [key for key in keys if key.of_class is not None or isinstance(key.symbol, str)]
         needed = sum(text_width(key.text, size) + 2.2 * size for key in lasting) + 5.5 * size
-        needed += 12 * size * frame.scene.tested + 7 * size * keyed_by_legend(frame)
+        if frame.scene.tested:
+            needed += 12 * size
+        if keyed_by_legend(frame):
+            needed += 7 * size
         rows = min(3, math.ceil(needed / max(1, width))) if lasting else 1
         if (keys, rows) != (self._keys, self._rows):
             self._keys, self._rows = keys, rows

@@ -1,4 +1,4 @@
-"""The confusion matrix with recall and precision, and the threshold that trades them."""
+"""This panel shows the confusion matrix, and the threshold that trades recall for precision."""
 
 import math
 from functools import partial
@@ -36,7 +36,7 @@ def counts_held_out(scene: Scene) -> bool:
 
 
 def _rows(frame: Frame, trace: Trace, theme: Theme) -> list[TextRow]:
-    """Two of heads, one for each true class, and the precisions."""
+    """Return two rows of heads, one for each true class, and one of precisions."""
     scene, confusion = frame.scene, trace.confusion(counts_held_out(frame.scene))
     data, view, colours = scene.experiment.data, scene.view, theme.colours
     classes, secret = range(data.class_count), not view.shows("numbers")
@@ -63,7 +63,7 @@ def _rows(frame: Frame, trace: Trace, theme: Theme) -> list[TextRow]:
             for head, name in zip(heads, names, strict=True)
         ]
     muted = partial(TextCell, colour=colours.muted, align=CENTRE)
-    run = elided(frame.name_of(trace), theme.body, 8 * theme.body, True) * scene.several
+    run = elided(frame.name_of(trace), theme.body, 8 * theme.body, True) if scene.several else ""
     named = TextCell(run, theme.line_colour(trace.colour), True, LEFT)
     rows = [
         [named, muted(tr("predicted"), span=len(names)), TextCell()],
@@ -83,8 +83,11 @@ def _why_undefined(data: Dataset, confusion: Confusion) -> str:
             class_name(data, int(each)) for each in np.flatnonzero(confusion.counts.sum(axis) == 0)
         ]
 
-    said = [tr("No point is predicted to be {names}.", names=names(0))] * bool(names(0))
-    said += [tr("None of these points is {names}.", names=names(1))] * bool(names(1))
+    said = []
+    if never_predicted := names(0):
+        said.append(tr("No point is predicted to be {names}.", names=never_predicted))
+    if absent := names(1):
+        said.append(tr("None of these points is {names}.", names=absent))
     return " ".join(said)
 
 
@@ -109,8 +112,9 @@ class MistakesView(QWidget, Themed):
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
         box.setSpacing(0)
-        for widget in (self.table, self.reason, self.label, self.slider):
-            box.addWidget(widget, 100 * (widget is self.table))
+        box.addWidget(self.table, 100)
+        for widget in (self.reason, self.label, self.slider):
+            box.addWidget(widget)
         box.addStretch(1)
 
 
@@ -163,8 +167,8 @@ class MistakesPage(Page):
             round(len(view.table.rows) * view.table.tallest_row * theme.body)
         )
         reasons = (_why_undefined(data, trace.confusion(held)) for trace in traces)
-        reason = " ".join(dict.fromkeys(filter(None, reasons))) * scene.view.shows("numbers")
-        view.reason.show_text(reason and f"(—) {reason}")
+        reason = " ".join(dict.fromkeys(filter(None, reasons)))
+        view.reason.show_text(f"(—) {reason}" if reason and scene.view.shows("numbers") else "")
         line = round(1.25 * theme.small)
         wrapped = view.reason.height_for(card.width() - 2 * card.theme.padding)
         view.reason.setFixedHeight(max(line, min(2 * line, wrapped)))

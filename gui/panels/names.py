@@ -1,4 +1,4 @@
-"""What things are called on screen, and to how many digits."""
+"""This module decides what things are called on screen, and how many digits they get."""
 
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ from losslab.core.scenes.frame import Frame
 
 @lru_cache(maxsize=2)
 def extra_digits(data: Dataset) -> int:
-    """The digits that points far from the origin all share, and that a pencil needs on top."""
+    """Count the digits that points far from the origin all share, which a pencil needs on top."""
     if len(data) == 0:
         return 0
     spread, size = np.ptp(data.points, axis=0), np.abs(data.points).max(axis=0)
@@ -28,12 +28,12 @@ def data_title(data: Dataset) -> str:
 
 
 def epoch_shown(frame: Frame) -> int:
-    """The one that has just ended, or the one under way, as the arithmetic counts them."""
+    """Return the epoch that has just ended, or the one under way, as the arithmetic counts them."""
     return frame.cursor.epoch + bool(frame.cursor.update)
 
 
 def part_of_epoch(frame: Frame) -> str:
-    """What follows the word or the number while an epoch is under way."""
+    """Return what follows the word or the number while an epoch is under way."""
     done, count = frame.cursor.update, frame.scene.experiment.updates_per_epoch
     return tr(", update {done}/{count}", done=done, count=count) if done else ""
 
@@ -48,7 +48,7 @@ def class_name(data: Dataset, position: int) -> str:
 
 
 def class_title(data: Dataset, label: float) -> str:
-    """The class's own name, and of two classes, the label it was given."""
+    """Return the class's own name, with its label if there are two classes."""
     name = class_name(data, max(0, int(label)))
     if data.many_classes:
         return name

@@ -1,4 +1,4 @@
-"""The score as the course draws it: inputs, weights, Σ and the output."""
+"""This panel draws the score as the course does, with inputs, weights, Σ and the output."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -37,7 +37,7 @@ class NeuronView(QWidget, Themed):
         self.update()
 
     def _inputs(self, trace: Trace) -> dict[int, str]:
-        """By the position of their weights."""
+        """Return the inputs' texts by the position of their weights."""
         experiment = trace.experiment
         names = ["x₁", "x₂", *(EXTRA_SYMBOLS[name] for name in experiment.extras)]
         if self._x is not None:
@@ -45,7 +45,7 @@ class NeuronView(QWidget, Themed):
         return ({0: "1"} if experiment.bias else {}) | dict(enumerate(names, start=1))
 
     def _outputs(self, trace: Trace) -> tuple[str, str, str]:
-        """What is written under Σ, in the last node, and under that."""
+        """Return what is written under Σ, in the last node, and under that."""
         if self._x is None or self._secret:
             return "s = w·x", "±1", ""
         experiment, rows = trace.experiment, self._x[np.newaxis]
@@ -95,7 +95,9 @@ class NeuronView(QWidget, Themed):
                     colours.ink,
                     RIGHT,
                 )
-                weight = f"w{_SUBSCRIPTS[index]}" + f" = {steady(w)}" * (not self._secret)
+                weight = f"w{_SUBSCRIPTS[index]}"
+                if not self._secret:
+                    weight += f" = {steady(w)}"
                 write(
                     painter,
                     QRectF(left, y - 1.45 * size, bend - left, 1.2 * size),
@@ -139,7 +141,7 @@ class NeuronPage(Page):
         trace, spot, experiment = frame.chosen, spot_of(frame.scene), frame.scene.experiment
         x = None if spot is None else experiment.design.rows(spot[np.newaxis])[0]
         self.view.show_sum(trace, x, secret=not frame.scene.view.shows("numbers"))
-        said = [against_the_rest(experiment)] * experiment.data.many_classes
+        said = [against_the_rest(experiment)] if experiment.data.many_classes else []
         if x is None and not self.view.theme.exporting:
             said.append(tr("Click the plane to feed it a point."))
         elif trace and trace.classes and x is not None and frame.scene.view.shows("numbers"):

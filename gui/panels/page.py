@@ -1,4 +1,4 @@
-"""What the third card needs of each panel that it can show."""
+"""A card on the stage shows one panel. The third card shows each of its panels as a page."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -32,5 +32,5 @@ class Page:
         raise NotImplementedError
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        """For its card, of the room that it shares with the penalty panel."""
+        """Return the card's height, out of the room that it shares with the penalty panel."""
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Finding room in the plane for words, clear of the points, the lines and each other."""
+"""This module finds room in the plane for words, clear of the points, the lines and each other."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -17,7 +17,7 @@ def _along(pixels: Floats, shares: Floats) -> Floats:
 
 
 class Labels:
-    """Drawn before the lines and the points, so that even in a crowd they cover neither."""
+    """Labels are drawn before the lines and the points, so even in a crowd they cover neither."""
 
     def __init__(self, canvas: Canvas, points: Floats, radius: float) -> None:
         self._canvas, self._points, self._radius = canvas, points, radius
@@ -26,11 +26,11 @@ class Labels:
         self._taken: list[QRectF] = []
 
     def avoid(self, pixels: Floats) -> None:
-        """A line. Give them all before the first label."""
+        """Keep labels off this line. Give all the lines before the first label."""
         self._lines.append(pixels)
 
     def beside(self, pixels: Floats, text: str, colour: str, share: float) -> None:
-        """Next to a line, as near as it can be to that share of its length."""
+        """Write next to a line, as near as possible to that share of its length."""
         (tail, tip), half = pixels[[0, -1]], self._half(text)
         pixels = pixels[:: 1 if pixels[0].sum() < pixels[-1].sum() else -1]
         shares = _STOPS[np.argsort(np.abs(_STOPS - share), kind="stable")]
@@ -60,7 +60,7 @@ class Labels:
         return np.array([box.width() / 2, box.height() / 2])
 
     def _place(self, text: str, colour: str, spots: Floats) -> None:
-        """At the first of the spots that meets least, or nowhere if each meets another label."""
+        """Write at the first spot that covers least, or nowhere if each meets another label."""
         canvas, half = self._canvas, self._half(text)
         if self._ink is None:
             lines = [_along(line, _SAMPLES) for line in self._lines]

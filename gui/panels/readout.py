@@ -1,4 +1,4 @@
-"""What a run says of the selected point, or of any spot in the plane."""
+"""The readout gives what a run says of the selected point, or of any spot in the plane."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ LEAST_PROBABILITY = 0.001  # that is given in figures
 
 
 def spot_of(scene: Scene) -> Floats | None:
-    """The selected point, or else the pinned spot."""
+    """Return the selected point, or else the pinned spot."""
     view = scene.view
     if view.selected is not None:
         return np.asarray(scene.experiment.data.points[view.selected])
@@ -25,14 +25,11 @@ def describe_point(trace: Trace, row: int) -> str:
     values = (standing.scores, standing.margins, standing.penalties, standing.errors)
     s, m, penalty, r = (number(float(value[0]), 4) for value in values)
     stacked = int(stacks_of(trace.experiment.data).sizes[row])
-    return "   ".join(
-        [
-            tr("Point {number}:  y = {label}", number=row + 1, label=signed(standing.labels[0]))
-            + f"  (×{whole(stacked)})" * (stacked > 1),
-            f"s = {s}   m = {m}",
-            tr("penalty {penalty}   r = {r}", penalty=penalty, r=r),
-        ]
-    )
+    point = tr("Point {number}:  y = {label}", number=row + 1, label=signed(standing.labels[0]))
+    if stacked > 1:
+        point += f"  (×{whole(stacked)})"
+    charge = tr("penalty {penalty}   r = {r}", penalty=penalty, r=r)
+    return f"{point}   s = {s}   m = {m}   {charge}"
 
 
 def _equal_to(probability: float) -> str:

@@ -1,4 +1,4 @@
-"""The kept runs by name: click one to choose it, keep it again, or remove it."""
+"""The run bar names the kept runs, and lets the user choose, keep or remove one."""
 
 import html
 from functools import partial

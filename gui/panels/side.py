@@ -1,4 +1,4 @@
-"""The third card, which shows one panel at a time under a row of tabs."""
+"""The third card shows one panel at a time under a row of tabs."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The cards that an audience sees. The window shows one stage, and exports paint another."""
+"""The stage holds the cards that an audience sees. The window has one, and exports another."""
 
 from dataclasses import replace
 
@@ -82,7 +82,7 @@ class Stage(QWidget, Themed):
         self.restyle()
 
     def pointed_at(self) -> str:
-        """The panel under the pointer, or else the first."""
+        """Return the panel under the pointer, or else the first."""
         at = self.mapFromGlobal(QCursor.pos())
         return next((c for c in self.cards if c.geometry().contains(at)), self.cards[0]).panel
 
@@ -105,7 +105,7 @@ class Stage(QWidget, Themed):
         return [by_name[panel.name] for panel in view.panels]
 
     def _arrange(self, scene: Scene) -> None:
-        """By hand rather than by a layout, so that no text can push a plot about."""
+        """Place the cards without a layout, so that no text can push a plot about."""
         theme, view, width, gap, top = self.theme, scene.view, self.width(), self.theme.gap, 0
         caption = 0 if self.caption.isHidden() else self.caption.height_for(width)
         for strip, height in (
@@ -154,7 +154,7 @@ class Stage(QWidget, Themed):
 
 
 def card_for(panel: str, intents: Intents) -> Stage | PanelCard:
-    """What shows one panel alone, or the whole view."""
+    """Return what shows one panel alone, or the whole view."""
     if panel in SIDE_PANELS:
         card = SideCard(intents)
         card.take(panel, sharing=3)

@@ -1,4 +1,4 @@
-"""The top line of the decision boundary's card: its title, and the count of mistakes."""
+"""The tally heads the decision boundary's card with its title and the count of mistakes."""
 
 from functools import partial
 
@@ -45,7 +45,8 @@ class Tally(Strip):
 
         def beside_count(share: str) -> str:
             if tested:
-                return f"{name}: " * (scene.several and width > theme.px(1000)) + tr("training")
+                named = scene.several and width > theme.px(1000)
+                return f"{name}: {tr('training')}" if named else tr("training")
             return f"{name}: {share}" if scene.several else tr("{share} correct", share=share)
 
         self.accuracy.size_name = "small" if tested else "body"
@@ -53,7 +54,7 @@ class Tally(Strip):
             beside_count(percent(trace.accuracy)) if trace else "",
             theme.line_colour(scene.colour) if scene.several else "muted",
         )
-        counts = (self.count, *(self.held_label, self.held_count) * tested)
+        counts = (self.count, self.held_label, self.held_count) if tested else (self.count,)
         room = width - theme.px(50) - sum(text.sizeHint().width() + theme.px(14) for text in counts)
         room -= text_width(beside_count("100%"), theme.small if tested else theme.body)
         if room < 0 and not tested:

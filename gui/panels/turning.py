@@ -1,4 +1,4 @@
-"""The count of mistakes and the cost against the line's angle, as far as it has been turned."""
+"""This panel plots the mistakes and the cost against the line's angle, as far as it has turned."""
 
 from functools import lru_cache
 
@@ -30,7 +30,7 @@ _MOST_SAMPLED = 1000
 
 @lru_cache(maxsize=2)
 def _all_the_way_round(experiment: Experiment, w: tuple[float, ...]) -> tuple[Floats, Floats]:
-    """The mistakes and the cost at each angle."""
+    """Return the mistakes and the cost at each angle."""
     design, weights = experiment.design, turned_by(experiment, np.array(w), _ANGLES)
     rows = spread_over(len(design.y), _MOST_SAMPLED)
     with np.errstate(all="ignore"):

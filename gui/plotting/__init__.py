@@ -1,1 +1,1 @@
-"""What our plots add to pyqtgraph."""
+"""This package holds what our plots add to pyqtgraph."""

@@ -1,4 +1,4 @@
-"""An AxisItem whose numbers are in the user's language and never crowd, however large the type."""
+"""An axis writes its numbers in the user's language, and never crowds them."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ Ticks = tuple[tuple[float, str], ...]
 
 
 def round_step(at_least: float) -> float:
-    """The next of 1, 2, 5, 10, 20, ... at any power of ten."""
+    """Return the next of 1, 2, 5, 10, 20, ... at any power of ten."""
     power = 10.0 ** math.floor(math.log10(at_least))
     return next(
         power * factor for factor in (1, 2, 5, 10) if power * factor >= at_least * (1 - 1e-9)
@@ -22,7 +22,7 @@ def round_step(at_least: float) -> float:
 
 
 def epoch_ticks(last: int) -> list[tuple[int, str]]:
-    """0, 1, 10, 100, ... and the last epoch, for an axis in ln(1 + epoch)."""
+    """Return 0, 1, 10, 100, ... and the last epoch, for an axis in ln(1 + epoch)."""
     powers = [10**power for power in range(6) if math.log1p(10**power) < 0.87 * math.log1p(last)]
     return [(epoch, whole(epoch)) for epoch in (0, *powers, last)]
 
@@ -45,7 +45,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         )  # fmt: skip
 
     def span(self, low: float, high: float, pixels: float, ticks: Ticks | float | None) -> int:
-        """Show a range, with these ticks, this step, or one that fits. Gives the widest label."""
+        """Show a range with these ticks, this step, or one that fits. Return the labels' width."""
         self.setRange(low, high)
         self.setTicks([list(ticks)] if isinstance(ticks, tuple) else None)
         if isinstance(ticks, tuple):

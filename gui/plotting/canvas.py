@@ -1,4 +1,4 @@
-"""Filling a ViewBox with stock items, in the theme's look."""
+"""A canvas fills a ViewBox with stock items, in the theme's look."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -43,7 +43,7 @@ def place_text(
 
 @dataclass(frozen=True)
 class Canvas(Mapping):
-    """Takes the plot's own coordinates as arrays, and pixels as Qt's points and rectangles."""
+    """A canvas takes the plot's coordinates as arrays, and pixels as Qt's points and rectangles."""
 
     items: Items = None  # type: ignore[assignment]
     theme: Theme = Theme()  # noqa: RUF009 (frozen)
@@ -65,7 +65,7 @@ class Canvas(Mapping):
     def lines(
         self, lines: Iterable[ArrayLike], colour: str | QColor, width: float, dashed: bool = False
     ) -> None:
-        """Polylines, broken where a value is undefined."""
+        """Draw polylines, broken where a value is undefined."""
         stretches = [np.asarray(line, dtype=float) for line in lines]
         if all(len(stretch) == 2 for stretch in stretches):
             for ends in stretches:
@@ -88,7 +88,7 @@ class Canvas(Mapping):
             self._stroke(np.hstack([starts, ends]).reshape(-1, 2), pen(colour, width), "pairs")
 
     def fill(self, outlines: Iterable[ArrayLike], colour: str | QColor) -> None:
-        """Not smoothed, so that bands show no seams."""
+        """Fill the outlines without smoothing, so that bands show no seams."""
         path = QPainterPath()
         for outline in outlines:
             path.addPath(pg.arrayToQPath(*self.for_items(outline).T, finiteCheck=False))
@@ -98,7 +98,7 @@ class Canvas(Mapping):
         item.setPath(path)
 
     def marks(self, points: ArrayLike, marks: Symbol | Sequence[Symbol]) -> None:
-        """One symbol for all the points, or one for each."""
+        """Draw one symbol on all the points, or one on each."""
         x, y = self.for_items(np.reshape(points, (-1, 2))).T
         if len(x):
             parts = marks if isinstance(marks, Symbol) else map(list, zip(*marks, strict=True))

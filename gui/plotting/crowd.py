@@ -1,4 +1,4 @@
-"""Thousands of points as one picture.
+"""Thousands of points are drawn as one picture.
 
 A ScatterPlotItem for each class would bury one class under the other, and is slow at this size.
 """
@@ -28,7 +28,7 @@ def _stamp(symbol: Symbol, side: int, ratio: float) -> Indices:
 def crowd_picture(
     pixels: Floats, classes: Indices, symbols: list[Symbol], ratio: float
 ) -> tuple[QPixmap, QPointF]:
-    """The picture, and the pixel of its top left corner."""
+    """Return the picture, and the pixel of its top left corner."""
     side = round(max(symbol.size for symbol in symbols) * ratio)
     stamps = np.array([_stamp(symbol, side, ratio) for symbol in symbols])
     origin = np.floor(pixels.min(axis=0))
@@ -57,6 +57,6 @@ def crowd_picture(
 
 
 def uncovered(pixels: Floats, labels: Floats, radius: float) -> Indices:
-    """For vectors: without the markers that another of their class all but covers."""
+    """Return the markers worth exporting, which no other of their class all but covers."""
     cells = np.column_stack([pixels // radius, labels])
     return np.sort(np.unique(cells, axis=0, return_index=True)[1])

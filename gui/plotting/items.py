@@ -1,4 +1,4 @@
-"""A ViewBox's items, used again from one frame to the next."""
+"""A ViewBox's items are used again from one frame to the next."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -92,7 +92,7 @@ class Items:
         return item
 
     def still(self, name: str, key: Hashable, draw: Callable[[], object]) -> None:
-        """Items that depend on `key` alone. While it holds, they keep their data and pixels."""
+        """Draw items that depend on `key` alone. While it holds, they keep data and pixels."""
         group = self._groups[name]
         if group.key == key:
             self.shown += group.shown

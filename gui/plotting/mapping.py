@@ -1,4 +1,4 @@
-"""Where a plot's coordinates fall in pixels, for hit tests and for placing names."""
+"""This module tells where a plot's coordinates fall in pixels, for hit tests and for names."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ _FAR_PIXELS = 20_000  # Qt's rasteriser gives up beyond ±32,767
 
 @dataclass(frozen=True)
 class Units:
-    """What a ViewBox counts in. Usually that is the data's own units.
+    """Units are what a ViewBox counts in. Usually they are the data's own.
 
     Qt takes a transform that is very small for a singular one, and loses the digits of an origin
     that is very far, so such a range is rescaled and moved first.
@@ -35,14 +35,14 @@ class Units:
         return np.asarray((np.asarray(points, dtype=float) - self.origin) / self.size)
 
     def bounds_of(self, ranges: list[list[float]]) -> Bounds:
-        """From a ViewBox's pair of ranges."""
+        """Return the bounds that a ViewBox's pair of ranges stands for."""
         edges = np.transpose(ranges) * self.size + self.origin
         return Bounds(*edges.T.ravel().tolist())
 
 
 @dataclass(frozen=True)
 class Mapping:
-    """The part of the plane that a ViewBox shows, and the rectangle of pixels that it fills."""
+    """A mapping ties the part of the plane that a ViewBox shows to the pixels that it fills."""
 
     area: QRectF
     bounds: Bounds
@@ -54,7 +54,7 @@ class Mapping:
 
     @cached_property
     def scale(self) -> Floats:
-        """Pixels for each unit across and up. Pixels count downwards, so the second is negative."""
+        """Return the pixels in a unit across and up. Pixels count down, so the second is negative."""
         area, bounds = self.area, self.bounds
         return np.array([area.width() / bounds.width, -area.height() / bounds.height])
 
@@ -77,7 +77,7 @@ class Mapping:
         )
 
     def for_items(self, points: ArrayLike) -> Floats:
-        """In the ViewBox's units, and no further off than Qt can draw."""
+        """Return the points in the ViewBox's units, and no further off than Qt can draw."""
         with np.errstate(over="ignore"):
             return np.asarray(self.units.of(points).clip(*self._reach))
 

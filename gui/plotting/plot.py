@@ -1,4 +1,4 @@
-"""A ViewBox with two axes, whose items are set afresh from each Frame."""
+"""A plot is a ViewBox with two axes, whose items are set afresh from each Frame."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -36,7 +36,7 @@ class Axes:
 
 
 class Heading(NamedTuple):
-    """A piece of the line above a plot."""
+    """A heading is a piece of the line above a plot."""
 
     box: QRectF
     text: str
@@ -82,7 +82,7 @@ class Plot(PointerView, Themed):
         raise NotImplementedError
 
     def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
-        """For the lines that `Axes.heading` keeps free. `box` is the first."""
+        """Return the text for the lines that `Axes.heading` keeps free. `box` is the first."""
         return []
 
     def draw(self, frame: Frame) -> None:
@@ -125,18 +125,18 @@ class Plot(PointerView, Themed):
     def _lay_out(self, axes: Axes) -> None:
         self._axes, self._stale, theme, size = axes, True, self.theme, self.theme.small
         top = round(size * (0.45 + 1.25 * axes.heading if axes.heading else 0.6))
-        bottom = round(size * (1.85 + 1.2 * bool(axes.x_title) if axes.numbered else 0.4))
+        bottom = round(size * 0.4)
+        if axes.numbered:
+            bottom = round(size * (3.05 if axes.x_title else 1.85))
         height, left = max(8, self.height() - top - bottom), round(size * 0.5)
         # The range depends on the width, and the width on the labels, so it takes two rounds.
         area, right = QRectF(left, top, max(8, self.width() - 2 * left), height), left
-        for _ in range(2 * axes.numbered):
+        for _ in range(2 if axes.numbered else 0):
             bounds = self._show(axes, area).bounds
             widest = self._y_axis.span(bounds.bottom, bounds.top, height, axes.y_ticks)
-            left = (
-                max(widest, round(size * 1.3))
-                + theme.px(14)
-                + round(size * 1.4 * bool(axes.y_title))
-            )
+            left = max(widest, round(size * 1.3)) + theme.px(14)
+            if axes.y_title:
+                left += round(size * 1.4)
             if isinstance(axes.x_ticks, tuple):
                 last = self._x_axis.span(bounds.left, bounds.right, area.width(), axes.x_ticks)
                 right = max(right, last // 2 + size // 3)
@@ -165,7 +165,7 @@ class Plot(PointerView, Themed):
         return Mapping(area, units.bounds_of(box.viewRange()), units)
 
     def panned(self, grabbed: QPointF, to: QPointF) -> Bounds:
-        """The bounds that put the spot at one pixel at another."""
+        """Return the bounds that put the spot at one pixel at another."""
         start, end = (self.view_box.mapSceneToView(at) for at in (grabbed, to))
         self.view_box.translateBy(start - end)
         return self._asked_for()
@@ -229,7 +229,7 @@ class Plot(PointerView, Themed):
             super().paintEvent(event)
 
     def paint_as_shapes(self, painter: QPainter) -> None:
-        """With no widget in between: through one, Qt misplaces the clipping in an SVG."""
+        """Paint with no widget in between, since through one Qt misplaces an SVG's clipping."""
         self._set_items()
         density = 1.0 if self.theme.exporting else self.devicePixelRatioF()
         axes = [axis for axis in (self._x_axis, self._y_axis) if axis.isVisible()]

@@ -1,4 +1,4 @@
-"""The pointer's clicks, drags and hovering over a view."""
+"""This module turns the pointer's events over a view into clicks, drags and hovering."""
 
 from typing import Any
 
@@ -26,13 +26,13 @@ class PointerView(pg.GraphicsView):  # type: ignore[misc]
         """`at` is where the button went down."""
 
     def dragged(self, to: QPointF) -> None:
-        """Called after `begin_drag` for each move."""
+        """The pointer moved after `begin_drag`."""
 
     def end_drag(self) -> None:
         """The button came up."""
 
     def hovered(self, at: QPointF | None) -> None:
-        """None when the pointer is outside the plot."""
+        """The pointer moved with no button down. `at` is None outside the plot."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

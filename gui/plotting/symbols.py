@@ -1,4 +1,4 @@
-"""The marks that points wear. Each class has a shape, so colour is never the only cue."""
+"""Points wear these marks. Each class has a shape, so colour is never the only cue."""
 
 import math
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _remembered = lru_cache(maxsize=256)
 
 
 class Symbol(NamedTuple):
-    """As a ScatterPlotItem takes it: a path in the unit square, and the square's side in pixels."""
+    """A symbol is a path in the unit square and that square's side in pixels, with its colours."""
 
     path: QPainterPath
     size: int
@@ -121,7 +121,7 @@ def star(theme: Theme) -> Symbol:
 
 @_remembered
 def arrowheads(theme: Theme, tip: float, length: float, *headings: tuple[float, float]) -> Symbol:
-    """Each with its tip that far from the centre. A negative length points it inwards."""
+    """Return arrowheads whose tips are that far out. A negative length points them inwards."""
     base, side = tip - length, 0.62 * length
     heads = (
         (

@@ -1,4 +1,4 @@
-"""Painting a plot's items on any painter, as shapes that every SVG and PDF reader agrees on.
+"""This module paints a plot's items as shapes that every SVG and PDF reader agrees on.
 
 pyqtgraph's SVG exporter fails on closed paths. Rendering the scene writes hairline-scaled pens,
 and an AxisItem's recorded picture at the wrong size.

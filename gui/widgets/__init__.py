@@ -1,1 +1,1 @@
-"""The theme, and small controls that know nothing of classifiers."""
+"""This package holds the theme, and small controls that know nothing of classifiers."""

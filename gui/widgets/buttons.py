@@ -1,4 +1,4 @@
-"""Buttons and dropdowns in the theme's look. Space plays and pauses, so Enter presses these."""
+"""These are Qt's buttons and dropdowns in the theme's look. Enter presses them, as Space plays."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
@@ -47,7 +47,7 @@ def draw_icon(painter: QPainter, name: str, centre: QPointF, radius: float, colo
 
 
 class Button(QAbstractButton, Themed):
-    """Shows as chosen when told to by `mark`, never by itself: the scene is the only state."""
+    """A button shows as chosen only when `mark` says so, because the scene is the only state."""
 
     def __init__(
         self, text: str, pressed: Callable[[], object], look: Look = "framed", tip: str = ""

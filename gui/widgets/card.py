@@ -1,4 +1,4 @@
-"""The rounded sheet that every panel sits on."""
+"""Every panel sits on a rounded card. Strips and dividers lay cards and their contents out."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -8,7 +8,7 @@ from losslab.gui.widgets.theme import Themed, pen
 
 
 class Strip(QWidget, Themed):
-    """Widgets side by side. A number after a widget is its share of the spare width."""
+    """A strip holds widgets side by side. A number after one is its share of the spare width."""
 
     def __init__(self, *items: QWidget | int | None, spacing: int = 10) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A small editor for Python, with colours, marked lines and type that fits."""
+"""This small editor for Python has colours, marked lines and type that fits."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -30,7 +30,7 @@ _NUMBER_SIZE = 0.8  # beside that of the code
 
 @lru_cache(maxsize=2)
 def _stretches(text: str) -> list[list[tuple[int, int, int]]]:
-    """For each line, the start, length and colour of what is coloured in it."""
+    """Return, for each line, the start, length and colour of what is coloured in it."""
     from pygments.lexers.python import PythonLexer
     from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
@@ -69,7 +69,7 @@ class _Highlighter(QSyntaxHighlighter):
 
 
 class _Margin(QWidget):
-    """The lines' numbers."""
+    """The margin shows the lines' numbers."""
 
     def __init__(self, editor: "CodeEditor") -> None:
         super().__init__(editor)
@@ -113,16 +113,19 @@ class CodeEditor(QPlainTextEdit, Themed):
         self.blockCountChanged.connect(lambda _: self._place_margin())
 
     def show_code(self, text: str) -> None:
-        """As an edit, so that Ctrl+Z in the editor brings back what was there."""
+        """Replace the text as an edit, so that Ctrl+Z in the editor brings back what was there."""
         if text != self.toPlainText():
             cursor, first = self.textCursor(), self.document().isEmpty()
             cursor.select(QTextCursor.SelectionType.Document)
-            self.setPlainText(text) if first else cursor.insertText(text)
+            if first:
+                self.setPlainText(text)
+            else:
+                cursor.insertText(text)
             self.moveCursor(QTextCursor.MoveOperation.Start)
             self._fit()
 
     def number_lines(self, numbers: Sequence[int]) -> None:
-        """0 leaves a line with no number. With none given, they count from 1."""
+        """Give the lines these numbers, where 0 is none. With none given, they count from 1."""
         if numbers != self.margin.numbers:
             self.margin.numbers = numbers
             self._fit()
@@ -140,7 +143,7 @@ class CodeEditor(QPlainTextEdit, Themed):
         self.margin.setGeometry(QRect(view.left() - width, view.top(), width, view.height()))
 
     def mark_lines(self, numbers: Iterable[int], colour: str) -> None:
-        """They count from 0."""
+        """Shade these lines, which count from 0."""
         marks = []
         for number in numbers:
             mark = QTextEdit.ExtraSelection()
@@ -159,7 +162,7 @@ class CodeEditor(QPlainTextEdit, Themed):
         self._fit()
 
     def _fit(self) -> None:
-        """The largest type that shows it all, down to the least readable. Then it scrolls."""
+        """Take the largest type that shows it all. Below the least readable size, it scrolls."""
         theme, lines = self.theme, self.toPlainText().split("\n")
         face, inset = (
             QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)),
@@ -196,7 +199,9 @@ class CodeEditor(QPlainTextEdit, Themed):
         elif event.key() in _ENTER:
             before = cursor.block().text()[: cursor.positionInBlock()]
             indent = before[: len(before) - len(before.lstrip())]
-            self.insertPlainText("\n" + indent + step * before.rstrip().endswith(":"))
+            if before.rstrip().endswith(":"):
+                indent += step
+            self.insertPlainText("\n" + indent)
         elif event.key() == Qt.Key.Key_Tab and not self.tabChangesFocus():
             self.insertPlainText(step)
         else:

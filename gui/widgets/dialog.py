@@ -1,4 +1,4 @@
-"""What our dialogs share. None of them blocks the event loop."""
+"""Our dialogs share what is here. None of them blocks the event loop."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -21,7 +21,7 @@ from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 
 
 def plain_label(text: str = "") -> QLabel:
-    """A label that shows users' text as it is, even if that looks like HTML."""
+    """Return a label that shows users' text as it is, even if that looks like HTML."""
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setWordWrap(True)

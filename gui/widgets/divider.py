@@ -8,7 +8,7 @@ from losslab.gui.widgets.theme import Themed, pen
 
 
 class Divider(QWidget, Themed):
-    """A QSplitter would keep sizes of its own, and here the scene is the only state."""
+    """A divider is the gap between two cards. A QSplitter would keep sizes outside the scene."""
 
     moved = Signal(QPoint)  # in its parent
     reset = Signal()

@@ -1,4 +1,4 @@
-"""A field for one number, typed with a decimal comma or point."""
+"""A number field takes one number, typed with a decimal comma or point."""
 
 from collections.abc import Callable
 from typing import Any

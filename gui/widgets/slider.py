@@ -1,4 +1,4 @@
-"""The slider for epochs and for the learning rate."""
+"""One slider serves the epochs, the learning rate and the threshold."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The theme, in the terms that Qt's own widgets understand."""
+"""This module puts the theme in the terms that Qt's own widgets understand."""
 
 from PySide6.QtGui import QColor, QPalette
 

@@ -1,4 +1,4 @@
-"""Text that fits the room it is given, and is never read as markup."""
+"""These widgets fit their text to the room that they are given, and never read it as markup."""
 
 import math
 import re
@@ -35,7 +35,7 @@ def write(
 
 
 class Text(QWidget, Themed):
-    """Wraps, then shrinks, then is cut short. A change repaints it and never moves its neighbours.
+    """The text wraps, then shrinks, then is cut short. A change never moves its neighbours.
 
     With `hug` it asks for the width of its text instead, for labels that seldom change.
     """
@@ -77,7 +77,7 @@ class Text(QWidget, Themed):
         return QSize(text_width(text, size, self._bold) + 2, round(1.25 * size))
 
     def height_for(self, width: int) -> int:
-        """With all of it at full size."""
+        """Return the height that shows all of the text at full size."""
         room, flags = QRectF(0, 0, width, 1e6), self._wrapping(width, self._full_size())
         return math.ceil(
             metrics(self._full_size(), self._bold).boundingRect(room, flags, self.text).height()
@@ -90,7 +90,7 @@ class Text(QWidget, Themed):
         return Qt.TextFlag.TextWrapAnywhere if too_wide else Qt.TextFlag.TextWordWrap
 
     def fitting(self) -> tuple[int, bool]:
-        """The size it is drawn at, and whether all of it shows."""
+        """Return the size it is drawn at, and whether all of it shows."""
         room, smallest = QRectF(self.rect()), self.least or self.theme.smallest
         for size in range(max(smallest, self._full_size()), smallest - 1, -1):
             needed = metrics(size, self._bold).boundingRect(
@@ -119,7 +119,7 @@ class Text(QWidget, Themed):
 
 
 class UprightText(Text):
-    """One line that reads from the bottom to the top, as beside a y axis."""
+    """This text is one line that reads from the bottom to the top, as beside a y axis."""
 
     def __init__(self) -> None:
         super().__init__(size="small", colour="muted")
@@ -146,7 +146,7 @@ class UprightText(Text):
 
 
 class Equation(Text):
-    """Mathematics with its variables in italics, and optionally on a tinted plate."""
+    """An equation has its variables in italics, and may sit on a tinted plate."""
 
     def __init__(self, plate: bool = False) -> None:
         super().__init__(size="large", hug=True)

@@ -1,4 +1,4 @@
-"""Rows of text in columns, sized to the room they have."""
+"""A text table sizes its rows and columns to the room that it has."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -49,7 +49,7 @@ def column_widths(rows: list[TextRow], size: int) -> list[float]:
 def cells_in(
     box: QRectF, rows: list[TextRow], widths: list[float], size: int
 ) -> Iterator[tuple[QRectF, TextCell]]:
-    """Each cell, with the room for its text."""
+    """Yield each cell, with the room for its text."""
     height, spare = box.height() / len(rows), (box.width() - sum(widths)) / len(widths)
     for index, row in enumerate(rows):
         left, top, column = box.left(), box.top() + index * height, 0
@@ -79,7 +79,7 @@ class TextTable(QWidget, Themed):
             self.update()
 
     def fitting(self) -> tuple[int, list[float]]:
-        """The font size and the column widths. Figures shrink as far as they must, never cut."""
+        """Return the font size and the column widths. Figures shrink, and are never cut."""
         full = self.theme.body
         widths = column_widths(self.rows, full)
         size = max(

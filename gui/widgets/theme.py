@@ -1,4 +1,4 @@
-"""Every colour, size and font. Sizes are given for a 1080-line window, and scaled from there."""
+"""The theme holds every colour, size and font. Sizes are scaled from a 1080-line window."""
 
 import math
 from dataclasses import dataclass
@@ -87,7 +87,7 @@ def mixed(first: str, second: str, share_of_second: float) -> str:
 
 
 def pen(colour: str | QColor, width: float, dashed: bool = False) -> QPen:
-    """Not cosmetic, so that it scales with the device pixel ratio and in exports."""
+    """Return a pen that is not cosmetic, so that it scales on dense screens and in exports."""
     made = QPen(QColor(colour), width)
     made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     made.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
@@ -105,7 +105,7 @@ class Theme:
 
     @staticmethod
     def scale_for(width: int, height: int, zoom: float = 1.0) -> float:
-        """In steps, so that dragging the window's edge does not restyle on every pixel."""
+        """Return a scale in steps, so that dragging the window's edge seldom restyles it."""
         return max(0.3, math.floor(60 * zoom * min(height / 1080, width / 1640) + 1e-6) / 60)
 
     @property
@@ -116,7 +116,7 @@ class Theme:
         return self.colours.lines[position % len(self.colours.lines)]
 
     def tint(self, colour: str) -> str:
-        """A background that `colour` can be read on."""
+        """Return a background that `colour` can be read on."""
         return mixed(self.colours.card, colour, 0.1)
 
     def px(self, size: float) -> int:
@@ -168,13 +168,13 @@ class Theme:
         return self.px(50)
 
     def marker(self, count: int) -> float:
-        """A point's radius, smaller in a crowd."""
+        """Return a point's radius, smaller in a crowd."""
         radius = 12.5 if count <= 30 else max(3.0, 12.5 * (30 / count) ** 0.22)
         return radius * self.scale * (1.12 if self.presenting else 1.0)
 
 
 class Themed:
-    """A widget that `apply_theme` reaches."""
+    """A themed widget is one that `apply_theme` reaches."""
 
     theme = Theme()
 
