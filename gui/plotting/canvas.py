@@ -17,10 +17,9 @@ from PySide6.QtWidgets import (
 
 from losslab.core.support.arrays import Floats
 from losslab.gui.plotting import symbols
-from losslab.gui.plotting.crowd import CROWD, crowd_picture, uncovered
 from losslab.gui.plotting.items import Items, PixelLine, PixelPath, PixelPicture, PixelText
 from losslab.gui.plotting.mapping import Mapping
-from losslab.gui.plotting.symbols import Symbol
+from losslab.gui.plotting.symbols import CROWD, Symbol, crowd_picture, uncovered
 from losslab.gui.widgets.text import CENTRE, LEFT, RIGHT, elided
 from losslab.gui.widgets.theme import Theme, faded, font, metrics, pen, text_width
 

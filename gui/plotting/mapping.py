@@ -54,7 +54,7 @@ class Mapping:
 
     @cached_property
     def scale(self) -> Floats:
-        """Return the pixels in a unit across and up. Pixels count down, so the second is negative."""
+        """Return the pixels in a unit across and up. Pixels count down, so up is negative."""
         area, bounds = self.area, self.bounds
         return np.array([area.width() / bounds.width, -area.height() / bounds.height])
 

@@ -1,4 +1,4 @@
-"""Every panel sits on a rounded card. Strips and dividers lay cards and their contents out."""
+"""Every panel sits on a rounded card. A strip lays a row of its contents out."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
