@@ -20,6 +20,8 @@ if "losslab" not in sys.modules and not getattr(sys, "frozen", False):
 def main(argv: list[str] | None = None) -> int:
     # Our matrices have six columns at most; more threads would only fight the window for a core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A process that starts us names the folders of its own libraries: see child.finding.
+    sys.path += filter(None, os.environ.pop("LOSSLAB_PATH", "").split(os.pathsep))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give a pipe or a file its old code page, which has no η or −.

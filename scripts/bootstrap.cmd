@@ -3,14 +3,14 @@ rem Find Python 3.11 or newer, the first with tomllib, and hand the arguments to
 setlocal
 rem Without `call`, a python that is a batch file, as pyenv-win's is, would never come back here.
 set python=python
-call %python% -c "import tomllib" >nul 2>&1
+call %python% -I -c "import tomllib" >nul 2>&1
 if %errorlevel% equ 0 goto found
 set python=py -3
-call %python% -c "import tomllib" >nul 2>&1
+call %python% -I -c "import tomllib" >nul 2>&1
 if %errorlevel% equ 0 goto found
 rem A double click may not have the PATH of the prompt that made the environment.
 set python="%~dp0..\.venv\Scripts\python.exe"
-%python% -c "import tomllib" >nul 2>&1
+%python% -I -c "import tomllib" >nul 2>&1
 if %errorlevel% equ 0 goto found
 echo LossLab needs Python 3.11 or newer. Install it from python.org, then try again. 1>&2
 exit /b 1

@@ -32,6 +32,7 @@ from typing import NamedTuple, NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 REFUSED = 2  # the exit status of main.py for bad input, which it has explained
+PIP = ("-I", "-m", "pip")  # without -I, a pip.py in the current folder would be run in its place
 
 
 class SetupError(Exception):
@@ -39,7 +40,7 @@ class SetupError(Exception):
 
 
 class SystemPackage(NamedTuple):
-    """A library or a program, and the package that holds it in each family of Linux."""
+    """Each family of Linux has its own name for the package that holds a library or program."""
 
     file: str
     apt: str
@@ -134,7 +135,7 @@ def _numbers(version: str) -> list[int]:
 
 
 def libraries_for(arguments: Sequence[str]) -> Sequence[SystemPackage]:
-    """The system libraries that `main.py` needs for these arguments."""
+    """Return the system libraries that `main.py` needs for these arguments."""
     words = [
         word
         for before, word in zip(["", *arguments], arguments, strict=False)
@@ -190,7 +191,7 @@ def ensure_system_packages(packages: Sequence[SystemPackage]) -> None:
 
 
 def declared_requirements() -> dict[str, set[str]]:
-    """What pyproject.toml asks for, by extra. The app alone is the extra with no name."""
+    """Return what pyproject.toml asks for, by extra. The app alone is the extra with no name."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = {"": [], **project.get("optional-dependencies", {})}
 
@@ -207,7 +208,7 @@ def declared_requirements() -> dict[str, set[str]]:
 
 
 class Environment:
-    """A virtual environment that remembers which requirements it satisfies."""
+    """This virtual environment remembers which requirements it satisfies."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -228,13 +229,13 @@ class Environment:
                 return
             declared = declared_requirements()
             still_declared = self._installed() & set().union(*declared.values())
-            if self._unfinished.exists() or not self._probe("-m", "pip", "--version"):
+            if self._unfinished.exists() or not self._probe(*PIP, "--version"):
                 self._create()
                 still_declared = set()
             self._install(declared[extra] | still_declared)
 
     def _probe(self, *arguments: str) -> str:
-        """What the environment's Python prints, or nothing if it fails."""
+        """Return what the environment's Python prints, or nothing if it fails."""
         try:
             result = subprocess.run([self.python, *arguments], capture_output=True, check=True)
         except (OSError, subprocess.CalledProcessError):
@@ -293,7 +294,7 @@ class Environment:
         say("installing the dependencies. This takes a few minutes, once.")
         # A killed pip can leave half a package that it later takes for a whole one.
         self._unfinished.touch()
-        pip = [str(self.python), "-m", "pip", "install", "--disable-pip-version-check"]
+        pip = [str(self.python), *PIP, "install", "--disable-pip-version-check"]
         status = subprocess.call(
             [*pip, "--prefer-binary", *sorted(requirements)], stdout=sys.stderr
         )

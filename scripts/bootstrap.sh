@@ -8,7 +8,7 @@ esac
 # The private environment comes first, as a double-click may not have the terminal's PATH.
 for python in "$scripts/../.venv/bin/python" python3 python \
     python3.15 python3.14 python3.13 python3.12 python3.11 py; do
-    if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' >/dev/null 2>&1; then
+    if "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' >/dev/null 2>&1; then
         exec "$python" "$scripts/bootstrap.py" "$@"
     fi
 done

@@ -83,7 +83,7 @@ def _licence_files() -> Iterator[tuple[str, Path]]:
 
 
 def _system_licence_files(libraries: Sequence[Path]) -> Iterator[tuple[str, Path]]:
-    """On Debian and Ubuntu, the notices of the system libraries that were copied in."""
+    """Find Debian's or Ubuntu's notices for the system libraries that were copied in."""
     system = [path for path in libraries if path.is_relative_to("/usr") or path.parts[1] == "lib"]
     if not system or not shutil.which("dpkg-query"):
         return
@@ -134,7 +134,7 @@ def main() -> None:
     options = ["--noconfirm", "--clean", f"--distpath={DIST}", f"--workpath={ROOT / 'build'}"]
     copy_source()
     recipe = ROOT / "scripts" / "bundle.spec"
-    if subprocess.call([sys.executable, "-m", "PyInstaller", *options, recipe]) != 0:
+    if subprocess.call([sys.executable, "-P", "-m", "PyInstaller", *options, recipe]) != 0:
         sys.exit("PyInstaller failed, and says why above.")
     if sys.platform == "linux":
         strip_python(FOLDER)

@@ -21,7 +21,7 @@ def source_files() -> list[Path]:
 
 
 def templates() -> dict[str, str]:
-    """Each literal passed to `tr` or `Message`, with the first file that uses it."""
+    """Return each literal passed to `tr` or `Message`, with the first file that uses it."""
     found: dict[str, str] = {}
     for path in source_files():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

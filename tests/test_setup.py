@@ -100,6 +100,8 @@ def programs(folder: Path, **scripts: str) -> str:
 
 
 def test_the_set_up_is_done_once_and_follows_the_dependencies(project):
+    for name in ("pip", "venv", "ensurepip", "tomllib", "sitecustomize"):
+        (project.outside / f"{name}.py").write_text("open('ran', 'w')")
     first = project.train("my data.csv")
     assert "installing the dependencies" in first.stderr
     seen = json.loads(first.stdout)
@@ -120,6 +122,7 @@ def test_the_set_up_is_done_once_and_follows_the_dependencies(project):
     project.require("first", "second")
     project.publish("second")
     assert "Successfully installed second-1" in project.train().stderr
+    assert not (project.outside / "ran").exists(), "a module in the current folder was run"
 
 
 @posix_only

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 import traceback
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -109,13 +109,21 @@ def own_command() -> list[str]:
     return [sys.executable, *([] if getattr(sys, "frozen", False) else script)]
 
 
+def finding(folders: Iterable[str]) -> dict[str, str]:
+    """Return the environment for a LossLab that also looks for modules in these folders, last.
+
+    With PYTHONPATH, Python would run any sitecustomize.py in them, and prefer their modules.
+    """
+    return os.environ | {"LOSSLAB_PATH": os.pathsep.join(map(str, folders))}
+
+
 def _start() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [*own_command(), FLAG],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        env=finding(sys.path),
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 

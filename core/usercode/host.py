@@ -27,6 +27,7 @@ from ..support.review import ClassError, Finding, found_at_def
 from .course import assumed_by
 from .source import CodeError, Source, names_bound, statements_for
 
+CALLERS_PATH = "LOSSLAB_CALLERS_PATH"  # where the program that called `show` finds its modules
 SECONDS_PER_CALL = 3
 _SECONDS_PER_IMPORT = 60
 _SECONDS_OF_GRACE = 3
@@ -135,6 +136,7 @@ def definitions_of(source: Source) -> Definitions:
     module, found = ModuleType(f"users_code_{next(_numbers)}"), Definitions()
     names, file = vars(module), f"<{module.__name__}>"
     sys.modules[module.__name__], _sources[file] = module, source
+    sys.path[:0] = filter(None, os.environ.pop(CALLERS_PATH, "").split(os.pathsep))
     statements = statements_for(source)
     exec(assumed_by(statements, even_if_bound=True), names)
     for statement in statements:

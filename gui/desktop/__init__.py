@@ -1,1 +1,1 @@
-"""How LossLab is reached from outside: the application menu, a double click or a notebook."""
+"""LossLab is reached from outside by the application menu, a double click or a notebook."""

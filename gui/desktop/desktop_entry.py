@@ -1,4 +1,4 @@
-"""LossLab's entry in the user's application menu, on Linux, Windows and macOS.
+"""This module puts LossLab in the user's application menu, on Linux, Windows and macOS.
 
 With it, a double click on a .losslab file opens that file.
 """
@@ -234,7 +234,7 @@ class _WindowsMenu:
         self._icon.unlink(missing_ok=True)
 
     def _register(self, add: bool) -> None:
-        """The file type, for this user alone. A key comes before those inside it."""
+        """Set the file type for this user alone. A key comes before those inside it."""
         if sys.platform == "win32":
             import winreg
 
@@ -265,7 +265,7 @@ class _MacMenu:
         self._contents = self.entry / "Contents"
 
     def has_entry(self) -> bool:
-        """True only for the wrapper: the real app may be kept under the same name."""
+        """Only the wrapper counts: the real app may be kept under the same name."""
         description = self._contents / "Info.plist"
         return description.is_file() and _MAC_WRAPPER_ID.encode() in description.read_bytes()
 

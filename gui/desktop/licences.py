@@ -1,4 +1,4 @@
-"""The third-party work that LossLab runs on, read from the packages' own metadata."""
+"""This module lists the third-party work that LossLab runs on, from the packages' own metadata."""
 
 import platform
 import re
@@ -11,7 +11,7 @@ _LONGEST_LICENCE_NAME = 60
 
 
 def third_party() -> list[tuple[str, str, str]]:
-    """Name, version and licence of each, in alphabetical order."""
+    """Return the name, version and licence of each, in alphabetical order."""
     rows = [(package.name, package.version, _licence(package)) for package in dependencies()]
     rows.append(("Inter (font)", "", "SIL OFL 1.1"))
     rows.append(("Python", platform.python_version(), "PSF-2.0"))
@@ -19,7 +19,7 @@ def third_party() -> list[tuple[str, str, str]]:
 
 
 def dependencies() -> list[metadata.Distribution]:
-    """The installed packages that LossLab requires, directly or through another."""
+    """Return the installed packages that LossLab requires, directly or through another."""
     found: dict[str, metadata.Distribution] = {}
     pending = _direct_requirements()
     while pending:

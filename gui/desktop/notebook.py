@@ -1,4 +1,4 @@
-"""`show`, on the caller's side. It needs no Qt: the window is a process of its own."""
+"""This is the caller's side of `show`. It needs no Qt: the window is a process of its own."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,9 @@ from losslab.core.runs.algorithm_list import ALGORITHMS, ARGUMENTS, FULL_BATCH
 from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.scene import MOST_KEPT
 from losslab.core.support import checks
-from losslab.core.support.child import own_command
+from losslab.core.support.child import finding, own_command
 from losslab.core.support.parameters import arguments_of
+from losslab.core.usercode.host import CALLERS_PATH
 from losslab.core.usercode.live import class_name_of
 
 _windows: list[subprocess.Popen[bytes]] = []  # or Python would warn that they are still running
@@ -45,11 +47,19 @@ def show(X: Any, y: Any, *models: Any) -> None:
         [*own_command(), SHOWN, file.name],
         stdin=nowhere,
         stdout=nowhere,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        env=_environment(),
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     _windows[:] = [each for each in (*_windows, window) if each.poll() is None]
+
+
+def _environment() -> dict[str, str]:
+    """The caller's own modules are for the caller's classes. The window imports none of them."""
+    folders = [os.path.realpath(folder) for folder in sys.path]
+    own = {os.path.realpath(folder) for folder in (".", Path(sys.argv[0]).parent)}
+    libraries = (folder for folder in folders if folder not in own)
+    return finding(libraries) | {CALLERS_PATH: os.pathsep.join(folders)}
 
 
 def _points(X: Any, y: Any) -> dict[str, Any]:
@@ -93,7 +103,7 @@ def _carried(model: Any, set_by_us: set[str]) -> list[str]:
 
 
 def _cost_of(cost: Any) -> list[str]:
-    """Its name, and then its source if it is not one of ours."""
+    """Return its name, and then its source if it is not one of ours."""
     kind = cost if isinstance(cost, type) else type(cost)
     ours = next((name for name, each in COSTS.items() if type(each) is kind), None)
     return [ours] if ours else _carried(cost, set())
@@ -136,7 +146,7 @@ def _needs_arguments(kind: type) -> bool:
 
 
 def _checked(settings: dict[str, Any]) -> dict[str, Any]:
-    """Here, where the error reaches the caller. A start for more features cannot be used."""
+    """Check them here, where the error reaches the caller. A longer start cannot be used."""
     start = np.ravel(settings.pop("start", ())).astype(float).tolist()
     settings["start"] = tuple(start) if len(start) == 3 else (0.0, 0.0, 0.0)
     Experiment(Dataset("", np.empty((0, 2)), np.empty(0)), FULL_BATCH).changed(**settings)

@@ -86,7 +86,7 @@ def _release(watcher: subprocess.Popen[bytes], usual: int) -> None:
 
 
 def watch(log: Path) -> None:
-    """The watcher's side. The pipe closes with nothing in it if LossLab ends too soon."""
+    """Wait, in the watcher. The pipe closes with nothing in it if LossLab ends too soon."""
     if os.read(0, 1):
         with suppress(OSError):
             log.unlink()
@@ -96,7 +96,7 @@ def watch(log: Path) -> None:
 
 
 def _reason(output: str) -> str:
-    """The line that names the cause: Qt's and a crash's come first, an exception's last."""
+    """Return the line with the cause: Qt's and a crash's come first, an exception's last."""
     lines = [line for line in output.splitlines() if line.strip()]
     crashed = "most recent call first" in output
     return "".join(lines[:1] if crashed else lines[-1:])[:_REASON_LETTERS]
@@ -123,7 +123,7 @@ def _advice(log: Path) -> str:
 
 
 def _show(text: str) -> None:
-    """With the system's own means, since Qt may be what failed."""
+    """Use the system's own means, since Qt may be what failed."""
     if sys.platform == "win32":
         error_icon, in_front = 0x10, 0x10000
         ctypes.windll.user32.MessageBoxW(None, text, "LossLab", error_icon | in_front)
@@ -142,5 +142,5 @@ def _show(text: str) -> None:
 
 
 def system_environment() -> dict[str, str]:
-    """For the system's programs, which the Linux bundle's own libraries would break."""
+    """Return an environment for the system's programs, which the bundle's libraries break."""
     return os.environ | ({"LD_LIBRARY_PATH": ""} if getattr(sys, "frozen", False) else {})

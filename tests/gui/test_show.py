@@ -17,6 +17,7 @@ from sklearn.datasets import load_iris
 
 from losslab.core import SGD, HingeLoss, Momentum, NeuralNetwork
 from losslab.core.cli.arguments import SHOWN
+from losslab.core.support.child import finding
 from losslab.gui import show
 from losslab.gui.window.app import Code
 
@@ -27,10 +28,10 @@ CELLS = [
     f"import runpy; runpy.run_path({str(ROOT / 'main.py')!r})",
     "import numpy as np\nfrom numpy import tanh as squash",
     "from losslab.core import *\nfrom losslab.gui import show",
-    "HALF = 0.5\ndef residual(y, s):\n    return y - squash(s)",
+    "import beside\nHALF = 0.5\ndef residual(y, s):\n    return y - squash(s)",
     "class Base:\n    def __init__(self, gain=1):\n        self.gain = gain",
     "class Mine(Base):\n    def get_gradient(self, X, y, s):\n"
-    "        return self.gain * HALF * X.T @ residual(y, s)",
+    "        return self.gain * HALF * X.T @ residual(y, s) * beside.ONE",
     f"X = np.array({TWELVE.tolist()})",
     f"y = np.where(np.array({LABELS.tolist()}) > 0, 'moss', 'fern')",
     "model = NeuralNetwork(SGD(0.02, 30, Mine(gain=4))).fit(X, y)",
@@ -41,6 +42,9 @@ CELLS = [
 
 @pytest.mark.filterwarnings("ignore:Proactor event loop")  # Jupyter's own client, on Windows
 def test_a_notebooks_own_class_reaches_a_window_that_outlives_the_call(application, tmp_path):
+    (tmp_path / "beside.py").write_text("ONE = 1")
+    for name in ("sitecustomize", "usercustomize", "pyqtgraph"):
+        (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
     manager, client = start_new_kernel(
         cwd=str(tmp_path), env=os.environ | {"IPYTHONDIR": str(tmp_path)}
     )
@@ -64,10 +68,13 @@ def test_a_notebooks_own_class_reaches_a_window_that_outlives_the_call(applicati
                 window.kill()
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+    assert not (tmp_path / "ran").exists()
     (backup,) = unsaved.glob("*.losslab")
     output = tmp_path / "runs.csv"
     subprocess.run(
-        [sys.executable, ROOT / "main.py", "export", backup, "--trust", "-o", output], check=True
+        [sys.executable, ROOT / "main.py", "export", backup, "--trust", "-o", output],
+        env=finding([tmp_path]),
+        check=True,
     )
     table = pd.read_csv(output)
     assert list(table.cost_function.unique()) == ["Mine", "widrow-hoff", "hinge"]
