@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..data.catalogue import BUILT_IN, built_in
 from ..data.dataset import Dataset
-from ..data.holding_out import with_share_held, with_table_held
+from ..data.holding_out import untested_classes, with_share_held, with_table_held
 from ..i18n.language import InputError, Message, tr
 from ..runs.experiment import MAX_SEED, check_range
 
@@ -48,16 +48,17 @@ def held_out(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]
     replaced = [dropped] if data.held_out else []
     if options.test is not None:
         check_range(Message("The seed"), options.seed or 0, 0, MAX_SEED)
-        return with_share_held(data, options.test, options.seed or 0), replaced
+        split = with_share_held(data, options.test, options.seed or 0)
+        return split, replaced + untested_classes(split)
     if options.test_file is None:
         return data, []
     try:
         table, notices = _second_table(data, options)
     except InputError as error:
         raise InputError(_about(options.test_file, error.message)) from error
-    return with_table_held(data, table), replaced + [
-        _about(options.test_file, each) for each in notices
-    ]
+    tested = with_table_held(data, table)
+    about_table = [_about(options.test_file, each) for each in notices]
+    return tested, replaced + about_table + untested_classes(tested)
 
 
 def _second_table(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:

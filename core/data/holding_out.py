@@ -24,19 +24,31 @@ def with_none_held(data: Dataset) -> Dataset:
 
 
 def with_share_held(data: Dataset, share: float, seed: int) -> Dataset:
-    """The same share of each class, which always keeps a point to train on."""
+    """Hold out that share of each class, and at least one point, but leave one to train on."""
     if not 0 < share < 1:
         raise InputError(Message("The share to hold out must be above 0 and under 1."))
     data, shuffler = with_none_held(data), np.random.RandomState(seed)
-    held = np.zeros(len(data), bool)
-    for label in data.class_labels:
-        rows = shuffler.permutation(np.flatnonzero(data.labels == label))
-        held[rows[: min(int(share * len(rows) + 0.5), max(0, len(rows) - 1))]] = True
-    if not held.any():
+    sizes = data.class_sizes
+    counts = np.minimum((share * sizes + 0.5).astype(int), sizes - 1)
+    if counts.max() < 1:
         raise InputError(Message("There are too few points to hold out that share."))
+    counts[(counts == 0) & (sizes > 1)] = 1
+    held = np.zeros(len(data), bool)
+    for label, count in zip(data.class_labels, counts, strict=True):
+        rows = shuffler.permutation(np.flatnonzero(data.labels == label))
+        held[rows[:count]] = True
     rows = np.flatnonzero(held).astype(float)
     aside = HeldOut(data.points[held], data.labels[held], "share", share, rows)
     return replace(data, points=data.points[~held], labels=data.labels[~held], held_out=aside)
+
+
+def untested_classes(data: Dataset) -> list[Message]:
+    """Return a warning if some class has points to train on, and none that is held out."""
+    if data.held_out is None:
+        return []
+    untested = np.setdiff1d(data.classes, data.classes_of(data.held_out.labels))
+    names = [data.class_names[index] for index in untested]
+    return [Message("No point of {names} is held out to test on.", names=names)] if names else []
 
 
 def with_fresh_held(data: Dataset) -> Dataset:

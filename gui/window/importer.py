@@ -115,7 +115,7 @@ class Importer:
         else:
             self._hold(partial(holding_out.with_share_held, share=choice, seed=seed))
 
-    def _hold(self, change: Callable[[Dataset], Dataset], news: Message | None = None) -> None:
+    def _hold(self, change: Callable[[Dataset], Dataset], *news: Message) -> None:
         held = []
 
         def edit(scene: Scene) -> Scene:
@@ -123,8 +123,8 @@ class Importer:
             return held[0]
 
         self._intents.edited.emit(edit)
-        if held and news:
-            self._intents.notices.say(news)
+        if held and (said := [*news, *holding_out.untested_classes(held[0].experiment.data)]):
+            self._intents.notices.say(joined(*said))
 
     def _ask_for_held_table(self, shown: Dataset) -> None:
         from losslab.core.tables import SUFFIXES, Training, previewing
@@ -134,7 +134,7 @@ class Importer:
         def use(table: Dataset, notices: list[Message]) -> None:
             said = Message("{name}: {count} held-out points.", name=table.name, count=len(table))
             change = partial(holding_out.with_table_held, table=table)
-            self._hold(change, joined(said, *notices))
+            self._hold(change, said, *notices)
 
         def read(path: Path) -> None:
             self._preview(path.name, partial(previewing, path, guess=training.guess), use, training)

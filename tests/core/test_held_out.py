@@ -8,6 +8,7 @@ from losslab.core.data.catalogue import built_in, set_up
 from losslab.core.data.dataset import Dataset, HeldOut, Sample
 from losslab.core.data.features import EXTRA_FACTORS
 from losslab.core.data.holding_out import (
+    untested_classes,
     with_fresh_held,
     with_none_held,
     with_share_held,
@@ -90,6 +91,15 @@ def test_a_split_leaves_each_class_a_point_and_refuses_to_hold_out_nothing():
     assert with_share_held(XOR, 0.99, 0).class_sizes.tolist() == [1, 1]
     with pytest.raises(InputError, match="too few points"):
         with_share_held(XOR, 0.1, 0)
+
+
+@pytest.mark.parametrize(("rare", "held", "said"), [(2, 1, ""), (1, 0, "No point of ill is")])
+def test_a_rare_class_is_held_out_too_or_else_is_named(rare, held, said):
+    labels = np.where(np.arange(40) < rare, 1, -1)
+    data = Dataset("", np.arange(80.0).reshape(40, 2), labels, class_names=("well", "ill"))
+    split = with_share_held(data, 0.2, 0)
+    assert np.bincount(split.held_out.labels > 0, minlength=2).tolist() == [8, held]
+    assert "".join(map(str, untested_classes(split))).partition(" held")[0] == said
 
 
 def test_fresh_points_leave_the_training_points_alone():
