@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..usercode import remote
-from ..usercode.source import CodeError, Source
+from ..usercode.source import CodeError, Source, extract_for
 from .scene import Scene
 
 
@@ -16,6 +16,12 @@ def sources_in(scenes: Iterable[Scene]) -> dict[Source, int]:
         for each in scene.user_classes
         if each in (run.cost, run.algorithm)
     }
+
+
+def extract_in(scenes: Iterable[Scene], source: Source) -> Source:
+    """Return the part of the source that the scenes' classes need."""
+    used = (each.named for scene in scenes for each in scene.user_classes)
+    return extract_for(source, frozenset(named.name for named in used if named.source == source))
 
 
 def load_carried(scenes: Iterable[Scene]) -> Iterator[list[CodeError] | None]:

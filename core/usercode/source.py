@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import PurePath
 
 from ..i18n.language import InputError, Message
@@ -11,6 +12,9 @@ from ..i18n.language import InputError, Message
 SUFFIXES = (".py", ".ipynb")
 MAX_CHARACTERS = 200_000
 CELL_MARK = "# %% cell "  # and its number, above each cell of a notebook
+# In an extract of a file, a mark also says which line of the cell or file comes next.
+_MARK = re.compile(r"# %% (?:cell (\d{1,9})(?:, line (\d{1,9}))?|line (\d{1,9}))")
+_MOST_BLANK_LINES = 2
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
@@ -26,12 +30,18 @@ class Source:
                 Message("The code is longer than {limit} characters.", limit=MAX_CHARACTERS)
             )
 
+    @property
+    def is_from_file(self) -> bool:
+        return PurePath(self.origin).suffix.lower() in SUFFIXES
+
     def cell_and_line(self, line: int) -> tuple[str, int]:
-        """As the user's editor counts. Only a notebook has cells."""
-        lines = self.text.split("\n")[:line] if PurePath(self.origin).suffix == ".ipynb" else []
+        """Return that line's place as the user's editor counts. Only a notebook has cells."""
+        in_notebook = self.origin.lower().endswith(".ipynb")
+        lines = self.text.split("\n")[:line] if self.is_from_file else []
         for above, text in enumerate(reversed(lines)):
-            if mark := re.fullmatch(re.escape(CELL_MARK) + r"(\d+)", text):
-                return mark[1], above
+            mark = _MARK.fullmatch(text)
+            if mark and bool(mark[1]) == in_notebook:
+                return mark[1] or "", int(mark[2] or mark[3] or 1) + above - 1
         return "", line
 
     def place(self, line: int) -> Message:
@@ -98,7 +108,8 @@ def _harmless(body: list[ast.stmt]) -> list[ast.stmt]:
                 isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store)
                 for node in ast.walk(statement)
             )
-            kept += [statement] * (plain and _is_constant(statement.value))
+            if plain and _is_constant(statement.value):
+                kept.append(statement)
         elif isinstance(statement, _IMPORTS + _DEFINITIONS):
             kept.append(statement)
     return kept
@@ -116,3 +127,44 @@ def statements_for(source: Source, names: Iterable[str] | None = None) -> list[a
     while (now := [each for each in statements if names_bound(each) & wanted]) != needed:
         needed, wanted = now, wanted | names_used(now)
     return needed
+
+
+@lru_cache(maxsize=32)  # unsaved work is written after every change
+def extract_for(source: Source, names: frozenset[str]) -> Source:
+    """Return what a saved file carries of a source, so that the rest of a notebook stays private.
+
+    That is the statements which those classes need, as written, under marks that say where each
+    stood. What was typed in the window or sent by `show` is in no other file, and stays whole.
+    """
+    if not source.is_from_file:
+        return source
+    try:
+        statements = statements_for(source, names)
+    except CodeError:  # only a lesson that was edited by hand has such code, and it is kept
+        return source
+    lines, kept = source.text.encode().splitlines(), []
+    last_cell, next_line = "", 1
+    for statement in statements:
+        first, written = _as_written(statement, lines)
+        cell, line = source.cell_and_line(first)
+        if cell == last_cell and 0 <= line - next_line <= _MOST_BLANK_LINES:
+            kept += [""] * (line - next_line)
+        else:
+            kept.append(f"{CELL_MARK}{cell}, line {line}" if cell else f"# %% line {line}")
+        kept += written
+        last_cell, next_line = cell, line + len(written)
+    text = "\n".join(kept)
+    return source if text == source.text.rstrip() else Source(text, source.origin)
+
+
+def _as_written(statement: ast.stmt, lines: list[bytes]) -> tuple[int, list[str]]:
+    """Return its first line's number, and its lines without whatever else is on them."""
+    first = statement.lineno
+    if decorators := getattr(statement, "decorator_list", None):
+        first = decorators[0].lineno
+        while not lines[first - 1].lstrip().startswith(b"@"):
+            first -= 1
+    written = lines[first - 1 : statement.end_lineno]
+    written[-1] = written[-1][: statement.end_col_offset]
+    written[0] = written[0][statement.col_offset :]
+    return first, [line.decode() for line in written]
