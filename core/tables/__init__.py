@@ -1,4 +1,4 @@
-"""Tables as people save them, turned into data sets.
+"""This package turns tables, as people save them, into data sets.
 
     bytes ─ formats, text, workbook ─▶ Grid ─ layout, columns ─▶ Table ─ choice, points ─▶ Dataset
 

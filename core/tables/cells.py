@@ -1,4 +1,4 @@
-"""What one cell holds: a number, a word or nothing."""
+"""A cell holds a number, a word or nothing."""
 
 import re
 import unicodedata
@@ -48,7 +48,7 @@ _WITH_COMMA = _notation(decimal=",", thousands=".")
 
 
 def readings(cell: Cell) -> tuple[float, float]:
-    """The cell's value with a decimal point and with a decimal comma; NaN where it has none.
+    """Return the cell's value with a decimal point and with a comma, or NaN where it has none.
 
     >>> readings("1,234"), readings("1.234,5")
     ((1234.0, 1.234), (nan, 1234.5))
@@ -103,7 +103,7 @@ def is_blank(cell: Cell) -> bool:
 
 
 def is_missing(cell: Cell) -> bool:
-    """Whether the cell is one of the usual ways to write that a number is absent."""
+    """Return whether the cell is one of the usual ways to write that a number is absent."""
     folded = fold(cell)
     return means_no_value(folded) or folded in PLACEHOLDERS or folded == "none"
 
@@ -117,7 +117,7 @@ def is_word(cell: Cell) -> bool:
 
 
 def shown(cell: Cell) -> str:
-    """The cell as one line of text, without stray spaces."""
+    """Return the cell as one line of text, without stray spaces."""
     if not isinstance(cell, str):
         return repr(cell).removesuffix(".0")
     if not (cell.isascii() and cell.isprintable()):
@@ -126,7 +126,7 @@ def shown(cell: Cell) -> str:
 
 
 def fold(cell: Cell) -> str:
-    """The same for cells that differ only in spacing, or in the case or width of letters."""
+    """Return the same for cells that differ only in spacing, or in the case or width of letters."""
     return unicodedata.normalize("NFKC", shown(cell)).casefold()
 
 
@@ -138,12 +138,12 @@ def unaccented(text: str) -> str:
 
 
 def quoted(cell: Cell, longest: int = _LONGEST_QUOTE) -> str:
-    """The cell, cut short enough to stand in a message."""
+    """Return the cell, cut short enough to stand in a message."""
     text = shown(cell)
     return text if len(text) <= longest else text[:longest] + "…"
 
 
 def listed(items: Sequence[str]) -> list[str]:
-    """The first few items, to stand in a message."""
+    """Return the first few items, to stand in a message."""
     first = [quoted(item) for item in items[:_LONGEST_LIST]]
     return [*first, "…"] if len(items) > _LONGEST_LIST else first

@@ -1,4 +1,4 @@
-"""Which columns and classes of a table to use: guessed, or named by the user."""
+"""A choice says which columns and classes of a table to use. It is guessed, or named."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ class Choice:
 
 
 def guess_choice(table: Table, classes: int = 2) -> Choice:
-    """The likeliest choice, with the first few classes, or all those of a table that we wrote."""
+    """Return the likeliest choice. It has the first few classes, or all in a table of ours."""
     label = label_candidates(table, ())[0]
     chosen = _at_least_two_classes(table, label)[: MAX_CLASSES if table.exported else classes]
     return Choice(guess_features(table, label), label, chosen)
@@ -31,7 +31,7 @@ def guess_choice(table: Table, classes: int = 2) -> Choice:
 def named_choice(
     table: Table, columns: str | None, label: str | None, classes: str | None, decimal: str | None
 ) -> Choice:
-    """The choice that the command line names, with guesses for whatever it leaves out."""
+    """Return the choice that the command line names, with guesses for whatever it leaves out."""
     features = None if columns is None else named_features(table, columns)
     if label is not None:
         label_index = named_column(table, label)
@@ -189,7 +189,7 @@ def _at_least_two_classes(table: Table, label: int) -> tuple[str, ...]:
 
 
 def matches(names: Sequence[str], wanted: str) -> list[int]:
-    """Where the name is, at the strictest spelling that finds it."""
+    """Return where the name is, at the strictest spelling that finds it."""
     if wanted in names:
         return [index for index, name in enumerate(names) if name == wanted]
     spellings: tuple[Callable[[str], str], ...] = (fold, lambda name: unaccented(fold(name)))

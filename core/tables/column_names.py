@@ -1,4 +1,4 @@
-"""What a column's name says about it, in English and Portuguese."""
+"""A column's name says something about it, in English and Portuguese."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""One column, read once both as numbers and as labels."""
+"""A column is read once, both as numbers and as labels."""
 
 import re
 from collections import Counter
@@ -46,7 +46,7 @@ class Column:
         return not self.is_numeric or any(map(is_truth, self.classes[:2]))
 
     def numbers(self, decimal: str = ".") -> Floats:
-        """Each row's value or NaN. `decimal` only matters to cells that can be read both ways."""
+        """Return each row's value or NaN. `decimal` settles cells that can be read both ways."""
         return _preferring(decimal, self.with_point, self.with_comma)[self.cell_of_row]
 
     def ambiguous_rows(self) -> Mask:
@@ -90,7 +90,7 @@ def _preferring(decimal: str, with_point: Floats, with_comma: Floats) -> Floats:
 def _classes(
     cells: list[Cell], counts: Indices, values: Floats, texts: list[int]
 ) -> tuple[tuple[str, ...], Indices]:
-    """The sorted classes, each under its commonest spelling, and the class of each cell."""
+    """Return the sorted classes, each under its commonest spelling, and the class of each cell."""
     class_of_cell = np.full(len(cells), NO_CLASS, dtype=np.intp)
     commonest_first = np.argsort(-counts, kind="stable")
     numbers = commonest_first[~np.isnan(values[commonest_first])]

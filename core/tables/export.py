@@ -1,4 +1,4 @@
-"""Writing a data set as CSV that is safe in a spreadsheet and reads back unchanged."""
+"""This module writes a data set as CSV that is safe in a spreadsheet and reads back unchanged."""
 
 import csv
 import io
@@ -18,15 +18,16 @@ def original_text(cell: Cell) -> str:
 
 
 def dataset_csv(data: Dataset) -> str:
-    """Each point with its label and its class's name: names alone would not say which is −1."""
-    text, marked = io.StringIO(), data.held_out is not None
+    """Return each point with its label and class name, since a name does not say which is −1."""
+    text, head = io.StringIO(), [*map(safe_cell, data.axis_names), *_LABEL_COLUMNS]
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*map(safe_cell, data.axis_names), *_LABEL_COLUMNS, *[_HELD_COLUMN] * marked])
+    writer.writerow([*head, _HELD_COLUMN] if data.held_out else head)
     names = dict(zip(data.class_labels.tolist(), map(safe_cell, data.class_names), strict=True))
     parts: list[Dataset | HeldOut] = [data, data.held_out] if data.held_out else [data]
     for held, part in enumerate(parts):
         for point, label in zip(part.points.tolist(), part.labels.tolist(), strict=True):
-            writer.writerow([*point, int(label), names[label], *[held] * marked])
+            row = [*point, int(label), names[label]]
+            writer.writerow([*row, held] if data.held_out else row)
     return text.getvalue()
 
 

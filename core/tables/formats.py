@@ -1,4 +1,4 @@
-"""Text with a grammar of its own: ARFF, LIBSVM, and arrays as Python prints them."""
+"""Some text has a grammar of its own: ARFF, LIBSVM, and arrays as Python prints them."""
 
 import html
 import io
@@ -36,7 +36,7 @@ def text_grid(text: str) -> Grid:
 
 
 def _filled_lines(text: str, comment: str) -> dict[int, str]:
-    """By their numbers, which the libraries do not keep."""
+    """Return the lines by their numbers, which the libraries do not keep."""
     lines = {}
     for number, line in enumerate(map(str.strip, lines_of(text)), start=1):
         if line and not line.startswith(comment):

@@ -1,4 +1,4 @@
-"""The rows of a file before anything is known about them, and how many are allowed."""
+"""A grid is the rows of a file before anything is known about them. Its size is limited."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

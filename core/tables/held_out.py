@@ -1,4 +1,4 @@
-"""A second table, whose points are held out from the training on a first."""
+"""A second table can give the points that are held out from the training on a first."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from .table import Table
 
 
 class Training(NamedTuple):
-    """The names that the second table is searched for."""
+    """These are the names that the second table is searched for."""
 
     axes: tuple[str, str]
     classes: tuple[str, ...]
@@ -42,7 +42,7 @@ class Training(NamedTuple):
         return Choice(features or guess_features(table, index), index, self.found_in(table, index))
 
     def found_in(self, table: Table, label: int) -> tuple[str | None, ...]:
-        """Each class as the column spells it."""
+        """Return each class as the column spells it."""
         known = table.classes(label)
         found = (classes_called(known, name) for name in self.classes)
         return tuple(known[each[0]] if len(each) == 1 else None for each in found)
@@ -54,7 +54,7 @@ class Training(NamedTuple):
         return bool(np.isin(table.columns[label].class_of_row(), ours).mean() > 0.25)
 
     def points_of(self, table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
-        """Under the training points' names. Of a table that we wrote, only those held out in it."""
+        """Return its points under the training names. A table of ours gives its held-out ones."""
         if set(choice.classes) == {None}:
             raise InputError(
                 Message(

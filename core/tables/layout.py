@@ -1,4 +1,4 @@
-"""Finding the header and the data among titles, units and notes."""
+"""This module finds the header and the data among titles, units and notes."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -66,7 +66,7 @@ def find_layout(grid: Grid) -> Layout:
 
 
 class _Sample:
-    """The first rows of a grid, and what a row of data looks like among them."""
+    """The first rows of a grid show what a row of data looks like."""
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
@@ -102,7 +102,7 @@ class _Sample:
         return None
 
     def start(self, header_index: int | None) -> int:
-        """Where the data begin, counting rows that have lost some of their values."""
+        """Return where the data begin, counting rows that have lost some of their values."""
         if header_index is None:
             damaged = (i for i in range(self.first) if self._resembles_data(self.rows[i]))
             return next(damaged, self.first)
@@ -156,7 +156,7 @@ def _holds_units(row: Row) -> bool:
 
 
 def _usual_width(widths: list[int]) -> int:
-    """The commonest width, or a greater one that too many rows have for it to be a slip."""
+    """Return the commonest width, or a greater one that too many rows have to be a slip."""
     counts = Counter(widths)
     common = [width for width, count in counts.items() if count > max(1, len(widths) / 4)]
     return max(common, default=max(counts, key=lambda width: (counts[width], width)))
@@ -190,7 +190,7 @@ def _has_row_names(sample: _Sample, header_cells: int, separator: str) -> bool:
 
 
 def _totals(rows: list[Row], notes: list[int]) -> list[int]:
-    """The last rows that start with a word such as Total, unless it is a class further up."""
+    """Return the last rows that start with a word such as Total, unless that is a class too."""
     totals, passed = [], set(notes)
     for index in reversed(range(len(rows))):
         if index in passed:

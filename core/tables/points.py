@@ -1,4 +1,4 @@
-"""From a table and a choice to a data set, with a notice for everything left out."""
+"""A table and a choice make a data set, with a notice for everything left out."""
 
 from typing import NamedTuple
 
@@ -92,7 +92,7 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
 
 
 def _short_enough(names: tuple[str, ...]) -> tuple[str, ...]:
-    """What a lesson file can hold. Names that differ only past the cut are numbered."""
+    """Cut names to what a lesson file holds, and number those that differ only past the cut."""
     alike = len({name[: MAX_TEXT - 1] for name in names}) < len(names)
     endings = (f"… {number}" if alike else "…" for number in range(1, len(names) + 1))
     return tuple(
@@ -102,7 +102,7 @@ def _short_enough(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _ends_in_sums(points: Floats) -> bool:
-    """Whatever the last row is called. Among few points, or near them, a sum is a coincidence."""
+    """The row's name is ignored. Among few points, or near them, a sum is a coincidence."""
     above, last = np.nan_to_num(points[:-1].clip(-MAX_COORDINATE, MAX_COORDINATE)), points[-1]
     enough = (np.count_nonzero(above, axis=0) >= _FEWEST_SUMMED).all()
     apart = (np.abs(last) > np.abs(above).max(axis=0, initial=0)).all()

@@ -1,4 +1,4 @@
-"""Reading a table from a file or from pasted text."""
+"""This module reads a table from a file or from pasted text."""
 
 import stat
 from collections.abc import Callable, Iterator
@@ -38,7 +38,7 @@ def read_table(path: Path, sheet: str | None = None, guess: Guess = guess_choice
 def previewing(
     source: Path | str, sheet: str | None = None, guess: Guess = guess_choice
 ) -> Iterator[Preview | None]:
-    """A job that reads a file or pasted text and guesses a choice. Closing it ends the read."""
+    """Return a job that reads a file or pasted text, and guesses a choice. It can be closed."""
     return _apart(_preview, source, sheet, guess)
 
 

@@ -1,4 +1,4 @@
-"""Guessing which columns are features and which holds the labels."""
+"""This module guesses which columns are features and which holds the labels."""
 
 from collections.abc import Collection
 
@@ -15,7 +15,7 @@ _FEWEST_UNNAMED_IDS = 20
 
 
 def ranked_features(table: Table, label: int) -> list[int]:
-    """The numeric columns but the label, from left to right, with the unlikely ones last."""
+    """Return the numeric columns but the label, from left to right, with the unlikely ones last."""
 
     def doubts(index: int) -> tuple[int, ...]:
         column = table.columns[index]
@@ -34,7 +34,7 @@ def ranked_features(table: Table, label: int) -> list[int]:
 
 
 def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
-    """The columns that leave two features, likeliest first, even if they hold just one class."""
+    """Return the columns that leave two features, likeliest first, even those of one class."""
     last = len(table.columns) - 1
     numeric = set(table.numeric_columns)
     measured = {index for index in numeric if not table.columns[index].is_words}
@@ -71,7 +71,7 @@ def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
 
 
 def looks_like_labels(table: Table, index: int) -> bool:
-    """Two values, or a few words or whole numbers that repeat."""
+    """Labels are two values, or a few words or whole numbers that repeat."""
     column = table.columns[index]
     count = len(column.classes)
     if count <= 2:
@@ -99,7 +99,7 @@ def _whole_numbers(table: Table, index: int) -> bool:
 
 
 def _counts_rows(table: Table, index: int) -> bool:
-    """Whether the column holds 1, 2, 3, … or 0, 1, 2, …, in any order, or counts up by one."""
+    """Return whether it holds 1, 2, 3, … or 0, 1, 2, … in any order, or counts up by one."""
     column = table.columns[index]
     values = column.numbers()
     values = values[np.isfinite(values)]
@@ -110,7 +110,7 @@ def _counts_rows(table: Table, index: int) -> bool:
 
 
 def _is_unnamed_identifier(table: Table, index: int) -> bool:
-    """A first column with no name and no repeats, as pandas writes after rows are filtered."""
+    """After rows are filtered, pandas writes a first column with no name and no repeats."""
     header = table.layout.header
     if index != 0 or not is_blank(header[0]) or not _whole_numbers(table, 0):
         return False

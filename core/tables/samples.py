@@ -1,4 +1,4 @@
-"""The classic tables that come with scikit-learn."""
+"""Three classic tables come with scikit-learn."""
 
 import re
 from dataclasses import replace

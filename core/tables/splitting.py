@@ -1,4 +1,4 @@
-"""Splitting text into cells, with a separator that the text itself reveals."""
+"""This module splits text into cells, with a separator that the text itself reveals."""
 
 import csv
 import re
@@ -58,7 +58,7 @@ def lines_of(text: str) -> Iterator[str]:
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line on which it starts; a quoted cell may span several."""
+    """Yield each row with the line on which it starts; a quoted cell may span several."""
     delimiter = separator
     if separator == SPACES:
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)

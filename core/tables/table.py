@@ -1,4 +1,4 @@
-"""A table that has been read: named columns, ready for a choice to be made."""
+"""A table that has been read is a set of named columns, ready for a choice to be made."""
 
 from dataclasses import dataclass, field, replace
 
@@ -39,7 +39,7 @@ class Table:
         return [[shown(cell) for cell in row] for row in self.layout.rows[:rows]]
 
     def classes(self, column: int) -> tuple[str, ...]:
-        """The column's different labels, in order. Of two, the first is −1."""
+        """Return the column's different labels, in order. Of two, the first is −1."""
         return self.columns[column].classes
 
 

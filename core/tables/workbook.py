@@ -1,20 +1,22 @@
-"""The sheets of an xlsx, xlsb, xls or ods workbook.
+"""This module reads the sheets of an xlsx, xlsb, xls or ods workbook.
 
-Only for a child process: calamine lays a sheet out in full, and aborts if memory runs out.
+It is only for a child process: calamine lays a sheet out in full, and aborts if memory runs out.
 """
 
 import io
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..i18n.language import InputError, Message
-from .archive import check_archive, password_protected, too_large_unpacked
 from .cells import Cell
-from .grid import MAX_BYTES, MAX_CELLS, Grid, collect
+from .grid import MAX_BYTES, MAX_CELLS, MAX_MEGABYTES, Grid, collect, not_a_table
 
 _ZIP = b"PK\x03\x04"
 # The container of both Excel 97–2003 files and encrypted xlsx files.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_ODS_MANIFEST = "META-INF/manifest.xml"
 _DAMAGED = Message(
     "The workbook is damaged, or has a value far from its table: copy the table to a new workbook."
 )
@@ -32,9 +34,9 @@ class Workbook:
         old = Message("The file is damaged, has a password, or is not a workbook.")
         with _reporting_damage(_DAMAGED if content.startswith(_ZIP) else old):
             if content.startswith(_ZIP):
-                check_archive(content)
+                _check_archive(content)
             elif "EncryptedPackage".encode("utf-16-le") in content:
-                raise password_protected()
+                raise _password_protected()
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self.sheets = tuple(
             dict.fromkeys(
@@ -65,8 +67,32 @@ class Workbook:
             # A text that is stored once can fill any number of cells.
             characters += sum(len(value) for value in row if isinstance(value, str))
             if characters > MAX_BYTES:
-                raise too_large_unpacked()
+                raise _too_large_unpacked()
             yield list(map(_cell, row))
+
+
+def _check_archive(content: bytes) -> None:
+    """Refuse a zipped workbook by what it tells before its sheets are unpacked."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts, names = archive.infolist(), archive.namelist()
+        if sum(part.file_size for part in parts) > MAX_BYTES:
+            raise _too_large_unpacked()
+        if any(part.flag_bits & 1 for part in parts) or (
+            _ODS_MANIFEST in names and b"encryption-data" in archive.read(_ODS_MANIFEST)
+        ):
+            raise _password_protected()
+    if _MAIN_PARTS.isdisjoint(names):
+        raise not_a_table()
+
+
+def _password_protected() -> InputError:
+    return InputError(Message("The workbook has a password: save a copy without one."))
+
+
+def _too_large_unpacked() -> InputError:
+    return InputError(
+        Message("Unpacked, the workbook is over the limit of {limit} MB.", limit=MAX_MEGABYTES)
+    )
 
 
 def _cell(value: object) -> Cell:
