@@ -1,77 +1,94 @@
-"""The history of a scene's runs as CSV: by epoch, or by update."""
+"""This module writes the history of a scene's runs as CSV, by epoch or by update.
 
+A history can have millions of rows, so it is made in pieces that go straight to the disk.
+"""
+
+import codecs
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..runs.experiment import Experiment
+from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
-from ..scenes.frame import Frame
-from ..scenes.trace import Trace
+from ..scenes.scene import Scene
 from ..scenes.worksheet import Step
 from ..support.arrays import Floats
 from .safe_cells import safe_cell
 
+_ROWS_IN_A_PIECE = 200
 
-def _csv(rows: Iterable[Iterable[object]], marked: bool) -> bytes:
-    """Without the mark, Excel misreads accents, and the Greek in the runs' names."""
+
+class Piece(NamedTuple):
+    """A piece is the next bytes of a file, with the share of the work that is then done."""
+
+    content: bytes
+    share: float
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     file = io.StringIO()
     csv.writer(file).writerows(rows)
-    return file.getvalue().encode("utf-8-sig" if marked else "utf-8")
+    return file.getvalue().encode()
 
 
 def _cells(values: Floats) -> list[float | str]:
     """An undefined figure is an empty cell."""
-    return [value if np.isfinite(value) else "" for value in values.tolist()]
+    return [value if math.isfinite(value) else "" for value in values.tolist()]
 
 
-def _columns(trace: Trace, run: Run, width: int) -> dict[str, list[Any]]:
-    experiment, count = run.experiment, run.epochs + 1
-    data, weights = experiment.data, experiment.denoise(run.weights).T.tolist()
-    columns: dict[str, list[Any]] = {"epoch": list(range(count))}
+def _columns(run: Run, together: OneVsRest | None, epochs: range, width: int) -> dict[str, Any]:
+    experiment, rows, count = run.experiment, slice(epochs.start, epochs.stop), len(epochs)
+    data, weights = experiment.data, experiment.denoise(run.weights[rows]).T.tolist()
+    columns: dict[str, Any] = {"epoch": epochs}
     for index in range(width):
         columns[f"w{index}"] = weights[index] if index < len(weights) else [""] * count
-    columns |= {"cost": _cells(run.costs), "mistakes": run.mistakes.tolist()}
+    columns["cost"] = _cells(run.costs[rows])
+    columns["mistakes"] = run.mistakes[rows].tolist()
     columns["cost_function"] = [experiment.cost.name] * count
     if data.held_out:
-        columns |= {
-            "test_cost": _cells(run.held_costs),
-            "test_mistakes": run.held_mistakes.tolist(),
-        }
-    if together := trace.together:
+        columns["test_cost"] = _cells(run.held_costs[rows])
+        columns["test_mistakes"] = run.held_mistakes[rows].tolist()
+    if together:
         columns["class"] = [safe_cell(data.class_names[experiment.target])] * count
-        columns["overall_mistakes"] = together.mistakes[:count].tolist()
+        columns["overall_mistakes"] = together.mistakes[rows].tolist()
         if data.held_out:
-            columns["overall_test_mistakes"] = together.held_mistakes[:count].tolist()
+            columns["overall_test_mistakes"] = together.held_mistakes[rows].tolist()
     return columns
 
 
-def history_csv(frame: Frame) -> bytes:
-    """A row for each epoch of each run, and of each of several classes, with weights as trained."""
-    scene, width = frame.scene, max(len(trace.weights) for trace in frame.traces)
+def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterator[Piece]:
+    """Yield a row for each epoch and class of the run at that position. The first has the head."""
+    width = max(len(each.start) for each in scene.experiments)
+    together = trained if isinstance(trained, OneVsRest) else None
+    runs = trained.runs if isinstance(trained, OneVsRest) else (trained,)
+    # With the number first, no spreadsheet takes a typed cost for its own formula.
+    name = f"{position + 1}: {scene.names[position]}"
+    done, total = 0, sum(run.epochs + 1 for run in runs)
+    for run in runs:
+        for first in range(0, run.epochs + 1, _ROWS_IN_A_PIECE):
+            epochs = range(first, min(first + _ROWS_IN_A_PIECE, run.epochs + 1))
+            columns = _columns(run, together, epochs, width)
+            if scene.kept:
+                columns["run"] = [name] * len(epochs)
+            if position == done == 0:
+                # Without the mark, Excel misreads accents, and the Greek in the runs' names.
+                mark = codecs.BOM_UTF8 if scene.kept or together else b""
+                yield Piece(mark + _csv([columns]), 0)
+            done += len(epochs)
+            yield Piece(_csv(zip(*columns.values(), strict=True)), done / total)
 
-    def rows() -> Iterator[Iterable[object]]:
-        for number, trace in enumerate(frame.traces, start=1):
-            for own in trace.classes or (trace,):
-                columns = _columns(trace, own.run, width)
-                if scene.kept:
-                    # With the number first, no spreadsheet takes a typed cost for its own formula.
-                    columns["run"] = [f"{number}: {frame.name_of(trace)}"] * (own.run.epochs + 1)
-                if own is (frame.traces[0].classes or frame.traces)[0]:
-                    yield columns.keys()
-                yield from zip(*columns.values(), strict=True)
 
-    return _csv(rows(), scene.kept or scene.experiment.data.many_classes)
-
-
-def updates_csv(experiment: Experiment, steps: list[Step], answers: bool) -> bytes:
-    """A row for each update. One point's x, y, s and r have columns; a batch's have none."""
+def updates_csv(experiment: Experiment, steps: list[Step], answers: bool) -> Iterator[Piece]:
+    """Yield a row for each update. One point's x, y, s and r have columns; a batch's have none."""
     places, alone = range(len(experiment.start)), experiment.points_per_update == 1
-    given = ["point", *(f"x{at}" for at in places), "y"] if alone else ["batch_size"]
-    asked = [*["s", "r"] * alone, *(f"{name}{at}" for name in ("dw", "w") for at in places)]
+    given, asked = ["batch_size"], [f"{name}{at}" for name in ("dw", "w") for at in places]
+    if alone:
+        given, asked = ["point", *(f"x{at}" for at in places), "y"], ["s", "r", *asked]
 
     def row(step: Step) -> list[object]:
         known: list[object] = [step.size]
@@ -86,4 +103,6 @@ def updates_csv(experiment: Experiment, steps: list[Step], answers: bool) -> byt
             *(_cells(worked) if answers else [""] * len(asked)),
         ]
 
-    return _csv([["epoch", "update", *given, *asked], *map(row, steps)], marked=False)
+    yield Piece(_csv([["epoch", "update", *given, *asked]]), 0)
+    for first in range(0, len(steps), _ROWS_IN_A_PIECE):
+        yield Piece(_csv(map(row, steps[first : first + _ROWS_IN_A_PIECE])), first / len(steps))

@@ -1,1 +1,1 @@
-"""Figures, animations, tables and scripts."""
+"""This package exports figures, animations, web pages, tables and scripts."""

@@ -1,6 +1,5 @@
-"""The `export` command, which needs no display."""
+"""The `export` command needs no display."""
 
-import os
 import sys
 from argparse import Namespace
 from dataclasses import replace
@@ -25,10 +24,11 @@ from losslab.gui.export.request import (
     POINTS,
     UPDATES,
     Request,
+    check_output,
     default_size,
     handout,
 )
-from losslab.gui.export.texts import text_of
+from losslab.gui.export.texts import pieces_of, saving
 from losslab.gui.widgets.theme import load_fonts
 
 
@@ -77,9 +77,8 @@ def _kind(options: Namespace) -> str:
 
 def _request(options: Namespace) -> Request:
     kind = _kind(options)
-    if os.path.realpath(options.output) == os.path.realpath(options.file):
-        raise InputError(Message("The output would overwrite the input; choose another name."))
     document = _document(options)
+    check_output(Path(options.output), Path(options.file), document.every_scene)
     if document.resume and not document.scenes:
         document = Document((document.resume.scene,))
     parts = handout(document.scenes, options.answers)
@@ -113,5 +112,7 @@ def _picture(request: Request) -> bytes:
 
 def export(options: Namespace) -> None:
     request = _request(options)
-    content = _picture(request) if request.kind in PICTURES else finish(text_of(request, {}))
-    write_bytes(Path(options.output), content)
+    if request.kind in PICTURES:
+        write_bytes(Path(options.output), _picture(request))
+    else:
+        finish(saving(Path(options.output), pieces_of(request, {})))

@@ -1,20 +1,20 @@
-"""Exporting from the window, which stays alive and offers progress and cancel meanwhile."""
+"""While the window exports, it stays alive, shows progress and offers to cancel."""
 
-from collections.abc import Callable, Generator, Iterator
-from functools import partial
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
+from losslab.core.files.history_csv import Piece
 from losslab.core.i18n.language import InputError, Message, percent
-from losslab.core.support.atomic import write_bytes
 from losslab.gui.export.request import PICTURES, Request
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.notices import Notice, Offer
 from losslab.gui.state.results import Results
-from losslab.gui.state.worker import Task, at_once, cancel
+from losslab.gui.state.worker import Task, cancel
 
 if TYPE_CHECKING:
     from losslab.gui.export.figure import Sheet
@@ -54,7 +54,7 @@ class Exporter(QObject):
         if request.kind in PICTURES:
             self._in_worker(pipeline.compute(request, known), self._begin_painting)
         else:
-            self._in_worker(texts.text_of(request, known), self._write)
+            self._save(texts.pieces_of(request, known))
 
     def cancel(self) -> None:
         self.stop()
@@ -68,12 +68,18 @@ class Exporter(QObject):
             self._painting.close()
         self._request = self._task = self._painting = self._painted = None
 
-    def _progress(self, share: float) -> None:
-        self._intents.notices.post(
-            Notice(Message("Exporting… {share}", share=percent(share)), self._cancel, topic=_EXPORT)
-        )
+    def _progress(self, share: float, cancellable: bool = True) -> None:
+        message = Message("Exporting… {share}", share=percent(round(share, 2)))
+        notice = Notice(message, self._cancel if cancellable else (), topic=_EXPORT)
+        if notice != self._intents.notices.about(_EXPORT):
+            self._intents.notices.post(notice)
 
-    def _in_worker(self, job: Iterator[Any], then: Callable[[Any], object]) -> None:
+    def _in_worker(
+        self,
+        job: Iterator[Any],
+        then: Callable[[Any], object],
+        meanwhile: Callable[[Any], object] = lambda _: None,
+    ) -> None:
         def report(task: Task) -> None:
             if task.error is not None:
                 self.stop()
@@ -82,6 +88,8 @@ class Exporter(QObject):
                 self._intents.refuse(task.error.message, _EXPORT)
             elif task.done:
                 then(task.result)
+            elif task.result is not None:
+                meanwhile(task.result)
 
         self._task = self._results.second_worker.start(job, report)
 
@@ -120,16 +128,25 @@ class Exporter(QObject):
         self._finish(Message("The picture is on the clipboard."))
 
     def _write(self, content: bytes) -> None:
-        """From here it is too late to cancel, so the offer is withdrawn."""
-        path = self._path
+        self._save([Piece(content, 1)])
+
+    def _save(self, pieces: Iterable[Piece | None]) -> None:
+        from losslab.gui.export.texts import saving
+
+        path, too_late = self._path, Event()
         assert path is not None
-        self._intents.notices.post(
-            Notice(Message("Exporting… {share}", share=percent(0.99)), topic=_EXPORT)
-        )
+
+        def follow(share: float) -> None:
+            """The file takes its place only once the offer to cancel has gone."""
+            if share < 1:
+                self._progress(share)
+            else:
+                self._progress(0.99, cancellable=False)
+                too_late.set()
+
         written = Message("Exported {name}.", name=path.name)
-        self._in_worker(
-            at_once(partial(write_bytes, path, content)), lambda _: self._finish(written)
-        )
+        job = saving(path, pieces, too_late.is_set)
+        self._in_worker(job, lambda _: self._finish(written), follow)
 
     def _finish(self, message: Message) -> None:
         self.stop()

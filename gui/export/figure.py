@@ -1,4 +1,4 @@
-"""Painting frames off screen, with the same cards as the window, as pixels or as true vectors."""
+"""A figure paints frames off screen with the window's own cards, as pixels or as vectors."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -103,7 +103,7 @@ class Figure(QWidget, Themed):
         return layered_svg(self, self._paint_widgets, self._paint_plots)
 
     def pdf(self, pages: list[Sheet]) -> Iterator[bytes | None]:
-        """A job that yields after each page."""
+        """Paint the pages, as a job that yields after each."""
         inches = QSizeF(QSize(self.size())) / self.logicalDpiX()
         size = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
         buffer, writer = pdf_writer(size, self.logicalDpiX())

@@ -1,4 +1,4 @@
-"""A lesson on paper, as a question sheet or as its key. Each scene starts a page.
+"""A lesson goes on paper as a question sheet or as its key. Each scene starts a page.
 
 A scene is a list of bands, each of which goes on the next page if it does not fit on this one.
 Lengths are in the figure's pixels, of which about nine make a millimetre.
@@ -12,11 +12,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPageSize, QPainter, QTextLayout, QTextOption
 
-from losslab.core.i18n.language import tr, whole
+from losslab.core.i18n.language import number, signed, tr, vector, whole
+from losslab.core.scenes.worksheet import Step
+from losslab.core.support.arrays import Floats
 from losslab.gui.export.figure import Figure, Sheet, pdf_writer
-from losslab.gui.export.update_table import heading_of, rows_of
-from losslab.gui.widgets.text import LEFT, RIGHT, write
-from losslab.gui.widgets.text_table import TextRow, cells_in, column_widths
+from losslab.gui.panels.names import extra_digits
+from losslab.gui.widgets.text import CENTRE, LEFT, RIGHT, write
+from losslab.gui.widgets.text_table import TextCell, TextRow, cells_in, column_widths
 from losslab.gui.widgets.theme import LIGHT, font, pen
 
 PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
@@ -77,6 +79,52 @@ def _table(rows: list[TextRow], height: int) -> list[_Band]:
     return [head, *(_Band(height, partial(paint, row), head) for row in rows[1:])]
 
 
+def _vector(values: Floats, digits: int) -> str:
+    return vector(number(value, digits) for value in values.tolist())
+
+
+def _digits(sheet: Sheet) -> int:
+    run = sheet.frame.scene.experiment
+    return 4 if run.standardise else 4 + extra_digits(run.data)
+
+
+def _heading_of(sheet: Sheet) -> str:
+    """Say whose updates they are, and what it takes to work them."""
+    scene = sheet.frame.scene
+    run, start = scene.experiment, _vector(sheet.steps[0].before, _digits(sheet))
+    said = [scene.names[scene.chosen] + "."] if scene.several else []
+    if run.data.many_classes:
+        said.append(tr("{name} against the rest.", name=run.data.class_names[run.target]))
+    said.append(tr("From w = {weights}, with η = {rate}.", weights=start, rate=number(run.rate, 6)))
+    if run.standardise:
+        said.append(tr("x is standardised."))
+    if len(sheet.steps) < sheet.updates:
+        said.append(
+            tr("The first {count} of {total} updates.", count=len(sheet.steps), total=sheet.updates)
+        )
+    return " ".join(said)
+
+
+def _rows_of(sheet: Sheet, answers: bool) -> list[TextRow]:
+    """A blank cell is as wide as the widest answer of its column, so its size tells nothing."""
+    digits, alone = _digits(sheet), sheet.frame.scene.experiment.points_per_update == 1
+    cell = partial(TextCell, align=CENTRE)
+
+    def row(step: Step) -> TextRow:
+        points = ", ".join(map(whole, step.points)) or tr("{count} points", count=step.size)
+        given, asked = [whole(step.epoch), points], []
+        if alone and step.x is not None and step.ysr:
+            given += [_vector(step.x, digits), signed(step.ysr[0])]
+            asked = [number(value, digits) for value in step.ysr[1:]]
+        asked += [_vector(step.change, digits), _vector(step.after, digits)]
+        worked = (cell(text if answers else "", LIGHT.accent, room_for=text) for text in asked)
+        return TextRow([*map(cell, given), *worked])
+
+    names = [tr("Point"), "x", "y", "s = w·x", "r"] if alone else [tr("Points")]
+    heads = [tr("Epoch"), *names, tr("Change in w"), tr("New w")]
+    return [TextRow([cell(head, bold=True) for head in heads], LIGHT.shade), *map(row, sheet.steps)]
+
+
 def _bands(figure: Figure, sheet: Sheet, answers: bool) -> list[_Band]:
     slide, gap, bands = sheet.slide, _Band(_GAP, spare=True), []
     if slide:
@@ -87,9 +135,9 @@ def _bands(figure: Figure, sheet: Sheet, answers: bool) -> list[_Band]:
     if slide and answers and slide.caption.answer:
         bands += [*_text(slide.caption.answer, _BODY, LIGHT.accent), gap]
     if sheet.steps:
-        heading = _text(heading_of(sheet), _SMALL, LIGHT.muted)
+        heading = _text(_heading_of(sheet), _SMALL, LIGHT.muted)
         bands += [band._replace(wants=3 * _ROW) for band in (*heading, _Band(_GAP / 3))]
-        bands += _table(rows_of(sheet, answers), _PRINTED_ROW if answers else _ROW)
+        bands += _table(_rows_of(sheet, answers), _PRINTED_ROW if answers else _ROW)
     if slide and slide.caption.question and not answers:
         bands += [_Band(_RULED, partial(_rule, y=_RULED), spare=True)] * _MOST_RULES
     return bands
@@ -114,12 +162,12 @@ def _name_line(painter: QPainter) -> None:
 def printed(
     figure: Figure, sheets: list[Sheet], paper: str, answers: bool
 ) -> Iterator[bytes | None]:
-    """A job that yields after each scene."""
+    """Print the sheets, as a job that yields after each."""
     size = QPageSize(PAPERS[paper])
     # Scaling the painter instead would leave the points' markers too large.
     dots = round((_WIDTH + 2 * _MARGIN) / size.size(QPageSize.Unit.Inch).width())
     buffer, writer = pdf_writer(size, dots)
-    room, number = writer.height() - 2 * _MARGIN - _FOOT, 0
+    room, page_number = writer.height() - 2 * _MARGIN - _FOOT, 0
     foot, kind = (
         QRectF(0, room + _GAP, _WIDTH, _FOOT),
         tr("Answers") if answers else tr("Questions"),
@@ -127,14 +175,14 @@ def printed(
     with QPainter(writer) as painter:
         for sheet in sheets:
             for page in _pages(_bands(figure, sheet, answers), room):
-                if (number := number + 1) > 1:
+                if (page_number := page_number + 1) > 1:
                     writer.newPage()
                 painter.save()
                 painter.translate((writer.width() - _WIDTH) // 2, _MARGIN)
                 if sheet.slide:
                     write(painter, foot, kind, _SMALL, LIGHT.muted, LEFT)
-                write(painter, foot, whole(number), _SMALL, LIGHT.muted, RIGHT)
-                if number == 1 and not answers:
+                write(painter, foot, whole(page_number), _SMALL, LIGHT.muted, RIGHT)
+                if page_number == 1 and not answers:
                     _name_line(painter)
                 for band in page:
                     band.paint(painter)

@@ -1,14 +1,18 @@
-"""A picture in three stages: compute the frames, paint them, and encode the file's bytes.
+"""A picture is made in three stages: its frames are computed, then painted, then encoded.
 
 Only painting needs the window's thread. Nothing touches the disk until all three are done.
 """
 
+import io
 import math
+import zlib
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
 
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
@@ -17,9 +21,10 @@ from losslab.core.scenes.lesson import turns
 from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.view import FULL_TURN
+from losslab.core.support.child import in_child
 from losslab.gui.export.figure import Figure, Sheet
+from losslab.gui.export.gif import Still, gif_of
 from losslab.gui.export.paper import FIGURE_SIZE, MOST_ROWS, printed
-from losslab.gui.export.pixels import Still, gif_of, png_of, still_of
 from losslab.gui.export.request import Request
 from losslab.gui.export.texts import Known, result_of, worked
 
@@ -61,7 +66,7 @@ def _without_verdicts(frame: Frame) -> Frame:
 
 
 def paint(request: Request, sheets: list[Sheet]) -> Generator[Any, None, None]:
-    """Yields once for each sheet; its last yield is what `encode` takes."""
+    """Yield once for each sheet. The last yield is what `encode` takes."""
     paper = request.paper
     size = FIGURE_SIZE if paper else request.size
     figure = Figure(request.panel, size, request.dark, on_paper=bool(paper))
@@ -87,17 +92,27 @@ def _film(figure: Figure, sheets: list[Sheet]) -> Iterator[list[Still] | None]:
             stills.append(stills[-1])
         else:
             caption = slide and slide._replace(answered=slide.answered and ended)
-            stills.append(still_of(figure.image(Sheet(frame, caption))))
+            image = figure.image(Sheet(frame, caption))
+            stills.append(
+                Still((image.width(), image.height()), zlib.compress(image.constBits(), 1))
+            )
         if ended:
             break
         yield None
     yield stills
 
 
+def _png_of(image: QImage) -> bytes:
+    """Pillow lets other threads run while it compresses, which Qt does not."""
+    file, size = io.BytesIO(), (image.width(), image.height())
+    Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX").save(file, "PNG")
+    return file.getvalue()
+
+
 def encode(request: Request, painted: Any) -> Iterator[bytes | None]:
     if request.kind == "png":
-        yield png_of(painted)
+        yield _png_of(painted)
     elif request.kind == "gif":
-        yield from gif_of(painted)
+        yield from in_child(gif_of, painted)
     else:
         yield painted

@@ -1,11 +1,15 @@
-"""What is to be exported."""
+"""A request says what is to be exported, and refuses what cannot be."""
 
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from losslab.core.i18n.language import InputError, Message
 from losslab.core.runs.experiment import check_range
 from losslab.core.scenes import edits
+from losslab.core.scenes.carried_code import sources_in, unrun_in
 from losslab.core.scenes.lesson import Slide, at_mark
 from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
@@ -18,7 +22,7 @@ _MOST_UPDATES = 100_000
 
 
 class Part(NamedTuple):
-    """One scene of an export."""
+    """A part is one scene of an export."""
 
     scene: Scene  # as it is to be shown
     slide: Slide | None
@@ -43,6 +47,8 @@ class Request:
         run, updates = self.parts[0].scene.experiment, self.parts[0].updates
         if run.data.missing and self.kind in ("gif", "csv", "py", UPDATES):
             raise InputError(run.data.missing)
+        if self.kind != POINTS and unrun_in(part.scene for part in self.parts):
+            raise InputError(Message("Nothing was exported: the file’s code has not been run."))
         if self.kind == UPDATES and not run.algorithm.descends:
             name = run.algorithm.title
             raise InputError(Message("{name} has no updates that can be listed.", name=name))
@@ -56,13 +62,35 @@ class Request:
             )
 
 
+def input_names(scenes: Iterable[Scene]) -> set[str]:
+    """Return the names, in small letters, of the files that the points and the code came from."""
+    scenes = list(scenes)
+    tables = (scene.experiment.data.name for scene in scenes)
+    code = (source.origin for source in sources_in(scenes))
+    return {PurePath(name).name.casefold() for name in (*tables, *code)}
+
+
+def check_output(output: Path, opened: Path | None, scenes: Iterable[Scene]) -> None:
+    """Refuse to replace an input. A lesson knows its code and tables by name, and not by folder."""
+    if not os.path.exists(output):  # noqa: PTH110 (never raises)
+        return
+    names = {output.name.casefold(), output.resolve().name.casefold()}
+    if names & input_names(scenes) or (opened and opened.exists() and output.samefile(opened)):
+        raise InputError(
+            Message(
+                "The points or the code came from {name}; choose another name for the export.",
+                name=output.name,
+            )
+        )
+
+
 def default_size(kind: str, panel: str) -> tuple[int, int]:
     height = 720 if kind == "gif" else 1080
     return (height * 16 // 9 if panel == WHOLE_VIEW else height * 4 // 3), height
 
 
 def handout(scenes: tuple[Scene, ...], answers: bool = True) -> list[Part]:
-    """Each scene at its mark with its answer, or else as it opens."""
+    """Return each scene at its mark with its answer, or else as it opens."""
     return [
         Part(
             at_mark(scene) if answers else edits.with_view(scene, pinned=None),

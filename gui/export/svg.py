@@ -1,4 +1,4 @@
-"""Turning what Qt paints into an SVG that looks the same in other people's viewers."""
+"""This module turns what Qt paints into an SVG that looks the same in other people's viewers."""
 
 import re
 from collections.abc import Callable

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -12,10 +14,20 @@ from PySide6.QtWidgets import QWidget
 from losslab.core.data.catalogue import BUILT_IN
 from losslab.core.i18n.language import InputError, Message, tr
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX
+from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.worksheet import span_of
 from losslab.core.usercode import source
 from losslab.gui.export.exporter import Exporter
-from losslab.gui.export.request import PICTURES, POINTS, UPDATES, Part, Request, handout
+from losslab.gui.export.request import (
+    PICTURES,
+    POINTS,
+    UPDATES,
+    Part,
+    Request,
+    check_output,
+    handout,
+    input_names,
+)
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.dialog import ask_for_file
 from losslab.gui.window.code_dialogs import ask_to_run, show_findings
@@ -98,14 +110,17 @@ class FileCommands:
         return next(filter(os.path.isdir, (*recent, Path(documents))), Path.home())
 
     def _suggestion(self, suffix: str) -> Path:
-        """Never the name of a table that was imported, which a hasty Enter would overwrite."""
+        """It is never the name of a table or code file, which a hasty Enter would overwrite."""
         path, data = self._model.documents.path, self._model.session.scene.experiment.data
-        stem = (
-            tr("lesson")
-            if self._model.lecture.scenes
-            else (re.sub(r"\W+", "-", data.name)[:60] or "-") + "-losslab" * (suffix != SUFFIX)
-        )
-        return path.with_suffix(suffix) if path else Path(stem + suffix)
+        stem = tr("lesson") if self._model.lecture.scenes else re.sub(r"\W+", "-", data.name)[:60]
+        name = path.with_suffix(suffix) if path else Path((stem or "-") + suffix)
+        named_after_data = not (path or self._model.lecture.scenes or suffix == SUFFIX)
+        if named_after_data or name.name.casefold() in input_names(self._scenes()):
+            return name.with_stem(f"{name.stem}-losslab")
+        return name
+
+    def _scenes(self) -> tuple[Scene, ...]:
+        return (*self._model.lecture.scenes, self._model.session.scene)
 
     def save_as(self) -> None:
         ask_for_file(
@@ -130,7 +145,12 @@ class FileCommands:
         name = self._suggestion(f".{ending}")
         if not request.answers:  # so that a sheet and its key do not replace each other
             name = name.with_stem(f"{name.stem}-{tr('questions')}")
-        save = partial(self.exporter.start, request)
+
+        def save(path: Path) -> None:
+            with self._refusing():
+                check_output(path, self._model.documents.path, self._scenes())
+                self.exporter.start(request, path)
+
         ask_for_file(
             self._window,
             self._folder(),
@@ -145,17 +165,24 @@ class FileCommands:
             copy = partial(self.exporter.start, path=None)
             PictureDialog(self._window, kind, self.request, self._ask_to_export, copy).open()
             return
-        try:
+        with self._refusing():
             self._ask_to_export(self.request(kind))
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
         except InputError as error:
             self._model.intents.refuse(error.message)
 
     def export_handout(self) -> None:
         def save(paper: str | None, answers: bool) -> None:
             parts = handout(self._model.lecture.scenes, answers)
-            self._ask_to_export(Request("pdf", parts, paper=paper, answers=answers))
+            with self._refusing():
+                self._ask_to_export(Request("pdf", parts, paper=paper, answers=answers))
 
         HandoutDialog(self._window, save).open()
 
     def copy_picture(self) -> None:
-        self.exporter.start(self.request("png"), None)
+        with self._refusing():
+            self.exporter.start(self.request("png"), None)

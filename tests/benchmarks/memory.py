@@ -7,15 +7,19 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from losslab.core.data.dataset import Dataset
 from losslab.core.scenes.edits import with_settings
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import Caption, scene_of
+from tests.core.support import experiment_of
 
-from .common import blobs, open_app, row, show, timed
+from .common import blobs, open_app, row, run_event_loop, show, timed
 
 
-def peak():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+def peak(who=resource.RUSAGE_SELF):
+    return resource.getrusage(who).ru_maxrss * 1024 / 1e6
 
 
 def training(app, points, epochs):
@@ -37,13 +41,45 @@ def flipping(app, flips):
 
 
 def filming(app, side):
+    """The child process that encodes the film is counted too."""
     show(app, blobs(100))
     with tempfile.TemporaryDirectory() as folder:
         files, path = app.window.files, Path(folder, "film.gif")
         files.exporter.start(files.request("gif", size=(side, side)), path)
-        app.settle()
+        export_to_the_end(app)
         assert path.exists()
+    return peak() + peak(resource.RUSAGE_CHILDREN)
+
+
+def export_to_the_end(app):
+    while app.window.files.exporter.busy:
+        run_event_loop(0.5)
+
+
+def start_longest_history(app, path):
+    """It has six runs of six classes, each of 100,000 epochs."""
+    points = np.random.RandomState(0).normal(size=(60, 2))
+    data = Dataset("six", points, np.arange(60.0) % 6, class_names=tuple("abcdef"))
+    runs = tuple(experiment_of(data, epochs=100_000, rate=0.001 * n) for n in range(1, 7))
+    app.model.session.show(replace(scene_of(runs[0]), experiments=runs))
+    app.window.files.exporter.start(app.window.files.request("csv"), path)
+
+
+def listing_history(app):
+    with tempfile.TemporaryDirectory() as folder:
+        start_longest_history(app, Path(folder, "history.csv"))
+        export_to_the_end(app)
+        with Path(folder, "history.csv").open("rb") as file:
+            assert sum(1 for _ in file) == 1 + 36 * 100_001
     return peak()
+
+
+def quitting_an_export(app):
+    with tempfile.TemporaryDirectory() as folder:
+        start_longest_history(app, Path(folder, "history.csv"))
+        while sum(file.stat().st_size for file in Path(folder).iterdir()) < 10_000_000:
+            run_event_loop(0.5)
+        return timed(app.close)
 
 
 def quitting(app, data_sets):
@@ -97,6 +133,11 @@ def report():
     )
     film = measured(filming, 2000)
     row("memory, a GIF of 2000×2000", f"{film:.0f} MB", target="under 600 MB", met=film < 600)
+    history = measured(listing_history)
+    what = "a history CSV of 3.6 million rows"
+    row(f"memory, {what}", f"{history:.0f} MB", target="under 600 MB", met=history < 600)
+    seconds = measured(quitting_an_export)
+    row(f"quitting during {what}", f"{seconds:.2f} s", target="within 2 s", met=seconds <= 2)
     for count in (3, 8, 10):
         seconds = measured(quitting, count)
         what = f"quitting with {count} data sets of 100,000 points"

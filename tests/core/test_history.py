@@ -7,18 +7,22 @@ import pytest
 from losslab.core.data.catalogue import built_in
 from losslab.core.data.holding_out import with_share_held
 from losslab.core.files.history_csv import history_csv, updates_csv
-from losslab.core.runs.run import Cursor, finish
+from losslab.core.runs.one_vs_rest import train_classes
+from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes.scene import scene_of
 from losslab.core.scenes.worksheet import steps_of
 
-from .support import START, TWELVE, by_hand, experiment_of, frame_of, run_of, with_ones
+from .support import START, TWELVE, by_hand, experiment_of, run_of, with_ones
 
 
 def content_of(*runs, linked=True):
     scene = replace(
         scene_of(runs[0]), experiments=runs, linked=linked, cursor=Cursor(runs[0].epochs)
     )
-    return history_csv(frame_of(scene))
+    trained = (finish((train_classes if run.data.many_classes else train)(run)) for run in runs)
+    return b"".join(
+        piece.content for at, run in enumerate(trained) for piece in history_csv(scene, at, run)
+    )
 
 
 def rows_of(*runs):
@@ -77,7 +81,8 @@ def test_a_row_for_each_update_of_a_stretch_that_crosses_epochs(size):
         TWELVE, algorithm="minibatch", cost="logistic", batch_size=size, shuffle=False, start=START
     )
     steps = finish(steps_of(run, range(2, 15)))
-    rows = list(csv.DictReader(updates_csv(run.experiment, steps, True).decode().splitlines()))
+    content = b"".join(piece.content for piece in updates_csv(run.experiment, steps, True))
+    rows = list(csv.DictReader(content.decode().splitlines()))
     path = by_hand(TWELVE, "logistic", 0.01, 5, batch_size=size)[2:16]
 
     def columns(name):

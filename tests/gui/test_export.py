@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,16 +18,20 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit
 from losslab.core import SGD
 from losslab.core.data.catalogue import built_in, set_up
 from losslab.core.files import lesson_file
+from losslab.core.files.history_csv import history_csv
 from losslab.core.scenes import panels
 from losslab.core.scenes.edits import with_view
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
 from losslab.core.support.version import VERSION
+from losslab.core.usercode import remote
+from losslab.gui.export import texts
 from main import main
 
 from .driver import wait_until
 from .projector import SVG, unpainted
-from .support import DISK_FAULTS, ROOT, break_the_disk, offers
+from .support import DISK_FAULTS, ROOT, break_the_disk, offers, use_table
+from .test_code import MINE
 
 PANELS = {
     "all": "Decision boundary",
@@ -268,7 +273,7 @@ def test_a_failed_export_says_why_and_leaves_the_old_file(app, out, monkeypatch,
         break_the_disk(patch, code)
         export_picture(app, old)
         export_picture(app, out / "b.svg")
-    assert f"Could not write a.svg: {reason}." in said
+    assert f"Could not write a.svg: {reason}." in " ".join(said)
     assert (list(out.iterdir()), old.read_bytes()) == ([old], b"old")
     assert "9 of 12 wrong" in svg_text(export_picture(app, old))
 
@@ -418,6 +423,71 @@ def test_the_command_never_overwrites_its_input(export):
     points = export("a.csv", "lesson", "--points")
     before = points.read_bytes()
     assert export("a.csv", str(points), status=2).read_bytes() == before
+
+
+@pytest.fixture
+def mine(launch, out):
+    """A saved experiment, whose points and class came from files of the same stem."""
+    (out / "mine.py").write_text(MINE.format("y - s"))
+    (out / "mine.csv").write_text("a,b,kind\n1,2,no\n2,3,no\n4,1,yes\n5,0,yes\n")
+    app = launch()
+    use_table(app, out / "mine.csv")
+    app.drop(out / "mine.py")
+    app.press("Ctrl+S")
+    app.answer_file_dialog(out / "mine.losslab")
+    return app
+
+
+@pytest.mark.parametrize(("command", "name"), [("script", "mine.py"), ("points", "mine.csv")])
+def test_no_export_replaces_the_file_that_the_code_or_the_points_came_from(
+    mine, export, out, capsys, command, name
+):
+    before = (out / name).read_bytes()
+    mine.command(command)
+    assert Path(mine.dialogs()[0].selectedFiles()[0]).name == name.replace(".", "-losslab.")
+    mine.answer_file_dialog(out / name)
+    assert f"came from {name}" in mine.status
+    export(name, str(out / "mine.losslab"), "--trust", status=2)
+    assert f"came from {name}" in capsys.readouterr().err
+    assert (out / name).read_bytes() == before
+
+
+def test_with_the_code_declined_only_the_points_are_exported(mine, launch, out):
+    mine.close()
+    remote.reports.clear()
+    app = launch(str(out / "mine.losslab"))
+    app.answer("Cancel")
+    for command in ("history", "updates", "script", "copy"):
+        app.press("Ctrl+C") if command == "copy" else app.command(command)
+        assert (app.dialogs(), "Nothing was exported" in app.status) == ([], True)
+        app.press("Home")
+    for kind in ("png", "svg", "pdf", "gif"):
+        dialog = fill_in(app, kind)
+        app.click(dialog.save)
+        assert "has not been run" in dialog.trouble.text()
+        dialog.reject()
+        app.activate()
+    assert len(rows_of(export_from_menu(app, "points", out / "a.csv"))) == 5
+
+
+@pytest.mark.parametrize("how", ["cancel", "quit"])
+def test_a_history_goes_to_the_disk_as_it_is_made_and_can_be_abandoned(app, out, monkeypatch, how):
+    def endless(*arguments):
+        while True:
+            yield from history_csv(*arguments)
+
+    monkeypatch.setattr(texts, "history_csv", endless)
+    old = out / "a.csv"
+    old.write_bytes(b"old")
+    app.command("history")
+    app.answer_file_dialog(old, settle=False)
+    wait_until(lambda: sum(file.stat().st_size for file in out.iterdir()) > 10_000)
+    assert re.fullmatch(r"Exporting… \d\d%", app.status)
+    if how == "cancel":
+        app.click(offers(app)["Cancel"])
+    else:
+        app.close()
+    assert (list(out.iterdir()), old.read_bytes()) == ([old], b"old")
 
 
 def test_about_gives_the_version_the_data_credits_and_the_licences(app):

@@ -1,0 +1,80 @@
+"""This module encodes a film as a GIF. It runs in a child process, since that cannot be sliced."""
+
+import io
+import zlib
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+_FRAME_MS, _LAST_FRAME_MS = 100, 2000
+_FLAT_COLOURS, _UNSEEN = 32, 255
+
+
+class Still(NamedTuple):
+    """A still is a frame of a film, compressed, since sixty large ones would take a gigabyte."""
+
+    size: tuple[int, int]
+    pixels: bytes
+
+
+def _packed(still: Still) -> NDArray[np.uint32]:
+    """Return each pixel as 0xRRGGBB."""
+    return np.frombuffer(zlib.decompress(still.pixels), np.uint32) & np.uint32(0xFFFFFF)
+
+
+def _channels(packed: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    return np.column_stack([packed >> 16, packed >> 8, packed]).astype(np.uint8)
+
+
+def _palette(images: list[Still]) -> NDArray[np.uint8]:
+    """Flat colours get an entry each; the rest are shared out among the smoothed edges."""
+    samples = [np.unique_counts(_packed(images[index])) for index in (0, len(images) // 3, -1)]
+    colours, places = np.unique_inverse(np.concatenate([each.values for each in samples]))
+    counts = np.bincount(places, np.concatenate([each.counts for each in samples]))
+    rgb, spare = _channels(colours.astype(np.uint32)), _UNSEEN - _FLAT_COLOURS
+    edges = np.array(Image.fromarray(rgb[np.newaxis]).quantize(spare).getpalette(), np.uint8)
+    return np.vstack([rgb[np.argsort(-counts)[:_FLAT_COLOURS]], edges.reshape(-1, 3)[:spare]])
+
+
+def _entries(
+    pixels: NDArray[np.uint32], palette: NDArray[np.uint8], entry_of: NDArray[np.uint8]
+) -> NDArray[np.uint8]:
+    """Return the nearest colour for each pixel. `entry_of` remembers those already found."""
+    new = np.unique(pixels[entry_of[pixels] == _UNSEEN])
+    distances = ((_channels(new).astype(np.int32)[:, np.newaxis] - palette) ** 2).sum(axis=2)
+    entry_of[new] = distances.argmin(axis=1)
+    return entry_of[pixels]
+
+
+def gif_of(stills: list[Still]) -> bytes:
+    """One palette for the whole film keeps still parts still, so that only changes are stored."""
+    palette, (width, height) = _palette(stills), stills[0].size
+    # Pillow's own lookup rounds colours first, which tints white and the pale regions.
+    entry_of = np.full(1 << 24, _UNSEEN, np.uint8)
+
+    def picture(still: Still) -> Image.Image:
+        # A lookup's workings take several times the room of its pixels, so it goes by bands.
+        bands = np.array_split(_packed(still).reshape(height, width), 16)
+        image = Image.fromarray(np.vstack([_entries(band, palette, entry_of) for band in bands]))
+        image.putpalette(palette.tobytes())
+        return image
+
+    held = [(still, len(list(repeats))) for still, repeats in groupby(stills)]
+    durations = [_FRAME_MS * count for _, count in held]
+    durations[-1] += _LAST_FRAME_MS - _FRAME_MS
+    pictures, file = (picture(still) for still, _ in held), io.BytesIO()
+    next(pictures).save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=pictures,
+        duration=durations,
+        loop=0,
+        palette=palette.tobytes(),
+        transparency=len(palette),
+        optimize=True,
+    )
+    return file.getvalue()
