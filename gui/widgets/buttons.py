@@ -3,22 +3,25 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
+    QIcon,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPixmap,
     QPolygonF,
+    QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QSizePolicy, QStyledItemDelegate
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QStyledItemDelegate, QToolButton
 
-from losslab.gui.widgets.text import CENTRE, elided, write
-from losslab.gui.widgets.theme import Themed, pen, text_width
+from losslab.gui.widgets.theme import Themed, font, text_width
 
 Look = Literal["framed", "small", "tab", "run"]
+_INSET_AND_HEIGHT = {"framed": (20, 50), "small": (12, 38), "run": (14, 40), "tab": (9, 40)}
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 _Outline = tuple[tuple[float, float], ...]
@@ -38,7 +41,7 @@ _ICONS: dict[str, tuple[_Outline, ...]] = {
 }
 
 
-def draw_icon(painter: QPainter, name: str, centre: QPointF, radius: float, colour: str) -> None:
+def _draw_icon(painter: QPainter, name: str, centre: QPointF, radius: float, colour: str) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
@@ -46,7 +49,7 @@ def draw_icon(painter: QPainter, name: str, centre: QPointF, radius: float, colo
         painter.drawPolygon(QPolygonF([centre + QPointF(x, y) * radius for x, y in outline]))
 
 
-class Button(QAbstractButton, Themed):
+class Button(QToolButton, Themed):
     """A button shows as chosen only when `mark` says so, because the scene is the only state."""
 
     def __init__(
@@ -55,12 +58,10 @@ class Button(QAbstractButton, Themed):
         super().__init__()
         self._look = look
         self.colour: int | None = None  # among the theme's lines, in place of the accent
-        self.setText(text)
-        self.setAccessibleName(text)
+        self._set_title(text)
         self.setToolTip(tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda: pressed())
 
@@ -68,12 +69,16 @@ class Button(QAbstractButton, Themed):
         self.setCheckable(True)
         self.setChecked(chosen)
 
+    def _set_title(self, text: str) -> None:
+        self._title = text
+        self.setText(text.replace("&", "&&"))  # or Qt would take it for a shortcut's mark
+        self.setAccessibleName(text)
+
     def relabel(self, text: str, colour: int | None = None) -> None:
-        if (text, colour) != (self.text(), self.colour):
+        if (text, colour) != (self._title, self.colour):
             self.colour = colour
-            self.setText(text)
-            self.setAccessibleName(text)
-            self.update()
+            self._set_title(text)
+            self.restyle()
 
     def nextCheckState(self) -> None:
         return
@@ -88,14 +93,12 @@ class Button(QAbstractButton, Themed):
         return self.theme.small if self._look == "small" else self.theme.body
 
     def sizeHint(self) -> QSize:
-        px = self.theme.px
-        inset, height = {"small": (12, 38), "run": (14, 40), "tab": (9, 40)}.get(
-            self._look, (20, 50)
-        )
-        return QSize(
-            text_width(self.text(), self._text_size(), self._look == "tab") + 2 * px(inset),
-            px(height),
-        )
+        inset, height = map(self.theme.px, _INSET_AND_HEIGHT[self._look])
+        width = text_width(self._title, self._text_size(), self._look == "tab")
+        return QSize(width + 2 * inset, height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ENTER:
@@ -103,56 +106,46 @@ class Button(QAbstractButton, Themed):
         else:
             super().keyPressEvent(event)
 
-    def _paint_plate(
-        self, painter: QPainter, fill: str | None, edge: str | None, radius: float
-    ) -> None:
-        theme = self.theme
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self.hasFocus():
-            painter.setPen(pen(theme.colours.accent, max(2, theme.px(3))))
-        else:
-            painter.setPen(pen(edge, 1) if edge else Qt.PenStyle.NoPen)
-        if fill is None and self.underMouse() and self.isEnabled():
-            fill = theme.colours.shade
-        painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
-        inset = 1.5 if self.hasFocus() else 0.5
-        painter.drawRoundedRect(
-            QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), radius, radius
-        )
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme, colours, chosen = self.theme, self.theme.colours, self.isChecked()
-        accent = colours.accent if self.colour is None else theme.line_colour(self.colour)
-        fill: str | None = colours.shade if self.underMouse() else colours.card
-        edge: str | None = colours.edge
-        ink = colours.muted if self._look == "small" else colours.ink
-        if self._look == "tab":
-            fill, edge, ink = None, None, colours.ink if chosen else colours.muted
-        elif chosen and self._look == "run":
-            fill, edge, ink = accent, accent, colours.card
-        elif chosen:
-            fill, edge, ink = theme.tint(accent), accent, accent
-        elif self._look == "run":
-            ink = accent
-        bold, size, room = (
-            chosen and self._look == "tab",
-            self._text_size(),
-            self.width() - theme.px(6),
-        )
-        while size > theme.smallest and text_width(self.text(), size, bold) > room:
+    def _fitting_size(self) -> int:
+        """Return a size of type that fits. Below the smallest, Qt cuts the text short."""
+        size, room = self._text_size(), self.width() - self.theme.px(8)
+        while size > self.theme.smallest and text_width(self._title, size) > room:
             size -= 1
-        with QPainter(self) as painter:
-            self._paint_plate(painter, fill, edge, theme.px(8))
-            ink = ink if self.isEnabled() else colours.axis
-            write(
-                painter,
-                QRectF(self.rect()),
-                elided(self.text(), size, room, bold),
-                size,
-                ink,
-                CENTRE,
-                bold,
-            )
+        return size
+
+    def _rules(self) -> tuple[str, str]:
+        """Return the style of the button as it usually is, and when it is chosen."""
+        theme, colours = self.theme, self.theme.colours
+        accent = colours.accent if self.colour is None else theme.line_colour(self.colour)
+        plain = f"background: {colours.card}; border-color: {colours.edge};"
+        tinted = f"color: {accent}; background: {theme.tint(accent)}; border-color: {accent}"
+        solid = f"color: {colours.card}; background: {accent}; border-color: {accent}"
+        return {
+            "framed": (f"{plain} color: {colours.ink}", tinted),
+            "small": (f"{plain} color: {colours.muted}", tinted),
+            "run": (f"{plain} color: {accent}", solid),
+            "tab": (f"color: {colours.muted}", f"color: {colours.ink}; font-weight: bold"),
+        }[self._look]
+
+    def restyle(self) -> None:
+        theme, colours, size = self.theme, self.theme.colours, self._fitting_size()
+        usual, chosen = self._rules()
+        sheet = f"""
+        QToolButton {{
+            font-size: {size}px; padding: 0; background: transparent;
+            border: 1px solid transparent; border-radius: {theme.px(8)}px; {usual}
+        }}
+        QToolButton:hover {{ background: {colours.shade} }}
+        QToolButton:checked {{ {chosen} }}
+        QToolButton:focus {{ border: {max(2, theme.px(3))}px solid {colours.accent} }}
+        QToolButton:disabled {{ color: {colours.axis} }}
+        """
+        if sheet != self.styleSheet():
+            self.setFont(font(size))
+            self.setStyleSheet(sheet)
 
 
 class IconButton(Button):
@@ -164,19 +157,34 @@ class IconButton(Button):
     def sizeHint(self) -> QSize:
         return QSize(self.theme.px(self._size), self.theme.px(self._size))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, on_a_disc = self.theme.colours, self.icon_name in ("play", "pause")
-        ink = colours.ink if self.isEnabled() else colours.axis
-        with QPainter(self) as painter:
-            self._paint_plate(painter, ink if on_a_disc else None, None, self.width() / 2)
-            radius = self.width() * (0.24 if on_a_disc else 0.3)
-            draw_icon(
-                painter,
-                self.icon_name,
-                QRectF(self.rect()).center(),
-                radius,
-                colours.card if on_a_disc else ink,
-            )
+    def show_icon(self, name: str) -> None:
+        if name != self.icon_name:
+            self.icon_name = name
+            self.restyle()
+
+    def _picture(self, radius: float, colour: str) -> QPixmap:
+        side = round(8 * radius)  # four times as fine as it is shown, for dense screens
+        picture = QPixmap(side, side)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            _draw_icon(painter, self.icon_name, QPointF(side, side) / 2, side / 2, colour)
+        return picture
+
+    def restyle(self) -> None:
+        colours, side = self.theme.colours, self.theme.px(self._size)
+        if self.icon_name in ("play", "pause"):
+            radius, ink, fill, hovered = 0.24 * side, colours.card, colours.ink, colours.muted
+        else:
+            radius, ink, fill, hovered = 0.3 * side, colours.ink, "transparent", colours.shade
+        icon = QIcon(self._picture(radius, ink))
+        icon.addPixmap(self._picture(radius, colours.axis), QIcon.Mode.Disabled)
+        self.setIcon(icon)
+        self.setIconSize(QSize(2, 2) * radius)
+        self.setStyleSheet(f"""
+        QToolButton {{ border: none; border-radius: {side // 2}px; background: {fill} }}
+        QToolButton:hover {{ background: {hovered} }}
+        QToolButton:focus {{ border: {max(2, self.theme.px(3))}px solid {colours.accent} }}
+        """)
 
 
 class Dropdown(QComboBox, Themed):
@@ -213,4 +221,4 @@ class Dropdown(QComboBox, Themed):
         super().paintEvent(event)
         centre = QPointF(self.width() - self.theme.px(22), self.height() / 2)
         with QPainter(self) as painter:
-            draw_icon(painter, "down", centre, self.theme.px(12), self.theme.colours.muted)
+            _draw_icon(painter, "down", centre, self.theme.px(12), self.theme.colours.muted)

@@ -1,13 +1,13 @@
 """The gap between two cards, which can be dragged."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
-from losslab.gui.widgets.theme import Themed, pen
+from losslab.gui.widgets.theme import Themed
 
 
-class Divider(QWidget, Themed):
+class Divider(QFrame, Themed):
     """A divider is the gap between two cards. A QSplitter would keep sizes outside the scene."""
 
     moved = Signal(QPoint)  # in its parent
@@ -15,9 +15,7 @@ class Divider(QWidget, Themed):
 
     def __init__(self, upright: bool, name: str, parent: QWidget) -> None:
         super().__init__(parent)
-        self._upright = upright
         self.setAccessibleName(name)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.SplitHCursor if upright else Qt.CursorShape.SplitVCursor)
 
     def mousePressEvent(self, event: QEvent) -> None:
@@ -30,10 +28,6 @@ class Divider(QWidget, Themed):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.reset.emit()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.underMouse():
-            half, centre = self.theme.px(30), QRectF(self.rect()).center()
-            reach = QPointF(0, half) if self._upright else QPointF(half, 0)
-            with QPainter(self) as painter:
-                painter.setPen(pen(self.theme.colours.axis, self.theme.px(4)))
-                painter.drawLine(centre - reach, centre + reach)
+    def restyle(self) -> None:
+        colour, inset = self.theme.colours.axis, self.theme.px(4)
+        self.setStyleSheet(f"QFrame:hover {{ background: {colour}; margin: {inset}px }}")

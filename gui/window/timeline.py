@@ -97,8 +97,7 @@ class Timeline(Card):
         )
 
     def _show_player(self) -> None:
-        self.play.icon_name = "pause" if self._player.playing else "play"
-        self.play.update()
+        self.play.show_icon("pause" if self._player.playing else "play")
         self.speed.select(self._player.speed)
 
     def show_progress(self, epochs: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QGraphicsSimpleTextItem
+from PySide6.QtWidgets import QGraphicsSimpleTextItem, QToolButton
 
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
@@ -76,6 +76,7 @@ def words(widget):
 
     with mock.patch.object(QPainter, "drawText", note):
         widget.grab()
+    seen += [each.accessibleName() for each in widget.findChildren(QToolButton) if each.isVisible()]
     for plot in [widget] if isinstance(widget, Plot) else widget.findChildren(Plot):
         items = plot.scene().items(Qt.SortOrder.AscendingOrder) if plot.isVisible() else []
         texts = (item for item in items if isinstance(item, QGraphicsSimpleTextItem))
