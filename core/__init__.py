@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from .algorithms import (
     SGD,
-    DivergenceWarning,
     Momentum,
     PseudoInverse,
     TrainingAlgorithm,
@@ -24,6 +23,7 @@ from .costs import (
     SmoothedSurrogate,
     WidrowHoff,
 )
+from .support.descent import DivergenceWarning
 
 if TYPE_CHECKING:
     from .estimator import NeuralNetwork

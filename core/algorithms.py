@@ -1,265 +1,228 @@
-"""The recipe that never changes: w ← w + η · (Σ r·x − b·λ·w), summed over a batch of b points.
+"""The recipe that never changes: score some points, ask the cost how they pull, and step that way.
 
 With n points and d weights, the arrays are:
 
     X    n × d    a row for each point, which starts with a 1 for the bias
     y    n        the labels, −1 or +1
-    w    d        the weights, bias first; L2 never touches the bias
+    w    d        the weights, bias first
 
 Least squares also takes a y of any numbers, and an n × K one, for which w is d × K.
+Start with `SGD.updates`, which is the only training loop.
 """
 
-import itertools
-import warnings
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .costs import CostFunction, WidrowHoff
-from .support import checks, stability
-from .support.arrays import Floats, Indices
-from .support.parameters import Parameters
-
-_PICKED_AT_ONCE = 512  # batches; a whole epoch's would delay its first update
-
-
-class DivergenceWarning(UserWarning):
-    """Training blew up. The weights returned are the last sound ones."""
+from .support import checks, descent, stability
+from .support.arrays import Floats
+from .support.parameters import Parameters, column_by_column
+from .support.shuffling import Seed, Shuffler
 
 
 def include_bias(X: ArrayLike) -> Floats:
-    """Put a column of ones before the features: n × (d − 1) becomes n × d.
-
-    The weight on that column is the bias, which lets the line leave the origin.
-    """
+    """Put a column of ones before the features. Its weight lets the line leave the origin."""
     features = np.asarray(X, dtype=float)
     return np.column_stack([np.ones(len(features)), features])
 
 
-def without_bias(w: Floats) -> Floats:
-    """A copy of w with its bias set to 0."""
-    penalised = w.copy()
-    penalised[..., 0] = 0.0
-    return penalised
-
-
 class TrainingAlgorithm(Parameters, ABC):
-    """A way to get from labelled points to weights."""
-
-    # The vectors of d numbers that it keeps from one update to the next, beside w. Its *state* is
-    # w followed by these, and is all that it needs to carry on from any epoch.
-    memory: ClassVar[tuple[str, ...]] = ()
+    """An algorithm is a way to get from labelled points to weights."""
 
     @abstractmethod
     def get_w(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        """The d weights for the points X (n × d) and their labels y (n)."""
-
-    def history(self, X: Floats, y: Floats) -> Iterator[Floats]:
-        """The states that it passes through, a few rows at a time. With no epochs there is one."""
-        yield self.get_w(X, y)[np.newaxis]
+        """Return the d weights for the points X and their labels y."""
 
 
 @dataclass(eq=False)
 class PseudoInverse(TrainingAlgorithm):
-    """The minimum of the Widrow-Hoff cost in one jump: w = X⁺y.
+    """This jumps to the minimum of the Widrow-Hoff cost: w = X⁺y.
 
     At the minimum the pulls cancel, Xᵀ(y − Xw) = 0. That is d linear equations in d weights, so
     they can be solved with no descent. No other cost has this shortcut.
     """
 
     l2: float = 0.0
+    _: KW_ONLY
+    balanced: bool = False
 
+    @column_by_column
     def get_w(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        X, y = checks.training_set(X, y, any_targets=True)
-        if y.ndim == 2:
-            return np.column_stack([self.get_w(X, column) for column in y.T])
-        checks.at_least("l2", self.l2, 0)
-        floor = stability.noise_floor(X)
-        if self.l2:
-            # Least squares on these extra rows charges n·λ·w² for each weight but the bias.
-            charges = np.sqrt(len(y) * self.l2) * np.eye(X.shape[1])[1:]
-            X, y = np.vstack([X, charges]), np.append(y, np.zeros(len(charges)))
-        # Columns of equal size keep a tiny feature from being mistaken for rounding noise.
-        # Where the answer is one of many, X⁺ itself must choose.
-        sizes = stability.column_sizes(X)
-        w, _, rank, _ = np.linalg.lstsq(X / sizes, y)
-        return stability.denoise(w / sizes if rank == len(w) else np.linalg.pinv(X) @ y, floor)
+        problem = Problem.checked(X, y, WidrowHoff(), self.l2, self.balanced)
+        X, y = problem.as_least_squares()
+        X, sizes = stability.with_equal_columns(X)  # or rounding would lose a tiny feature
+        w = np.linalg.pinv(X) @ y
+        return stability.denoise(w / sizes, stability.noise_floor(problem.X))
 
 
 @dataclass(eq=False)
 class SGD(TrainingAlgorithm):
-    """Gradient descent on any cost: score a batch, ask the cost how it pulls, and step that way.
+    """Gradient descent trains any cost: w ← w + η · Σ r·x, summed over a batch of b points.
 
-    learning_rate    η, which multiplies the sum over a batch, not its mean
+    learning_rate    η; if none is given it is 0.01, or a lower one where that diverges
     max_iter         the number of epochs; an epoch visits every point once
     cost_function    None is Widrow-Hoff
-    batch_size       b, the points in one update; None is all of them
+    batch_size       b; None is all the points
     shuffle          whether each epoch takes the points in a new order, drawn from `random_state`
-    l2               λ, which pulls every weight but the bias towards 0
     initial_weights  d numbers; None is all zeros
+    decay            D, which lowers the rate to η / (1 + D·e) in epoch e
+    l2, balanced     see `Problem`
     """
 
-    learning_rate: float = 0.01
+    learning_rate: float = descent.COURSE_RATE
     max_iter: int = 1000
     cost_function: CostFunction | None = None
     batch_size: int | None = None
     shuffle: bool = True
     l2: float = 0.0
     initial_weights: ArrayLike | None = None
-    random_state: "int | np.random.RandomState | None" = 0
+    random_state: Seed = 0
+    _: KW_ONLY
+    decay: float = 0.0
+    balanced: bool = False
 
-    def updates(self, X: Floats, y: Floats, w: Floats, epoch: int = 0) -> Iterator[Floats]:
-        """The training loop: the state after each update, without end.
+    memory: ClassVar[tuple[str, ...]] = ()  # the vectors that it keeps between updates, beside w
 
-        `w` is the state at the start of `epoch`. For plain descent, that is just the d weights.
-        """
-        downhill, step, l2 = self._cost().get_gradient, self.step, self.l2
-        state, d = w, X.shape[1]
-        for X_batch, y_batch in self._points(X, y, epoch):  # b × d, and b
-            w = state[:d]
-            pull = downhill(X_batch, y_batch, X_batch.dot(w))  # Σ r·x, d numbers
-            if l2:
-                pull = pull - len(y_batch) * l2 * without_bias(w)
-            state = step(state, pull)
-            yield state
+    def updates(
+        self, problem: "Problem", w: Floats, kept: dict[str, Floats], first_epoch: int = 0
+    ) -> Iterator[Floats]:
+        """Train from `w`, and yield the weights after each update."""
+        shuffler = Shuffler(self.random_state)
+        for epoch in range(first_epoch, self.max_iter):
+            rate = self.rate_in(epoch)
+            for X_batch, y_batch in self.batches(problem.X, problem.y, shuffler, epoch):
+                pull = problem.pull(X_batch, y_batch, w)
+                w = w + rate * self.direction(pull, kept)
+                yield w
 
-    def step(self, state: Floats, pull: Floats) -> Floats:
-        """The next state, given how one batch pulls (d numbers): w ← w + η·pull."""
-        return state + self.learning_rate * pull
+    def rate_in(self, epoch: int) -> float:
+        return self.learning_rate / (1 + self.decay * epoch)
 
-    def orders(self, n: int, epoch: int = 0) -> Iterator[Indices]:
-        """The n points in each epoch's order, which depends on the seed and its number alone."""
-        # RandomState, unlike Generator, promises the same order in every NumPy release.
-        seed, shuffler = checks.seed(self.random_state), np.random.RandomState(0)
-        for number in itertools.count(epoch):
-            shuffler.seed([seed, number])
-            yield shuffler.permutation(n) if self.shuffle else np.arange(n)
+    def batches(
+        self, X: Floats, y: Floats, shuffler: Shuffler, epoch: int
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """Yield one epoch's points, a batch at a time. The last batch may be smaller."""
+        size = self.batch_size or len(y)
+        if self.shuffle and size < len(y):
+            order = shuffler.order(len(y), epoch)
+            X, y = X.take(order, axis=0), y[order]
+        for first in range(0, len(y), size):
+            yield X[first : first + size], y[first : first + size]
 
-    def batches(self, n: int, epoch: int = 0) -> Iterator[slice | Indices]:
-        """The rows of X that each update uses. An epoch's last batch may be smaller."""
-        size = self.batch_size or n
-        if size >= n:
-            yield from itertools.repeat(slice(None))
-        for order in self.orders(n, epoch):
-            for first in range(0, n, size):
-                yield order[first : first + size]
+    def direction(self, pull: Floats, kept: dict[str, Floats]) -> Floats:
+        """Plain descent goes where the batch pulls."""
+        return pull
 
-    def _points(self, X: Floats, y: Floats, epoch: int) -> Iterator[tuple[Floats, Floats]]:
-        """X[rows] and y[rows] for each of `batches`. Picking rows is slow, so it is done seldom."""
-        n, size = len(y), self.batch_size or len(y)
-        if type(self).batches is not SGD.batches:  # a subclass makes its own choice
-            yield from ((X[rows], y[rows]) for rows in self.batches(n, epoch))
-        elif size >= n:
-            yield from itertools.repeat((X, y))
-        else:
-            whole = n - n % size
-            for order in self.orders(n, epoch):
-                batches, rest = order[:whole].reshape(-1, size), order[whole:]
-                for first in range(0, len(batches), _PICKED_AT_ONCE):
-                    rows = batches[first : first + _PICKED_AT_ONCE]
-                    yield from zip(X.take(rows, axis=0), y[rows], strict=True)
-                if len(rest):
-                    yield X[rest], y[rest]
-
-    def updates_per_epoch(self, n: int) -> int:
-        return -(-n // (self.batch_size or n))
-
-    def updates_per_slice(self, n: int) -> int:
-        """How many updates take a millisecond or two."""
-        return max(1, min(256, 60_000 // min(n, self.batch_size or n)))
-
-    def history(self, X: Floats, y: Floats) -> Iterator[Floats]:
-        """The start, then the state after each epoch, a few rows (or none) at a time.
-
-        It ends early, at the last sound epoch, if training diverges.
-        """
-        d = X.shape[1]
-        w = checks.start(self.initial_weights, d)
-        bound = stability.step_bound(X, y, w, self._cost(), self.top_speed(), self.l2)
-        state = np.append(w, np.zeros(d * len(self.memory)))
-        per_epoch, per_slice = self.updates_per_epoch(len(y)), self.updates_per_slice(len(y))
-        updates = itertools.islice(self.updates(X, y, state), self.max_iter * per_epoch)
-        yield state[np.newaxis]
-        for done in range(0, self.max_iter * per_epoch, per_slice):
-            with np.errstate(all="ignore"):
-                made = list(itertools.islice(updates, per_slice))
-                ends = np.array([state, *made[(-done - 1) % per_epoch :: per_epoch]])
-                sound = np.linalg.norm(ends[1:, :d] - ends[:-1, :d], axis=1) <= bound
-            if not sound.all():
-                yield ends[1 : 1 + sound.argmin()]
-                return
-            state = ends[-1]
-            yield ends[1:]
-
+    @column_by_column
     def get_w(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        X, y = checks.training_set(X, y, getattr(self._cost(), "least_squares", False))
-        if y.ndim == 2:
-            return np.column_stack([self.get_w(X, column) for column in y.T])
-        w: Floats = deque(self.weights_by_epoch(X, y), maxlen=1)[0][-1]
-        return w
+        """Run `updates` to its end, or until it blows up, and return the last sound weights."""
+        return descent.run(self, self.problem(X, y)).weights
 
-    def weights_by_epoch(self, X: Floats, y: Floats) -> Iterator[Floats]:
-        """`history` for a program: the settings are checked, and divergence gives a warning."""
-        checks.descent(self.learning_rate, self.max_iter, self.batch_size, self.l2)
-        checks.own_gradient(self._cost(), X, y)
-        epochs, floor = -1, stability.noise_floor(X, self.learning_rate)
-        for rows in filter(len, self.history(X, y)):
-            epochs, state = epochs + len(rows), rows[-1]
-            yield stability.denoise(rows[:, : X.shape[1]], floor)
-        if epochs < self.max_iter or self.outruns_limit(X, y, state):
-            warnings.warn(
-                f"Training diverged; these are the weights after epoch {epochs}. "
-                "Lower the learning rate or standardise the features.",
-                DivergenceWarning,
-                stacklevel=3,
-            )
+    def problem(self, X: ArrayLike, y: ArrayLike) -> "Problem":
+        cost = WidrowHoff() if self.cost_function is None else self.cost_function
+        return Problem.checked(X, y, cost, self.l2, self.balanced)
 
-    def top_speed(self) -> float:
-        """How far an update moves w for each unit of a pull that never changes."""
-        return self.learning_rate
+    def persistence(self) -> float:
+        """Return for how many updates one pull goes on moving w."""
+        return 1.0
 
-    def rate_limit(self, X: Floats) -> float | None:
-        """The rate above which training must diverge, where that is known exactly."""
-        if getattr(self._cost(), "least_squares", False) and self.updates_per_epoch(len(X)) == 1:
-            return stability.rate_limit(X, self.l2)
-        return None
-
-    def outruns_limit(self, X: Floats, y: Floats, w: Floats) -> bool:
-        """Whether the rate is above the limit and the state `w` still moves: it must blow up."""
-        limit = self.rate_limit(X)
-        if limit is None or self.learning_rate <= limit:
-            return False
-        step = (next(self.updates(X, y, w)) - w)[: X.shape[1]]
-        return bool(stability.denoise(step, stability.noise_floor(X, self.learning_rate)).any())
-
-    def _cost(self) -> CostFunction:
-        return WidrowHoff() if self.cost_function is None else checks.cost(self.cost_function)
+    def longest_stable_step(self) -> float | None:
+        """Return the most that η times a parabola's curvature may be. A subclass may differ."""
+        return 2.0 if type(self) is SGD else None
 
 
 @dataclass(eq=False)
 class Momentum(SGD):
-    """Descent that gathers speed: v ← β·v + pull, then w ← w + η·v.
+    """This descent gathers speed: v ← β·v + pull, then w ← w + η·v.
 
-    The velocity v (d numbers) starts at 0. Pulls that agree add up in it, and pulls that zigzag
-    cancel. `beta` is the share of v that each update keeps, from 0 (plain descent) to under 1.
+    The velocity v starts at 0. Pulls that agree add up in it, and pulls that zigzag cancel.
+    `beta` is the share of v that each update keeps, from 0 (plain descent) to under 1.
     """
 
     beta: float = 0.9
     memory = ("v",)
 
-    def step(self, state: Floats, pull: Floats) -> Floats:
-        w, v = state[: len(pull)], state[len(pull) :]
-        v = self.beta * v + pull
-        return np.concatenate([w + self.learning_rate * v, v])
+    def direction(self, pull: Floats, kept: dict[str, Floats]) -> Floats:
+        kept["v"] = self.beta * kept["v"] + pull
+        return kept["v"]
 
-    def top_speed(self) -> float:
-        return self.learning_rate / (1 - checks.share("beta", self.beta))
+    def persistence(self) -> float:
+        return 1 / (1 - checks.share("beta", self.beta))
 
-    def rate_limit(self, X: Floats) -> float | None:
-        plain = super().rate_limit(X)
-        return plain and (1 + self.beta) * plain
+    def longest_stable_step(self) -> float | None:
+        return 2 * (1 + self.beta) if type(self) is Momentum else None
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The problem is what training minimises: the mean of c · penalty, plus λ/(2k) · ‖w‖².
+
+    `l2` is λ, which pulls every weight but the bias towards 0. A point's c is 1, unless `balanced`
+    makes each class count for half of the total, however few its points.
+    """
+
+    X: Floats
+    y: Floats
+    cost: Any  # training needs only its `get_gradient`
+    l2: float = 0.0
+    balanced: bool = False
+
+    @staticmethod
+    def checked(X: ArrayLike, y: ArrayLike, cost: Any, l2: float, balanced: bool) -> "Problem":
+        X, y, cost = checks.problem(X, y, cost, l2, balanced)
+        return Problem(X, y, cost, l2, balanced)
+
+    def pull(self, X_batch: Floats, y_batch: Floats, w: Floats) -> Floats:
+        """Return how a batch pulls on the weights: Σ c·r·x − b·λ·w."""
+        y_pred = X_batch @ w
+        if self.balanced:
+            X_batch = self.importance(y_batch)[:, np.newaxis] * X_batch  # Σ r·(c·x) is Σ c·r·x
+        pull: Floats = self.cost.get_gradient(X_batch, y_batch, y_pred)
+        if self.l2:
+            pull = pull + self.shrinkage(len(y_batch), w)
+        return pull
+
+    def shrinkage(self, points: int, w: Floats) -> Floats:
+        """Return L2's part of the pull of so many points."""
+        shrinkage = -points * self.l2 * w
+        shrinkage[0] = 0.0
+        return shrinkage
+
+    def importance(self, y: Floats) -> Floats:
+        """Return c for each of these labels."""
+        if not self.balanced:
+            return np.ones(len(y))
+        alike: Floats = np.where(y > 0, *self._class_sizes)
+        return len(self.y) / (2 * alike)
+
+    @cached_property
+    def _class_sizes(self) -> tuple[int, int]:
+        return max(1, int((self.y > 0).sum())), max(1, int((self.y < 0).sum()))
+
+    def mean_penalty(self, X: Floats, y: Floats, w: Floats) -> Floats:
+        """Return the mean of c · penalty over any points, for one w or for each row of w."""
+        penalties: Floats = self.cost.penalty(y, w @ X.T)
+        if self.balanced:
+            penalties = self.importance(y) * penalties
+        return np.asarray(penalties.mean(axis=-1))
+
+    def l2_penalty(self, w: Floats) -> Floats:
+        return np.asarray(self.l2 / (2 * self.cost.k) * (w[..., 1:] ** 2).sum(axis=-1))
+
+    def as_least_squares(self) -> tuple[Floats, Floats]:
+        """Return an X and a y whose plain squared error is this problem's under Widrow-Hoff."""
+        X, y = self.X, self.y
+        if self.balanced:
+            root = np.sqrt(self.importance(y))
+            X, y = root[:, np.newaxis] * X, root * y
+        if self.l2:
+            # Each extra row asks one weight to be 0, and charges n·λ·w² for the gap.
+            charges = np.sqrt(len(y) * self.l2) * np.eye(X.shape[1])[1:]
+            X, y = np.vstack([X, charges]), np.append(y, np.zeros(len(charges)))
+        return X, y

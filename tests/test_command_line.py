@@ -46,6 +46,7 @@ def test_the_shape_of_the_json(train):
         "epochs": 10_000,
         "verdict": "settled",
         "algorithm": "batch",
+        "rate": 0.01,
         "updates": ANY,
         "confusion": [[13, 0], [1, 6]],
     }
@@ -119,12 +120,12 @@ def test_the_table_for_people(train):
         ("twelve --algorithm pinv --cost hinge", "Widrow-Hoff only"),
         ("twelve --algorithm pinv --formula m", "Widrow-Hoff only"),
         ("twelve --algorithm single --batch-size 3", "minibatch"),
-        ("twelve --batch-size 0", "batch size"),
-        ("twelve --rate 0", "learning rate"),
+        ("twelve --batch-size 0", "Batch size"),
+        ("twelve --rate 0", "Learning rate"),
         ("twelve --rate nan", "not a number"),
         ("twelve --epochs 2.5", "not a whole number"),
         ("twelve --l2=-1", "L2"),
-        ("twelve --seed=-1", "seed"),
+        ("twelve --seed=-1", "Seed"),
         ("twelve --start=1,2", "3 weights"),
         ("twelve --formula exp(", "character 4"),
         ("twelve --formula ln(m)", "undefined"),
@@ -192,7 +193,8 @@ def test_the_perceptron_cycles_on_xor(train):
 def test_incomes_need_standardising(train):
     command = "incomes.csv --cost widrow-hoff --cost perceptron --json"
     raw = train(command)
-    assert raw.each("verdict") == ["diverged", "cycling"]
+    assert raw.each("verdict") == ["descending", "cycling"]
+    assert train(f"{command} --rate 0.01").each("verdict") == ["diverged", "cycling"]
     assert "--standardise" in raw.err and "unscaled features" in raw.err
     assert train(f"{command} --standardise").each("accuracy") == [1, 1]
 

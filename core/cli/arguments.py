@@ -3,12 +3,13 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from ..costs import COSTS
 from ..data.catalogue import BUILT_IN
 from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_whole, tr
-from ..runs.algorithm_list import ALGORITHMS, all_options
+from ..runs.algorithm_list import ALGORITHMS
+from ..runs.cost_list import COSTS
+from ..runs.experiment import NUMBERS, SETTINGS, SWITCHES
 from ..scenes.panels import PANELS, WHOLE_VIEW
 from ..support.version import VERSION
 from .data_source import add_table_options
@@ -44,7 +45,7 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def language_in(arguments: list[str]) -> str | None:
-    """Read ahead of the rest, so that help and errors can use it."""
+    """This is read ahead of the rest, so that help and errors can use it."""
     parser = _Parser(add_help=False, allow_abbrev=False)
     parser.add_argument("--lang", choices=LANGUAGES)
     language: str | None = parser.parse_known_args(arguments)[0].lang
@@ -80,7 +81,7 @@ def _window(parser: argparse.ArgumentParser) -> None:
 
 
 def _train(parser: argparse.ArgumentParser) -> None:
-    add, number, whole = parser.add_argument, _typed(parse_number), _typed(parse_whole)
+    add, number = parser.add_argument, _typed(parse_number)
     parser.description = tr("Train with no window, and print how each cost ended.")
     names = [name for name in BUILT_IN if name != "empty"]
     add("data", metavar="DATA", help=tr("a table file, or one of {names}", names=names))
@@ -94,22 +95,26 @@ def _train(parser: argparse.ArgumentParser) -> None:
     )
     add("--code", type=Path, metavar="FILE", help=tr("your own classes, in a .py or .ipynb file"))
     add("--algorithm", choices=ALGORITHMS)
-    add("--batch-size", type=whole, metavar="B")
-    for option in all_options().values():
-        add(f"--{option.name}", type=number, help=str(option.title))
-    add("--rate", type=number, metavar="R")
-    add("--epochs", type=whole, metavar="N")
-    add("--l2", type=number, metavar="L")
-    add("--start", type=_typed(_weights), metavar="W0,W1,W2")
-    add("--no-shuffle", dest="shuffle", action="store_false")
-    add("--seed", type=whole, metavar="S")
-    add("--no-bias", dest="bias", action="store_false", help=tr("the first weight stays 0"))
+    _add_settings(parser)
     held = parser.add_mutually_exclusive_group().add_argument
     held("--test", type=number, metavar="FRACTION", help=tr("hold out this share of each class"))
     held("--test-file", type=Path, metavar="FILE", help=tr("a table of held-out points"))
     add_table_options(parser)
-    add("--standardise", action=argparse.BooleanOptionalAction)
     add("--json", action="store_true")
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    """A setting that is not given is left out of the result."""
+    kinds: dict[str, dict[str, Any]] = {"start": {"type": _typed(_weights), "metavar": "W0,W1,W2"}}
+    for name, number in NUMBERS.items():
+        parse = parse_whole if number.whole else parse_number
+        kinds[name] = {"type": _typed(parse), "metavar": "N" if number.whole else "X"}
+    for name in SWITCHES:
+        kinds[name] = {"action": argparse.BooleanOptionalAction}
+    for name, setting in SETTINGS.items():
+        if name in kinds:
+            title = str(setting.title)
+            parser.add_argument(setting.flag, default=argparse.SUPPRESS, help=title, **kinds[name])
 
 
 def _export(parser: argparse.ArgumentParser) -> None:

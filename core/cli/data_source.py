@@ -10,7 +10,7 @@ from ..data.catalogue import BUILT_IN, built_in
 from ..data.dataset import Dataset
 from ..data.holding_out import untested_classes, with_share_held, with_table_held
 from ..i18n.language import InputError, Message, tr
-from ..runs.experiment import MAX_SEED, check_range
+from ..runs.experiment import SETTINGS
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -47,8 +47,9 @@ def held_out(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]
     )
     replaced = [dropped] if data.held_out else []
     if options.test is not None:
-        check_range(Message("The seed"), options.seed or 0, 0, MAX_SEED)
-        split = with_share_held(data, options.test, options.seed or 0)
+        seed = getattr(options, "seed", SETTINGS["seed"].default)
+        SETTINGS["seed"].check(seed)
+        split = with_share_held(data, options.test, seed)
         return split, replaced + untested_classes(split)
     if options.test_file is None:
         return data, []

@@ -1,37 +1,49 @@
 """How one experiment ended, with all its classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from ..i18n.language import Message, Precise, joined
-from ..runs.experiment import Experiment
+from ..i18n.language import Message, joined
+from ..runs.experiment import MIN_RATE, Experiment
 from ..runs.one_vs_rest import train_classes
 from ..runs.replay import changes_by_epoch, count_changes
 from ..runs.run import Cursor, Run, finish, train
 from ..scenes.trace import Trace
+from ..support import descent
 from ..support.arrays import Indices
-from ..verdicts.bound import is_one_point_perceptron, update_bound
+from ..verdicts.bound import about_bound, about_updates, is_one_point_perceptron, update_bound
 from ..verdicts.concerns import ignored_class, overfitting
-from ..verdicts.diagnosis import Diagnosis, diagnose
-
-_WORST_FIRST = ("failed", "diverged", "cycling", "growing", "descending", "settled")
+from ..verdicts.diagnosis import diagnose
+from ..verdicts.judging import about_class
+from ..verdicts.verdict import Kind, Verdict
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Trained:
     trace: Trace
     runs: tuple[Run, ...]  # one, or one for each of more than two classes
 
     @staticmethod
-    def of(experiment: Experiment) -> "Outcome":
+    def of(experiment: Experiment) -> "Trained":
         together = finish(train_classes(experiment)) if experiment.data.many_classes else None
         runs = together.runs if together else (finish(train(experiment)),)
         each = [Trace(run, Cursor(run.epochs), experiment.denoise(run.weights[-1])) for run in runs]
         classes, first = tuple(each) if together else (), each[0]
         trace = Trace(first.run, first.cursor, first.weights, together=together, classes=classes)
-        return Outcome(trace, runs)
+        return Trained(trace, runs)
+
+    @staticmethod
+    def at_a_rate_that_works(experiment: Experiment) -> "Trained":
+        """Train at the course's rate, and at a lower one only where that diverges."""
+        first = Trained.of(experiment)
+        if first.worst.kind is not Kind.DIVERGED or not experiment.algorithm.descends:
+            return first
+        problems = (run.experiment.problem for run in first.runs)
+        for rate in min(map(descent.slower_rates, problems)):
+            slower = Trained.of(replace(experiment, rate=max(rate, MIN_RATE)))
+            if not slower.worst.broke_down:
+                return slower
+        return first
 
     @property
     def name(self) -> str:
@@ -39,71 +51,54 @@ class Outcome:
         return cost.formula or cost.name
 
     @cached_property
-    def diagnoses(self) -> list[Diagnosis]:
+    def verdicts(self) -> list[Verdict]:
         return [diagnose(run) for run in self.runs]
 
     @property
-    def verdict(self) -> str:
-        """Of the class that fared worst."""
-        return min((each.kind for each in self.diagnoses), key=_WORST_FIRST.index)
+    def worst(self) -> Verdict:
+        return min(self.verdicts, key=lambda verdict: list(Kind).index(verdict.kind))
 
     @property
     def updates(self) -> int | None:
-        """Those that changed w. Where a user's class has failed, they cannot be gone over again."""
+        """Count those that changed w. Where a user's class failed, they cannot be redone."""
         if any(run.failure for run in self.runs):
             return None
         return sum(int(_changes(run).sum()) for run in self.runs)
 
-    def about(self, run: Run, cause: Message) -> Message:
-        if len(self.runs) == 1:
-            return cause
-        name = run.experiment.data.class_names[run.experiment.target]
-        return Message("{name} against the rest: {cause}", name=name, cause=cause)
-
     def remarks(self) -> list[Message]:
-        """What the figures alone would hide."""
-        if self.verdict in ("failed", "diverged"):
+        """Say what the figures alone would hide."""
+        if self.worst.broke_down:
             return []
         ignored = ignored_class(self.trace.experiment.data, self.trace.confusion())
-        remarks = [ignored.cause] if ignored else []
-        for run, diagnosis in zip(self.runs, self.diagnoses, strict=True):
-            if not diagnosis.fault and (cause := _overfitting(run)):
-                remarks.append(self.about(run, cause))
+        remarks = [ignored] if ignored else []
+        for run, verdict in zip(self.runs, self.verdicts, strict=True):
+            if not verdict.fault and (cause := _overfitting(run, verdict)):
+                remarks.append(about_class(run, cause))
             if is_one_point_perceptron(run.experiment):
-                remarks.append(self.about(run, joined(_updates(run), _bound(run.experiment))))
+                said = joined(about_updates(_changes(run)), _bound(run.experiment))
+                remarks.append(about_class(run, said))
         return remarks
 
 
 def _changes(run: Run) -> Indices:
-    """How many of each epoch's updates moved the weights."""
+    """Return how many of each epoch's updates moved the weights."""
     if (known := changes_by_epoch(run)) is not None:
         return known
     counting = count_changes(run.experiment, tuple(run.states[0]))
     return next(counts for counts in counting if len(counts) >= run.epochs)[: run.epochs]
 
 
-def _overfitting(run: Run) -> Message | None:
-    job = overfitting(run)
+def _overfitting(run: Run, verdict: Verdict) -> Message | None:
+    job = overfitting(run, verdict)
     try:
         while True:
             next(job)
     except StopIteration as end:
-        concern = end.value
-    if concern is None:
+        overfit = end.value
+    if overfit is None:
         return None
-    fixes = "; ".join(str(fix.title) for fix in concern.fixes)
-    return joined(concern.cause, Message("What helps: {fixes}.", fixes=fixes))
-
-
-def _updates(run: Run) -> Message:
-    counts = _changes(run)
-    if not counts.any():
-        return Message("No update changed w.")
-    return Message(
-        "Updates that changed w: {count}, the last in epoch {epoch}.",
-        count=int(counts.sum()),
-        epoch=int(np.flatnonzero(counts)[-1]) + 1,
-    )
+    fixes = "; ".join(str(fix.title) for fix in overfit.fixes)
+    return joined(overfit.cause, Message("What helps: {fixes}.", fixes=fixes))
 
 
 def _bound(experiment: Experiment) -> Message:
@@ -111,4 +106,4 @@ def _bound(experiment: Experiment) -> Message:
         return Message("The bound (R/γ)²: – (it needs a start of 0).")
     if (bound := update_bound(experiment.design)) is None:
         return Message("The bound (R/γ)²: – (no line was found that separates the points).")
-    return Message("The bound (R/γ)² is {bound}.", bound=Precise(bound, 4))
+    return about_bound(bound)

@@ -6,34 +6,40 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from ..costs import COSTS, FOUR_COSTS, SigmoidMismatch
+from ..data.catalogue import DATA_SETS
 from ..data.dataset import Dataset
 from ..data.features import needs_scaling, remarks
 from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, percent, tr
-from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, Algorithm, all_options
-from ..runs.experiment import Experiment
+from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, Algorithm
+from ..runs.cost_list import COSTS, FOUR_COSTS, SIGMOID_BUG
+from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import finish
 from ..usercode.code_file import read_source
 from ..usercode.user_classes import UserAlgorithm, UserClass, load_classes
 from ..usercode.user_cost import UserCost
+from ..verdicts.judging import about_class
 from ..verdicts.verdict import KINDS
 from .data_source import held_out, load
-from .outcome import Outcome
+from .outcome import Trained
 
 
 def _algorithm(options: Namespace) -> Algorithm:
-    """The one named, or else the first that takes all the settings that were given."""
-    given = [name for name in ("batch_size", *all_options()) if getattr(options, name) is not None]
-    able = (each for each in (FULL_BATCH, *ALGORITHMS.values()) if all(map(each.takes, given)))
+    """Return the one named, or else the first that takes all the settings that were given."""
+    given = [each for name, each in SETTINGS.items() if each.particular and name in options]
+    wanted = {each.argument for each in given}
+    able = (each for each in (FULL_BATCH, *ALGORITHMS.values()) if wanted <= each.arguments)
     algorithm = ALGORITHMS.get(options.algorithm) or next(able, FULL_BATCH)
-    for name in given:
-        if not algorithm.takes(name):
+    for setting in given:
+        if setting.argument not in algorithm.arguments:
+            names = (
+                each.name for each in ALGORITHMS.values() if setting.argument in each.arguments
+            )
             raise InputError(
                 Message(
                     "{flag} goes with --algorithm {names}.",
-                    flag="--" + name.replace("_", "-"),
-                    names="|".join(each.name for each in ALGORITHMS.values() if each.takes(name)),
+                    flag=setting.flag,
+                    names="|".join(names),
                 )
             )
     return algorithm
@@ -49,25 +55,19 @@ def _users_classes(options: Namespace, notices: list[Message]) -> list[UserClass
 
 
 def _experiments(data: Dataset, options: Namespace, own: list[UserClass]) -> list[Experiment]:
-    names = ("rate", "epochs", "batch_size", "l2", "start", "seed", *all_options())
-    given = {name: getattr(options, name) for name in names}
-    iris = options.data in ("iris", "iris-all")
-    base = Experiment(data).changed(
-        shuffle=options.shuffle,
-        bias=options.bias,
-        standardise=iris if options.standardise is None else options.standardise,
-        **{name: value for name, value in given.items() if value is not None},
-    )
+    given = {name: value for name, value in vars(options).items() if name in SETTINGS}
+    if options.data in DATA_SETS:
+        given.setdefault("standardise", DATA_SETS[options.data].standardise)
+    base = Experiment(data, **given)
     costs = [*(COSTS[name] for name in options.cost), *map(typed_cost, options.formula)]
     costs += [each for each in own if isinstance(each, UserCost)]
     algorithms: list[Algorithm] = [each for each in own if isinstance(each, UserAlgorithm)]
     experiments = []
     for algorithm in algorithms or [_algorithm(options)]:
-        trained = costs or [*filter(algorithm.can_train, (*FOUR_COSTS, SigmoidMismatch()))]
-        l2 = base.l2 * algorithm.takes("l2")
+        trained = costs or [*filter(algorithm.can_train, (*FOUR_COSTS, SIGMOID_BUG))]
         # A class that takes no cost would give the same run for each.
-        for cost in trained[:1] if algorithms and not algorithm.takes("cost") else trained:
-            experiments.append(replace(base, algorithm=algorithm, cost=cost, l2=l2))
+        for cost in trained[:1] if algorithms and not algorithm.takes_cost else trained:
+            experiments.append(replace(base, algorithm=algorithm, cost=cost))
     return experiments
 
 
@@ -84,30 +84,40 @@ def report(options: Namespace) -> None:
             notices.append(Message("{name}: {cause}", name=text, cause=doubt))
     if needs_scaling(data) and not (experiments[0].standardise or experiments[0].one_step):
         notices.append(Message("The features are unscaled; --standardise may help."))
-    if not options.bias and options.start and options.start[0]:
+    if "start" in options and options.start[0] and not experiments[0].bias:
         notices.append(Message("With --no-bias, the start’s first weight is taken as 0."))
-    outcomes = [Outcome.of(experiment) for experiment in experiments]
-    for outcome in outcomes:
+    train = Trained.of if "rate" in options else Trained.at_a_rate_that_works
+    outcomes = [train(experiment) for experiment in experiments]
+    for asked, outcome in zip(experiments, outcomes, strict=True):
+        if (rate := outcome.trace.experiment.rate) != asked.rate:
+            notices.append(
+                Message(
+                    "{name}: rate {usual} diverges on these points, so {rate} was used.",
+                    name=outcome.name,
+                    usual=asked.rate,
+                    rate=rate,
+                )
+            )
         notices += _faults(outcome, options, notices)
     for notice in notices:
         print(notice, file=sys.stderr)
     print(_as_json(data, outcomes) if options.json else _as_table(data, outcomes))
 
 
-def _faults(outcome: Outcome, options: Namespace, said: list[Message]) -> list[Message]:
+def _faults(outcome: Trained, options: Namespace, said: list[Message]) -> list[Message]:
     """A cause that all the classes share is given once."""
-    faults = [pair for pair in zip(outcome.runs, outcome.diagnoses, strict=True) if pair[1].fault]
-    for run, diagnosis in faults:
-        if run.epochs == 0 and not options.code and not diagnosis.remedies(run.experiment):
-            raise InputError(diagnosis.cause)
-    causes = [outcome.about(run, each.cause) for run, each in faults if each.cause not in said]
+    faults = [pair for pair in zip(outcome.runs, outcome.verdicts, strict=True) if pair[1].fault]
+    for run, verdict in faults:
+        if run.epochs == 0 and not options.code and not verdict.guesses(run.experiment):
+            raise InputError(verdict.cause)
+    causes = [about_class(run, each.cause) for run, each in faults if each.cause not in said]
     if len(causes) == len(outcome.runs) and len({str(each.cause) for _, each in faults}) == 1:
         causes = [faults[0][1].cause]
     return [Message("{name}: {cause}", name=outcome.name, cause=cause) for cause in causes]
 
 
-def _as_json(data: Dataset, outcomes: list[Outcome]) -> str:
-    def run(outcome: Outcome) -> dict[str, Any]:
+def _as_json(data: Dataset, outcomes: list[Trained]) -> str:
+    def run(outcome: Trained) -> dict[str, Any]:
         trace = outcome.trace
         return {
             "cost": outcome.name,
@@ -115,8 +125,9 @@ def _as_json(data: Dataset, outcomes: list[Outcome]) -> str:
             "accuracy": trace.accuracy,
             **({"test_accuracy": trace.held_accuracy} if data.held_out else {}),
             "epochs": trace.reached,
-            "verdict": outcome.verdict,
+            "verdict": outcome.worst.kind,
             "algorithm": trace.experiment.algorithm.name,
+            "rate": trace.experiment.rate if trace.experiment.uses("rate") else None,
             "updates": outcome.updates,
             "confusion": trace.confusion().counts.tolist(),
         }
@@ -148,26 +159,35 @@ def _heading(data: Dataset) -> str:
     )
 
 
-def _as_table(data: Dataset, outcomes: list[Outcome]) -> str:
+def _as_table(data: Dataset, outcomes: list[Trained]) -> str:
     """With more than two classes, each has a line, which gives its own verdict and weights."""
     several = len({outcome.trace.experiment.algorithm.name for outcome in outcomes}) > 1
-    correct = [tr("Training correct"), tr("Held-out correct")] if data.held_out else [tr("Correct")]
-    head = [*[tr("Algorithm")] * several, tr("Cost"), tr("Epochs"), *correct]
-    rows = [[*head, *[tr("Class")] * data.many_classes, tr("Verdict"), tr("Weights, bias first")]]
-    notes = []
+    rows, notes = [], []
     for outcome in outcomes:
         trace = outcome.trace
-        names = [*[trace.experiment.algorithm.name] * several, outcome.name]
-        cells = [*names, str(trace.reached), percent(trace.accuracy)]
-        cells += [percent(trace.held_accuracy)] if data.held_out else []
+        names = {tr("Algorithm"): trace.experiment.algorithm.name} if several else {}
+        names[tr("Cost")] = outcome.name
+        cells = names | {tr("Epochs"): str(trace.reached)}
+        if data.held_out:
+            cells[tr("Training correct")] = percent(trace.accuracy)
+            cells[tr("Held-out correct")] = percent(trace.held_accuracy)
+        else:
+            cells[tr("Correct")] = percent(trace.accuracy)
         for index, own in enumerate(trace.classes or (trace,)):
-            weights = "  ".join(
-                f"{w:9.4f}" if w == 0 or 1e-3 <= abs(w) < 1e6 else f"{w:9.3e}" for w in own.weights
-            )
-            verdict = str(KINDS[outcome.diagnoses[index].kind]).lower()
-            rows.append([*cells, *[data.class_names[index]] * data.many_classes, verdict, weights])
-            cells = [""] * len(cells)
-        notes += [tr("{name}: {cause}", name=", ".join(names), cause=r) for r in outcome.remarks()]
+            if data.many_classes:
+                cells[tr("Class")] = data.class_names[index]
+            cells[tr("Verdict")] = str(KINDS[outcome.verdicts[index].kind]).lower()
+            cells[tr("Weights, bias first")] = "  ".join(map(_weight, own.weights))
+            rows.append(list(cells.values()))
+            cells = dict.fromkeys(cells, "")
+        name = ", ".join(names.values())
+        notes += [tr("{name}: {cause}", name=name, cause=remark) for remark in outcome.remarks()]
+    rows.insert(0, list(cells))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join([_heading(data), *lines, *[""] * bool(notes), *notes])
+    table = "\n".join([_heading(data), *lines])
+    return "\n".join([table, "", *notes]) if notes else table
+
+
+def _weight(w: float) -> str:
+    return f"{w:9.4f}" if w == 0 or 1e-3 <= abs(w) < 1e6 else f"{w:9.3e}"

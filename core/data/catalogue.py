@@ -1,46 +1,21 @@
-"""The built-in data sets, and the settings that choosing any data set brings."""
+"""The built-in data sets."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..i18n.language import Message
-from ..runs.experiment import MAX_SEED, MIN_RATE, Experiment, check_range, tidy_weights
-from ..support import stability
-from ..support.arrays import Floats
+from ..support.arrays import Floats, Indices
+from ..support.limits import MAX_SEED, check_range
 from .dataset import MAX_POINTS, Dataset, HeldOut, Sample
-from .features import needs_scaling
 
-BUILT_IN = {
-    "unit-square": Message("Unit square"),
-    "twelve": Message("Twelve points"),
-    "and": Message("AND gate"),
-    "or": Message("OR gate"),
-    "iris": Message("Iris"),
-    "iris-all": Message("Iris, three species"),
-    "blobs": Message("Blobs"),
-    "overlapping-blobs": Message("Overlapping blobs"),
-    "four-blobs": Message("Four blobs"),
-    "few": Message("Few to train, many to test"),
-    "rare": Message("A rare class"),
-    "xor": Message("XOR"),
-    "circles": Message("Circles"),
-    "moons": Message("Moons"),
-    "empty": Message("Empty plane"),
-}
-GENERATED = ("blobs", "overlapping-blobs", "four-blobs", "xor", "circles", "moons")
 MAX_NOISE = 2.0
-# The share of the way down the flattest direction that one epoch of Widrow-Hoff should go.
-_LEAST_PROGRESS = 0.02
 _IRIS_AXES = (Message("sepal length (cm)").template, Message("petal length (cm)").template)
 _PETAL_AXES = (Message("petal length (cm)").template, Message("petal width (cm)").template)
 _SPECIES = ("setosa", "versicolor", "virginica")
-_STARTS = {
-    "unit-square": (2.0, -2.0, -1.5),
-    "twelve": (0.0, -1.0, 0.5),
-    "iris": (0.5, -1.0, -1.0),
-    "few": (0.0, 0.0, 0.0),
-}
+_Fields = dict[str, Any]  # of a Dataset
 
 # default_rng(5).uniform(size=(20, 2)), stored because NumPy promises no stable stream.
 _UNIT_SQUARE = (
@@ -77,47 +52,141 @@ _TWELVE = (
 _GATE = np.array([(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)])
 
 
-def built_in(name: str, sample: Sample | None = None) -> Dataset:
-    """Iris and the generated sets import scikit-learn, which takes about a second."""
-    if name in GENERATED:
-        sample = sample or Sample()
-        points, groups = _generate(name, sample)
-        if name == "four-blobs":
-            return Dataset(
-                name, points, groups, class_names=tuple("ABCD"), built_in=True, sample=sample
-            )
-        return Dataset(name, points, 2.0 * (groups % 2) - 1, built_in=True, sample=sample)
-    if name == "few":
-        labels = np.tile([1.0, -1.0], 256)
-        points = _scattered(9, 0.7 * labels)
-        held = HeldOut(points[12:], labels[12:])
-        return Dataset(name, points[:12], labels[:12], built_in=True, held_out=held)
-    if name == "rare":
-        labels = np.where(np.arange(500) < 10, 1.0, -1.0)
-        return Dataset(name, _scattered(1, labels + 1), labels, built_in=True)
-    if name in ("iris", "iris-all"):
-        from sklearn.datasets import load_iris
+def _listed(points: Any, labels: Any) -> _Fields:
+    return {"points": np.array(points), "labels": np.array(labels)}
 
-        flowers, species = load_iris(return_X_y=True)
-        if name == "iris-all":
-            return Dataset(name, flowers[:, 2:], species, _PETAL_AXES, _SPECIES, built_in=True)
-        points, labels = flowers[species < 2][:, [0, 2]], 2.0 * species[species < 2] - 1
-        return Dataset(name, points, labels, _IRIS_AXES, _SPECIES[:2], built_in=True)
-    square = np.array(_UNIT_SQUARE)
-    points, labels = {
-        "unit-square": (square, np.where(square.sum(axis=1) > 1, 1.0, -1.0)),
-        "twelve": (np.array(_TWELVE), np.tile([1.0, -1.0], 6)),
-        "and": (_GATE, np.array([-1.0, -1.0, -1.0, 1.0])),
-        "or": (_GATE, np.array([-1.0, 1.0, 1.0, 1.0])),
-        "empty": (np.empty((0, 2)), np.empty(0)),
-    }[name]
-    return Dataset(name, points, labels, built_in=True)
+
+def _unit_square() -> _Fields:
+    return _listed(_UNIT_SQUARE, np.where(np.sum(_UNIT_SQUARE, axis=1) > 1, 1.0, -1.0))
+
+
+def _few() -> _Fields:
+    labels = np.tile([1.0, -1.0], 256)
+    points = _scattered(9, 0.7 * labels)
+    return _listed(points[:12], labels[:12]) | {"held_out": HeldOut(points[12:], labels[12:])}
+
+
+def _rare() -> _Fields:
+    labels = np.where(np.arange(500) < 10, 1.0, -1.0)
+    return _listed(_scattered(1, labels + 1), labels)
 
 
 def _scattered(seed: int, centres: Floats) -> Floats:
-    """A point near (c, c) for each c, with two decimals."""
+    """Return a point near (c, c) for each c, with two decimals."""
     noise = np.random.RandomState(seed).normal(size=(len(centres), 2))
     return np.round(noise + centres[:, np.newaxis], 2)
+
+
+def _two_species() -> _Fields:
+    from sklearn.datasets import load_iris
+
+    flowers, species = load_iris(return_X_y=True)
+    points, labels = flowers[species < 2][:, [0, 2]], 2.0 * species[species < 2] - 1
+    return _listed(points, labels) | {"axis_names": _IRIS_AXES, "class_names": _SPECIES[:2]}
+
+
+def _three_species() -> _Fields:
+    from sklearn.datasets import load_iris
+
+    flowers, species = load_iris(return_X_y=True)
+    return _listed(flowers[:, 2:], species) | {"axis_names": _PETAL_AXES, "class_names": _SPECIES}
+
+
+def _in_two_classes(points: Floats, groups: Indices) -> _Fields:
+    return _listed(points, 2.0 * (groups % 2) - 1)
+
+
+def _circles(sample: Sample) -> _Fields:
+    from sklearn.datasets import make_circles
+
+    noise = sample.noise * 0.6
+    return _in_two_classes(
+        *make_circles(sample.size, noise=noise, factor=0.4, random_state=sample.seed)
+    )
+
+
+def _moons(sample: Sample) -> _Fields:
+    from sklearn.datasets import make_moons
+
+    return _in_two_classes(*make_moons(sample.size, noise=sample.noise, random_state=sample.seed))
+
+
+def _around(centres: list[tuple[float, float]], spread: float, sample: Sample) -> Any:
+    from sklearn.datasets import make_blobs
+
+    spread *= sample.noise
+    return make_blobs(sample.size, centers=centres, cluster_std=spread, random_state=sample.seed)
+
+
+def _blobs(centres: list[tuple[float, float]], spread: float, sample: Sample) -> _Fields:
+    return _in_two_classes(*_around(centres, spread, sample))
+
+
+def _four_blobs(sample: Sample) -> _Fields:
+    centres = [(-1.5, -1.1), (1.1, -1.5), (1.5, 1.1), (-1.1, 1.5)]
+    return _listed(*_around(centres, 3.5, sample)) | {"class_names": tuple("ABCD")}
+
+
+class BuiltIn(NamedTuple):
+    title: Message
+    make: Callable[..., _Fields]
+    generated: bool = False  # whether `make` takes a Sample
+    standardise: bool = False
+    # These are the settings that the course works it with. Other data gets settings to suit it.
+    settings: dict[str, Any] | None = None
+
+
+_ZEROS = (0.0, 0.0, 0.0)
+_AS_IN_TEXTBOOKS = {"start": _ZEROS, "rate": 0.1}
+DATA_SETS = {
+    "unit-square": BuiltIn(
+        Message("Unit square"),
+        _unit_square,
+        settings={"start": (2.0, -2.0, -1.5), "epochs": 10_000},
+    ),
+    "twelve": BuiltIn(
+        Message("Twelve points"), partial(_listed, _TWELVE, [1, -1] * 6), settings={}
+    ),
+    "and": BuiltIn(
+        Message("AND gate"), partial(_listed, _GATE, [-1, -1, -1, 1]), settings=_AS_IN_TEXTBOOKS
+    ),
+    "or": BuiltIn(
+        Message("OR gate"), partial(_listed, _GATE, [-1, 1, 1, 1]), settings=_AS_IN_TEXTBOOKS
+    ),
+    "iris": BuiltIn(
+        Message("Iris"), _two_species, standardise=True, settings={"start": (0.5, -1.0, -1.0)}
+    ),
+    "iris-all": BuiltIn(Message("Iris, three species"), _three_species, standardise=True),
+    "blobs": BuiltIn(
+        Message("Blobs"), partial(_blobs, [(-1.2, -0.9), (1.2, 0.9)], 3.0), generated=True
+    ),
+    "overlapping-blobs": BuiltIn(
+        Message("Overlapping blobs"),
+        partial(_blobs, [(-0.7, -0.5), (0.7, 0.5)], 5.5),
+        generated=True,
+    ),
+    "four-blobs": BuiltIn(Message("Four blobs"), _four_blobs, generated=True),
+    "few": BuiltIn(Message("Few to train, many to test"), _few, settings={"start": _ZEROS}),
+    "rare": BuiltIn(Message("A rare class"), _rare),
+    "xor": BuiltIn(
+        Message("XOR"), partial(_blobs, [(1, -1), (1, 1), (-1, 1), (-1, -1)], 2.0), generated=True
+    ),
+    "circles": BuiltIn(Message("Circles"), _circles, generated=True),
+    "moons": BuiltIn(Message("Moons"), _moons, generated=True),
+    "empty": BuiltIn(Message("Empty plane"), partial(_listed, [], [])),
+}
+BUILT_IN = {name: each.title for name, each in DATA_SETS.items()}
+GENERATED = tuple(name for name, each in DATA_SETS.items() if each.generated)
+
+
+def built_in(name: str, sample: Sample | None = None) -> Dataset:
+    """Iris and the generated sets import scikit-learn, which takes about a second."""
+    entry = DATA_SETS[name]
+    if not entry.generated:
+        return Dataset(name, built_in=True, **entry.make())
+    sample = sample or Sample()
+    check_sample(sample)
+    return Dataset(name, built_in=True, sample=sample, **entry.make(sample))
 
 
 def check_sample(sample: Sample) -> None:
@@ -126,75 +195,9 @@ def check_sample(sample: Sample) -> None:
     check_range(Message("The seed"), sample.seed, 0, MAX_SEED)
 
 
-def _generate(name: str, sample: Sample) -> tuple[Floats, Floats]:
-    from sklearn.datasets import make_blobs, make_circles, make_moons
+def __getattr__(name: str) -> Any:
+    from importlib import import_module
 
-    check_sample(sample)
-    size, noise, seed = sample.size, sample.noise, sample.seed
-    if name == "circles":
-        points, group = make_circles(size, noise=noise * 0.6, factor=0.4, random_state=seed)
-    elif name == "moons":
-        points, group = make_moons(size, noise=noise, random_state=seed)
-    else:
-        centres, spread = {
-            "blobs": ([(-1.2, -0.9), (1.2, 0.9)], 3.0),
-            "overlapping-blobs": ([(-0.7, -0.5), (0.7, 0.5)], 5.5),
-            "four-blobs": ([(-1.5, -1.1), (1.1, -1.5), (1.5, 1.1), (-1.1, 1.5)], 3.5),
-            "xor": ([(1, -1), (1, 1), (-1, 1), (-1, -1)], 2.0),
-        }[name]
-        points, group = make_blobs(
-            size, centers=centres, cluster_std=spread * noise, random_state=seed
-        )
-    return points, group
-
-
-def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
-    """An experiment that trains sensibly on `data`, with the algorithm and cost of `previous`."""
-    kept = previous or Experiment(data)
-    plain = replace(
-        kept,
-        data=data,
-        extras=(),
-        start=(0.0, -1.0, 0.5),
-        rate=0.01,
-        epochs=1000,
-        standardise=False,
-        bias=True,
-        target=0,
-    )
-    if data.built_in and data.name in ("and", "or"):
-        return replace(plain, start=(0.0, 0.0, 0.0), rate=0.1)  # as textbooks work them
-    if data.built_in and data.name in _STARTS:
-        epochs = 10_000 if data.name == "unit-square" else 1000
-        return replace(
-            plain, start=_STARTS[data.name], epochs=epochs, standardise=data.name == "iris"
-        )
-    if len(data) == 0:
-        return plain
-    scaled = replace(plain, standardise=needs_scaling(data) or data.axis_names == _PETAL_AXES)
-    if data.many_classes:
-        return replace(scaled, rate=default_rate(scaled), start=(0.0, 0.0, 0.0))
-    return replace(scaled, rate=default_rate(scaled), start=_line_through(scaled))
-
-
-def default_rate(experiment: Experiment) -> float:
-    """Slow enough to watch, and fast enough to finish. It depends on the features alone.
-
-    At the safe rate, one epoch goes all the way down the steepest direction. So this is a fifth of
-    it, or as much more as the flattest direction needs.
-    """
-    if len(experiment.data) == 0:
-        return experiment.rate
-    plain = replace(experiment, l2=0.0, bias=True)
-    safe = plain.safe_rate
-    needed = _LEAST_PROGRESS / stability.least_curvature(plain.design.X)
-    return max(MIN_RATE, float(f"{np.clip(needed, safe / 5, safe):.2g}"))
-
-
-def _line_through(experiment: Experiment) -> tuple[float, ...]:
-    """A seeded line through the middle of the data, turned so that it has something to learn."""
-    design = experiment.design
-    angle = np.random.RandomState(experiment.seed).uniform(0, 2 * np.pi)
-    normal = np.round([np.cos(angle), np.sin(angle)], 2)
-    w = np.array([np.round(-normal @ design.X[:, 1:].mean(axis=0), 2), *normal])
-    return tidy_weights(w if experiment.mistakes_at(w) * 2 >= len(design.y) else -w)
+    if name != "set_up":
+        raise AttributeError(name)
+    return import_module("losslab.core.runs.defaults").set_up

@@ -23,7 +23,7 @@ def constant_columns(points: Floats) -> Mask:
 
 
 def needs_scaling(data: Dataset) -> bool:
-    """Whether the features are far from unit size, from each other or from the origin."""
+    """Say whether the features are far from unit size, from each other or from the origin."""
     if len(data) < 2:
         return False
     points = data.points[:, ~constant_columns(data.points)]
@@ -39,7 +39,7 @@ def _signs(classes: Indices, target: int) -> Floats:
 
 
 class Design:
-    """The matrix X of one data set. Standardising comes first, and extra features after it.
+    """A design is one data set's matrix X. Standardising comes first, and extra features after.
 
     With no bias, the first column is 0 in place of 1, so that nothing ever moves its weight.
     """
@@ -65,7 +65,7 @@ class Design:
         self._by_class: dict[int, Design] = {}
 
     def for_class(self, target: int) -> "Design":
-        """The same rows, with y = +1 for that class and −1 for the rest."""
+        """Return the same rows, with y = +1 for that class and −1 for the rest."""
         if target == 1:
             return self
         if target not in self._by_class:
@@ -114,7 +114,7 @@ def design_of(data: Dataset, extras: tuple[str, ...], standardise: bool, bias: b
 
 
 def remarks(data: Dataset) -> list[Message]:
-    """What the user should know about features that add no information."""
+    """Return what the user should know about features that add no information."""
     if len(data) == 0:
         return []
     constant = constant_columns(data.points)

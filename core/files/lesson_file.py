@@ -45,7 +45,7 @@ def content_at(path: Path) -> bytes:
 
 
 def content_of(document: Document, name: str) -> bytes:
-    """Refuses what could not be opened again."""
+    """This refuses what could not be opened again."""
     try:
         content = _dump(document)
     except ValidationError as error:
@@ -75,7 +75,7 @@ def parse(content: bytes, name: str) -> Document:
     try:
         version = schema.Header.model_validate_json(text).version
         if version <= schema.VERSION:
-            layout = version1.FileRecord if version == 1 else schema.FileRecord
+            layout = version1.FirstFile if version == 1 else schema.FileRecord
             document = _document(layout.model_validate_json(text))
     except ValidationError as error:
         raise InputError(_damage(name, error)) from error
@@ -120,7 +120,7 @@ def _damage(name: str, error: ValidationError) -> Message:
 
 
 def _fault(error: ValidationError) -> Message:
-    """The first field that breaks the format, and where it is. People count from 1."""
+    """Name the first field that breaks the format, and where it is. People count from 1."""
     first = error.errors(include_url=False, include_input=False)[0]
     path, place = first["loc"], None
     if len(path) > 2 and isinstance(path[1], int) and path[0] in ("scenes", "data"):
@@ -155,7 +155,7 @@ def _reading(place: Message) -> Iterator[None]:
         ) from error
 
 
-def _document(record: schema.FileRecord | version1.FileRecord) -> Document:
+def _document(record: schema.FileRecord | version1.FirstFile) -> Document:
     data = []
     for position, points in enumerate(record.data):
         with _reading(_place(False, position)):
@@ -164,9 +164,9 @@ def _document(record: schema.FileRecord | version1.FileRecord) -> Document:
     carried = record.code if isinstance(record, schema.FileRecord) else []
     code = [Source(each.text, each.origin) for each in carried]
 
-    def scene(entry: schema.SceneRecord | version1.SceneRecord, place: Message) -> Scene:
+    def scene(entry: schema.SceneRecord | version1.FirstScene, place: Message) -> Scene:
         with _reading(place):
-            upgraded = entry.upgraded() if isinstance(entry, version1.SceneRecord) else entry
+            upgraded = entry.upgraded() if isinstance(entry, version1.FirstScene) else entry
             return records.scene_from(upgraded, data, code)
 
     scenes = tuple(scene(record.scenes[at], _place(True, at)) for at in range(len(record.scenes)))
@@ -192,7 +192,7 @@ def _dump(document: Document) -> bytes:
         resume = records.resume_record(document.resume, record(document.resume.scene))
     content = schema.FileRecord(
         format="losslab",
-        version=2,
+        version=3,
         scenes=scenes,
         resume=resume,
         code=[records.code_record(source) for source in code],
@@ -211,7 +211,7 @@ _last_written: dict[Dataset, list[bytes]] = {}
 
 
 def _points_as_json(data: Iterable[Dataset]) -> list[list[bytes]]:
-    """Remembered, since unsaved work is written after every change and the points seldom change."""
+    """They are remembered, since work is written after every change and points seldom change."""
     global _last_written
     written = _last_written = {
         each: _last_written.get(each) or [_point_lines(each), _point_lines(each.held_out)]
@@ -229,7 +229,7 @@ def _point_lines(data: Dataset | HeldOut | None) -> bytes:
 
 
 def _laid_out(value: Any, indent: bytes) -> Iterator[bytes]:
-    """JSON with a line for each field; tuples stay on one line, and bytes are JSON already."""
+    """Write JSON with a line for each field. Tuples stay on one line; bytes are JSON already."""
     if isinstance(value, dict | list) and value:
         named, inner = isinstance(value, dict), indent + b"  "
         yield b"{" if named else b"["

@@ -7,15 +7,17 @@ import numpy as np
 
 from ..data.catalogue import BUILT_IN, GENERATED, check_sample
 from ..data.dataset import Dataset, HeldOut, Sample
+from ..formula.cost import cost_named
 from ..i18n.language import InputError, Message
-from ..runs.algorithm_list import Algorithm
-from ..runs.experiment import Experiment, algorithm_named, check_names, cost_named
+from ..runs.algorithm_list import Algorithm, algorithm_named
+from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
 from ..scenes.colours import COLOURS
 from ..scenes.lesson import Resume
 from ..scenes.scene import Caption, Scene
 from ..scenes.view import Bounds, View
 from ..support.arrays import Floats
+from ..support.limits import check_names
 from ..usercode.host import ClassName
 from ..usercode.inspection import AlgorithmReport
 from ..usercode.source import Source
@@ -23,17 +25,7 @@ from ..usercode.user_classes import UserAlgorithm
 from ..usercode.user_cost import UserCost
 from . import schema
 
-_RUN_FIELDS = (
-    "rate",
-    "batch_size",
-    "l2",
-    "start",
-    "shuffle",
-    "seed",
-    "standardise",
-    "extras",
-    "bias",
-)
+_RUN_FIELDS = [name for name in schema.RunRecord.model_fields if name in SETTINGS]
 _DATA_FIELDS = ("name", "axis_names", "class_names", "built_in", "edited")
 
 
@@ -42,7 +34,7 @@ def _fields(source: object, names: Iterable[str]) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON can hold it. The name of a file need not be valid Unicode."""
+    """Return it as JSON can hold it. The name of a file need not be valid Unicode."""
     if isinstance(value, str):
         return value.encode(errors="replace").decode()
     if type(value) is tuple:
@@ -72,7 +64,7 @@ def _columns(rows: schema.Points) -> tuple[Floats, Floats]:
 
 
 def data_record(data: Dataset) -> schema.DataRecord:
-    """Without the points, which are many, and which `Dataset` has checked already."""
+    """It lacks the points, which are many, and which `Dataset` has checked already."""
     fields = schema.SampleRecord.model_fields
     sample = schema.SampleRecord(**_fields(data.sample, fields)) if data.sample else None
     held, aside = data.held_out, None
@@ -135,7 +127,7 @@ def _experiment(
         algorithm,
         cost,
         epochs=epochs,
-        options=tuple(sorted(record.options.items())),
+        **dict(record.options),
         **_fields(record, _RUN_FIELDS),
     )
 
@@ -158,7 +150,7 @@ def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
         cost=cost.name,
         cost_code=code.index(cost.named.source) if isinstance(cost, UserCost) else None,
         formula=cost.formula,
-        options=dict(run.options),
+        options=schema.OptionsRecord(**_fields(run, schema.OptionsRecord.model_fields)),
         **_fields(run, _RUN_FIELDS),
     )
 
@@ -174,7 +166,7 @@ def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRec
         epochs=scene.experiment.epochs,
         runs=[_run_record(run, code) for run in scene.experiments],
         chosen=scene.chosen,
-        chosen_class=scene.experiment.target * scene.experiment.data.many_classes,
+        chosen_class=scene.experiment.target if scene.experiment.data.many_classes else 0,
         linked=scene.linked,
         colours=scene.colours,
         view=schema.ViewRecord(**_fields(scene.view, schema.ViewRecord.model_fields)),

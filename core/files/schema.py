@@ -1,8 +1,8 @@
-"""Version 2 of the `.losslab` format. docs/file-format.md describes it.
+"""Version 3 of the `.losslab` format. docs/file-format.md describes it.
 
 These models are the format, so they name every field themselves rather than follow the classes
-in memory, which are free to change. Version 1 shares the records of data and captions, so a
-field that is added to those needs a default.
+in memory, which are free to change. Version 2 is read with them too, and version 1 shares some of
+them, so a field that is added needs a default that leaves older files as they were.
 """
 
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ from ..data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
 from ..usercode.source import MAX_CHARACTERS
 
-VERSION = 2
+VERSION = 3
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 # For paths, and for the names of data, which the first release kept however long they were.
@@ -67,6 +67,12 @@ class UserAlgorithmRecord(Record):
     pace: Literal["jump", "epoch", "point"]
 
 
+class OptionsRecord(Record):
+    """These are the settings that only one algorithm has."""
+
+    beta: float = 0.9
+
+
 class RunRecord(Record):
     algorithm: Text
     cost: Text
@@ -74,15 +80,17 @@ class RunRecord(Record):
     cost_code: Count | None = None
     user_algorithm: UserAlgorithmRecord | None = None
     rate: float
+    decay: float = 0.0
     batch_size: Count | None = None
     l2: float = 0.0
+    balanced: bool = False
     start: Annotated[tuple[float, ...], Field(max_length=50, fail_fast=True)]
     shuffle: bool = True
     seed: Count = 0
     standardise: bool = False
     extras: Names = ()
     bias: bool = True
-    options: Annotated[dict[Text, float], Field(max_length=50)] = {}
+    options: OptionsRecord = OptionsRecord()
 
 
 class ViewRecord(Record):
@@ -144,7 +152,7 @@ class ResumeRecord(Record):
 
 class FileRecord(Record):
     format: Literal["losslab"]
-    version: Literal[2]
+    version: Literal[2, 3]
     scenes: Annotated[list[SceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
     resume: ResumeRecord | None = None
     code: Annotated[list[CodeRecord], Field(max_length=20 * MAX_SCENES, fail_fast=True)] = []
@@ -152,7 +160,7 @@ class FileRecord(Record):
 
 
 class Header(BaseModel):
-    """What every version has in common."""
+    """The header is what every version has in common."""
 
     model_config = ConfigDict(strict=True)
     format: Literal["losslab"]

@@ -7,16 +7,14 @@ A class of their own is copied in only once they have chosen to run it.
 import ast
 from typing import NamedTuple
 
-import numpy as np
-
-from ..costs import PointwiseCost
 from ..data.dataset import Dataset, HeldOut
 from ..data.features import EXTRA_FACTORS, constant_columns
 from ..i18n.language import tr
+from ..runs.cost_list import Cost
 from ..runs.experiment import Experiment
+from ..runs.loop_code import indented, training_lines
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
-from ..runs.states import arguments_for
 from ..usercode.course import assumed_by, cost_listing
 from ..usercode.host import ClassName
 from ..usercode.source import statements_for
@@ -25,7 +23,7 @@ from ..usercode.user_cost import UserCost
 
 
 class _Part(NamedTuple):
-    """Some training, which leaves its result in `w`."""
+    """A part is some training, which leaves its result in `w`."""
 
     once: list[str]  # definitions and settings
     each: list[str]  # what every class repeats, where there are more than two
@@ -39,32 +37,30 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
             raise run.failure
     if isinstance(experiment.algorithm, UserAlgorithm):
         part = _users_algorithm(experiment, experiment.algorithm)
+    elif experiment.one_step:
+        part = _Part([], training_lines(experiment))
     else:
-        part = _jump(experiment) if experiment.one_step else _loop(runs)
+        part = _loop(runs)
     training = [*part.each, "", "print(w.tolist())"]
     if data.many_classes:
         training = [
             "# " + tr("Each class against the rest; the highest score wins."),
             "W = []",
-            f"for c in range({data.class_count}):",
-            "    y = np.where(labels == c, 1.0, -1.0)",
-            *(line and f"    {line}" for line in part.each),
+            f"for target in range({data.class_count}):",
+            "    y = np.where(labels == target, 1.0, -1.0)",
+            *indented(part.each),
             "    W.append(w.tolist())",
             "",
             "print(W)",
         ]
-    lines = [
-        "# " + tr("Made by LossLab. Prints the final weights, bias first."),
-        *["# " + tr("The run: {name}", name=repr(name))] * bool(name),
-        *["import sys", ""] * bool(data.held_out),
-        "import numpy as np",
-        "",
-        *_data(experiment),
-        *part.once,
-        "",
-        *training,
-        *(_test(experiment) if data.held_out else []),
-    ]
+    lines = ["# " + tr("Made by LossLab. Prints the final weights, bias first.")]
+    if name:
+        lines.append("# " + tr("The run: {name}", name=repr(name)))
+    if data.held_out:
+        lines += ["import sys", ""]
+    lines += ["import numpy as np", "", *_data(experiment), *part.once, "", *training]
+    if data.held_out:
+        lines += _test(experiment)
     return "\n".join(lines) + "\n"
 
 
@@ -111,7 +107,7 @@ def _rows(experiment: Experiment, letter: str, counted: str) -> str:
 
 
 def _test(experiment: Experiment) -> list[str]:
-    """On standard error, so that standard output is the weights and nothing else."""
+    """This prints on standard error, so that standard output is the weights alone."""
     side = ">=" if experiment.cost.zero_is_positive else ">"
     right = f"(test_X @ w {side} 0) == (test_y > 0)"
     if experiment.data.many_classes:
@@ -123,7 +119,7 @@ def _test(experiment: Experiment) -> list[str]:
 
 
 def _definition(name: str, code: str, variable: str) -> list[str]:
-    """A class with all that it needs, and then under a name of ours."""
+    """Write a class with all that it needs, and then give it a name of ours."""
     statements = ast.parse(code).body
     made = [f"{variable} = {name}"]
     if "abstract" in code:
@@ -131,11 +127,10 @@ def _definition(name: str, code: str, variable: str) -> list[str]:
     return ["", *filter(None, [assumed_by(statements), code]), "", *made]
 
 
-def _cost_class(cost: PointwiseCost) -> list[str]:
+def _cost_class(cost: Cost) -> list[str]:
     if isinstance(cost, UserCost):
         return _definition(cost.name, _needed(cost.named), "Cost")
-    code = cost_listing(cost)
-    return _definition(ast.parse(code).body[-1].name, code, "Cost")  # type: ignore[attr-defined]
+    return _definition(cost.class_name, cost_listing(cost), "Cost")
 
 
 def _needed(named: ClassName) -> str:
@@ -150,85 +145,37 @@ def _users_algorithm(experiment: Experiment, algorithm: UserAlgorithm) -> _Part:
         "initial_weights": f"np.array({list(map(float, experiment.start))})",
     }
     given = ", ".join(
-        f"{name}={written.get(name) or repr(value)}"
-        for name, value in arguments_for(experiment).items()
+        f"{name}={written.get(name) or repr(value)}" for name, value in experiment.arguments.items()
     )
     definitions = [
-        *(_cost_class(experiment.cost) if experiment.uses("cost") else []),
+        *(_cost_class(experiment.cost) if algorithm.takes_cost else []),
         *_definition(algorithm.name, _needed(algorithm.named), "Algorithm"),
     ]
     training = [
         f"np.random.seed({experiment.seed})",
         f"w = np.ravel(Algorithm({given}).get_w(X, y))",
-        *["w[0] = 0  # " + tr("no bias")] * (not experiment.bias),
     ]
+    if not experiment.bias:
+        training.append("w[0] = 0  # " + tr("no bias"))
     return _Part(definitions, training)
 
 
-def _jump(experiment: Experiment) -> _Part:
-    if experiment.l2:
-        solved = "w = np.linalg.solve(X.T @ X + len(y) * l2 * np.diag(not_bias), X.T @ y)"
-        return _Part(_l2(experiment), [solved])
-    X, sizes = experiment.design.X, experiment.design.sizes
-    if sizes.max() > 1e6 * sizes.min() and np.linalg.matrix_rank(X / sizes) == len(sizes):
-        reason = tr("Columns of equal size keep the small ones from being lost in rounding.")
-        once = ["", f"# {reason}", "sizes = np.abs(X).max(axis=0)"]
-        return _Part(once, ["w = np.linalg.pinv(X / sizes) @ y / sizes"])
-    return _Part([], ["w = np.linalg.pinv(X) @ y"])
-
-
-def _l2(experiment: Experiment) -> list[str]:
-    # With no bias, charging its weight too keeps the equations solvable.
-    mask = [int(not experiment.bias)] + [1] * (len(experiment.start) - 1)
-    return [f"l2 = {experiment.l2!r}", f"not_bias = np.array({mask})"]
-
-
-def _error_term(experiment: Experiment) -> list[str]:
-    cost, functions = experiment.cost, []
+def _gradient(cost: Cost) -> list[str]:
     if isinstance(cost, UserCost):
-        return [*_cost_class(cost), "cost = Cost()"]
-    if "penalty(" in cost.code:
-        functions.append(("penalty(y, s)", cost.penalty_code))
-    elif "sigmoid" in cost.code:
-        functions.append(("sigmoid(s)", "0.5 + 0.5 * np.tanh(s / 2)  # 1 / (1 + exp(-s))"))
-    functions.append(("error_term(y, s)", cost.code))
-    return [f"\n\ndef {head}:\n    return {body}" for head, body in functions] + ["", ""]
+        return [*_cost_class(cost), "gradient = Cost().get_gradient"]
+    functions = dict(cost.helpers)
+    if cost.code_calls_penalty:
+        functions["penalty(y, s)"] = cost.penalty_code
+    functions["error_term(y, s)"] = cost.code
+    functions["gradient(X, y, s)"] = "X.T @ error_term(y, s)"
+    return [*(f"\n\ndef {head}:\n    return {body}" for head, body in functions.items()), "", ""]
 
 
 def _loop(runs: tuple[Run, ...]) -> _Part:
     experiment, epochs = runs[0].experiment, [run.epochs for run in runs]
-    early, alike = any(run.stopped_early for run in runs), len(set(epochs)) == 1
-    stopped = "  # " + tr("training diverges after this epoch") if early else ""
-    once = [
-        *_error_term(experiment),
-        f"rate = {experiment.rate!r}",
-        *(f"{name} = {value!r}" for name, value in experiment.option_values.items()),
-        f"epochs = {epochs[0] if alike else epochs}{stopped}",
-        *(_l2(experiment) if experiment.l2 else []),
-    ]
-    start = [
-        f"w = np.array({list(map(float, experiment.start))})",
-        *(f"{name} = np.zeros(len(w))" for name in experiment.trainer.memory),
-        f"for epoch in range({'epochs' if alike else 'epochs[c]'}):",
-    ]
-    if experiment.updates_per_epoch == 1:
-        return _Part(once, [*start, *_update(experiment, "X", "y", "y", 1)])
-    shuffled = f"np.random.RandomState([{experiment.seed}, epoch]).permutation(len(y))"
-    size = experiment.points_per_update
-    batches = [
-        f"    order = {shuffled if experiment.shuffle else 'np.arange(len(y))'}",
-        f"    for first in range(0, len(y), {size}):",
-        f"        batch = order[first : first + {size}]",
-        *_update(experiment, "X[batch]", "y[batch]", "batch", 2),
-    ]
-    return _Part(once, [*start, *batches])
-
-
-def _update(experiment: Experiment, X: str, y: str, batch: str, depth: int) -> list[str]:
-    lines, pull = [f"r = error_term({y}, {X} @ w)"], f"r @ {X}"
-    if isinstance(experiment.cost, UserCost):
-        lines, pull = [], f"cost.get_gradient({X}, {y}, {X} @ w)"
-    if experiment.l2:
-        pull += f" - len({batch}) * l2 * not_bias * w"
-    lines += [line.format(pull=pull) for line in experiment.algorithm.code]
-    return ["    " * depth + line for line in lines]
+    alike = len(set(epochs)) == 1
+    count = f"epochs = {epochs[0] if alike else epochs}"
+    if any(run.stopped_early for run in runs):
+        count += "  # " + tr("training diverges after this epoch")
+    once = [*_gradient(experiment.cost), f"rate = {experiment.rate!r}", count]
+    return _Part(once, training_lines(experiment, epochs="epochs" if alike else "epochs[target]"))

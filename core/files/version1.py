@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..i18n.language import InputError, Message
-from ..runs.experiment import check_names
+from ..support.limits import check_names
 from . import schema
 from .schema import Box, CaptionRecord, Count, DataRecord, Names, Record, Text
 
@@ -15,7 +15,7 @@ _COSTS = (
 )
 
 
-class ExperimentRecord(Record):
+class FirstExperiment(Record):
     data: Count
     algorithm: Text
     cost: Text
@@ -31,7 +31,7 @@ class ExperimentRecord(Record):
     extras: Names
 
 
-class ViewRecord(Record):
+class FirstView(Record):
     window: Box
     compared: Names = ()
     overlaid: bool = False
@@ -46,10 +46,10 @@ class ViewRecord(Record):
     weight_window: Box | None = None
 
 
-class SceneRecord(Record):
+class FirstScene(Record):
     captions: Annotated[dict[Text, CaptionRecord], Field(max_length=50)] = {}  # noqa: RUF012
-    experiment: ExperimentRecord
-    view: ViewRecord
+    experiment: FirstExperiment
+    view: FirstView
     cursor: tuple[Count, Count] = (0, 0)
     mark: tuple[Count, Count] = (0, 0)
 
@@ -70,7 +70,9 @@ class SceneRecord(Record):
             data=data,
             epochs=epochs,
             runs=[
-                schema.RunRecord(cost=cost, formula=formula * (cost == "formula"), **settings)
+                schema.RunRecord(
+                    cost=cost, formula=formula if cost == "formula" else "", **settings
+                )
                 for cost in costs
             ],
             chosen=costs.index(chosen),
@@ -81,15 +83,15 @@ class SceneRecord(Record):
         )
 
 
-class ResumeRecord(Record):
-    scene: SceneRecord
+class FirstResume(Record):
+    scene: FirstScene
     index: Count
     path: Text | None
 
 
-class FileRecord(Record):
+class FirstFile(Record):
     format: Literal["losslab"]
     version: Literal[1]
-    scenes: Annotated[list[SceneRecord], Field(max_length=500, fail_fast=True)]
-    resume: ResumeRecord | None = None
+    scenes: Annotated[list[FirstScene], Field(max_length=500, fail_fast=True)]
+    resume: FirstResume | None = None
     data: Annotated[list[DataRecord], Field(max_length=501, fail_fast=True)]

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..costs import PointwiseCost
 from ..i18n.language import Message
+from ..runs.cost_list import COSTS, Cost
 from ..support.arrays import Floats
+from ..support.limits import check_names
 from .cost_table import CostTable
 from .derivatives import Expression, Values
 from .parser import parse
@@ -22,6 +23,7 @@ EXAMPLES: tuple[tuple[Message, str], ...] = (
     (Message("Perceptron, y·x on a mistake"), "r = y*step(-m)"),
     (Message("Logistic, by its error term"), "r = y - tanh(s)"),
 )
+FIRST_FORMULA = "exp(-m)"
 _ERROR_TERM = re.compile(r"\s*[rR]\s*=")
 _LONGEST_RULE = 28
 
@@ -35,13 +37,15 @@ def typed_cost(text: str) -> "FormulaCost":
     return ErrorTermCost(text) if is_error_term(text) else FormulaCost(text)
 
 
-class FormulaCost(PointwiseCost):
-    """A typed penalty and its exact error term. Undefined values come back as NaN or ±inf."""
+class FormulaCost(Cost):
+    """A typed penalty gets its exact error term. Undefined values come back as NaN or ±inf."""
 
     name = "formula"
     title = Message("Formula")
     rule = Message("−d(penalty)/ds")
     code = "(penalty(y, s - 1e-6) - penalty(y, s + 1e-6)) / 2e-6"
+    code_calls_penalty = True
+    class_name = "Formula"
     summary = Message("Each point pulls as hard as your penalty slopes at its score.")
     smooth = False
 
@@ -83,9 +87,10 @@ class FormulaCost(PointwiseCost):
 
 
 class ErrorTermCost(FormulaCost):
-    """A typed error term, used exactly. Its penalty is found by integrating it."""
+    """A typed error term is used exactly. Its penalty is found by integrating it."""
 
     doubt = None
+    code_calls_penalty = False
 
     def __init__(self, text: str) -> None:
         self.formula, (head, _, body) = text, text.partition("=")
@@ -109,12 +114,20 @@ class ErrorTermCost(FormulaCost):
         return _one_per_point(self._expression.value(y, score) + 0.0, y, score)
 
 
+COST_NAMES = (*COSTS, FormulaCost.name)
+
+
+def cost_named(name: str, formula: str = FIRST_FORMULA) -> Cost:
+    check_names((name,), COST_NAMES)
+    return COSTS.get(name) or typed_cost(formula)
+
+
 def _as_code(expression: Expression) -> str:
     return ast.unparse(ast.parse(expression.as_numpy()))  # drops the needless brackets
 
 
 def _one_per_point(values: Values, y: Floats, score: Floats) -> Floats:
-    """A new array of the full shape: the formula `s` would otherwise hand back its own input."""
+    """Return a new array of the full shape, or the formula `s` would hand back its own input."""
     result = np.empty(np.broadcast(y, score).shape)
     result[...] = values
     return result

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..costs import COSTS, PointwiseCost
 from ..i18n.language import Message
+from ..runs.cost_list import COSTS, Cost
 from ..support.arrays import Floats
 
 OfScores = Callable[[float, Floats], Floats]  # for one label
@@ -18,7 +18,7 @@ _PROBE = np.array([-7.3, -2.3, -0.7, -0.3, -0.01, 0.01, 0.4, 0.8, 1.6, 2.7, 7.3]
 
 
 def _scores() -> Floats:
-    """Close enough for five digits where the plots are, and ever wider beyond."""
+    """Return scores close enough for five digits where the plots are, and ever wider beyond."""
     far = np.append(np.geomspace(12, 1e3, 450), np.geomspace(1e3, 1e12, 300)[1:])
     side = np.concatenate([np.arange(1, 2048) / 512, np.arange(512, 1536) / 128, far])
     side = np.append(side, np.logspace(13, 150, 138))
@@ -35,7 +35,7 @@ class _Curve:
         return np.interp(scores, self.scores, self.values)
 
     def integral(self) -> "_Curve":
-        """Summed outwards from s = 0, so that an overflow spoils only what lies beyond it."""
+        """It is summed outwards from s = 0, so that an overflow spoils only what lies beyond."""
         areas = np.diff(self.scores) * (self.values[1:] + self.values[:-1]) / 2
         zero = int(np.searchsorted(self.scores, 0.0))
         below = -np.cumsum(areas[:zero][::-1])[::-1]
@@ -43,7 +43,7 @@ class _Curve:
 
 
 def _sampled(function: OfScores, y: float) -> _Curve:
-    """With a score on either side of each jump, as close as floats allow."""
+    """The curve has a score on either side of each jump, as close as floats allow."""
     scores = _scores()
     values = function(y, scores)
     slopes = np.abs(np.diff(values) / np.diff(scores))
@@ -64,7 +64,7 @@ def _sampled(function: OfScores, y: float) -> _Curve:
 
 
 def _penalty_from(errors: _Curve, y: float) -> _Curve:
-    """Minus the integral of r, with its least value at 0, or else its least value on the plot."""
+    """Return minus the integral of r, with 0 as its least value, or as its least on the plot."""
     area = errors.integral()
     margins, values = y * area.scores, -area.values
     near, least = (np.fmin.reduce(values[np.abs(margins) <= reach]) for reach in (1e6, 1e12))
@@ -93,7 +93,7 @@ class CostTable:
 
     @cached_property
     def origin(self) -> Message | None:
-        """Where the cost on screen comes from, if nobody wrote it."""
+        """Say where the cost on screen comes from, if nobody wrote it."""
         if not self._integrated:
             return None
         if any((curve.values < -1e-3).any() for curve in self._penalties.values()):
@@ -106,7 +106,7 @@ class CostTable:
 
     @cached_property
     def scale_free(self) -> bool:
-        """Whether mistakes pull with a constant force, and correct points not at all."""
+        """Say whether mistakes pull with a constant force, and correct points not at all."""
         for y, errors in self._errors.items():
             wrong, right = np.split(y * errors(y * _PROBE), [np.searchsorted(_PROBE, 0)])
             if right.any() or not (wrong[0] > 0 and np.allclose(wrong, wrong[0])):
@@ -114,8 +114,8 @@ class CostTable:
         return True
 
     @cached_property
-    def twin(self) -> PointwiseCost | None:
-        """The built-in cost with this same error term."""
+    def twin(self) -> Cost | None:
+        """This is the built-in cost with this same error term."""
         y, scores = np.repeat([-1.0, 1.0], len(_PROBE)), np.tile(_PROBE, 2)
         errors = self.error_term(y, scores)
         same = (
@@ -125,6 +125,6 @@ class CostTable:
 
     @cached_property
     def zero_is_positive(self) -> bool:
-        """Whether a point on the line is content to be +1, and not to be −1."""
+        """Say whether a point on the line is content to be +1, and not to be −1."""
         negative, positive = (errors(np.zeros(1))[0] for errors in self._errors.values())
         return bool(positive == 0 and negative != 0)

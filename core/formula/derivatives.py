@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..costs import softplus
 from ..support.arrays import Floats
+from ..support.stability import softplus
 
 Values = Any  # an array or a NumPy scalar; never a Python float, which raises on 1/0
 Multiply = Callable[[Values, Values], Values]

@@ -1,60 +1,55 @@
-"""The training algorithms on offer. The dropdown, settings, flags, files and scripts follow this.
+"""The algorithms on offer, and what the app may say of each. Dropdowns and flags follow this.
 
-To add one, write its class and give it an entry in `ALGORITHMS`.
+An entry claims nothing that it does not declare. With a name, titles and a class alone, it trains
+and steps, and is judged only by the weights that it passes through.
 """
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ..algorithms import SGD, Momentum, PseudoInverse, TrainingAlgorithm
-from ..costs import PointwiseCost
 from ..i18n.language import Message
+from ..support import descent
 from ..support.arrays import Floats
+from ..support.limits import check_names
+from ..support.parameters import arguments_of
+from .cost_list import Cost
 
-# An experiment's settings, and the argument that each fills where the class has it.
-ARGUMENTS = {
-    "cost": "cost_function",
-    "rate": "learning_rate",
-    "epochs": "max_iter",
-    "start": "initial_weights",
-    "seed": "random_state",
-}
+if TYPE_CHECKING:
+    from .experiment import Experiment
 
-
-@dataclass(frozen=True)
-class Option:
-    """A number that only some algorithms have."""
-
-    name: str  # of the class's argument, the flag and the file's field
-    title: Message
-    symbol: str
-    default: float
-    least: float
-    most: float
+_SCORES_PER_BLOCK = 60_000
 
 
 @dataclass(frozen=True, eq=False)
 class Working:
-    """How one update is laid out for a pencil: some lines, the batch's terms, and more lines."""
+    """This lays one update out for a pencil: some lines, the batch's terms, and more lines."""
 
     opening: list[tuple[Message, Floats]]
     closing: list[tuple[Message, Floats]]
     times_rate: bool  # whether the terms are η·r·x, and not r·x
 
 
-def _plain_working(_: Any, before: list[Floats], after: list[Floats]) -> Working:
+# It takes the trainer, the rate of that epoch, and the state's vectors before and after.
+WorkOut = Callable[[Any, float, list[Floats], list[Floats]], Working]
+
+
+def _plain_working(_: SGD, rate: float, before: list[Floats], after: list[Floats]) -> Working:
     return Working([(Message("old w"), before[0])], [(Message("new w"), after[0])], True)
 
 
-def _momentum_working(momentum: Momentum, before: list[Floats], after: list[Floats]) -> Working:
+def _momentum_working(
+    momentum: Momentum, rate: float, before: list[Floats], after: list[Floats]
+) -> Working:
     (old_w, old_v), (w, v) = before, after
     closing = [
         (Message("new v"), v),
         (Message("old w"), old_w),
-        (Message("+ η·v"), momentum.learning_rate * v),
+        (Message("+ η·v"), rate * v),
         (Message("new w"), w),
     ]
     return Working([(Message("β · old v"), momentum.beta * old_v)], closing, False)
@@ -66,88 +61,136 @@ class Algorithm:
     title: Message  # in the dropdown
     label: Message  # as the name of a run
     trainer: type[TrainingAlgorithm]
-    fixed: Mapping[str, Any] = field(default_factory=dict)  # settings that it decides itself
+    fixed: Mapping[str, Any] = field(default_factory=dict)  # arguments that it decides itself
     usual_batch: int | None = None  # where the user has chosen none; None is every point
-    options: tuple[Option, ...] = ()
-    # As written on the board, with no L2 and with it. {sum} is Σ and {b} is b, or nothing.
-    rules: tuple[str, str] = ("w ← w + η {sum}r x", "w ← w + η ({sum}r x − {b}λ w)")
-    code: tuple[str, ...] = ("w = w + rate * ({pull})",)  # one update, in an exported script
-    working: Callable[[Any, list[Floats], list[Floats]], Working] = _plain_working
     summary: Message | None = None  # in place of the cost's
+    rule: str = "w = get_w(X, y)"  # as on the board; `notation.rule_of` fills its blanks
+    code: tuple[str, ...] = ()  # one update, in the Code panel and in scripts
+    working: WorkOut | None = None
+    # Verdicts may then reason from how it works: it solves least squares at once, or each of its
+    # steps is the rate times a fading sum of the pulls.
+    understood: bool = False
 
     @cached_property
-    def _arguments(self) -> frozenset[str]:
-        return frozenset(inspect.signature(self.trainer).parameters)
+    def arguments(self) -> frozenset[str]:
+        """These are the arguments that the user's settings can reach."""
+        return frozenset(arguments_of(self.trainer).keys() - self.fixed.keys())
 
     @property
     def descends(self) -> bool:
-        """Whether it trains by our own loop, whose every update can be worked out."""
+        """Say whether it trains by our own loop, so that any epoch can be redone."""
         return issubclass(self.trainer, SGD)
 
     @property
     def has_epochs(self) -> bool:
         return self.descends
 
+    @property
+    def memory(self) -> tuple[str, ...]:
+        return getattr(self.trainer, "memory", ())
+
+    @property
+    def takes_cost(self) -> bool:
+        return "cost_function" in self.arguments
+
+    @property
+    def follows_cost(self) -> bool:
+        """Say whether the experiment's cost is the one that it trains, and no mere measure."""
+        return self.takes_cost or self.understood
+
+    def can_train(self, cost: Cost) -> bool:
+        return self.takes_cost or cost.least_squares
+
     def batch_size(self, chosen: int | None) -> int | None:
-        """The points in one update, given the user's choice. None is all of them."""
-        if self.takes("batch_size"):
+        """Return the points in one update, given the user's choice. None is all of them."""
+        if "batch_size" in self.arguments:
             return chosen or self.usual_batch
-        fixed: int | None = self.fixed.get("batch_size")
-        return fixed
+        return self.fixed.get("batch_size")
 
-    def takes(self, setting: str) -> bool:
-        """Whether the user's choice of that setting reaches it."""
-        return ARGUMENTS.get(setting, setting) in self._arguments and setting not in self.fixed
+    def after_each_epoch(self, experiment: "Experiment") -> Iterator[Floats]:
+        """Yield the start and each epoch's last state, a few rows at a time, or none to wait."""
+        problem = experiment.problem
+        if not self.descends:
+            yield experiment.trainer.get_w(problem.X, problem.y)[np.newaxis]
+            return
+        # A full batch that leaves the state as it was will always do so, and need not be redone.
+        can_rest = self.understood and experiment.cost.repeatable
+        can_rest = can_rest and experiment.updates_per_epoch == 1
+        left = experiment.last_epoch + 1
+        for states in experiment.cost.run(descent.after_each_epoch, experiment.sgd, problem):
+            yield states
+            left -= len(states)
+            if can_rest and len(states) > 1 and (states[-1] == states[-2]).all():
+                rest = np.broadcast_to(states[-1], (left, states.shape[1]))
+                yield from in_blocks(rest, len(problem.y))
+                return
 
-    def can_train(self, cost: PointwiseCost) -> bool:
-        return self.takes("cost") or cost.least_squares
-
-    def build(self, settings: Mapping[str, Any]) -> TrainingAlgorithm:
-        given = {name: value for name, value in settings.items() if self.takes(name)}
-        given.update(self.fixed)
-        return self.trainer(**{ARGUMENTS.get(name, name): value for name, value in given.items()})
+    def after_each_update(
+        self, experiment: "Experiment", state: Floats, epoch: int, count: int
+    ) -> Iterator[Floats]:
+        """Yield likewise the states after `count` updates, from an epoch that began in `state`."""
+        sgd, problem = experiment.sgd, experiment.problem
+        return experiment.cost.run(descent.after_each_update, sgd, problem, state, epoch, count)
 
     def __repr__(self) -> str:
         return f"ALGORITHMS[{self.name!r}]"
 
 
-FULL_BATCH = Algorithm(
-    "batch", Message("SGD: full batch"), Message("full batch"), SGD, {"batch_size": None}
+def in_blocks(states: Floats, points: int) -> Iterator[Floats]:
+    """Yield them in blocks that take a millisecond or two to score."""
+    size = max(1, _SCORES_PER_BLOCK // points)
+    for first in range(0, len(states), size):
+        yield states[first : first + size]
+
+
+def _plain_descent(name: str, title: Message, label: Message, **batches: Any) -> Algorithm:
+    return Algorithm(
+        name,
+        title,
+        label,
+        SGD,
+        rule="w ← w + {rate} {bracketed_pull}",
+        code=("{w} = {w} + {rate} * pull",),
+        working=_plain_working,
+        understood=True,
+        **batches,
+    )
+
+
+PSEUDO_INVERSE = Algorithm(
+    "pinv",
+    Message("Pseudo-inverse"),
+    Message("pseudo-inverse"),
+    PseudoInverse,
+    summary=Message("Solves at once for the weights where all the pulls cancel."),
+    rule="w = {solution}",
+    code=("{w} = np.linalg.pinv({X}) @ {y}",),
+    understood=True,
+)
+FULL_BATCH = _plain_descent(
+    "batch", Message("SGD: full batch"), Message("full batch"), fixed={"batch_size": None}
+)
+MINI_BATCH = _plain_descent(
+    "minibatch", Message("SGD: mini-batch"), Message("mini-batch"), usual_batch=4
+)
+ONE_POINT = _plain_descent(
+    "single", Message("SGD: one point"), Message("one point"), fixed={"batch_size": 1}
+)
+MOMENTUM = Algorithm(
+    "momentum",
+    Message("Momentum"),
+    Message("momentum"),
+    Momentum,
+    rule="v ← β v + {pull};  w ← w + {rate} v",
+    code=("v = beta * v + pull", "{w} = {w} + {rate} * v"),
+    working=_momentum_working,
+    understood=True,
 )
 ALGORITHMS = {
-    algorithm.name: algorithm
-    for algorithm in (
-        Algorithm(
-            "pinv",
-            Message("Pseudo-inverse"),
-            Message("pseudo-inverse"),
-            PseudoInverse,
-            rules=("w = X⁺ y", "w = (X′X + n·λ·I₀)⁻¹ X′y"),
-            summary=Message("Solves at once for the weights where all the pulls cancel."),
-        ),
-        FULL_BATCH,
-        Algorithm(
-            "minibatch", Message("SGD: mini-batch"), Message("mini-batch"), SGD, usual_batch=4
-        ),
-        Algorithm(
-            "single", Message("SGD: one point"), Message("one point"), SGD, {"batch_size": 1}
-        ),
-        Algorithm(
-            "momentum",
-            Message("Momentum"),
-            Message("momentum"),
-            Momentum,
-            options=(Option("beta", Message("Momentum β"), "β", 0.9, 0, 0.9999),),
-            rules=(
-                "v ← β v + {sum}r x;  w ← w + η v",
-                "v ← β v + {sum}r x − {b}λ w;  w ← w + η v",
-            ),
-            code=("v = beta * v + ({pull})", "w = w + rate * v"),
-            working=_momentum_working,
-        ),
-    )
+    each.name: each for each in (PSEUDO_INVERSE, FULL_BATCH, MINI_BATCH, ONE_POINT, MOMENTUM)
 }
 
 
-def all_options() -> dict[str, Option]:
-    return {option.name: option for entry in ALGORITHMS.values() for option in entry.options}
+def algorithm_named(name: str) -> Algorithm:
+    check_names((name,), ALGORITHMS)
+    return ALGORITHMS[name]

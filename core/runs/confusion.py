@@ -17,11 +17,11 @@ class Confusion:
         return Confusion(cells.reshape(classes, classes))
 
     def recall(self, of: int) -> float | None:
-        """The share of the class's points that are caught, or None if it has none."""
+        """Return the share of the class's points that are caught, or None if it has none."""
         return _share(self.counts[of, of], self.counts[of].sum())
 
     def precision(self, of: int) -> float | None:
-        """The share of those given the class that belong to it, or None if none is given it."""
+        """Return the share of those given the class that belong to it, or None if none is."""
         return _share(self.counts[of, of], self.counts[:, of].sum())
 
 

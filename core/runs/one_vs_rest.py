@@ -24,7 +24,7 @@ class OneVsRest:
 
 
 def weights_after(runs: tuple[Run, ...], epochs: Indices | int) -> Floats:
-    """A row of weights for each class, at one epoch or at each of several."""
+    """Return a row of weights for each class, at one epoch or at each of several."""
     rows = [run.weights[np.minimum(epochs, run.epochs)] for run in runs]
     return runs[0].experiment.denoise(np.stack(rows, axis=-2))
 

@@ -6,12 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..algorithms import without_bias
 from ..support.arrays import Floats, Indices
+from ..support.shuffling import Shuffler
 from .algorithm_list import Working
 from .experiment import Experiment
 from .run import Cursor, Run
-from .states import after_each_update
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ def replay(
     count, end = epochs * experiment.updates_per_epoch, 1
     states = np.empty((count + 1, len(state)))
     states[0] = state
-    for rows in after_each_update(experiment, states[0], epoch, count):
+    for rows in experiment.algorithm.after_each_update(experiment, states[0], epoch, count):
         if len(rows):
             states[end : end + len(rows)], end = rows, end + len(rows)
         yield Replay(states[:end])
@@ -36,14 +35,14 @@ def replay(
 
 @lru_cache(maxsize=2)
 def _order(experiment: Experiment, epoch: int) -> Indices:
-    if experiment.updates_per_epoch == 1:
+    if not experiment.uses("seed"):
         return np.arange(len(experiment.data))
-    return next(experiment.sgd.orders(len(experiment.data), epoch))
+    return Shuffler(experiment.seed).order(len(experiment.data), epoch)
 
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    """One update, worked as a student would."""
+    """This is one update, worked as a student would work it."""
 
     epoch: int  # this and `number` count from 1
     number: int
@@ -52,29 +51,35 @@ class Update:
     labels: Floats
     scores: Floats
     errors: Floats
+    importances: Floats  # c
+    rate: float  # in this epoch
     working: Working
-    terms: Floats  # r·x, a row for each point; this and `decay` times η if the working says so
-    decay: Floats  # −b·λ·w
+    terms: Floats  # c·r·x for each point; this and `shrinkage` times η if the working says so
+    shrinkage: Floats  # −b·λ·w
     before: Floats
     after: Floats
     on_a_kink: bool  # rounding, not the rule, decided some error term
 
 
 def work_out(experiment: Experiment, epoch: int, index: int, replayed: Replay) -> Update:
+    """Lay out that update of an algorithm that declares its working."""
+    assert experiment.algorithm.working is not None
     design, cost, size = experiment.design, experiment.cost, experiment.points_per_update
+    problem, rate = experiment.problem, experiment.sgd.rate_in(epoch)
     batch = _order(experiment, epoch)[index * size : (index + 1) * size]
     raw = replayed.states[index : index + 2].reshape(2, -1, design.X.shape[1])
     before, after = ([*state] for state in experiment.denoise(raw))
     rows, labels = design.X[batch], design.y[batch]
     scores = design.scores(before[0], rows)
     with np.errstate(all="ignore"):
-        errors = cost.error_term(labels, rows.dot(raw[0, 0])) + 0.0
+        errors = cost.error_term(labels, rows @ raw[0, 0]) + 0.0
         by_pencil = cost.error_term(
             labels, np.where(abs(abs(scores) - 1) < 1e-12, scores.round(), scores)
         )
         on_a_kink = not np.allclose(errors, by_pencil, atol=1e-6)
-    working = experiment.algorithm.working(experiment.trainer, before, after)
-    factor = experiment.rate if working.times_rate else 1.0
+    working = experiment.algorithm.working(experiment.trainer, rate, before, after)
+    factor = rate if working.times_rate else 1.0
+    importances = problem.importance(labels)
     return Update(
         epoch + 1,
         index + 1,
@@ -83,9 +88,11 @@ def work_out(experiment: Experiment, epoch: int, index: int, replayed: Replay) -
         labels,
         scores,
         errors,
+        importances,
+        rate,
         working,
-        terms=factor * errors[:, np.newaxis] * rows + 0.0,
-        decay=-factor * len(batch) * experiment.l2 * without_bias(before[0]) + 0.0,
+        terms=factor * (importances * errors)[:, np.newaxis] * rows + 0.0,
+        shrinkage=factor * problem.shrinkage(len(batch), before[0]) + 0.0,
         before=before[0],
         after=after[0],
         on_a_kink=on_a_kink,
@@ -93,24 +100,24 @@ def work_out(experiment: Experiment, epoch: int, index: int, replayed: Replay) -
 
 
 def _rests_in_any_order(run: Run, epoch: int) -> bool:
-    """Given that no update of this epoch moved w: whether any epoch from its state would be idle.
+    """Say whether every epoch from this one's state would be idle, given that this one was.
 
     In a shuffled mini-batch, pulls that cancel in one order need not cancel in the next.
     """
     experiment = run.experiment
-    if not experiment.algorithm.descends or (run.states[epoch] != run.states[epoch + 1]).any():
+    if not experiment.algorithm.understood or (run.states[epoch] != run.states[epoch + 1]).any():
         return False
     if not experiment.uses("seed"):
         return True
     w, design = run.weights[epoch], experiment.design
-    if experiment.points_per_update == 1 and not experiment.trainer.memory:
+    if experiment.points_per_update == 1 and not experiment.algorithm.memory:
         return True
-    decays = experiment.l2 and w[1:].any()
-    return not (decays or experiment.cost.error_term(design.y, design.X @ w).any())
+    shrinks = experiment.l2 and w[1:].any()
+    return not (shrinks or experiment.cost.error_term(design.y, design.X @ w).any())
 
 
 def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | None]:
-    """The nearest cursor that way whose update moved the weights.
+    """Find the nearest cursor that way whose update moved the weights.
 
     With none left, it is the end of the run or its start.
     """
@@ -139,17 +146,19 @@ def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | N
 
 
 def changes_by_epoch(run: Run) -> Indices | None:
-    """What `count_changes` would give, where the run's own rows tell it."""
+    """Return what `count_changes` would give, where the run's own rows tell it."""
     if run.experiment.updates_per_epoch > 1 and run.epochs:
         return None
     return np.asarray(np.diff(run.weights, axis=0).any(axis=1), dtype=np.intp)
 
 
 def count_changes(experiment: Experiment, start: tuple[float, ...]) -> Iterator[Indices]:
-    """For each epoch so far, how many of its updates moved the weights."""
+    """Count for each epoch so far how many of its updates moved the weights."""
     per_epoch, d = experiment.updates_per_epoch, len(experiment.start)
     counts, done, last = np.zeros(experiment.epochs, np.intp), 0, np.array(start)
-    for rows in after_each_update(experiment, last, 0, experiment.epochs * per_epoch):
+    for rows in experiment.algorithm.after_each_update(
+        experiment, last, 0, experiment.epochs * per_epoch
+    ):
         if len(rows):
             path = np.vstack([last, rows])[:, :d]
             moved = np.flatnonzero((path[1:] != path[:-1]).any(axis=1))

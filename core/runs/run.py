@@ -5,16 +5,15 @@ whose last yield is its result. The window runs jobs in a worker; `finish` runs 
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ..i18n.language import InputError
 from ..support.arrays import Floats, Indices
-from ..usercode.source import CodeError
 from .experiment import Experiment
-from .states import after_each_epoch
 
 Result = TypeVar("Result")
 _SCORED = 1_000_000  # held-out scores at a time, which bounds the memory that they take
@@ -27,8 +26,16 @@ def finish(job: Iterator[Result | None]) -> Result:
     return result
 
 
+def result_of(job: Iterator[Result | None]) -> Generator[None, None, Result]:
+    """Do one job as a part of another."""
+    for result in job:  # noqa: B007
+        yield None
+    assert result is not None
+    return result
+
+
 class Cursor(NamedTuple):
-    """Whole epochs done, and updates done of the next one."""
+    """A cursor counts the whole epochs done, and the updates done of the next one."""
 
     epoch: int = 0
     update: int = 0
@@ -56,7 +63,7 @@ class Run:
     mistakes: Indices = field(compare=False)
     held_costs: Floats = field(compare=False)  # these two are 0 with no held-out points
     held_mistakes: Indices = field(compare=False)
-    failure: CodeError | None = field(default=None, compare=False)  # of a user's class
+    failure: InputError | None = field(default=None, compare=False)  # of a user's class
     blew_up: bool = field(default=False, compare=False)  # the next weights were no numbers
 
     @property
@@ -68,7 +75,7 @@ class Run:
         return self.finished and self.epochs < self.experiment.last_epoch
 
     def up_to(self, epoch: int) -> "Run":
-        """The snapshot that was taken on the way."""
+        """Return the snapshot that was taken on the way."""
         arrays = self.states, self.costs, self.mistakes, self.held_costs, self.held_mistakes
         cut: list[Any] = [array[: epoch + 1] for array in arrays]
         return Run(self.experiment, epoch, False, *cut)
@@ -77,7 +84,7 @@ class Run:
 def train(experiment: Experiment) -> Iterator[Run | None]:
     """It yields None only while a user's class has yet to give its start."""
     size, d = experiment.last_epoch + 1, len(experiment.start)
-    states = np.zeros((size, d * (1 + len(experiment.algorithm.trainer.memory))))
+    states = np.zeros((size, d * (1 + len(experiment.algorithm.memory))))
     costs, mistakes, count, failure = np.empty(size), np.empty(size, np.intp), 0, None
     held_costs, held_mistakes, blew_up = np.zeros(size), np.zeros(size, np.intp), False
     held = experiment.data.held_count
@@ -89,7 +96,7 @@ def train(experiment: Experiment) -> Iterator[Run | None]:
         return Run(experiment, count - 1, finished, *arrays, *tested, failure, blew_up)
 
     def score(rows: Floats) -> int:
-        """How many are sound. Scoring a block of epochs at once is far quicker than each."""
+        """Return how many are sound. Scoring epochs in a block is far quicker than singly."""
         block = slice(count, count + len(rows))
         states[block], costs[block] = rows, experiment.cost_at(rows[:, :d])
         with np.errstate(all="ignore"):
@@ -102,13 +109,13 @@ def train(experiment: Experiment) -> Iterator[Run | None]:
         return len(rows) if sound.all() else int(sound.argmin())
 
     try:
-        for rows in after_each_epoch(experiment):
+        for rows in experiment.algorithm.after_each_epoch(experiment):
             sound = score(rows) if len(rows) else 0
             count += sound
             if blew_up := sound < len(rows):
                 break
             yield so_far(finished=False) if count else None
-    except CodeError as error:
+    except InputError as error:
         failure = error
     if count == 0:
         score(np.append(experiment.start, np.zeros(states.shape[1] - d))[np.newaxis])

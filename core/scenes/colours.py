@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..costs import PointwiseCost
+from ..runs.cost_list import Cost
 
 # Files store these positions, so none may change. Any other cost shares the colour after them.
 _OWN_COLOURS = {
@@ -20,11 +20,11 @@ COLOURS = 8
 _SPARE = (4, 5, 6, 7, 3, 2, 1, 0)
 
 
-def colour_of(cost: PointwiseCost) -> int:
+def colour_of(cost: Cost) -> int:
     return _OWN_COLOURS.get(cost.name, _SHARED)
 
 
-def colours_for(costs: tuple[PointwiseCost, ...], earlier: tuple[int, ...]) -> tuple[int, ...]:
+def colours_for(costs: tuple[Cost, ...], earlier: tuple[int, ...]) -> tuple[int, ...]:
     """Runs keep what they had. A new one wears its cost's colour, or a spare if that is taken."""
     given: dict[int, int] = {}
     for run, colour in (*enumerate(earlier[: len(costs)]), *enumerate(map(colour_of, costs))):
@@ -37,7 +37,7 @@ def colours_for(costs: tuple[PointwiseCost, ...], earlier: tuple[int, ...]) -> t
 
 
 def recoloured(
-    colours: tuple[int, ...], old: Iterable[PointwiseCost], new: Iterable[PointwiseCost]
+    colours: tuple[int, ...], old: Iterable[Cost], new: Iterable[Cost]
 ) -> tuple[int, ...]:
     """A run that takes another cost takes its colour too, unless some run wears that already."""
     return tuple(

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from ..costs import FOUR_COSTS, PointwiseCost
-from ..data.catalogue import default_rate, set_up
 from ..data.dataset import Dataset
+from ..formula.cost import cost_named
 from ..i18n.language import InputError, Message
 from ..runs.algorithm_list import FULL_BATCH
-from ..runs.experiment import Experiment, cost_named
+from ..runs.cost_list import FOUR_COSTS, Cost
+from ..runs.defaults import default_rate, set_up
+from ..runs.experiment import Experiment
 from ..runs.run import Cursor
 from ..usercode.user_classes import UserAlgorithm, UserClass
 from ..usercode.user_cost import UserCost
@@ -50,7 +51,7 @@ def with_runs(
 
 def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
     """Change the chosen run. The others follow in all that they share with it."""
-    if scene.linked and not experiment.uses("cost"):
+    if scene.linked and not experiment.algorithm.takes_cost:
         return with_runs(scene, [experiment], 0, linked=False)
     if scene.linked:
         return _with_costs(scene, experiment, scene.costs)
@@ -72,15 +73,16 @@ def with_settings(scene: Scene, **changes: Any) -> Scene:
         changes["cost"] = next(filter(algorithm.can_train, FOUR_COSTS))
     elif not algorithm.can_train(cost):
         changes["algorithm"] = FULL_BATCH
-    if algorithm != old.algorithm and algorithm.takes("batch_size"):
+    if algorithm != old.algorithm and "batch_size" in algorithm.arguments:
         # The batch stays as it is, so that one thing changes at a time.
         if old.updates_per_epoch > 1 and not algorithm.usual_batch:
             changes.setdefault("batch_size", old.points_per_update)
         elif not algorithm.usual_batch or (old.batch_size or 0) >= len(old.data):
             changes.setdefault("batch_size", None)
-    if not algorithm.takes("l2"):
-        changes["l2"] = 0.0  # or the cost on screen would charge for what is not descended
-    return with_experiment(scene, old.changed(**changes))
+    new = replace(old, **changes)
+    if new.balanced != old.balanced and "rate" not in changes:
+        new = _keeping_safe(old, new)
+    return with_experiment(scene, new)
 
 
 def with_cost_named(scene: Scene, name: str) -> Scene:
@@ -89,10 +91,13 @@ def with_cost_named(scene: Scene, name: str) -> Scene:
 
 def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
     """Go back to epoch 0 too, where the new start can be seen."""
-    algorithm = scene.experiment.algorithm
-    if algorithm.has_epochs and not algorithm.takes("start"):
-        raise InputError(Message("{name} chooses its own start.", name=algorithm.title))
-    started = with_settings(_able_to_take(scene, "start"), start=start)
+    run = scene.experiment
+    if run.takes("start"):
+        started = with_settings(scene, start=start)
+    elif run.one_step:
+        started = with_settings(scene, algorithm=FULL_BATCH, start=start)
+    else:
+        raise InputError(Message("{name} chooses its own start.", name=run.algorithm.title))
     return replace(with_view(started, turn=0.0), cursor=Cursor())
 
 
@@ -124,13 +129,13 @@ def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:
 
 
 def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
-    """A rate that LossLab chose follows the features. One that the user chose is left alone."""
+    """A rate that LossLab chose follows the problem. One that the user chose is left alone."""
     chosen_by_us = len(old.data) and old.rate == default_rate(old)
     return replace(new, rate=default_rate(new)) if chosen_by_us else new
 
 
 def with_new_sample(scene: Scene, data: Dataset) -> Scene:
-    """Another draw of the same kind, with the settings kept."""
+    """Use another draw of the same kind, with the settings kept."""
     runs = (_keeping_safe(run, replace(run, data=data)) for run in scene.experiments)
     return _looking_at(with_runs(scene, runs))
 
@@ -140,7 +145,7 @@ def _looking_at(scene: Scene) -> Scene:
 
 
 def with_held_out(scene: Scene, data: Dataset) -> Scene:
-    """The same points with others held out, or none. The axes make room for them."""
+    """Use the same points with others held out, or none. The axes make room for them."""
     runs = (replace(run, data=data) for run in scene.experiments)
     return with_view(with_runs(scene, runs), bounds=bounds_around(data), selected=None)
 
@@ -227,8 +232,10 @@ def with_reloaded(scene: Scene, classes: list[UserClass]) -> Scene:
 def comparing(scene: Scene, on: bool) -> Scene:
     if not on:
         return with_runs(scene, [scene.experiment], 0, linked=False)
-    compared = _with_costs(scene, _able_to_take(scene, "cost").experiment, FOUR_COSTS)
-    return with_view(compared, side=SCORES.name)
+    run = scene.experiment
+    if not run.algorithm.takes_cost:
+        run = with_settings(scene, algorithm=FULL_BATCH).experiment
+    return with_view(_with_costs(scene, run, FOUR_COSTS), side=SCORES.name)
 
 
 def toggling_compared(scene: Scene, name: str) -> Scene:
@@ -240,15 +247,15 @@ def toggling_compared(scene: Scene, name: str) -> Scene:
     return _with_costs(scene, scene.experiment, costs)
 
 
-def _with_costs(scene: Scene, chosen: Experiment, costs: Iterable[PointwiseCost]) -> Scene:
-    """In the dropdown's order, with one of each name: a formula takes the place of the last."""
+def _with_costs(scene: Scene, chosen: Experiment, costs: Iterable[Cost]) -> Scene:
+    """They stand in the dropdown's order, one of each name, so a formula replaces the last."""
     listed = sorted({cost.name: cost for cost in (*costs, chosen.cost)}.values(), key=colour_of)
     runs = (replace(chosen, cost=cost) for cost in listed)
     return with_runs(scene, runs, listed.index(chosen.cost), linked=True)
 
 
 def side_effect(before: Scene, after: Scene) -> Message | None:
-    """What the user should know of an edit, beyond what it plainly did."""
+    """Return what the user should know of an edit, beyond what it plainly did."""
     old, new = before.experiment, after.experiment
     if before.kept and after.linked:
         return Message("The four costs have replaced the kept runs. Ctrl+Z brings those back.")
@@ -267,8 +274,3 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
     if old.one_step and not new.one_step and old.start != new.start:
         return Message("The pseudo-inverse has no start, so the algorithm is now full batch.")
     return None
-
-
-def _able_to_take(scene: Scene, setting: str) -> Scene:
-    able = scene.experiment.uses(setting)
-    return scene if able else with_settings(scene, algorithm=FULL_BATCH)

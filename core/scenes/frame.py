@@ -10,7 +10,7 @@ from ..runs.one_vs_rest import OneVsRest, train_classes
 from ..runs.replay import Replay, changes_by_epoch, count_changes, replay, work_out
 from ..runs.run import Cursor, Result, Run, train
 from ..support.arrays import Indices
-from ..verdicts.verdict import judge, judge_classes
+from ..verdicts.judging import judge, judge_classes
 from .panels import LEARNING
 from .scene import Scene
 from .surface import Surface, survey
@@ -22,7 +22,7 @@ SUPPORT_MARGIN = 1.05  # support vectors jitter around m = 1, so exactly 1 would
 
 
 class Fetch(Protocol):
-    """Gives the latest result of a job, or None if it has none yet."""
+    """This gives the latest result of a job, or None if it has none yet."""
 
     def __call__(
         self, job: Callable[..., Iterator[Result | None]], *arguments: Hashable
@@ -51,7 +51,7 @@ class Frame:
 
     @property
     def complete(self) -> bool:
-        """Whether no further work could change the picture."""
+        """Say whether no further work could change the picture."""
         view, chosen = self.scene.view, self.chosen
         if not self.caught_up or chosen is None:
             return self.caught_up
@@ -70,9 +70,9 @@ class Frame:
 
 
 def _needs(scene: Scene) -> tuple[bool, bool]:
-    """Whether the update at the cursor must be worked out, and each epoch's changes counted."""
+    """Say whether the update at the cursor must be worked out, and the changes counted."""
     view = scene.view
-    worked = view.works_updates and scene.experiment.algorithm.descends
+    worked = view.works_updates and scene.experiment.algorithm.working is not None
     return worked, LEARNING in view.panels and view.measure == "updates"
 
 
@@ -83,7 +83,7 @@ def _changes(run: Run, fetch: Fetch) -> Indices | None:
 
 
 def same_features(first: Experiment, second: Experiment) -> bool:
-    """Whether their weights mean the same, and so can share one weight space."""
+    """Say whether their weights mean the same, and so can share one weight space."""
     return (first.extras, first.standardise) == (second.extras, second.standardise)
 
 
@@ -125,7 +125,7 @@ def _trained(experiment: Experiment, fetch: Fetch) -> Run | OneVsRest | None:
 def _traced(
     scene: Scene, position: int, trained: Run | OneVsRest, cursor: Cursor, fetch: Fetch
 ) -> tuple[Trace, bool]:
-    """One of the scene's runs, and whether it has reached the cursor."""
+    """Return one of the scene's runs, and whether it has reached the cursor."""
     experiment, view = scene.experiments[position], scene.view
     together = trained if isinstance(trained, OneVsRest) else None
     runs, own = (
@@ -205,7 +205,7 @@ def _surface(scene: Scene, runs: list[Run], fetch: Fetch, previews: bool) -> Sur
 def frames_of(
     scenes: list[Scene], known: dict[Hashable, Any] | None = None
 ) -> Iterator[list[Frame] | None]:
-    """A job that gives each scene's complete frame. `known` holds finished jobs' results."""
+    """This job gives each scene's complete frame. `known` holds finished jobs' results."""
     results, working = dict(known or {}), {}
 
     def fetch(job: Callable[..., Iterator[Any]], *arguments: Hashable) -> Any:

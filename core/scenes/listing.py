@@ -1,17 +1,16 @@
 """What the Code panel shows of an experiment: its cost, or its training loop, as a short class."""
 
 import ast
-import re
 from itertools import count
 from typing import NamedTuple
 
+from ..i18n.language import InputError
 from ..runs.experiment import Experiment
+from ..runs.loop_code import indented, training_lines
 from ..usercode.course import cost_listing, narrowed
 from ..usercode.host import ClassName
 from ..usercode.source import CodeError, statements_for
 from ..usercode.user_classes import UserClass
-
-_OWN_NAMES = {"w": "self.w_", "rate": "self.rate"}
 
 
 class Listing(NamedTuple):
@@ -25,11 +24,14 @@ def listing_of(experiment: Experiment, loop: bool) -> Listing:
         return excerpt(part.named)
     if not loop:
         return Listing(cost_listing(experiment.cost))
-    return Listing(narrowed(_jump(experiment) if experiment.one_step else _descent(experiment)))
+    try:
+        return Listing(narrowed(_jump(experiment) if experiment.one_step else _descent(experiment)))
+    except InputError as error:
+        return Listing(f"# {error}")
 
 
 def excerpt(named: ClassName) -> Listing:
-    """A file's class with all that it needs, as written. What was typed in the window, whole."""
+    """Return a file's class with all that it needs, or the whole of what was typed."""
     source, lines = named.source, named.source.text.split("\n")
     try:
         statements = statements_for(source, [named.name]) if source.origin else []
@@ -50,48 +52,16 @@ def excerpt(named: ClassName) -> Listing:
     return Listing("\n".join(texts), numbers)
 
 
-def _not_bias(experiment: Experiment) -> str:
-    return str([0] + [1] * (len(experiment.start) - 1))
-
-
 def _jump(experiment: Experiment) -> list[str]:
-    body = ["return np.linalg.pinv(X) @ y"]
-    if experiment.l2:
-        body = [
-            f"decay = len(y) * {experiment.l2!r} * np.diag({_not_bias(experiment)})",
-            "return np.linalg.solve(X.T @ X + decay, X.T @ y)",
-        ]
-    return ["class PseudoInverse:", "    def get_w(self, X, y):", *_indented(body, 2)]
+    body = [*training_lines(experiment), "return w"]
+    name = experiment.algorithm.trainer.__name__
+    return [f"class {name}:", "    def get_w(self, X, y):", *indented(body, 2)]
 
 
 def _descent(experiment: Experiment) -> list[str]:
-    batched, size = experiment.updates_per_epoch > 1, experiment.points_per_update
-    X, y = ("X[b]", "y[b]") if batched else ("X", "y")
-    # Short lines leave room for larger type.
-    update = [f"s = {X} @ self.w_", f"pull = gradient({X}, {y}, s)"]
-    if experiment.l2:
-        update.append(f"decay = self.w_ * {_not_bias(experiment)}")
-        update.append(f"pull -= len(s) * {experiment.l2!r} * decay")
-    for line in experiment.algorithm.code:
-        line = line.replace("({pull})", "pull").format(pull="pull")
-        update.append(re.sub(r"\b(w|rate)\b", lambda name: _OWN_NAMES[name[0]], line))
-    if batched:
-        shuffled = [
-            f"np.random.seed([{experiment.seed}, epoch])",
-            "order = np.random.permutation(len(y))",
-        ]
-        update = [
-            *(shuffled if experiment.shuffle else ["order = np.arange(len(y))"]),
-            f"for first in range(0, len(y), {size}):",
-            *_indented([f"b = order[first : first + {size}]", *update], 1),
-        ]
     body = [
         "gradient = self.cost.get_gradient",
-        f"self.w_ = np.array({[float(weight) for weight in experiment.start]})",
-        *(f"{name} = {value!r}" for name, value in experiment.option_values.items()),
-        *(f"{name} = np.zeros(len(self.w_))" for name in experiment.algorithm.trainer.memory),
-        "for epoch in range(self.max_iter):",
-        *_indented(update, 1),
+        *training_lines(experiment, w="self.w_", rate="self.rate", epochs="self.max_iter"),
         "return self.w_",
     ]
     return [
@@ -103,9 +73,5 @@ def _descent(experiment: Experiment) -> list[str]:
         "        self.max_iter = max_iter",
         "",
         "    def get_w(self, X, y):",
-        *_indented(body, 2),
+        *indented(body, 2),
     ]
-
-
-def _indented(lines: list[str], depth: int) -> list[str]:
-    return ["    " * depth + line for line in lines]

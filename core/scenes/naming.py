@@ -5,11 +5,10 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from ..costs import PointwiseCost
-from ..data.features import EXTRA_SYMBOLS
-from ..i18n.language import current_language, number, tr, vector, whole
+from ..i18n.language import current_language
 from ..runs.algorithm_list import FULL_BATCH
-from ..runs.experiment import Experiment
+from ..runs.cost_list import Cost
+from ..runs.experiment import SETTINGS, Experiment
 from ..usercode.user_classes import UserClass
 
 _LONGEST_FORMULA = 16
@@ -25,7 +24,7 @@ class _Trait(NamedTuple):
 _Traits = dict[str, _Trait]
 
 
-def cost_title(cost: PointwiseCost) -> str:
+def cost_title(cost: Cost) -> str:
     text = " ".join(cost.formula.split())
     if len(text) > _LONGEST_FORMULA:
         return text[: _LONGEST_FORMULA - 1] + "…"
@@ -33,7 +32,7 @@ def cost_title(cost: PointwiseCost) -> str:
 
 
 def files_to_name(parts: Iterable[object]) -> dict[object, str]:
-    """What to put after the title of each class that has a namesake in another file."""
+    """Return what to put after the title of each class that has a namesake in another file."""
     own = [part for part in parts if isinstance(part, UserClass) and part.named.source.origin]
     return {
         part: f" ({part.named.source.origin})"
@@ -43,38 +42,23 @@ def files_to_name(parts: Iterable[object]) -> dict[object, str]:
 
 
 def _traits(run: Experiment, files: dict[object, str]) -> _Traits:
-    """Only those that bear on this run."""
-    algorithm, size = run.algorithm, run.points_per_update
-    start = run.start if any(run.start[3:]) else run.start[:3]
-    extras = " ".join(EXTRA_SYMBOLS[name] for name in run.extras)
-    curved = tr("with {features}", features=extras)
-    if len(run.extras) == len(EXTRA_SYMBOLS):
-        curved = tr("quadratic features")
+    """Return only those that bear on this run."""
+    algorithm = run.algorithm
+    label = str(algorithm.label) + files.get(algorithm, "")
     traits = {
         "cost": _Trait(run.cost, cost_title(run.cost) + files.get(run.cost, "")),
-        "algorithm": _Trait(
-            algorithm, str(algorithm.label) + files.get(algorithm, ""), algorithm is FULL_BATCH
-        ),
-        "batch": _Trait(size, f"b = {whole(size)}" * run.uses("batch_size"), size >= len(run.data)),
-        "rate": _Trait(run.rate, f"η = {number(run.rate, 6)}"),
-        **{
-            option.name: _Trait(value, f"{option.symbol} = {number(value, 6)}")
-            for option, value in zip(algorithm.options, run.option_values.values(), strict=True)
-        },
-        "l2": _Trait(run.l2, f"λ = {number(run.l2, 6)}", not run.l2),
-        "extras": _Trait(extras, curved if extras else tr("straight"), not extras),
-        "bias": _Trait(run.bias, tr("with bias") if run.bias else tr("no bias"), run.bias),
-        "standardise": _Trait(
-            run.standardise, tr("standardised") if run.standardise else tr("not standardised")
-        ),
-        "start": _Trait(start, tr("from {weights}", weights=vector(map(number, start)))),
-        "shuffle": _Trait(
-            run.shuffle, tr("shuffled") if run.shuffle else tr("in order"), run.shuffle
-        ),
-        "seed": _Trait(run.seed, tr("seed {seed}", seed=run.seed)),
+        "algorithm": _Trait(algorithm, label, algorithm is FULL_BATCH),
     }
-    idle = {name for name in ("rate", "l2", "start", "shuffle", "seed") if not run.uses(name)}
-    return {name: trait for name, trait in traits.items() if name not in idle}
+    # A batch of a chosen size differs from one that its algorithm fixes, which needs no words.
+    size = run.points_per_update
+    words = SETTINGS["batch_size"].phrase(size) if run.uses("batch_size") else ""
+    traits["batch_size"] = _Trait(size, words, size >= len(run.data))
+    for name, setting in SETTINGS.items():
+        if run.uses(name) and name not in traits:
+            value = getattr(run, name)
+            phrase = setting.phrase(value)
+            traits[name] = _Trait(phrase, phrase, setting.optional and value == setting.default)
+    return traits
 
 
 def _differs(traits: _Traits, other: _Traits, name: str) -> bool:
@@ -84,7 +68,7 @@ def _differs(traits: _Traits, other: _Traits, name: str) -> bool:
 
 
 def _telling(traits: _Traits, everyone: list[_Traits]) -> list[str]:
-    """Those in which some other run differs from this one."""
+    """Return the traits in which some other run differs from this one."""
     return [
         name
         for name, trait in traits.items()
@@ -98,7 +82,10 @@ def _all_unusual(traits: _Traits, everyone: list[_Traits]) -> list[str]:
 
 
 def _fewest(traits: _Traits, everyone: list[_Traits]) -> list[str]:
-    """That no other run has all of. The rarest comes first, since a long name loses its end."""
+    """Return the fewest traits that tell this run from all the others.
+
+    The rarest comes first, since a long name loses its end.
+    """
     unlike = {
         name: {run for run, other in enumerate(everyone) if _differs(traits, other, name)}
         for name in _telling(traits, everyone)
@@ -131,7 +118,7 @@ def _names(runs: tuple[Experiment, ...], _language: str) -> tuple[tuple[str, ...
 
 
 def names_of(runs: tuple[Experiment, ...]) -> tuple[str, ...]:
-    """All different, and in the user's language. They say all that differs while there is room."""
+    """No two names are alike, and each says all that differs while there is room."""
     return _names(runs, current_language())[0]
 
 

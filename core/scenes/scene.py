@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..costs import COSTS, PointwiseCost
 from ..i18n.language import InputError, Message, current_language
-from ..runs.experiment import Experiment, check_names
+from ..runs.cost_list import COSTS, Cost
+from ..runs.experiment import Experiment
 from ..runs.run import Cursor
+from ..support.limits import check_names
 from ..usercode.user_classes import UserAlgorithm, UserClass
 from ..usercode.user_cost import UserCost
 from .colours import COLOURS, colour_of, colours_for
@@ -51,7 +52,7 @@ class Scene:
         if self.linked:
             names = tuple(cost.name for cost in self.costs)
             check_names(names, names)
-            if not chosen.uses("cost") or any(
+            if not chosen.algorithm.takes_cost or any(
                 replace(chosen, cost=run.cost) != run for run in runs
             ):
                 raise InputError(Message("Compared costs need SGD, and share every other setting."))
@@ -74,11 +75,11 @@ class Scene:
         return self.colours[self.chosen]
 
     @property
-    def costs(self) -> tuple[PointwiseCost, ...]:
+    def costs(self) -> tuple[Cost, ...]:
         return tuple(run.cost for run in self.experiments)
 
-    def colour_of(self, cost: PointwiseCost) -> int:
-        """Of a cost's curve. One that is not built in has no colour but that of its run."""
+    def colour_of(self, cost: Cost) -> int:
+        """Return the colour of a cost's curve. One that is not built in has only its run's."""
         if cost in COSTS.values() or cost not in self.costs:
             return colour_of(cost)
         return self.colours[self.costs.index(cost)]
@@ -94,22 +95,22 @@ class Scene:
 
     @property
     def several(self) -> bool:
-        """Whether runs are being compared, even if only one is left in Compare."""
+        """Say whether runs are being compared, even if only one is left in Compare."""
         return self.linked or len(self.experiments) > 1
 
     @property
     def tested(self) -> bool:
-        """Whether held-out points, and their figures, are on show."""
+        """Say whether held-out points, and their figures, are on show."""
         return self.experiment.data.held_out is not None and self.view.shows("held-out")
 
     @property
     def kept(self) -> bool:
-        """Whether it holds several runs that can each be changed alone."""
+        """Say whether it holds several runs that can each be changed alone."""
         return self.several and not self.linked
 
     @property
     def work(self) -> tuple[tuple[Experiment, ...], bool]:
-        """What the user has made, as opposed to how they are looking at it."""
+        """This is what the user has made, as opposed to how they are looking at it."""
         return tuple(
             run.for_class(int(not run.data.many_classes)) for run in self.experiments
         ), self.linked
@@ -120,7 +121,7 @@ class Scene:
 
     @property
     def caption(self) -> Caption:
-        """In the user's language if it was written in it, else in any."""
+        """It is in the user's language if it was written in it, and else in any."""
         written = {code: text for code, text in self.captions.items() if text != Caption()}
         return written.get(current_language()) or next(iter(written.values()), Caption())
 

@@ -7,23 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..costs import softplus
 from ..runs.confusion import Confusion
 from ..runs.experiment import Experiment
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.replay import Replay, Update
 from ..runs.run import Cursor, Run
 from ..support.arrays import Floats, Indices, Mask
+from ..support.stability import probabilities
 from ..verdicts.verdict import Verdict
 
 
 class Standing(NamedTuple):
-    """How some points fare under the current weights."""
+    """This is how some points fare under the current weights."""
 
     labels: Floats
     scores: Floats
     penalties: Floats
     errors: Floats
+    importances: Floats  # c, by which both of those count
 
     @property
     def margins(self) -> Floats:
@@ -31,7 +32,7 @@ class Standing(NamedTuple):
 
 
 class Wander(NamedTuple):
-    """The weights after every update, from the start of `epoch` towards the cursor."""
+    """These are the weights after every update, from the start of `epoch` towards the cursor."""
 
     epoch: int
     replay: Replay
@@ -44,7 +45,7 @@ class Wander(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """One run at the cursor, or at its own end if that comes first.
+    """A trace is one run at the cursor, or at its own end if that comes first.
 
     With more than two classes it is the chosen class's run, and its counts are those of them all.
     """
@@ -69,17 +70,17 @@ class Trace:
 
     @property
     def counted(self) -> int:
-        """How many of the epochs up to the cursor have had their changes counted."""
+        """Return how many of the epochs up to the cursor have had their changes counted."""
         return 0 if self.changes is None else min(len(self.changes), self.cursor.epoch)
 
     @property
     def whole(self) -> Run | OneVsRest:
-        """What holds the counts of mistakes after each epoch."""
+        """This holds the counts of mistakes after each epoch."""
         return self.together or self.run
 
     @property
     def reached(self) -> int:
-        """The epoch that the furthest class has got to."""
+        """This is the epoch that the furthest class has got to."""
         return max(each.cursor.epoch for each in self.classes or (self,))
 
     @property
@@ -88,7 +89,7 @@ class Trace:
 
     @property
     def _as_recorded(self) -> bool:
-        """Whether the run's own figures for an epoch's end are those to show."""
+        """Say whether the run's own figures for an epoch's end are those to show."""
         inside = any(each.cursor.update for each in self.classes or (self,))
         return not (inside or self.threshold or self.turn)
 
@@ -97,20 +98,18 @@ class Trace:
         return np.array([each.weights for each in self.classes])
 
     def call(self, X: Floats) -> Indices:
-        """The class that each row is given."""
+        """Return the class that each row is given."""
         if self.classes:
             return self.experiment.highest_class(self.class_weights, X)
         return self.experiment.called_positive(self.weights, X, self.threshold).astype(np.intp)
 
     def probability(self, x: Floats, of: int) -> float | None:
-        """That the row x is of that class, where the cost gives one. Those of all add up to 1."""
+        """Return the probability that the row x is of that class, where the cost gives one."""
         odds = self.experiment.cost.log_odds
         if not odds:
             return None
         scores = (self.class_weights if self.classes else np.outer((-1, 1), self.weights)) @ x
-        logs = -softplus(-odds * scores)
-        shares = np.exp(logs - logs.max())
-        return float(shares[of] / shares.sum())
+        return float(probabilities(odds * scores)[of])
 
     @cached_property
     def called(self) -> Indices:
@@ -170,8 +169,9 @@ class Trace:
     def standing(self, rows: Indices) -> Standing:
         design, cost = self.experiment.design, self.experiment.cost
         labels, scores = design.y[rows], design.scores(self.weights, design.X[rows])
+        penalties, errors = cost.penalty(labels, scores), cost.error_term(labels, scores) + 0.0
         return Standing(
-            labels, scores, cost.penalty(labels, scores), cost.error_term(labels, scores) + 0.0
+            labels, scores, penalties, errors, self.experiment.problem.importance(labels)
         )
 
     def weights_at(self, epochs: Indices) -> Floats:

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..data.dataset import MAX_COORDINATE, Dataset
-from ..formula.cost import typed_cost
+from ..formula.cost import FIRST_FORMULA, typed_cost
 from ..i18n.language import InputError, Message
-from ..runs.experiment import FIRST_FORMULA, check_names
+from ..support.limits import check_names
 from .panels import BOUNDARY, LEARNING, MISTAKES, PANELS, PENALTY, SIDE_PANELS, TURNING, Panel
 
 Measure = Literal["cost", "mistakes", "norm", "updates"]

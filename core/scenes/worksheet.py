@@ -14,7 +14,7 @@ _MOST_LISTED = 6
 
 
 class Step(NamedTuple):
-    """An update, without the terms of a batch's points, which could fill the memory."""
+    """A step is an update without the terms of a batch's points, which could fill memory."""
 
     epoch: int  # this, `number` and `points` count from 1
     number: int
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 
 def span_of(scene: Scene) -> range:
-    """The updates that it plays; failing that, those made so far; failing that, all its run's."""
+    """Return the updates that it plays, or else those made so far, or else all of its run's."""
     run = scene.experiment
     here, mark, end = (
         min(cursor, Cursor(run.last_epoch)).count(run.updates_per_epoch)
@@ -39,7 +39,7 @@ def span_of(scene: Scene) -> range:
 
 def is_worked_by_hand(scene: Scene) -> bool:
     run = scene.experiment
-    if scene.mark <= scene.cursor or not (run.algorithm.descends and run.last_epoch):
+    if scene.mark <= scene.cursor or not (run.algorithm.working and run.last_epoch):
         return False
     few = len(span_of(scene)) <= _FEW_UPDATES and ARITHMETIC in scene.view.panels
     return scene.by_update or few

@@ -9,17 +9,33 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..costs import CostFunction
 from ..i18n.language import Message
 from . import review
 from .arrays import Floats
+from .parameters import is_ours
 
 
-def training_set(X: ArrayLike, y: ArrayLike, any_targets: bool) -> tuple[Floats, Floats]:
-    """Least squares takes `any_targets`: real numbers, in one column or in several."""
+def problem(
+    X: ArrayLike, y: ArrayLike, cost: Any, l2: float, balanced: bool
+) -> tuple[Floats, Floats, Any]:
+    """Return the points and labels as arrays, and the cost as an instance."""
+    # A class will do as well as an instance, since the course's costs have static methods.
+    instance = cost() if isinstance(cost, type) else cost
+    if not hasattr(instance, "get_gradient"):
+        raise TypeError(f"cost_function must have get_gradient(X, y, y_pred): {cost!r}")
+    at_least("l2", l2, 0)
+    if not isinstance(balanced, bool | np.bool_):
+        raise ValueError(f"balanced must be True or False, not {balanced!r}.")
+    any_targets = getattr(instance, "least_squares", False) and not balanced
+    points, labels = _training_set(X, y, any_targets)
+    if not is_ours(instance.get_gradient):
+        _review_gradient(instance, points, labels)
+    return points, labels, instance
+
+
+def _training_set(X: ArrayLike, y: ArrayLike, any_targets: bool) -> tuple[Floats, Floats]:
     points, labels = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
-    rows = labels.shape[:1] if labels.ndim == 2 and any_targets else labels.shape
-    if points.ndim != 2 or points.size == 0 or rows != (len(points),):
+    if points.ndim != 2 or points.size == 0 or labels.shape != (len(points),):
         raise ValueError(
             f"X must be n × d and y must hold n labels, not {points.shape} and {labels.shape}."
         )
@@ -42,12 +58,12 @@ def share(name: str, value: Any) -> float:
     return float(value)
 
 
-def descent(learning_rate: float, max_iter: int, batch_size: int | None, l2: float) -> None:
+def descent(learning_rate: float, max_iter: int, batch_size: int | None, decay: float) -> None:
     at_least("learning_rate", learning_rate, 0)
     if learning_rate == 0:
         raise ValueError("learning_rate must be above 0.")
     at_least("max_iter", max_iter, 0, whole=True)
-    at_least("l2", l2, 0)
+    at_least("decay", decay, 0)
     if batch_size is not None:
         at_least("batch_size", batch_size, 1, whole=True)
 
@@ -68,18 +84,8 @@ def seed(random_state: "int | np.random.RandomState | None") -> int:
     return random_state
 
 
-def cost(cost_function: Any) -> CostFunction:
-    """Accept a class as well as an instance, since the course's costs have static methods."""
-    instance: CostFunction = cost_function() if isinstance(cost_function, type) else cost_function
-    if not hasattr(instance, "get_gradient"):
-        raise TypeError(f"cost_function must have get_gradient(X, y, y_pred): {cost_function!r}")
-    return instance
-
-
-def own_gradient(cost: CostFunction, X: Floats, y: Floats) -> None:
-    """Where a program wrote `get_gradient`: refuse one that cannot train, and warn of the rest."""
-    if getattr(cost.get_gradient, "__module__", None) == CostFunction.__module__:
-        return
+def _review_gradient(cost: Any, X: Floats, y: Floats) -> None:
+    """Refuse a program's own `get_gradient` if it cannot train, and warn of lesser mistakes."""
     with np.errstate(all="ignore"):
         try:
             review.gradient_of(cost, X, y, np.zeros(len(y)))
@@ -98,4 +104,4 @@ def own_gradient(cost: CostFunction, X: Floats, y: Floats) -> None:
         with suppress(Exception):  # a class need not work on our single points to train
             found += review.doubts(cost)
     for finding in found:
-        warnings.warn(str(finding.message()), stacklevel=4)
+        warnings.warn(str(finding.message()), stacklevel=7)

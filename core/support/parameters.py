@@ -2,15 +2,18 @@
 
 import inspect
 from collections.abc import Callable
+from functools import wraps
 from types import MethodType
 from typing import Any, Self, TypeVar, cast
+
+import numpy as np
 
 _Argument = inspect.Parameter
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 def arguments_of(kind: type) -> dict[str, _Argument]:
-    """The constructor's named arguments, then those that `*args` or `**kwargs` hand to a base."""
+    """Return the constructor's named arguments, then those that it hands on to a base."""
     found: dict[str, _Argument] = {}
     for base in kind.__mro__[:-1]:
         if "__init__" in vars(base):
@@ -25,7 +28,7 @@ def arguments_of(kind: type) -> dict[str, _Argument]:
 
 
 class Parameters:
-    """Lets a grid search reach `training_algorithm__l2`, with no slow import of scikit-learn."""
+    """This lets a grid search reach `training_algorithm__l2`, without importing scikit-learn."""
 
     _given: dict[str, Any]
 
@@ -54,8 +57,39 @@ class Parameters:
         return self
 
 
+class EqualByClass:
+    """Two instances of a class that holds nothing are equal, and print as a call."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and not vars(self) and not vars(other))
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+def is_ours(function: Callable[..., Any]) -> bool:
+    """Say whether it was written in the core, and not by the program that calls us."""
+    core = __name__.rsplit(".", 2)[0]
+    return str(getattr(function, "__module__", "")).startswith(f"{core}.")
+
+
+def column_by_column(get_w: _Method) -> _Method:
+    """Let `get_w` take a y with several columns, and give a column of weights for each."""
+
+    @wraps(get_w)
+    def for_any_targets(self: Any, X: Any, y: Any) -> Any:
+        if np.ndim(y) != 2:
+            return get_w(self, X, y)
+        return np.column_stack([get_w(self, X, column) for column in np.asarray(y).T])
+
+    return cast(_Method, for_any_targets)
+
+
 class _OnTheClassToo:
-    """Lets `WidrowHoff.get_gradient(X, y, y_pred)` be called as a static method would be."""
+    """This lets `WidrowHoff.get_gradient(X, y, y_pred)` be called as a static method is."""
 
     def __init__(self, method: Callable[..., Any]) -> None:
         self._method = method

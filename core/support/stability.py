@@ -1,54 +1,46 @@
-"""Where floating-point training stops being sound: too large a step, or too small a weight."""
+"""Floating-point care: functions that cannot overflow, and telling a weight from rounding noise."""
 
 import math
 
 import numpy as np
 
-from ..costs import CostFunction, PointwiseCost
 from .arrays import Floats
 
-# Thousands of times the rounding error of one operation, and far below any weight that matters.
+# This is thousands of times the rounding error of one operation, and far below any real weight.
 NOISE = 1e-12
 
 
-def rate_limit(X: Floats, l2: float) -> float:
-    """Full-batch Widrow-Hoff diverges above this rate."""
-    curvature = X.T @ X + len(X) * l2 * np.diag(np.arange(X.shape[1]) > 0)
-    return 2 / float(np.linalg.eigvalsh(curvature)[-1])
+def softplus(z: Floats) -> Floats:
+    """Return ln(1 + e^z), for any z."""
+    return np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
 
 
-def safe_rate(X: Floats, l2: float) -> float:
-    """1 / (λmax(XᵀX) + n·λ), rounded down to two digits so that a pencil can use it."""
-    exact = 1 / (float(np.linalg.eigvalsh(X.T @ X)[-1]) + len(X) * l2)
-    exponent = math.floor(math.log10(exact)) - 1
-    return float(f"{math.floor(exact / 10.0**exponent)}e{exponent}")
+def sigmoid(z: Floats) -> Floats:
+    """Return σ(z) = 1 / (1 + e^(−z)), for any z."""
+    return 0.5 + 0.5 * np.tanh(0.5 * z)
+
+
+def probabilities(log_odds: Floats) -> Floats:
+    """Return each class's σ, scaled so that a row adds up to 1. As logarithms, none can vanish."""
+    logs = -softplus(-log_odds)
+    return np.asarray(np.exp(logs - np.logaddexp.reduce(logs, axis=-1, keepdims=True)))
+
+
+def curvature(X: Floats) -> float:
+    """Return λmax(XᵀX)."""
+    return float(np.linalg.eigvalsh(X.T @ X)[-1])
 
 
 def least_curvature(X: Floats) -> float:
-    """λmin(XᵀX), leaving out directions that change no score, as a constant column gives."""
+    """Return λmin(XᵀX), leaving out directions that change no score, as a constant column gives."""
     curvatures = np.linalg.eigvalsh(X.T @ X)
     return float(curvatures[curvatures > NOISE * curvatures[-1]][0])
 
 
-def step_bound(
-    X: Floats, y: Floats, start: Floats, cost: CostFunction, rate: float, l2: float
-) -> float:
-    """An epoch that moves the weights further than this has diverged.
-
-    It is 1000 times the step that the starting error terms could make, so that weights which are
-    merely large, as on unscaled data, do not count.
-    """
-    with np.errstate(all="ignore"):
-        scores = X @ start
-        if isinstance(cost, PointwiseCost):
-            errors = cost.error_term(y, scores)
-        else:
-            # Xᵀr is r itself for the single point x = [1].
-            one, pairs = np.ones((1, 1)), zip(y[:, None], scores[:, None], strict=True)
-            errors = np.array([cost.get_gradient(one, label, score) for label, score in pairs])
-        pull = max(2.0, np.abs(errors).max()) * np.linalg.norm(X, axis=1).sum()
-        bound = 1000 * rate * (pull + len(y) * l2 * np.linalg.norm(start))
-    return float(min(bound, np.finfo(float).max))
+def rounded_down(value: float) -> float:
+    """Keep two significant digits."""
+    exponent = math.floor(math.log10(value)) - 1
+    return float(f"{math.floor(value / 10.0**exponent)}e{exponent}")
 
 
 def column_sizes(X: Floats) -> Floats:
@@ -56,8 +48,19 @@ def column_sizes(X: Floats) -> Floats:
     return np.where(largest > 1e-200, largest, 1.0)
 
 
+def with_equal_columns(X: Floats) -> tuple[Floats, Floats]:
+    """Return X with each column divided by its size, and those sizes.
+
+    Where least squares has many answers, that would change which of them X⁺ picks, so X stays.
+    """
+    sizes = column_sizes(X)
+    if np.linalg.matrix_rank(X / sizes) < np.count_nonzero(X.any(axis=0)):
+        sizes = np.ones_like(sizes)
+    return X / sizes, sizes
+
+
 def noise_floor(X: Floats, rate: float | None = None) -> Floats:
-    """For each weight, the size below which it is only what rounding left of a zero.
+    """Return for each weight the size below which it is only what rounding left of a zero.
 
     Such a weight is negligible both in a score and beside one epoch's step.
     """

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ..costs import COSTS, PointwiseCost
+from ..runs.cost_list import COSTS, Cost
 from .source import names_bound, names_used
 
 
@@ -17,11 +17,10 @@ def narrowed(lines: list[str]) -> str:
     return re.sub(r"(?m)^ +", lambda indent: indent[0][::2], "\n".join(lines))
 
 
-def cost_listing(cost: PointwiseCost) -> str:
-    name = "Formula" if cost.formula else type(cost).__name__
+def cost_listing(cost: Cost) -> str:
     penalty, error_term = _in_course_words(cost.penalty_code), _in_course_words(cost.code)
-    lines = [f"class {name}:"]
-    if "penalty(" in error_term:
+    lines = [f"class {cost.class_name}:"]
+    if cost.code_calls_penalty:
         lines[:0] = ["def penalty(y, y_pred):", f"    return {penalty}", ""]
         penalty = "penalty(y, y_pred)"
     if penalty:
@@ -44,7 +43,7 @@ _ASSUMED = {
     "include_bias": "def include_bias(X):\n    return np.column_stack([np.ones(len(X)), X])",
     "CostFunction": "class CostFunction:\n    pass",
     "TrainingAlgorithm": "class TrainingAlgorithm:\n    pass",
-    **{type(cost).__name__: cost_listing(cost) for cost in COSTS.values()},
+    **{cost.class_name: cost_listing(cost) for cost in COSTS.values()},
 }
 
 

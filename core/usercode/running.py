@@ -1,6 +1,5 @@
 """In the child process: training with a user's cost, and recording a user's algorithm."""
 
-import itertools
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..algorithms import SGD
+from ..algorithms import SGD, Problem
 from ..costs import CostFunction
 from ..i18n.language import Message
-from ..support import review
+from ..support import descent, review
 from ..support.arrays import Floats
 from .host import ClassName, check_constructor, class_named, guarded
 from .source import CodeError
@@ -28,23 +27,15 @@ class Reply(NamedTuple):
     error: CodeError | None = None
 
 
-def _with_cost(sgd: SGD, cost: ClassName, X: Floats, y: Floats) -> SGD:
+def with_own_cost(
+    cost: ClassName, job: Callable[..., Iterator[Floats]], sgd: SGD, problem: Problem, *more: Any
+) -> Iterator[Floats]:
+    """Do a job of training with the user's class itself, in place of the table of its values."""
+    X, y = problem.X, problem.y
     X.flags.writeable = y.flags.writeable = False
     instance = class_named(cost)()
     review.gradient_of(instance, X, y, np.zeros(len(y)))
-    return replace(sgd, cost_function=instance)
-
-
-def history(cost: ClassName, sgd: SGD, X: Floats, y: Floats) -> Iterator[Floats]:
-    yield from _with_cost(sgd, cost, X, y).history(X, y)
-
-
-def updates(
-    cost: ClassName, sgd: SGD, X: Floats, y: Floats, state: Floats, epoch: int, count: int
-) -> Iterator[Floats]:
-    made = itertools.islice(_with_cost(sgd, cost, X, y).updates(X, y, state, epoch), count)
-    while rows := list(itertools.islice(made, sgd.updates_per_slice(len(y)))):
-        yield np.array(rows)
+    yield from job(sgd, replace(problem, cost=instance), *more)
 
 
 _streams: dict[int, tuple[ClassName, Iterator[Floats]]] = {}
@@ -112,7 +103,7 @@ def steps(
             review.check_arguments(trainer, "get_w")
             seen.clear()
             if isinstance(trainer, SGD) and kind.get_w is SGD.get_w:
-                for rows in trainer.history(X, y):
+                for rows in descent.after_each_epoch(trainer, trainer.problem(X, y)):
                     seen.extend(rows[:, :d].tobytes())
             else:
                 w = _checked(trainer, trainer.get_w(X, y), X)

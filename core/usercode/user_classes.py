@@ -1,20 +1,25 @@
 """Users' classes as the ingredients of an experiment."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple, NoReturn
 
+import numpy as np
+
 from ..algorithms import TrainingAlgorithm
-from ..costs import PointwiseCost
 from ..i18n.language import Message
-from ..runs.algorithm_list import ARGUMENTS, Algorithm
+from ..runs.algorithm_list import Algorithm, in_blocks
+from ..runs.cost_list import Cost
+from ..runs.experiment import Experiment
+from ..support.arrays import Floats
 from . import remote
 from .host import ClassName
 from .inspection import AlgorithmReport, Report
+from .recording import recorded
 from .source import CodeError, Source
 from .user_cost import UserCost, title_of
 
 # The rest of its arguments keep their own defaults, since we cannot know what they mean.
-_HANDED_ON = ("cost", "rate", "epochs", "start", "l2")
+_HANDED_ON = frozenset(("cost_function", "learning_rate", "max_iter", "initial_weights", "l2"))
 
 
 class _Elsewhere(TrainingAlgorithm):
@@ -31,9 +36,8 @@ class UserAlgorithm(Algorithm):
         summary = Message("Each assignment to self.w_ is a step.")
         if report.pace == "jump":
             summary = Message("It never assigns to self.w_ on the way, so it jumps.")
-        rule = "w = get_w(X, y)"
-        super().__init__(named.name, title, title, _Elsewhere, rules=(rule, rule), summary=summary)
-        vars(self).update(named=named, report=report)
+        super().__init__(named.name, title, title, _Elsewhere, summary=summary)
+        vars(self).update(named=named, report=report, arguments=_HANDED_ON & set(report.arguments))
 
     @property
     def has_epochs(self) -> bool:
@@ -42,11 +46,20 @@ class UserAlgorithm(Algorithm):
     def batch_size(self, chosen: int | None) -> int | None:
         return 1 if self.report.pace == "point" else None
 
-    def takes(self, setting: str) -> bool:
-        argument = ARGUMENTS.get(setting, setting)
-        return setting in _HANDED_ON and argument in self.report.arguments
+    def after_each_epoch(self, experiment: Experiment) -> Iterator[Floats]:
+        reply = yield from recorded(experiment, self.named)
+        yield from in_blocks(reply.rows[:: experiment.updates_per_epoch], len(experiment.data))
+        if reply.error:
+            raise reply.error
 
-    def can_train(self, cost: PointwiseCost) -> bool:
+    def after_each_update(
+        self, experiment: Experiment, state: Floats, epoch: int, count: int
+    ) -> Iterator[Floats]:
+        reply = yield from recorded(experiment, self.named)
+        first = epoch * experiment.updates_per_epoch + 1
+        yield reply.rows.take(np.arange(first, first + count), axis=0, mode="clip")
+
+    def can_train(self, cost: Cost) -> bool:
         return True  # one that takes no cost is still measured by it
 
     def __eq__(self, other: object) -> bool:

@@ -1,13 +1,15 @@
 """A user's cost, as this process sees it: its curves by a table, and never its code."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from ..costs import PointwiseCost
+from ..algorithms import SGD, Problem
 from ..i18n.language import Message
+from ..runs.cost_list import Cost
 from ..support.arrays import Floats
-from . import remote
+from . import remote, running
 from .host import ClassName
 from .inspection import CostReport
 
@@ -25,15 +27,16 @@ class _Reported:
         self._read = read
 
     def __set_name__(self, _: type, name: str) -> None:
-        self._default = getattr(PointwiseCost, name, None)
+        self._default = getattr(Cost, name, None)
 
     def __get__(self, cost: "UserCost", _: type) -> Any:
         return self._read(cost.report) if cost and cost.report else self._default
 
 
-class UserCost(PointwiseCost):
+class UserCost(Cost):
     """Its curves are good to about five digits. Training calls the class itself, and is exact."""
 
+    repeatable = False
     k = _Reported(lambda report: report.k)
     flaw = _Reported(lambda report: report.flaw)
     smooth = _Reported(lambda report: report.table.smooth)
@@ -71,6 +74,11 @@ class UserCost(PointwiseCost):
 
     def error_term(self, y: Floats, score: Floats) -> Floats:
         return self.report.table.error_term(y, score) if self.report else np.nan * y * score
+
+    def run(
+        self, job: Callable[..., Iterator[Floats]], sgd: SGD, problem: Problem, *more: Any
+    ) -> Iterator[Floats]:
+        return remote.rows_from(running.with_own_cost, self.named, job, sgd, problem, *more)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, UserCost) and other.named == self.named

@@ -9,14 +9,17 @@ from ..data.features import Design
 from ..i18n.language import Message, Precise, joined
 from ..runs.experiment import Experiment
 from ..runs.replay import count_changes
-from ..runs.run import Run
+from ..runs.run import Run, result_of
+from ..support.arrays import Indices
 from .optimum import pulls_at
 
 
 def is_one_point_perceptron(experiment: Experiment) -> bool:
-    """Whether each mistake alone adds the same multiple of y·x to w, and nothing else moves it."""
-    plain = experiment.algorithm.descends and not (experiment.trainer.memory or experiment.l2)
-    if not (plain and experiment.points_per_update == 1 and experiment.cost.ready):
+    """Say whether each mistake alone adds the same multiple of y·x to w, and nothing else does."""
+    if experiment.l2 or experiment.decay or experiment.balanced or experiment.algorithm.memory:
+        return False
+    one_at_a_time = experiment.points_per_update == 1 and not experiment.one_step
+    if not (experiment.algorithm.understood and one_at_a_time and experiment.cost.ready):
         return False
     margins = np.geomspace(0.01, 100, 9)
     wrong, right = pulls_at(experiment, -margins), pulls_at(experiment, margins)
@@ -24,7 +27,7 @@ def is_one_point_perceptron(experiment: Experiment) -> bool:
 
 
 def update_bound(design: Design) -> float | None:
-    """(R/γ)², or None where no line separates the points.
+    """Return (R/γ)², or None where no line separates the points.
 
     1/γ is the length of the shortest w that gives every point a margin of 1. Lawson and Hanson's
     least-distance method finds that w by non-negative least squares.
@@ -42,19 +45,27 @@ def update_bound(design: Design) -> float | None:
 
 
 def updates_until_rest(run: Run) -> Generator[None, None, Message]:
-    """For a one-point perceptron that has come to rest."""
+    """Count the updates of a one-point perceptron that has come to rest."""
     experiment = run.experiment
     last = int(np.flatnonzero(np.diff(run.weights, axis=0).any(axis=1)).max(initial=-1)) + 1
     if last == 0:
         return Message("No update changed w.")
-    for counts in count_changes(replace(experiment, epochs=last), tuple(run.states[0])):  # noqa: B007
-        yield None
-    said = Message(
+    counting = count_changes(replace(experiment, epochs=last), tuple(run.states[0]))
+    said = about_updates((yield from result_of(counting)))
+    bound = None if any(experiment.start) else update_bound(experiment.design)
+    return said if bound is None else joined(said, about_bound(bound))
+
+
+def about_updates(counts: Indices) -> Message:
+    """`counts` holds for each epoch how many of its updates moved the weights."""
+    if not counts.any():
+        return Message("No update changed w.")
+    return Message(
         "Updates that changed w: {count}, the last in epoch {epoch}.",
         count=int(counts.sum()),
-        epoch=last,
+        epoch=int(np.flatnonzero(counts)[-1]) + 1,
     )
-    bound = None if any(experiment.start) else update_bound(experiment.design)
-    if bound is None:
-        return said
-    return joined(said, Message("The bound (R/γ)² is {bound}.", bound=Precise(bound, 4)))
+
+
+def about_bound(bound: float) -> Message:
+    return Message("The bound (R/γ)² is {bound}.", bound=Precise(bound, 4))

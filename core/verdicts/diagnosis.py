@@ -1,21 +1,20 @@
 """How a finished run ended and why, judged from the run and the data, with no more training."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ..algorithms import PseudoInverse
 from ..data.features import EXTRA_FACTORS
 from ..i18n.language import Message, Precise, joined
 from ..runs.experiment import Experiment
 from ..runs.run import Run
-from ..usercode.user_classes import UserAlgorithm
+from ..support import descent
 from . import fixes, trend
-from .fixes import Remedy, unscaled
+from .fixes import unscaled
 from .optimum import (
     FAR,
     Minimum,
+    best_fit,
     falls_for_ever,
     find_lowest,
     find_minimum,
@@ -23,27 +22,22 @@ from .optimum import (
     pulls_for_ever,
     separable,
 )
+from .verdict import Kind, Verdict
 
 
-@dataclass(frozen=True)
-class Diagnosis:
-    kind: str
-    cause: Message
-    remedies: Callable[[Experiment], list[Remedy]] = fixes.nothing
-    fault: bool = False
-
-
-def diagnose(run: Run) -> Diagnosis:
+def diagnose(run: Run) -> Verdict:
     """The first rule that matches wins."""
     experiment, design = run.experiment, run.experiment.design
     if run.failure:
-        return Diagnosis("failed", run.failure.message, fault=True)
-    if isinstance(experiment.algorithm, UserAlgorithm):
+        return Verdict(Kind.FAILED, run.failure.message, fault=True)
+    if not experiment.algorithm.understood:
         return _seen_from_outside(run)
     if experiment.one_step:
         return _settled(run, Message("The pseudo-inverse jumps straight to the minimum."))
     w = experiment.denoise(run.weights[-1])
-    if run.stopped_early or experiment.sgd.outruns_limit(design.X, design.y, run.states[-1]):
+    if experiment.decay and (recovering := _recovering(run)):
+        return recovering
+    if descent.has_diverged(experiment.sgd, experiment.problem, run.weights):
         return _diverged(run)
     pulls = experiment.cost.error_term(design.y, design.X @ run.weights[-1])
     if experiment.l2 == 0 and not pulls.any():
@@ -60,63 +54,65 @@ def diagnose(run: Run) -> Diagnosis:
     return _beside(run, lowest) if lowest else _under_way(run, 0.0) or _cycling(run)
 
 
-def _seen_from_outside(run: Run) -> Diagnosis:
-    """Of a user's algorithm we know only its weights, so this gives no remedy.
+def _seen_from_outside(run: Run) -> Verdict:
+    """Of an algorithm that is not understood we know only its weights, so this guesses no fix.
 
     One that is not told the number of epochs has steps, which the timeline may have spread out.
     """
     experiment, w = run.experiment, run.weights[-1]
-    cost, takes = experiment.cost, experiment.algorithm.takes
-    flaw = cost.flaw if takes("cost") and not cost.repairs else None
-    if run.blew_up or run.costs[-1] > 1000 * max(1.0, abs(run.costs[0])):
+    cost, takes, takes_cost = experiment.cost, experiment.takes, experiment.algorithm.takes_cost
+    flaw = cost.flaw if takes_cost and not cost.repairs else None
+    # Our own loop ends early only where it blows up.
+    stopped = run.blew_up or (run.stopped_early and experiment.algorithm.descends)
+    if stopped or run.costs[-1] > 1000 * max(1.0, abs(run.costs[0])):
         cause = Message("The weights had blown up by epoch {epoch}.", epoch=run.epochs)
         cause = cause if takes("epochs") else Message("The weights blew up.")
-        return Diagnosis("diverged", flaw or cause, fault=True)
+        return Verdict(Kind.DIVERGED, flaw or cause, fault=True)
     if experiment.one_step:
-        return Diagnosis("settled", Message("The class gave these weights in one step."))
+        return Verdict(Kind.SETTLED, Message("The class gave these weights in one step."))
     last_move = int(np.flatnonzero((run.weights != w).any(axis=1)).max(initial=-1)) + 1
     if last_move <= 0.9 * run.epochs:
         cause = Message("The weights made their last move in epoch {epoch}.", epoch=last_move)
         rested = Message("The weights came to rest before the class’s own loop ended.")
-        return Diagnosis("settled", cause if takes("epochs") else rested)
-    wrong_way = takes("cost") and (cost.flaw or pulls_for_ever(experiment))
+        return Verdict(Kind.SETTLED, cause if takes("epochs") else rested)
+    wrong_way = takes_cost and (cost.flaw or pulls_for_ever(experiment))
     if flaw or (wrong_way and falls_for_ever(experiment, w)):
-        return replace(_growing(run), remedies=fixes.nothing)
+        return replace(_growing(run), guess=None)
     own_end = run.stopped_early or not takes("epochs")
     if own_end and run.mistakes[-1] == 0 and run.mistakes[:last_move].all():
         cause = Message("The class stopped as soon as every point was right.")
-        return Diagnosis("settled", cause)
+        return Verdict(Kind.SETTLED, cause)
     return _still_moving(run, own_end)
 
 
-def _still_moving(run: Run, own_end: bool) -> Diagnosis:
+def _still_moving(run: Run, own_end: bool) -> Verdict:
     """`own_end` is whether the class's loop ended by itself, so that more epochs would not help."""
     experiment, w, late = run.experiment, run.weights[-1], max(1, run.epochs // 10)
     lowest = None if experiment.cost.scale_free else find_minimum(experiment, w)
     if lowest and run.costs[-late:].max() - lowest.cost <= 0.01 * max(abs(lowest.cost), 1e-7):
-        return Diagnosis("settled", _at_minimum(run.costs[-1], lowest))
+        return Verdict(Kind.SETTLED, _at_minimum(run.costs[-1], lowest))
     distances = np.abs(run.weights - w).max(axis=1)
     if distances[-late - 1 :].max() <= 1e-4 * distances[0]:
-        return Diagnosis("settled", Message("The weights have all but stopped moving."))
+        return Verdict(Kind.SETTLED, Message("The weights have all but stopped moving."))
     if not trend.keeps_falling(run) or trend.bounces(run):
         cause = Message("The weights still move, and the cost is not falling steadily.")
-        return Diagnosis("cycling", cause)
+        return Verdict(Kind.CYCLING, cause)
     cause = Message("The cost was still on its way down when the epochs ran out.")
     if own_end:
         cause = Message("The cost was still on its way down when the class’s own loop ended.")
-    return Diagnosis("descending", cause)
+    return Verdict(Kind.DESCENDING, cause)
 
 
 def _at_minimum(reached: float, lowest: Minimum) -> Message:
-    """A gap that the figures on screen would show is owned up to."""
+    """This owns up to a gap that the figures on screen would show."""
     cost = Precise(round(lowest.cost, 9), 4)
     if reached - lowest.cost > 5e-4 * max(abs(lowest.cost), 1e-5):
         return Message("The cost is within 1% of its minimum, {cost}.", cost=cost)
     return Message("The cost has reached its minimum, {cost}.", cost=cost)
 
 
-def _beside(run: Run, lowest: Minimum) -> Diagnosis:
-    """The verdict by how far the run ended above the lowest cost."""
+def _beside(run: Run, lowest: Minimum) -> Verdict:
+    """Judge by how far the run ended above the lowest cost."""
     experiment, level = run.experiment, trend.final_level(run)
     scale, cost = max(abs(lowest.cost), 1e-7), Precise(round(lowest.cost, 9), 4)
     noisy = experiment.updates_per_epoch > 1 or not experiment.cost.smooth
@@ -133,44 +129,51 @@ def _beside(run: Run, lowest: Minimum) -> Diagnosis:
     return _settled(run, cause) if lowest.finite else _growing(run)
 
 
-def _settled(run: Run, cause: Message) -> Diagnosis:
+def _settled(run: Run, cause: Message) -> Verdict:
     """Where the best line is a poor one that a curve or a bias would beat, say so."""
     experiment, mistakes = run.experiment, run.mistakes[-1]
     poor = mistakes >= len(experiment.data) / 4
     if poor and not experiment.bias:
         free = replace(experiment, bias=True)
-        if free.mistakes_at(PseudoInverse().get_w(free.design.X, free.design.y)) <= mistakes / 2:
+        if free.mistakes_at(best_fit(replace(free, l2=0.0))) <= mistakes / 2:
             better = Message("With a bias it could leave the origin, and would do better.")
-            return Diagnosis("settled", joined(cause, better), fixes.add_bias)
+            return Verdict(Kind.SETTLED, joined(cause, better), fixes.add_bias)
     elif poor and not experiment.extras:
         curved = experiment.with_extras(tuple(EXTRA_FACTORS))
-        best = PseudoInverse().get_w(curved.design.X, curved.design.y)
+        best = best_fit(replace(curved, l2=0.0))
         if curved.mistakes_at(best) <= mistakes / 2 and not separable(experiment.design):
             better = Message("No line separates these points, but a curve does better.")
-            return Diagnosis("settled", joined(cause, better), fixes.add_curves)
-    return Diagnosis("settled", cause)
+            return Verdict(Kind.SETTLED, joined(cause, better), fixes.add_curves)
+    return Verdict(Kind.SETTLED, cause)
 
 
-def _unpulled(run: Run) -> Diagnosis:
+def _unpulled(run: Run) -> Verdict:
     if not trend.coasts(run):
-        return Diagnosis("settled", Message("Every error term is 0, so nothing pulls any more."))
+        return Verdict(Kind.SETTLED, Message("Every error term is 0, so nothing pulls any more."))
     cause = Message("Every error term is 0 for now, but momentum still carries the weights on.")
-    return Diagnosis(_unfinished(run), cause, fixes.run_longer)
+    return Verdict(_unfinished(run), cause, fixes.run_longer)
 
 
-def _unfinished(run: Run) -> str:
-    """The kind for a run that is sound and needs longer."""
-    return "cycling" if trend.bounces(run) else "descending"
+def _unfinished(run: Run) -> Kind:
+    """Return the kind for a run that is sound and needs longer."""
+    return Kind.CYCLING if trend.bounces(run) else Kind.DESCENDING
 
 
-def _diverged(run: Run) -> Diagnosis:
+def _diverged(run: Run) -> Verdict:
     experiment, rate, epoch = run.experiment, run.experiment.rate, run.epochs
     if experiment.cost.flaw and not experiment.cost.repairs:
-        return Diagnosis("diverged", experiment.cost.flaw, fault=True)
+        return Verdict(Kind.DIVERGED, experiment.cost.flaw, fault=True)
     if not fixes.defined_at_start(experiment):
         cause = Message("The formula is undefined or overflows on these points at the start.")
-        return Diagnosis("diverged", cause, fixes.standardise, fault=True)
-    if experiment.rate_limit is not None and rate > experiment.rate_limit:
+        return Verdict(Kind.DIVERGED, cause, fixes.standardise, fault=True)
+    if blamed := _l2_to_blame(run):
+        return Verdict(Kind.DIVERGED, blamed, fixes.calm_l2, fault=True)
+    if experiment.decay and not experiment.cost.formula:
+        cause = Message(
+            "Rate {rate} starts too high: the steps blew up before decay could bring it down.",
+            rate=rate,
+        )
+    elif experiment.rate_limit is not None and rate > experiment.rate_limit:
         cause = _above_limit(run, experiment.rate_limit)
     elif experiment.cost.formula:
         cause = Message(
@@ -189,13 +192,60 @@ def _diverged(run: Run) -> Diagnosis:
             rate=rate,
             epoch=epoch,
         )
-    return Diagnosis("diverged", cause, fixes.calm, fault=True)
+    return Verdict(Kind.DIVERGED, cause, fixes.calm, fault=True)
+
+
+def _l2_to_blame(run: Run) -> Message | None:
+    """Name λ where the rate would do without it, or where L2 alone makes each step overshoot."""
+    experiment = run.experiment
+    rate, l2, limit = experiment.rate, experiment.l2, experiment.rate_limit
+    free_limit = replace(experiment, l2=0.0).rate_limit
+    if limit and free_limit and limit < rate <= free_limit:
+        return Message(
+            "λ = {l2} lowers this data’s limit from {free} to {limit}, below rate {rate}.",
+            l2=l2,
+            free=_told_apart(free_limit, limit),
+            limit=_told_apart(limit, rate),
+            rate=Precise(rate, 12),
+        )
+    if run.stopped_early and rate * experiment.points_per_update * l2 > 1:
+        return Message(
+            "Rate {rate} is too high for λ = {l2}: L2 alone overshoots, and the steps blew up.",
+            rate=rate,
+            l2=l2,
+        )
+    return None
+
+
+def _told_apart(value: float, other: float) -> Precise:
+    """Give the value as many digits as show that it is not the other."""
+    telling = (digits for digits in range(3, 12) if f"{value:.{digits}g}" != f"{other:.{digits}g}")
+    return Precise(value, next(telling, 12))
+
+
+def _recovering(run: Run) -> Verdict | None:
+    """Judge a decaying rate that began too high, while the swings that it made are still large."""
+    experiment, limit = run.experiment, run.experiment.rate_limit
+    if run.stopped_early or not trend.bounces(run):
+        return None
+    if limit and experiment.last_rate > limit:
+        if descent.has_diverged(experiment.sgd, experiment.problem, run.weights):
+            return None
+        cause = Message(
+            "The rate has decayed to {rate}, and is still above this data’s limit {limit}.",
+            rate=_told_apart(experiment.last_rate, limit),
+            limit=_told_apart(limit, experiment.last_rate),
+        )
+        return Verdict(Kind.CYCLING, cause, fixes.calm, fault=True)
+    if trend.is_past_its_peak(run) or (limit and experiment.rate > limit):
+        cause = Message("The swings grew while the rate was high, and now they will die away.")
+        return Verdict(Kind.CYCLING, cause, fixes.run_longer)
+    return None
 
 
 def _above_limit(run: Run, limit: float) -> Message:
     rate = run.experiment.rate
-    digits = next((d for d in range(3, 12) if float(f"{limit:.{d}g}") < rate), 12)
-    numbers = {"rate": Precise(rate, 12), "limit": Precise(limit, digits)}
+    numbers = {"rate": Precise(rate, 12), "limit": _told_apart(limit, rate)}
     if trend.has_momentum(run.experiment):
         return Message(
             "Rate {rate} is above this data’s limit {limit} with momentum, so the swings grow.",
@@ -211,72 +261,82 @@ def _above_limit(run: Run, limit: float) -> Message:
     )
 
 
-def _growing(run: Run) -> Diagnosis:
+def _growing(run: Run) -> Verdict:
     experiment = run.experiment
     if experiment.cost.flaw:
-        return Diagnosis("growing", experiment.cost.flaw, fixes.repair_cost, fault=True)
+        return Verdict(Kind.GROWING, experiment.cost.flaw, fixes.repair_cost, fault=True)
     if pulls_for_ever(experiment):
         cause = Message("The error term never nears 0, so even correct points pull for ever.")
-        return Diagnosis("growing", cause, fault=True)
+        return Verdict(Kind.GROWING, cause, fault=True)
     if run.mistakes[-1]:
         cause = Message("The cost has no minimum this way: larger weights keep lowering it.")
     else:
         cause = Message(
             "Harmless: the classes are separated, and larger weights only add confidence."
         )
-    return Diagnosis("growing", cause, fixes.nothing if experiment.l2 else fixes.add_l2)
+    return Verdict(Kind.GROWING, cause, None if experiment.l2 else fixes.add_l2)
 
 
-def _under_way(run: Run, lowest: float) -> Diagnosis | None:
-    """The verdict on a run that only needs longer, if it is one."""
+def _under_way(run: Run, lowest: float) -> Verdict | None:
+    """Return the verdict on a run that only needs longer, if it is one."""
     experiment, limit = run.experiment, run.experiment.rate_limit
-    must_converge = limit is not None and experiment.rate < limit
+    must_converge = limit is not None and experiment.last_rate < limit
     if not trend.bounces(run):
         if run.epochs < trend.TOO_SHORT_TO_TELL:
             return _descending(run)
         if trend.swings_down(run, lowest) and not trend.never_rises(run):
             cause = Message("Momentum swings the cost up and down, but it is on its way down.")
-            return Diagnosis("descending", cause, fixes.damp)
+            return Verdict(Kind.DESCENDING, cause, fixes.damp)
         if trend.keeps_falling(run) or _crawls(run, lowest):
             return _descending(run)
     if must_converge and trend.has_momentum(experiment):
         cause = Message("Momentum swings the cost up and down, but the swings will die away.")
-        return Diagnosis(_unfinished(run), cause, fixes.damp)
+        return Verdict(_unfinished(run), cause, fixes.damp)
     return _descending(run) if must_converge else None
 
 
 def _crawls(run: Run, lowest: float) -> bool:
     experiment = run.experiment
-    if experiment.sgd.top_speed() < experiment.safe_rate / 1000:
+    if trend.last_speed(experiment) < experiment.safe_rate / 1000:
         return True  # steps too small to measure cannot overshoot
     return not unscaled(experiment) and trend.falls_beneath_noise(run, lowest)
 
 
-def _descending(run: Run) -> Diagnosis:
+def _descending(run: Run) -> Verdict:
     cause = Message("The cost was still on its way down when the epochs ran out.")
     if run.epochs < trend.TOO_SHORT_TO_TELL:
         cause = Message("The run is too short to tell how it will end.")
-    return Diagnosis("descending", cause, fixes.go_further)
+    elif fixes.has_stalled(run.experiment):
+        cause = Message(
+            "The rate has decayed to {rate}, so the cost now hardly falls.",
+            rate=run.experiment.last_rate,
+        )
+    return Verdict(Kind.DESCENDING, cause, fixes.go_further)
 
 
-def _cycling(run: Run) -> Diagnosis:
+def _cycling(run: Run) -> Verdict:
     experiment = run.experiment
     if unscaled(experiment):
         cause = Message("The features are unscaled, so one rate cannot suit every weight.")
-    elif trend.has_momentum(experiment) and experiment.rate <= 2 * experiment.safe_rate:
+    elif trend.has_momentum(experiment) and experiment.last_rate <= 2 * experiment.safe_rate:
         cause = Message("There is too much momentum: it keeps carrying the weights too far.")
     elif _will_separate(experiment):
         return _separating(run)
+    elif experiment.decay:
+        cause = Message(
+            "The rate has decayed only to {rate}: the steps still jump over the minimum.",
+            rate=experiment.last_rate,
+        )
     else:
         cause = Message(
             "Rate {rate} is too high: the steps keep jumping over the minimum.",
             rate=experiment.rate,
         )
-    return Diagnosis("cycling", cause, fixes.calm, fault=True)
+    return Verdict(Kind.CYCLING, cause, fixes.calm, fault=True)
 
 
 def _will_separate(experiment: Experiment) -> bool:
-    """Whether the perceptron's theorem applies, so that no rate is too high.
+    """Say whether the perceptron's theorem applies, so that no rate is too high.
 
     It takes separable points, mistakes that pull with a bounded force, and nothing that pulls back.
     """
@@ -288,15 +348,15 @@ def _will_separate(experiment: Experiment) -> bool:
     )
 
 
-def _separating(run: Run) -> Diagnosis:
+def _separating(run: Run) -> Verdict:
     if trend.bounces(run):
         cause = Message("The cost still jumps about, but more epochs will separate the classes.")
     else:
         cause = Message("The classes can be separated, so more epochs will get there.")
-    return Diagnosis(_unfinished(run), cause, fixes.go_further)
+    return Verdict(_unfinished(run), cause, fixes.go_further)
 
 
-def _unsettled_perceptron(run: Run) -> Diagnosis:
+def _unsettled_perceptron(run: Run) -> Verdict:
     """Its cost is 0 at w = 0, so the minimum says nothing; it rests only when all are right."""
     experiment = run.experiment
     steady = trend.keeps_falling(run) and trend.never_rises(run)
@@ -307,20 +367,20 @@ def _unsettled_perceptron(run: Run) -> Diagnosis:
             "With no bias it cannot separate these points, so some mistake always pulls."
         )
         mend = fixes.add_bias if separable(replace(experiment, bias=True).design) else None
-        return Diagnosis("cycling", cause, mend or fixes.separate_or_soften, fault=True)
+        return Verdict(Kind.CYCLING, cause, mend or fixes.separate_or_soften, fault=True)
     if not separable(experiment.design):
         cause = Message("No line separates these points, so some mistake always pulls.")
         if experiment.extras:
             cause = Message(
                 "No curve of this kind separates these points, so some mistake always pulls."
             )
-        return Diagnosis("cycling", cause, fixes.separate_or_soften, fault=True)
+        return Verdict(Kind.CYCLING, cause, fixes.separate_or_soften, fault=True)
     if experiment.l2 > 0:
         cause = Message(
             "L2 shrinks the weights towards 0, and the perceptron has no margin to hold them."
         )
-        return Diagnosis("cycling", cause, fixes.drop_l2, fault=True)
+        return Verdict(Kind.CYCLING, cause, fixes.drop_l2, fault=True)
     if unscaled(experiment):
         cause = Message("A line separates the points, but unscaled features make it hard to find.")
-        return Diagnosis("cycling", cause, fixes.standardise, fault=True)
+        return Verdict(Kind.CYCLING, cause, fixes.standardise, fault=True)
     return _separating(run)

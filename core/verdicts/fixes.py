@@ -1,22 +1,20 @@
 """The changes that might mend each trouble. They are first guesses, which `trials` puts right."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ..costs import LogLikelihood
 from ..data.features import EXTRA_FACTORS, needs_scaling
 from ..i18n.language import Message
+from ..runs.cost_list import LOGISTIC
 from ..runs.experiment import MAX_EPOCHS, MAX_RATE, MIN_RATE, Experiment, tidy_weights
 from ..support.stability import least_curvature
 from .optimum import separable
-from .trend import has_momentum
+from .trend import has_momentum, last_speed
+from .verdict import Fix
 
-
-@dataclass(frozen=True)
-class Remedy:
-    experiment: Experiment
-    title: Message | None = None  # of what it changes beyond the rate, the options and the epochs
+_CALMER = (0.9, 0.5, 0.0)
+_GENTLE_FALL = 10  # how many times a decaying rate may fall over a run, and still get somewhere
 
 
 def unscaled(experiment: Experiment) -> bool:
@@ -24,7 +22,7 @@ def unscaled(experiment: Experiment) -> bool:
 
 
 def _narrow_valley(experiment: Experiment) -> bool:
-    """Whether standardising would make the flattest direction ten times as quick to descend."""
+    """Say whether standardising would make the flattest direction ten times as quick."""
     plain, scaled = (replace(experiment, standardise=on) for on in (False, True))
     before, after = (each.safe_rate * least_curvature(each.design.X) for each in (plain, scaled))
     return not experiment.standardise and after > 10 * before
@@ -45,18 +43,14 @@ def lengthened(experiment: Experiment) -> Experiment:
 
 
 def with_less_momentum(experiment: Experiment) -> Experiment | None:
-    """An option lowered to its default, or else halfway to its least, if that slows the run."""
-    for option in experiment.algorithm.options:
-        halfway = float(f"{(option.default + option.least) / 2:.1g}")
-        for value in (option.default, halfway, option.least):
-            calmer = experiment.changed(**{option.name: value})
-            if calmer.sgd.top_speed() < experiment.sgd.top_speed():
-                return calmer
-    return None
+    """Lower β to the next of its usual values, if the run has any momentum."""
+    if not has_momentum(experiment):
+        return None
+    return replace(experiment, beta=next(beta for beta in _CALMER if beta < experiment.beta))
 
 
 def _standardised(experiment: Experiment) -> Experiment:
-    """From the same starting line, and at a rate that suits the new scale."""
+    """It begins from the same line, and at a rate that suits the new scale."""
     scaled = replace(experiment, standardise=True)
     start = scaled.design.from_data_units(np.array(experiment.start))
     # On incomes, a weight of 1 becomes 300,000, which no run would have the time to undo.
@@ -67,94 +61,103 @@ def _standardised(experiment: Experiment) -> Experiment:
     return replace(scaled, rate=rate, start=tidy_weights(start, 4))
 
 
-def _another_problem(title: Message, experiment: Experiment) -> Remedy:
+def _another_problem(title: Message, experiment: Experiment) -> Fix:
     """A scale or a rate that the old cost and features put up with can defeat the new ones."""
     if experiment.one_step:
-        return Remedy(experiment, title)
+        return Fix(experiment, title)
     if unscaled(experiment):
-        return Remedy(_standardised(experiment), Message("{fix}, standardised", fix=title))
+        return Fix(_standardised(experiment), Message("{fix}, standardised", fix=title))
     if experiment.rate > 2 * experiment.safe_rate:
-        return Remedy(at_rate(experiment, experiment.safe_rate), title)
-    return Remedy(experiment, title)
+        return Fix(at_rate(experiment, experiment.safe_rate), title)
+    return Fix(experiment, title)
 
 
-def nothing(_: Experiment) -> list[Remedy]:
-    return []
-
-
-def standardise(experiment: Experiment) -> list[Remedy]:
+def standardise(experiment: Experiment) -> list[Fix]:
     if not (unscaled(experiment) or _narrow_valley(experiment)):
         return []
     scaled = _standardised(experiment)
-    return [Remedy(scaled, Message("Standardise"))] if defined_at_start(scaled) else []
+    return [Fix(scaled, Message("Standardise"))] if defined_at_start(scaled) else []
 
 
-def go_further(experiment: Experiment) -> list[Remedy]:
+def has_stalled(experiment: Experiment) -> bool:
+    """Say whether decay has brought the rate down to where it hardly moves the weights."""
+    steep = experiment.decay * experiment.epochs > 2 * _GENTLE_FALL
+    return steep and last_speed(experiment) < experiment.safe_rate / 30
+
+
+def go_further(experiment: Experiment) -> list[Fix]:
     if unscaled(experiment):
         return standardise(experiment)
-    if experiment.sgd.top_speed() < experiment.safe_rate / 30:
-        return [Remedy(at_rate(experiment, experiment.safe_rate))]
+    if has_stalled(experiment):
+        # Ten times the epochs would add next to nothing, so the rate must stay up for longer.
+        return [Fix(replace(experiment, decay=float(f"{_GENTLE_FALL / experiment.epochs:.1g}")))]
+    if last_speed(experiment) < experiment.safe_rate / 30:
+        return [Fix(at_rate(experiment, experiment.safe_rate))]
     return run_longer(experiment)
 
 
-def run_longer(experiment: Experiment) -> list[Remedy]:
-    return [Remedy(lengthened(experiment))] if experiment.epochs < MAX_EPOCHS else []
+def run_longer(experiment: Experiment) -> list[Fix]:
+    return [Fix(lengthened(experiment))] if experiment.epochs < MAX_EPOCHS else []
 
 
-def _lower_momentum(experiment: Experiment) -> list[Remedy]:
-    calmer = with_less_momentum(experiment) if has_momentum(experiment) else None
-    return [Remedy(calmer)] if calmer else []
+def _lower_momentum(experiment: Experiment) -> list[Fix]:
+    calmer = with_less_momentum(experiment)
+    return [Fix(calmer)] if calmer else []
 
 
-def damp(experiment: Experiment) -> list[Remedy]:
+def damp(experiment: Experiment) -> list[Fix]:
     return _lower_momentum(experiment) + go_further(experiment)
 
 
-def calm(experiment: Experiment) -> list[Remedy]:
-    """Two remedies at most, the likelier first."""
+def calm(experiment: Experiment) -> list[Fix]:
+    """Guess at two fixes at most, the likelier first."""
     if experiment.cost.repairs:
         return repair_cost(experiment)  # calming the run alone would only uncover the flaw
     if experiment.cost.scale_free:
         # Only L2 can blow such a run up, and no rate would let it rest.
         return (drop_l2 if separable(experiment.design) else separate_or_soften)(experiment)
     rate, safe = experiment.rate, experiment.safe_rate
-    slower = [Remedy(at_rate(experiment, safe if safe < rate / 1.5 else rate / 4))]
+    slower = [Fix(at_rate(experiment, safe if safe < rate / 1.5 else rate / 4))]
     if unscaled(experiment):
         return standardise(experiment) + (slower if rate > safe else _lower_momentum(experiment))
     if experiment.rate_limit is not None and rate > experiment.rate_limit:
         return slower  # less momentum would only lower the limit
     calmer = _lower_momentum(experiment)
-    remedies = slower + calmer if rate > 2 * safe else calmer + slower
-    return (standardise(experiment) + remedies)[:2]
+    guesses = slower + calmer if rate > 2 * safe else calmer + slower
+    return (standardise(experiment) + guesses)[:2]
 
 
-def repair_cost(experiment: Experiment) -> list[Remedy]:
+def calm_l2(experiment: Experiment) -> list[Fix]:
+    return calm(experiment)[:1] + drop_l2(experiment)
+
+
+def repair_cost(experiment: Experiment) -> list[Fix]:
     return [
         _another_problem(title, replace(experiment, cost=cost))
         for title, cost in experiment.cost.repairs
     ]
 
 
-def add_l2(experiment: Experiment) -> list[Remedy]:
+def add_l2(experiment: Experiment) -> list[Fix]:
     return [_another_problem(Message("Add L2"), replace(experiment, l2=0.01))]
 
 
-def drop_l2(experiment: Experiment) -> list[Remedy]:
+def drop_l2(experiment: Experiment) -> list[Fix]:
     return [_another_problem(Message("Turn L2 off"), replace(experiment, l2=0.0))]
 
 
-def add_bias(experiment: Experiment) -> list[Remedy]:
+def add_bias(experiment: Experiment) -> list[Fix]:
     return [_another_problem(Message("Switch the bias on"), replace(experiment, bias=True))]
 
 
-def add_curves(experiment: Experiment) -> list[Remedy]:
+def add_curves(experiment: Experiment) -> list[Fix]:
     curved = experiment.with_extras(tuple(EXTRA_FACTORS))
     return [_another_problem(Message("Add quadratic features"), curved)]
 
 
-def separate_or_soften(experiment: Experiment) -> list[Remedy]:
-    """For a cost that rests only when every point is right, on points that it cannot separate."""
-    soften = _another_problem(Message("Use logistic"), replace(experiment, cost=LogLikelihood()))
+def separate_or_soften(experiment: Experiment) -> list[Fix]:
+    """This is for a cost that rests only when every point is right, and cannot get there."""
+    soften = _another_problem(Message("Use logistic"), replace(experiment, cost=LOGISTIC))
     if not separable(
         replace(experiment.with_extras(tuple(EXTRA_FACTORS)), standardise=experiment.bias).design
     ):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..algorithms import PseudoInverse, without_bias
+from ..algorithms import PseudoInverse
 from ..data.features import Design
 from ..runs.experiment import Experiment
 from ..support.arrays import Floats, Indices, spread_over
@@ -23,7 +23,7 @@ class Minimum:
 
 
 def separable(design: Design) -> bool:
-    """Whether some w gives every point a positive margin, by a linear programme.
+    """Say whether some w gives every point a positive margin, by a linear programme.
 
     Only the worst-placed points enter it, a few hundred a round, so that large data stays quick.
     """
@@ -49,7 +49,7 @@ def separable(design: Design) -> bool:
 
 
 def partly_separable(design: Design) -> bool:
-    """Whether some w gives a positive margin to some points and a negative one to none.
+    """Say whether some w gives a positive margin to some points and a negative one to none.
 
     The others lie on its line, so adding more and more of it to the weights harms no point.
     """
@@ -70,7 +70,7 @@ def partly_separable(design: Design) -> bool:
 
 
 def _margins(design: Design) -> tuple[Floats, Indices]:
-    """The matrix that turns whitened weights into margins, and the rows to begin with."""
+    """Return the matrix that turns whitened weights into margins, and the rows to begin with."""
     margins = design.y[:, np.newaxis] * (design.X @ _whitening(design.X))
     return margins, spread_over(len(margins), _ROWS_PER_ROUND)
 
@@ -81,7 +81,7 @@ def _worst(margins: Floats, most: float) -> Indices:
 
 
 def _whitening(X: Floats) -> Floats:
-    """T such that the columns of X·T are uncorrelated and of unit size."""
+    """Return T such that the columns of X·T are uncorrelated and of unit size."""
     sizes = np.maximum(np.abs(X).max(axis=0), 1e-100)
     _, strengths, directions = np.linalg.svd(X / sizes, full_matrices=False)
     kept = strengths > 1e-13 * strengths[0]
@@ -90,7 +90,7 @@ def _whitening(X: Floats) -> Floats:
 
 
 def pulls_at(experiment: Experiment, margins: Floats) -> Floats:
-    """How hard a point pulls towards its own side at each margin: a row for each label."""
+    """Return how hard a point pulls towards its own side at each margin, a row for each label."""
     y = np.repeat([-1.0, 1.0], len(margins))
     with np.errstate(all="ignore"):
         pulls: Floats = y * experiment.cost.error_term(y, y * np.tile(margins, 2))
@@ -98,7 +98,7 @@ def pulls_at(experiment: Experiment, margins: Floats) -> Floats:
 
 
 def never_lets_go(experiment: Experiment) -> bool:
-    """Whether a point still pulls further, however far it is on the correct side."""
+    """Say whether a point still pulls further, however far it is on the correct side."""
     for pulls in pulls_at(experiment, np.geomspace(2, FAR, 200)):
         felt = pulls[pulls > 0]
         # A pull that fades until it rounds to 0 has not ended, unlike one that is cut off.
@@ -108,42 +108,52 @@ def never_lets_go(experiment: Experiment) -> bool:
 
 
 def pulls_for_ever(experiment: Experiment) -> bool:
-    """Whether that pull does not even fade."""
+    """Say whether that pull does not even fade."""
     return never_lets_go(experiment) and bool((pulls_at(experiment, np.array([FAR])) > 1e-3).any())
 
 
 def falls_for_ever(experiment: Experiment, w: Floats) -> bool:
-    """Whether the cost is lower still far along w, or far along the bias."""
+    """Say whether the cost is lower still far along w, or far along the bias."""
     if not never_lets_go(experiment):
         return False
     largest = float(np.abs(experiment.design.X @ w).max())
     along = w * FAR / np.clip(largest, 1e-100, 1.0)
-    bias = FAR * max(1.0, largest) * np.eye(len(w))[0]
-    here = experiment.cost_at(w)
-    further = experiment.cost_at(np.array([along, w - bias, w + bias]))
+    far = [along]
+    if experiment.bias:
+        shift = FAR * max(1.0, largest) * np.eye(len(w))[0]
+        far += [w - shift, w + shift]
+    # One call rounds them all alike, so that a level cost cannot seem to fall.
+    here, *further = experiment.cost_at(np.array([w, *far]))
     # A cost that has sunk below the smallest float is level, yet it has no minimum either.
-    return bool((further < here).any() or further[0] == here == 0)
+    return bool(np.less(further, here).any() or further[0] == here == 0)
+
+
+def best_fit(experiment: Experiment) -> Floats:
+    """Return the weights that solve its problem under Widrow-Hoff's cost."""
+    solver = PseudoInverse(experiment.l2, balanced=experiment.balanced)
+    return solver.get_w(experiment.design.X, experiment.design.y)
 
 
 def find_minimum(experiment: Experiment, near: Floats) -> Minimum | None:
-    """The lowest cost, or None where no finite weights have it."""
+    """Return the lowest cost, or None where no finite weights have it."""
     lowest = find_lowest(experiment, near)
     return lowest if lowest and lowest.finite else None
 
 
 def find_lowest(experiment: Experiment, near: Floats) -> Minimum | None:
-    """The lowest cost that can be reached or approached, or None where the search runs away."""
-    X, y, cost = experiment.design.X, experiment.design.y, experiment.cost
-    least_squares = PseudoInverse(experiment.l2).get_w(X, y)
+    """Return the lowest cost that can be reached or approached, or None if the search runs off."""
+    problem, cost = experiment.problem, experiment.cost
+    X, y = problem.X, problem.y
+    least_squares = best_fit(experiment)
     if cost.least_squares:
         return Minimum(least_squares, float(experiment.cost_at(least_squares)))
     from scipy.optimize import minimize
 
-    whiten = _whitening(np.vstack([X, np.sqrt(len(y) * experiment.l2) * np.eye(X.shape[1])[1:]]))
+    whiten = _whitening(problem.as_least_squares()[0])
 
     def value_and_slope(v: Floats) -> tuple[float, Floats]:
         w = base + whiten @ v
-        uphill = experiment.l2 * without_bias(w) - cost.get_gradient(X, y, X @ w) / len(y)
+        uphill = -problem.pull(X, y, w) / len(y)
         value = float(experiment.cost_at(w))
         if np.isfinite(value) and np.isfinite(uphill).all():
             return value, whiten.T @ uphill / cost.k
@@ -172,7 +182,7 @@ def find_lowest(experiment: Experiment, near: Floats) -> Minimum | None:
 
 
 def _past_kinks(value_and_slope: _Landscape, v: Floats, steps: int) -> Floats:
-    """The ellipsoid method: each slope rules out half of the region that may hold the minimum.
+    """Use the ellipsoid method, in which each slope rules out half of where the minimum may be.
 
     SciPy's searches walk downhill, and stall where kinks meet in a narrow valley. This does not.
     """
@@ -193,7 +203,7 @@ def _past_kinks(value_and_slope: _Landscape, v: Floats, steps: int) -> Floats:
 
 
 def _levels_off(value_and_slope: _Landscape, v: Floats) -> bool:
-    """Whether the cost is no higher a long way from `v`, in the direction that curves least."""
+    """Say whether the cost is no higher a long way from `v`, in the direction that curves least."""
     value, slope = value_and_slope(v)
     curvature = np.array([value_and_slope(v + step)[1] - slope for step in 1e-3 * np.eye(len(v))])
     flattest = np.linalg.eigh(curvature + curvature.T)[1][:, 0]

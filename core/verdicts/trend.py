@@ -9,17 +9,17 @@ from ..support.arrays import Floats
 TOO_SHORT_TO_TELL = 16
 
 
-def memory_span(experiment: Experiment) -> float:
-    """For how many updates one pull goes on moving w: 1 / (1 − β) with momentum, and else 1."""
-    return experiment.sgd.top_speed() / experiment.rate
-
-
 def has_momentum(experiment: Experiment) -> bool:
-    return bool(experiment.trainer.memory) and memory_span(experiment) > 1
+    return experiment.sgd.persistence() > 1
+
+
+def last_speed(experiment: Experiment) -> float:
+    """Return how far an update of the last epoch moves w for each unit of a steady pull."""
+    return experiment.last_rate * experiment.sgd.persistence()
 
 
 def _epochs_remembered(experiment: Experiment) -> float:
-    return memory_span(experiment) / experiment.updates_per_epoch
+    return experiment.sgd.persistence() / experiment.updates_per_epoch
 
 
 def _second_half(run: Run) -> Floats:
@@ -27,27 +27,33 @@ def _second_half(run: Run) -> Floats:
 
 
 def _in_blocks(rows: Floats, count: int) -> Floats:
-    """The last rows, in equal blocks of even length, so that a zigzag cannot pass for a slope."""
+    """Cut the last rows into blocks of even length, so that a zigzag cannot pass for a slope."""
     length = len(rows) // (2 * count) * 2
     return rows[-count * length :].reshape(count, length, *rows.shape[1:])
 
 
 def final_level(run: Run) -> float:
-    """The mean cost at the end, over long enough that a swing through a low cost does not count."""
+    """Return the mean cost at the end, over long enough that a swing through a low one is lost."""
     epochs = max(1, run.epochs // 10, round(_epochs_remembered(run.experiment)))
     return float(run.costs[-epochs:].mean())
 
 
 def bounces(run: Run) -> bool:
-    """Whether the cost is far above its start at any time in the second half."""
+    """Say whether the cost is far above its start at any time in the second half."""
     start = run.costs[0]
     if run.experiment.cost.scale_free and not run.weights[0].any():
         start = run.costs[1]  # such a cost is 0 at w = 0, where there is no line yet
     return bool(_second_half(run).max() > start + abs(start) / 2 + 1e-12)
 
 
+def is_past_its_peak(run: Run) -> bool:
+    """Say whether the cost once rose a thousandfold, and has lately stayed far below that peak."""
+    peak, late = run.costs.max(), run.costs[-max(2, run.epochs // 10) :].max()
+    return bool(peak > 1000 * max(1.0, run.costs[0]) and late < peak / 100)
+
+
 def keeps_falling(run: Run) -> bool:
-    """Whether the cost fell through the second half by more than its noise."""
+    """Say whether the cost fell through the second half by more than its noise."""
     if run.epochs < TOO_SHORT_TO_TELL:
         return never_rises(run)
     blocks = _in_blocks(_second_half(run), 4)
@@ -59,12 +65,12 @@ def keeps_falling(run: Run) -> bool:
 
 
 def never_rises(run: Run) -> bool:
-    """Whether every epoch of the second half lowered the cost."""
+    """Say whether every epoch of the second half lowered the cost."""
     return bool((np.diff(run.costs[run.epochs // 2 :]) < 0).all())
 
 
 def falls_beneath_noise(run: Run, lowest: float) -> bool:
-    """Whether the averaged weights keep improving, with more left to gain than the noise costs."""
+    """Say whether the averaged weights keep improving, with more to gain than the noise costs."""
     if run.epochs < 2 * TOO_SHORT_TO_TELL:
         return False
     costs = run.experiment.cost_at(_in_blocks(run.weights[run.epochs // 2 :], 8).mean(axis=1))
@@ -72,7 +78,7 @@ def falls_beneath_noise(run: Run, lowest: float) -> bool:
 
 
 def swings_down(run: Run, lowest: float) -> bool:
-    """Whether momentum swings the cost below its start, in swings that shrink or still may."""
+    """Say whether momentum swings the cost below its start, in swings that shrink or still may."""
     experiment = run.experiment
     if not has_momentum(experiment) or _second_half(run).max() >= run.costs[0]:
         return False
@@ -84,9 +90,12 @@ def swings_down(run: Run, lowest: float) -> bool:
 
 
 def coasts(run: Run) -> bool:
-    """With nothing pulling: whether momentum has yet to move w noticeably, or into a new pull."""
+    """Say whether, with nothing pulling, momentum will move w noticeably or into a new pull."""
     experiment, design, w = run.experiment, run.experiment.design, run.weights[-1]
-    step = experiment.sgd.step(run.states[-1], np.zeros_like(w))[: len(w)] - w
-    scores, travel = design.X @ w, design.X @ step * memory_span(experiment)
+    kept = dict(
+        zip(experiment.algorithm.memory, run.states[-1].reshape(-1, len(w))[1:], strict=True)
+    )
+    direction = experiment.sgd.direction(np.zeros_like(w), kept)
+    scores, travel = design.X @ w, design.X @ direction * last_speed(experiment)
     noticeable = np.abs(travel).max() > 1e-3 * np.abs(scores).max()
     return bool(noticeable or experiment.cost.error_term(design.y, scores + travel).any())

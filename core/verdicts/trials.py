@@ -1,59 +1,54 @@
-"""Turning a remedy into a fix: train it, adjust it until it works, and name what it changes."""
+"""Turning a guess into a fix: train it, adjust it until it works, and name what it changes."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
 from ..data.dataset import Dataset
 from ..i18n.language import Message
-from ..runs.experiment import MAX_RATE, Experiment
-from ..runs.run import Run, train
+from ..runs.experiment import MAX_RATE, NUMBERS, Experiment
+from ..runs.run import Run, result_of, train
 from ..support.arrays import Floats
 from . import trend
 from .diagnosis import diagnose
-from .fixes import Remedy, at_rate, lengthened, with_less_momentum
+from .fixes import at_rate, lengthened, with_less_momentum
+from .verdict import NUMBERS_ALONE, Fix, Kind
 
 # Work is counted in updates of a small batch, not in seconds, so that every machine agrees.
 _WORK_PER_TRIAL = 250_000
-_WORK_PER_REMEDY = 500_000
+_WORK_PER_GUESS = 500_000
 _MOST_TRIALS = 8
 _MOST_POINTS = 2000
 
 
-@dataclass(frozen=True)
-class Fix:
-    title: Message
-    experiment: Experiment
-
-
-class _Outcome(Enum):
+class _Trial(Enum):
     MENDED = auto()
     TOO_FAST = auto()
     TOO_SLOW = auto()
     HOPELESS = auto()
 
 
-def tried(run: Run, remedy: Remedy) -> Generator[None, None, Fix | None]:
-    """The remedy at settings that work, or None if a few trials find none."""
-    old, new = run.experiment, remedy.experiment
+def tried(run: Run, guess: Fix) -> Generator[None, None, Fix | None]:
+    """Return the guess at settings that work, or None if a few trials find none."""
+    old, new = run.experiment, guess.experiment
     if new == lengthened(old) and not affordable(new):
         # A shorter trial would only repeat the run, so its own trend must vouch for this.
-        return _named(old, new, remedy) if trend.keeps_falling(run) else None
+        return _named(old, new, guess) if trend.keeps_falling(run) else None
     slowed = new.rate < old.rate and new.standardise == old.standardise
     too_slow, too_fast, work = 0.0, old.rate if slowed else 30 * new.rate, 0.0
     for _ in range(_MOST_TRIALS):
         trial = _cut_down(new)
         work += _work(trial)
-        if work > _WORK_PER_REMEDY:
+        if work > _WORK_PER_GUESS:
             break
-        outcome = yield from _try(run, new, trial)
-        if outcome is _Outcome.MENDED:
-            return _named(old, new, remedy)
-        if outcome is _Outcome.HOPELESS:
+        ending = yield from _try(run, new, trial)
+        if ending is _Trial.MENDED:
+            return _named(old, new, guess)
+        if ending is _Trial.HOPELESS:
             break
-        if outcome is _Outcome.TOO_SLOW:
+        if ending is _Trial.TOO_SLOW:
             too_slow = new.rate
         elif new.rate <= new.safe_rate and (calmer := with_less_momentum(new)):
             new, too_slow = calmer, 0.0
@@ -72,27 +67,25 @@ def tried(run: Run, remedy: Remedy) -> Generator[None, None, Fix | None]:
     return None
 
 
-def _try(run: Run, new: Experiment, trial: Experiment) -> Generator[None, None, _Outcome]:
-    for after in train(trial):  # noqa: B007
-        yield None
-    assert after is not None
-    diagnosis = diagnose(after)
+def _try(run: Run, new: Experiment, trial: Experiment) -> Generator[None, None, _Trial]:
+    after = yield from result_of(train(trial))
+    verdict = diagnose(after)
     yield None
     # A sample's limit is not quite that of all the points.
-    over_limit = new.rate_limit is not None and new.rate >= new.rate_limit
-    sound = not (diagnosis.fault or diagnosis.kind == "cycling" or over_limit)
+    over_limit = new.rate_limit is not None and new.last_rate >= new.rate_limit
+    sound = not (verdict.fault or verdict.kind is Kind.CYCLING or over_limit)
     if sound and _no_worse(run, new, after.weights[-1]):
-        return _Outcome.MENDED
-    if new.one_step or (diagnosis.fault and (new.cost.scale_free or diagnosis.kind == "growing")):
-        return _Outcome.HOPELESS  # no rate changes these
+        return _Trial.MENDED
+    if new.one_step or (verdict.fault and (new.cost.scale_free or verdict.kind is Kind.GROWING)):
+        return _Trial.HOPELESS  # no rate changes these
     # A run that settled and is still the worse has too much noise.
-    if diagnosis.fault or diagnosis.kind == "settled" or over_limit:
-        return _Outcome.TOO_FAST
-    return _Outcome.TOO_SLOW
+    if verdict.fault or verdict.kind is Kind.SETTLED or over_limit:
+        return _Trial.TOO_FAST
+    return _Trial.TOO_SLOW
 
 
 def _no_worse(run: Run, new: Experiment, w: Floats) -> bool:
-    """Whether `w` does as well as the boundary that the run ended with, both by the new cost."""
+    """Say whether `w` does as well as the run's last boundary, both by the new cost."""
     old, before = run.experiment, run.weights[-1]
     if new.standardise != old.standardise:
         before = replace(old, standardise=True).design.from_data_units(before)
@@ -116,18 +109,18 @@ def _work(experiment: Experiment) -> float:
 
 
 def affordable(experiment: Experiment) -> bool:
-    """Whether it can be trained in full, just to see how it ends."""
+    """Say whether it can be trained in full, just to see how it ends."""
     return _work(experiment) <= _WORK_PER_TRIAL
 
 
 def _cut_down(experiment: Experiment) -> Experiment:
-    """The experiment itself, or else a likeness of it with fewer points and then fewer epochs."""
+    """Return the experiment, or else a likeness of it with fewer points and then fewer epochs."""
     if not affordable(experiment) and len(experiment.data) > _MOST_POINTS:
         experiment = _on_a_sample(experiment)
     if affordable(experiment):
         return experiment
     # Short enough to leave room for a few trials.
-    share = _WORK_PER_REMEDY / 5 / _work(experiment)
+    share = _WORK_PER_GUESS / 5 / _work(experiment)
     return replace(experiment, epochs=int(experiment.epochs * share))
 
 
@@ -144,19 +137,20 @@ def _on_a_sample(experiment: Experiment) -> Experiment:
     )
 
 
-def _named(old: Experiment, new: Experiment, remedy: Remedy) -> Fix:
-    title, rate, epochs = remedy.title, new.rate, new.epochs
+def _named(old: Experiment, new: Experiment, guess: Fix) -> Fix:
+    title = None if guess.title == NUMBERS_ALONE else guess.title
+    rate, epochs = new.rate, new.epochs
     # A rate in other units cannot be compared with the old one.
     if rate != old.rate and new.standardise == old.standardise:
         alone = Message("Use rate {rate}", rate=rate)
         title = Message("{fix} at rate {rate}", fix=title, rate=rate) if title else alone
-    for option in new.algorithm.options:
-        symbol, value = option.symbol, new.option_values[option.name]
-        if value != old.option_values[option.name]:
+    for name in ("decay", *new.particular_values):
+        symbol, value = NUMBERS[name].symbol, getattr(new, name)
+        if value != getattr(old, name):
             alone = Message("Use {symbol} = {value}", symbol=symbol, value=value)
             added = Message("{fix} with {symbol} = {value}", fix=title, symbol=symbol, value=value)
             title = added if title else alone
     alone = Message("Run {epochs} epochs", epochs=epochs)
     if title and epochs != old.epochs:
         title = Message("{fix} for {epochs} epochs", fix=title, epochs=epochs)
-    return Fix(title or alone, new)
+    return Fix(new, title or alone)

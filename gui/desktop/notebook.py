@@ -12,12 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from losslab.core import SGD
 from losslab.core.cli.arguments import SHOWN
-from losslab.core.costs import COSTS
 from losslab.core.data.dataset import MAX_CLASSES, MAX_POINTS, Dataset, labels_for
-from losslab.core.runs.algorithm_list import ALGORITHMS, ARGUMENTS, FULL_BATCH
-from losslab.core.runs.experiment import Experiment
+from losslab.core.runs.algorithm_list import ALGORITHMS, PSEUDO_INVERSE
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.runs.experiment import SETTINGS, Experiment
 from losslab.core.scenes.scene import MOST_KEPT
 from losslab.core.support import checks
 from losslab.core.support.child import finding, own_command
@@ -26,7 +25,7 @@ from losslab.core.usercode.host import CALLERS_PATH
 from losslab.core.usercode.live import class_name_of
 
 _windows: list[subprocess.Popen[bytes]] = []  # or Python would warn that they are still running
-_SETTINGS = ("rate", "epochs", "l2", "start")
+_HANDED_ON = ("rate", "epochs", "l2", "start")  # to a class that is not ours
 
 
 def show(X: Any, y: Any, *models: Any) -> None:
@@ -105,36 +104,33 @@ def _carried(model: Any, set_by_us: set[str]) -> list[str]:
 def _cost_of(cost: Any) -> list[str]:
     """Return its name, and then its source if it is not one of ours."""
     kind = cost if isinstance(cost, type) else type(cost)
-    ours = next((name for name, each in COSTS.items() if type(each) is kind), None)
+    ours = next((name for name, each in COSTS.items() if kind in type(each).__bases__), None)
     return [ours] if ours else _carried(cost, set())
 
 
 def _run_of(model: Any) -> dict[str, Any]:
     if hasattr(model, "training_algorithm"):
-        model = model.training_algorithm or ALGORITHMS["pinv"].trainer()
+        model = model.training_algorithm or PSEUDO_INVERSE.trainer()
     if hasattr(model, "get_gradient"):
         return {"cost": _cost_of(model)}
     if not hasattr(model, "get_w"):
         raise TypeError(f"A model is a NeuralNetwork, or has get_w or get_gradient: {model!r}")
     model = model() if isinstance(model, type) and not _needs_arguments(model) else model
-    settings = {name: getattr(model, ARGUMENTS.get(name, name), None) for name in _SETTINGS}
     run: dict[str, Any] = {}
     if (cost := getattr(model, "cost_function", None)) is not None:
         run["cost"] = _cost_of(cost)
     ours = [each for each in ALGORITHMS.values() if each.trainer is type(model)]
-    if ours and isinstance(model, SGD):
-        size = model.batch_size
-        entry = min(ours, key=lambda each: (each.batch_size(size) != size, not each.fixed))
-        settings |= {
-            "batch_size": size,
-            "shuffle": model.shuffle,
-            "seed": checks.seed(model.random_state),
-        }
-        settings |= {option.name: getattr(model, option.name) for option in entry.options}
-        run["algorithm"] = [entry.name]
+    names = list(SETTINGS) if ours else _HANDED_ON
+    settings = {name: getattr(model, SETTINGS[name].argument, None) for name in names}
+    if not ours:
+        set_by_us = {"cost_function", *(SETTINGS[name].argument for name in _HANDED_ON)}
+        run["algorithm"] = _carried(model, set_by_us)
     else:
-        set_by_us = {"cost_function", *(ARGUMENTS.get(name, name) for name in _SETTINGS)}
-        run["algorithm"] = [ours[0].name] if ours else _carried(model, set_by_us)
+        size = settings["batch_size"]
+        entry = min(ours, key=lambda each: (each.batch_size(size) != size, not each.fixed))
+        run["algorithm"] = [entry.name]
+        if entry.descends:
+            settings["seed"] = checks.seed(model.random_state)
     run["settings"] = _checked(
         {name: value for name, value in settings.items() if value is not None}
     )
@@ -149,5 +145,5 @@ def _checked(settings: dict[str, Any]) -> dict[str, Any]:
     """Check them here, where the error reaches the caller. A longer start cannot be used."""
     start = np.ravel(settings.pop("start", ())).astype(float).tolist()
     settings["start"] = tuple(start) if len(start) == 3 else (0.0, 0.0, 0.0)
-    Experiment(Dataset("", np.empty((0, 2)), np.empty(0)), FULL_BATCH).changed(**settings)
+    Experiment(Dataset("", np.empty((0, 2)), np.empty(0)), **settings)
     return settings

@@ -7,13 +7,13 @@ import numpy as np
 
 from losslab.core.i18n.language import number, signed, tr, vector, whole
 from losslab.core.runs.experiment import Experiment
+from losslab.core.runs.notation import term_of
 from losslab.core.runs.replay import Update
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import ARITHMETIC
 from losslab.core.scenes.scene import Scene
 from losslab.core.support.arrays import Floats
 from losslab.core.support.stability import NOISE, denoise
-from losslab.core.usercode.user_classes import UserAlgorithm
 from losslab.gui.panels.names import extra_digits
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
@@ -41,7 +41,7 @@ def _about_update(frame: Frame) -> str:
 
 @dataclass(frozen=True)
 class _Rows:
-    """The rows of the table, in as much detail as there is room for."""
+    """These are the rows of the table, in as much detail as there is room for."""
 
     frame: Frame
     theme: Theme
@@ -58,7 +58,7 @@ class _Rows:
         cells = [TextCell(self._figure(value), colour, total, room_for="−0.00") for value in values]
         return TextRow(
             [TextCell(str(title), colour, total, LEFT, span), *cells],
-            self.theme.colours.shade * total,
+            self.theme.colours.shade if total else "",
         )
 
     def rows(self) -> list[TextRow]:
@@ -66,14 +66,15 @@ class _Rows:
         if trace is None:
             return []
         width, update = len(trace.weights) + 1, trace.update
-        if isinstance(trace.experiment.algorithm, UserAlgorithm):
-            text = tr("The class’s own sums cannot be seen from outside.")
-            return [note(text, muted, width), self._sum_row("w", trace.weights)]
-        if trace.experiment.one_step:
+        algorithm = trace.experiment.algorithm
+        if trace.experiment.one_step and algorithm.understood:
             return [
                 note(tr("No updates: one formula gives the answer."), muted, width),
                 self._sum_row("w", trace.weights),
             ]
+        if algorithm.working is None:
+            text = tr("The class’s own sums cannot be seen from outside.")
+            return [note(text, muted, width), self._sum_row("w", trace.weights)]
         if update is None and any(trace.cursor):
             return [note(tr("Working…"), muted, 1)]
         if update is None:
@@ -87,14 +88,17 @@ class _Rows:
 
     def _worked(self, experiment: Experiment, update: Update, colour: str) -> list[TextRow]:
         size, working = len(update.batch), update.working
-        span, rate = 1 if size == 1 else 4 + self.show_x, "η·" * working.times_rate
+        span = 1 if size == 1 else 4 + self.show_x + experiment.balanced
+        rate = "η·" if working.times_rate else ""
         above = [self._sum_row(title, values, span) for title, values in working.opening]
+        if experiment.decay:
+            above.insert(0, self._decayed(experiment, update, span + len(update.before)))
         *steps, result = working.closing
         below = [self._sum_row(title, values, span) for title, values in steps]
         below.append(self._sum_row(*result, span, total=True))
         if experiment.l2:
             title = f"− {rate}λ·w" if size == 1 else f"− {rate}b·λ·w,  b = {whole(size)}"
-            below.insert(0, self._sum_row(title, update.decay, span, colour))
+            below.insert(0, self._sum_row(title, update.shrinkage, span, colour))
         if experiment.standardise:
             below.append(self._standardising(experiment, update, span + len(update.before)))
         if size > 1 and not experiment.cost.sums_over_points:
@@ -104,6 +108,11 @@ class _Rows:
             return [*above, *self._one_point(update, colour, rate), *below]
         room = self.room - len(above) - len(below) - 1
         return [*above, *self._batch(update, colour, rate, span, room), *below]
+
+    def _decayed(self, experiment: Experiment, update: Update, span: int) -> TextRow:
+        first, decay, now = map(self._figure, (experiment.rate, experiment.decay, update.rate))
+        text = f"η = {first} / (1 + {decay} × {whole(update.epoch - 1)}) = {now}"
+        return note(text, self.theme.colours.muted, span)
 
     def _standardising(self, experiment: Experiment, update: Update, span: int) -> TextRow:
         design, digits = experiment.design, self.digits + extra_digits(experiment.data)
@@ -119,52 +128,56 @@ class _Rows:
         return note(text, self.theme.colours.muted, span)
 
     def _one_point(self, update: Update, colour: str, rate: str) -> list[TextRow]:
-        y, s, r = (
-            signed(update.labels[0]),
-            self._figure(update.scores[0]),
-            self._figure(update.errors[0]),
-        )
-        score = TextCell(
-            f"y = {y}      s = w·x = {s}      r = {r}", colour, True, CENTRE, len(update.before) + 1
-        )
+        experiment = self.frame.scene.experiment
+        said = [
+            f"y = {signed(update.labels[0])}",
+            f"s = w·x = {self._figure(update.scores[0])}",
+            f"r = {self._figure(update.errors[0])}",
+        ]
+        if experiment.balanced:
+            said.append(f"c = {self._figure(update.importances[0])}")
+        score = TextCell("      ".join(said), colour, True, CENTRE, len(update.before) + 1)
         title = tr("x of point {number}", number=int(update.batch[0]) + 1)
         return [
             self._sum_row(title, update.rows[0], colour=self.theme.colours.accent),
             TextRow([score], self.theme.tint(colour)),
-            self._sum_row(f"+ {rate}r·x", update.terms[0], colour=colour),
+            self._sum_row(f"+ {rate}{term_of(experiment)}", update.terms[0], colour=colour),
         ]
 
     def _batch(self, update: Update, colour: str, rate: str, span: int, room: int) -> list[TextRow]:
-        """The largest terms, the selected point's always among them, and the sum."""
+        """List the largest terms, the selected point's always among them, and the sum."""
         theme, figure, muted = self.theme, self._figure, self.theme.colours.muted
+        experiment = self.frame.scene.experiment
+        term = term_of(experiment)
         selected = update.batch == self.frame.scene.view.selected
         sizes = np.where(selected, np.inf, np.abs(update.terms).sum(axis=1))
         count = len(sizes) if len(sizes) <= max(2, room - 1) else max(1, room - 2)
         shown = np.argpartition(-sizes, count - 1)[:count]
-        heads = [
-            TextCell("#", muted, align=LEFT),
-            *[TextCell("x", muted, align=LEFT)] * self.show_x,
-        ]
-        heads += [TextCell(name, muted) for name in "ysr"]
-        rows = [
-            TextRow([*heads, TextCell(f"{rate}r·x", muted, align=CENTRE, span=len(update.before))])
-        ]
+        heads = [TextCell("#", muted, align=LEFT)]
+        if self.show_x:
+            heads.append(TextCell("x", muted, align=LEFT))
+        heads += [TextCell(name, muted) for name in ("ysrc" if experiment.balanced else "ysr")]
+        heads.append(TextCell(f"{rate}{term}", muted, align=CENTRE, span=len(update.before)))
+        rows = [TextRow(heads)]
         for index in shown[np.lexsort((shown, -sizes[shown]))]:
-            cells = [
-                TextCell(str(update.batch[index] + 1), align=LEFT),
-                *[TextCell(vector(map(figure, update.rows[index])), align=LEFT)] * self.show_x,
+            cells = [TextCell(str(update.batch[index] + 1), align=LEFT)]
+            if self.show_x:
+                cells.append(TextCell(vector(map(figure, update.rows[index])), align=LEFT))
+            cells += [
                 TextCell(signed(update.labels[index])),
                 TextCell(figure(update.scores[index])),
                 TextCell(figure(update.errors[index]), colour),
-                *(TextCell(figure(term)) for term in update.terms[index]),
             ]
+            if experiment.balanced:
+                cells.append(TextCell(figure(update.importances[index])))
+            cells += [TextCell(figure(part)) for part in update.terms[index]]
             rows.append(TextRow(cells, theme.tint(theme.colours.accent) if selected[index] else ""))
         if count < len(sizes):
             rest = np.delete(update.terms, shown, axis=0)
             rows.append(
                 self._sum_row(tr("{count} more points", count=len(rest)), _total(rest), span, muted)
             )
-        return [*rows, self._sum_row(f"+ {rate}Σ r·x", _total(update.terms), span, colour)]
+        return [*rows, self._sum_row(f"+ {rate}Σ {term}", _total(update.terms), span, colour)]
 
 
 def _total(terms: Floats) -> Floats:
@@ -208,7 +221,7 @@ class ArithmeticPage(Page):
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
         run = scene.experiment
         # Each remembered vector takes three more lines.
-        more = 3 * len(run.trainer.memory) + run.standardise
+        more = 3 * len(run.algorithm.memory) + run.standardise + bool(run.decay)
         if run.points_per_update == 1:
             return min((0.58 + 0.03 * more) * room, theme.px(110) + (6 + more) * theme.body * 1.55)
         return (0.58 + 0.03 * more) * room

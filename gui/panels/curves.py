@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from losslab.core.costs import FOUR_COSTS, PointwiseCost
 from losslab.core.i18n.language import signed, tr
+from losslab.core.runs.cost_list import FOUR_COSTS, Cost
 from losslab.core.scenes.naming import cost_title, files_to_name
 from losslab.core.scenes.scene import Scene
 from losslab.core.support.arrays import Floats
@@ -18,7 +18,7 @@ _PROBE = np.linspace(-4, 4, 33)
 
 class Curve(NamedTuple):
     title: str
-    cost: PointwiseCost | None  # None is the step that charges 1 for a mistake
+    cost: Cost | None  # None is the step that charges 1 for a mistake
     label: float  # the class it is drawn for
     error_term: bool
     strong: bool
@@ -36,7 +36,7 @@ class Curve(NamedTuple):
         return cost.error_term(y, across) + 0.0 if self.error_term else cost.penalty(y, y * across)
 
 
-def _differs_by_class(cost: PointwiseCost) -> bool:
+def _differs_by_class(cost: Cost) -> bool:
     ones = np.ones_like(_PROBE)
     return not np.allclose(cost.penalty(ones, _PROBE), cost.penalty(-ones, -_PROBE), equal_nan=True)
 

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from losslab.core.costs import sigmoid
 from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import number, percent, tr, whole
 from losslab.core.runs.confusion import Confusion
@@ -15,6 +14,7 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import MISTAKES
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
+from losslab.core.support.stability import sigmoid
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.panels.readout import LEAST_PROBABILITY

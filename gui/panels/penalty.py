@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from losslab.core.costs import FOUR_COSTS
 from losslab.core.formula.cost_table import PLOTTED_MARGINS
 from losslab.core.i18n.language import number, signed, tr
+from losslab.core.runs.cost_list import FOUR_COSTS
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import PENALTY

@@ -27,10 +27,10 @@ def marks_support(trace: Trace) -> bool:
 
 
 def pull_of(trace: Trace, standing: Standing) -> Floats:
-    """y·r: above 0 a point wants more margin, and below 0 it wants less."""
+    """Return y·c·r. Above 0 a point wants more margin, and below 0 it wants less."""
     if marks_support(trace):
         return (standing.margins < SUPPORT_MARGIN).astype(float)
-    return np.nan_to_num(standing.labels * standing.errors)
+    return np.nan_to_num(standing.labels * standing.importances * standing.errors)
 
 
 def draw_pulls(canvas: Canvas, points: Floats, pulls: Floats, radius: float, colour: str) -> None:

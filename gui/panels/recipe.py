@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from losslab.core.i18n.language import number, tr
-from losslab.core.runs.classics import classic_name
-from losslab.core.runs.experiment import COST_NAMES, Experiment, cost_named
+from losslab.core.formula.cost import COST_NAMES, cost_named
+from losslab.core.i18n.language import tr
+from losslab.core.runs.notation import classic_name, constants_of, is_summed, rule_of
 from losslab.core.scenes import edits
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.naming import cost_title
-from losslab.core.usercode.user_classes import UserAlgorithm
 from losslab.gui.panels.names import epoch_shown, part_of_epoch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -17,23 +16,11 @@ from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import RIGHT, Equation, Text
 
 
-def _update_rule(experiment: Experiment) -> str:
-    summed = experiment.points_per_update > 1 or len(experiment.data) < 2
-    return experiment.algorithm.rules[experiment.l2 > 0].format(sum="Σ " * summed, b="b " * summed)
-
-
 def _constants(frame: Frame) -> str:
     experiment, update = frame.scene.experiment, frame.chosen and frame.chosen.update
-    values = {"η": experiment.rate} if experiment.uses("rate") else {}
-    for option in experiment.algorithm.options:
-        values[option.symbol] = experiment.option_values[option.name]
-    if experiment.l2:
-        values["λ"] = experiment.l2
-    said = [f"{name} = {number(value, 6)}" for name, value in values.items()]
-    if not experiment.bias:
-        said.append(tr("no bias"))
+    said = list(constants_of(experiment).values())
     batched = experiment.uses("batch_size") and experiment.updates_per_epoch > 1
-    if batched or "b λ" in _update_rule(experiment):
+    if batched or (experiment.l2 and experiment.algorithm.working and is_summed(experiment)):
         # An epoch's last batch takes the points that are left.
         size = len(update.batch) if update else experiment.points_per_update
         # With its unit, or it would be taken for the bias.
@@ -77,17 +64,17 @@ class RecipeCard(Card):
         scene, experiment, theme = frame.scene, frame.scene.experiment, self.theme
         colour = theme.line_colour(scene.colour_of(experiment.cost))
         choosing = scene.linked and not theme.presenting
-        self.rule.show_text(_update_rule(experiment))
+        self.rule.show_text(rule_of(experiment))
         self.error_term.show_text(f"r = {experiment.cost.rule}", colour)
         self.constants.show_text(_constants(frame))
         summary = str(experiment.algorithm.summary or experiment.cost.summary)
-        name = str(classic_name(experiment) or cost_title(experiment.cost) * theme.presenting)
+        name = str(classic_name(experiment) or "")
+        if theme.presenting and not name:
+            name = cost_title(experiment.cost)
         self.sentence.show_text("" if theme.presenting else summary)
         self.classic.show_text(name, colour)
         self.sentence.setVisible(not choosing)
-        # A user's algorithm that takes no cost has an error term of its own.
-        own = isinstance(experiment.algorithm, UserAlgorithm) and not experiment.uses("cost")
-        self.error_term.setVisible(not (choosing or own))
+        self.error_term.setVisible(experiment.algorithm.follows_cost and not choosing)
         self.classic.setVisible(bool(name) and not choosing)
         self._chip_row.setVisible(choosing)
         for cost, chip in self.chips.items():

@@ -6,7 +6,7 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SCORES
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
-from losslab.core.usercode.user_classes import UserAlgorithm
+from losslab.core.verdicts.verdict import Kind
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.card import Card
@@ -17,13 +17,13 @@ from losslab.gui.widgets.theme import Theme
 
 def _error_term(run: Experiment) -> str:
     """A user's algorithm that takes no cost is only measured by it."""
-    unknown = isinstance(run.algorithm, UserAlgorithm) and not run.uses("cost")
+    unknown = not run.algorithm.follows_cost
     return "—" if unknown else str(run.cost.rule)
 
 
 def _outcome(trace: Trace) -> str:
     verdict = trace.verdict
-    if verdict and verdict.kind == "growing" and not verdict.concern:
+    if verdict and verdict.kind is Kind.GROWING and not verdict.concern:
         return tr("Faulty growth") if verdict.fault else tr("Harmless growth")
     return str(verdict.title) if verdict else ""
 

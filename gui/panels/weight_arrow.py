@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from losslab.core.i18n.language import tr
+from losslab.core.runs.notation import term_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats
 from losslab.gui.plotting.canvas import Canvas
@@ -22,9 +23,10 @@ class Arrow(NamedTuple):
 
 def _step_name(trace: Trace) -> str:
     experiment = trace.experiment
-    if experiment.l2 or experiment.trainer.memory or not experiment.cost.sums_over_points:
+    if experiment.l2 or experiment.algorithm.memory or not experiment.cost.sums_over_points:
         return "Δw"
-    return "η·r·x" if experiment.points_per_update == 1 else "η·Σ r·x"
+    term = term_of(experiment)
+    return f"η·{term}" if experiment.points_per_update == 1 else f"η·Σ {term}"
 
 
 def arrows_for(canvas: Canvas, trace: Trace, line: Floats) -> list[Arrow]:

@@ -13,7 +13,7 @@ from losslab.core.runs.replay import count_changes, replay
 from losslab.core.runs.run import train
 from losslab.core.scenes.frame import Frame, compose
 from losslab.core.scenes.scene import Scene
-from losslab.core.verdicts.verdict import judge, judge_classes
+from losslab.core.verdicts.judging import judge, judge_classes
 from losslab.gui.state.worker import Task, Worker, cancel
 
 _SPARE_RESULTS = 12

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from losslab.core.costs import COSTS
 from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import Message, tr
+from losslab.core.runs.cost_list import COSTS
 from losslab.core.scenes import edits
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.core.scenes.scene import Scene

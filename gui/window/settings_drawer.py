@@ -1,8 +1,9 @@
 """Every number and switch of the experiment that is not one of the three dropdowns."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -12,10 +13,11 @@ from losslab.core.data.dataset import Dataset, Sample
 from losslab.core.data.features import EXTRA_SYMBOLS
 from losslab.core.data.holding_out import FRESH_POINTS
 from losslab.core.i18n.language import number, percent, tr
-from losslab.core.runs.algorithm_list import all_options
-from losslab.core.runs.experiment import MAX_SEED, Experiment
+from losslab.core.runs.experiment import NUMBERS, SETTINGS, SWITCHES, Experiment
+from losslab.core.runs.settings import Extras, Setting, Start, Switch
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
+from losslab.core.support.limits import MAX_SEED
 from losslab.gui.panels.run_bar import keep_button
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button, Dropdown
@@ -32,7 +34,7 @@ _SHARES = (0.2, 0.3, 0.5)
 
 
 class RateSlider(Slider):
-    """Spans five decades around the rate that is safe for the data, and marks the limit."""
+    """This spans five decades around the rate that is safe for the data, and marks the limit."""
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Learning rate"))
@@ -101,33 +103,13 @@ class SettingsDrawer(Drawer):
             self._field("noise", tr("Noise"), partial(self._set_sample, "noise")),
         ]
         self._sample_rows.append(Strip(None, self.new_sample))
-        self._option_rows = {
-            name: self._field(name, str(option.title)) for name, option in all_options().items()
-        }
         self.held_out = Dropdown(tr("Held-out points"), self._set_held_out)
         self.keep = keep_button(intents)
         self._extra_title = Text(size="small")
         self._extra_start = Strip(*self.start[3:], spacing=6)
-        for widget in (
-            *self._sample_rows,
-            Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1),
-            self._field("rate", tr("Learning rate η")),
-            self.rate_slider,
-            *self._option_rows.values(),
-            self._field("epochs", tr("Epochs"), whole=True),
-            self._field("batch_size", tr("Batch size b"), whole=True),
-            self._field("l2", tr("L2 strength λ")),
-            Text(tr("Start, bias first"), "small"),
-            Strip(*self.start[:3], spacing=6),
-            Strip(None, self.zero, self._take_over, spacing=6),
-            self._check("shuffle", tr("Shuffle each epoch")),
-            self._field("seed", tr("Seed"), whole=True),
-            Strip(self._check("standardise", tr("Standardise")), self._check("bias", tr("Bias"))),
-            Text(tr("Extra features"), "small"),
-            Strip(*(self._check(name, symbol) for name, symbol in EXTRA_SYMBOLS.items())),
-            self._extra_title,
-            self._extra_start,
-        ):
+        self._rows: dict[str, QWidget] = {}  # of the numbers, by setting
+        held_out = Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1)
+        for widget in (*self._sample_rows, held_out, *self._setting_rows()):
             # Never squeezed: where they do not all fit, the drawer scrolls.
             widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
             self._column.addWidget(widget)
@@ -143,6 +125,30 @@ class SettingsDrawer(Drawer):
         super().restyle()
         self._column.setContentsMargins(0, 0, self.theme.px(7), 0)
         self._column.setSpacing(self.theme.px(7))
+
+    def _setting_rows(self) -> Iterator[QWidget]:
+        for kind, settings in groupby(SETTINGS.values(), type):
+            if kind is Switch:  # those that stand together share a row
+                yield Strip(*(self._check(each.name, str(each.title)) for each in settings))
+            else:
+                for setting in settings:
+                    yield from self._rows_of(setting)
+
+    def _rows_of(self, setting: Setting) -> Iterator[QWidget]:
+        name, title = setting.name, str(setting.title)
+        if isinstance(setting, Start):
+            yield Text(title, "small")
+            yield Strip(*self.start[:3], spacing=6)
+            yield from (self._extra_title, self._extra_start)
+            yield Strip(None, self.zero, self._take_over, spacing=6)
+        elif isinstance(setting, Extras):
+            yield Text(title, "small")
+            yield Strip(*(self._check(extra, symbol) for extra, symbol in EXTRA_SYMBOLS.items()))
+        else:
+            self._rows[name] = self._field(name, title, whole=NUMBERS[name].whole)
+            yield self._rows[name]
+        if setting is SETTINGS["rate"]:
+            yield self.rate_slider
 
     def _field(
         self,
@@ -211,19 +217,18 @@ class SettingsDrawer(Drawer):
     def show_scene(self, scene: Scene) -> None:
         experiment = self._experiment = scene.experiment
         values = vars(experiment.data.sample or Sample()) | vars(experiment)
-        values |= experiment.option_values | {"batch_size": experiment.points_per_update}
-        applies = {
-            name: experiment.uses(name) for name in ("rate", "batch_size", "shuffle", "seed")
-        }
-        applies["epochs"] = any(run.uses("epochs") for run in scene.experiments)
+        values["batch_size"] = experiment.points_per_update
         for name, field in self.fields.items():
-            field.show_value(values.get(name, 0))
-            field.setEnabled(applies.get(name, True))
-        for name, check in self.checks.items():
-            check.setChecked(values.get(name, name in experiment.extras))
-            check.setEnabled(applies.get(name, True))
-        for name, row in self._option_rows.items():
-            row.setVisible(name in experiment.option_values)
+            field.show_value(values[name])
+        for name, row in self._rows.items():
+            row.setVisible(experiment.uses(name) or not SETTINGS[name].particular)
+            self.fields[name].setEnabled(experiment.uses(name))
+        self.fields["epochs"].setEnabled(any(run.uses("epochs") for run in scene.experiments))
+        for name in SWITCHES:
+            self.checks[name].setChecked(values[name])
+            self.checks[name].setEnabled(experiment.uses(name))
+        for name in EXTRA_SYMBOLS:
+            self.checks[name].setChecked(name in experiment.extras)
         for index, field in enumerate(self.start):
             field.setVisible(index < len(experiment.start))
             field.setEnabled(experiment.uses("start") and (index > 0 or experiment.bias))

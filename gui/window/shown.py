@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from losslab.core.data.catalogue import set_up
 from losslab.core.data.dataset import MAX_CLASSES, Dataset
+from losslab.core.formula.cost import cost_named
 from losslab.core.i18n.language import Message, joined, tr
-from losslab.core.runs.experiment import Experiment, algorithm_named, cost_named
+from losslab.core.runs.algorithm_list import algorithm_named
+from losslab.core.runs.defaults import set_up
+from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene, scene_of
 from losslab.core.usercode.live import ORIGIN
@@ -80,7 +82,7 @@ def _class(name: str, text: str, remarks: list[Message]) -> Generator[None, None
 
 def _scene(data: Dataset, runs: list[Changes]) -> Scene:
     usual = set_up(data)
-    experiments: list[Experiment] = [usual.changed(**changes) for changes in runs] or [usual]
+    experiments: list[Experiment] = [replace(usual, **changes) for changes in runs] or [usual]
     epochs = max(changes.get("epochs", 0) for changes in ({}, *runs)) or usual.epochs
     shared = [replace(each, epochs=epochs) for each in experiments]
     return edits.with_view(edits.with_runs(scene_of(shared[0]), shared), overlaid=len(shared) > 1)

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QGridLayout
 
-from losslab.core.costs import PointwiseCost
 from losslab.core.data.catalogue import BUILT_IN
+from losslab.core.formula.cost import COST_NAMES, cost_named
 from losslab.core.i18n.language import tr
 from losslab.core.runs.algorithm_list import ALGORITHMS
-from losslab.core.runs.experiment import COST_NAMES, cost_named
+from losslab.core.runs.cost_list import Cost
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.naming import files_to_name
 from losslab.core.scenes.scene import Scene
@@ -28,7 +28,7 @@ OWN_DATA, OPEN_FILE, WHOLE = "own", "open", "whole:"
 
 
 def cost_choices() -> dict[str, str]:
-    def title(cost: PointwiseCost) -> str:
+    def title(cost: Cost) -> str:
         if cost.formula:
             return tr("Type a formula…")
         return tr("{name} (deliberate)", name=cost.title) if cost.flaw else str(cost.title)
@@ -123,7 +123,7 @@ class TopBar(Card):
             while isinstance(dropdown.itemData(dropdown.count() - 1), int):
                 dropdown.removeItem(dropdown.count() - 1)
         for position, each in enumerate(offered):
-            dropdown = self.cost if isinstance(each, PointwiseCost) else self.algorithm
+            dropdown = self.cost if isinstance(each, Cost) else self.algorithm
             dropdown.addItem(str(each.title)[:60] + files.get(each, "")[:60], position)
 
     def _data_chosen(self, name: str) -> None:

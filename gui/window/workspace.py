@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
-from losslab.core.runs.experiment import cost_named
+from losslab.core.formula.cost import cost_named
 from losslab.core.scenes.frame import Frame
 from losslab.gui.panels.stage import Stage
 from losslab.gui.panels.status_row import StatusRow

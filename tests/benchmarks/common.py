@@ -6,8 +6,9 @@ from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Sample
+from losslab.core.runs.defaults import set_up
 from losslab.core.scenes.scene import scene_of
 from losslab.gui.window.app import prepare
 from tests.core.support import experiment_of

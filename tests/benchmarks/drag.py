@@ -9,8 +9,9 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF
 from PySide6.QtTest import QTest
 
-from losslab.core.costs import FOUR_COSTS
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
+from losslab.core.runs.cost_list import FOUR_COSTS
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor, finish
 from losslab.core.usercode.course import cost_listing
 from losslab.core.usercode.source import Source

@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from losslab.core.costs import COSTS, FOUR_COSTS
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.data.holding_out import with_fresh_held
+from losslab.core.runs.cost_list import COSTS, FOUR_COSTS
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor
 from tests.gui.driver import pump
 

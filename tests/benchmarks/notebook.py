@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
-from losslab.core.costs import FOUR_COSTS
+from losslab.core.runs.cost_list import FOUR_COSTS
 
 from .common import paint, run_event_loop
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtTest import QTest
 
-from losslab.core.costs import FOUR_COSTS
+from losslab.core.runs.cost_list import FOUR_COSTS
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.scene import scene_of
 

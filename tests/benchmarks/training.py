@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from sklearn.linear_model import SGDClassifier
 
-from losslab.core.costs import FOUR_COSTS
+from losslab.core.runs.cost_list import FOUR_COSTS
 from losslab.core.runs.run import finish, train
 
 from .common import ERROR_TERMS, bare_loop, blobs, side_by_side, within

@@ -1,12 +1,15 @@
 """Seeded experiments of the kind that a class tries, and oracles that share no code with `core`."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.optimize import linprog, minimize
+from sklearn.utils.class_weight import compute_sample_weight
 
-from losslab.core.costs import COSTS
-from losslab.core.data.catalogue import set_up
 from losslab.core.data.dataset import Dataset
 from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.runs.defaults import set_up
 
 from .support import ALL_EXTRAS, experiment_of
 
@@ -62,10 +65,13 @@ def ordinary_experiment(seed):
         beta=one_of(0.5, 0.9, 0.9, 0.99, 0.999),
         batch_size=one_of(None, None, None, 8),
         shuffle=one_of(True, True, False),
+        bias=one_of(True, True, True, False),
+        balanced=one_of(False, False, False, True),
+        decay=one_of(0.0, 0.0, 0.0, 0.0, 0.01, 0.1, 1.0),
     ).with_extras(one_of((), (), (), (), ("x1*x2",), ALL_EXTRAS))
     rate = one_of(0.01, *(float(f"{experiment.safe_rate * 10 ** random.uniform(-2, 2):.2g}"),) * 2)
     epochs = one_of(10, 50, 200, 1000, 1000)
-    return experiment.changed(rate=rate, epochs=min(epochs, 4000 // experiment.updates_per_epoch))
+    return replace(experiment, rate=rate, epochs=min(epochs, 4000 // experiment.updates_per_epoch))
 
 
 def name_of(experiment):
@@ -79,13 +85,22 @@ def columns(experiment):
         points = (points - points.mean(axis=0)) / np.where(spread > 1e-9, spread, 1)
     a, b = points.T
     extras = {"x1*x2": a * b, "x1^2": a * a, "x2^2": b * b}
-    return np.column_stack([np.ones(len(a)), a, b, *(extras[name] for name in experiment.extras)])
+    return np.column_stack(
+        [np.full(len(a), experiment.bias), a, b, *(extras[name] for name in experiment.extras)]
+    )
+
+
+def importances(experiment):
+    return compute_sample_weight(
+        "balanced" if experiment.balanced else None, experiment.data.labels
+    )
 
 
 def cost_of(experiment, w, X=None):
     penalty, k = PENALTIES[name_of(experiment)]
     scores = (columns(experiment) if X is None else X) @ w
-    return penalty(experiment.data.labels, scores).mean() + experiment.l2 / (2 * k) * w[1:] @ w[1:]
+    penalties = importances(experiment) * penalty(experiment.data.labels, scores)
+    return penalties.mean() + experiment.l2 / (2 * k) * w[1:] @ w[1:]
 
 
 def _basis(X):
@@ -101,6 +116,7 @@ def has_a_minimum(experiment):
     name, X, y = name_of(experiment), columns(experiment), experiment.data.labels
     if name in ("widrow-hoff", "hinge", "max(0, 1-m)^2"):
         return True
+    X = importances(experiment)[:, None] * X
     # L2 can balance any pull but that on the bias.
     X = X[:, :1] if experiment.l2 else X @ _basis(X)
     # The bug's positives pull with 0 to 1, and its negatives with 1 to 2; other pulls scale freely.
@@ -119,11 +135,12 @@ def least_cost(experiment, near):
     if name_of(experiment) != "hinge":
         return minimize(lambda v: cost_of(experiment, near + basis @ v, X), np.zeros(size)).fun
     rows = np.hstack([y[:, None] * X @ basis, np.eye(len(y))])
+    shares = importances(experiment) / len(y)
     charge = experiment.l2 * basis[1:].T @ basis[1:]
     best = minimize(
-        lambda z: z[size:].mean() + z[:size] @ charge @ z[:size] / 2,
+        lambda z: z[size:] @ shares + z[:size] @ charge @ z[:size] / 2,
         np.append(np.zeros(size), np.ones(len(y))),
-        jac=lambda z: np.append(charge @ z[:size], np.full(len(y), 1 / len(y))),
+        jac=lambda z: np.append(charge @ z[:size], shares),
         bounds=[(None, None)] * size + [(0, None)] * len(y),
         constraints={"type": "ineq", "fun": lambda z: rows @ z - 1, "jac": lambda z: rows},
         method="SLSQP",
@@ -143,6 +160,6 @@ def same_boundary(old, w, new):
     grid = np.array([(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1)], dtype=float)
 
     def on(points, experiment):
-        return columns(experiment.changed(data=Dataset("", points, [1] * 9), standardise=False))
+        return columns(replace(experiment, data=Dataset("", points, [1] * 9), standardise=False))
 
     return np.linalg.lstsq(on(grid, new), on(grid * spread + points.mean(axis=0), old) @ w)[0]

@@ -1,16 +1,18 @@
 """Data sets, and an oracle in plain Python that shares no code with `core`."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset
+from losslab.core.formula.cost import cost_named
 from losslab.core.runs.algorithm_list import ALGORITHMS
-from losslab.core.runs.experiment import Experiment, cost_named
+from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.run import finish, train
 from losslab.core.scenes.frame import frames_of
-from losslab.core.verdicts.verdict import judge
+from losslab.core.verdicts.judging import judge
 
 SQUARE = built_in("unit-square")
 TWELVE = built_in("twelve")
@@ -68,7 +70,7 @@ def experiment_of(subject, algorithm=None, cost=None, formula="exp(-m)", **setti
         settings["algorithm"] = ALGORITHMS[algorithm]
     if cost:
         settings["cost"] = cost_named(cost, formula)
-    return (subject if isinstance(subject, Experiment) else Experiment(subject)).changed(**settings)
+    return replace(subject if isinstance(subject, Experiment) else Experiment(subject), **settings)
 
 
 def run_of(subject, **settings):

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris
@@ -5,7 +7,9 @@ from sklearn.linear_model import LinearRegression, Ridge, SGDClassifier
 from sklearn.svm import SVC
 
 from losslab.core import SGD, DivergenceWarning, PseudoInverse, include_bias
-from losslab.core.costs import COSTS
+from losslab.core.algorithms import Problem
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.support import descent
 
 from .support import ERROR_TERMS, INCOMES, SQUARE, START, TWELVE, XOR, by_hand, with_ones
 
@@ -18,6 +22,10 @@ IRIS, IRIS_CM = with_ones(STANDARD_FLOWERS[:, [0, 2]]), with_ones(FLOWERS[:, [0,
 
 def accuracy(X, y, w):
     return np.mean(np.where(X @ w > 0, 1, -1) == y)
+
+
+def limit_of(sgd, X, y):
+    return descent.rate_limit(sgd, sgd.problem(X, y))
 
 
 def weights_of(model):
@@ -74,7 +82,7 @@ def test_iris_reference_accuracy(name, correct):
 )
 def test_pseudo_inverse_and_rate_limit_reference_values(X, y, weights, limit):
     assert PseudoInverse().get_w(X, y) == pytest.approx(weights, abs=5e-5)
-    assert SGD().rate_limit(X) == pytest.approx(limit, rel=1e-3)
+    assert limit_of(SGD(), X, y) == pytest.approx(limit, rel=1e-3)
 
 
 @pytest.mark.parametrize("l2", [0, 0.1])
@@ -201,8 +209,18 @@ def test_large_weights_are_not_divergence():
 
 
 def test_the_limit_is_known_for_full_batch_widrow_hoff_only():
-    assert SGD(batch_size=4).rate_limit(X) is None
-    assert SGD(cost_function=COSTS["logistic"]).rate_limit(X) is None
+    assert limit_of(SGD(batch_size=4), X, Y) is None
+    assert limit_of(SGD(cost_function=COSTS["logistic"]), X, Y) is None
+
+
+def test_a_subclass_inherits_no_limit():
+    class Clipped(SGD):
+        def direction(self, pull, kept):
+            return np.clip(pull, -0.01, 0.01)
+
+    assert limit_of(Clipped(), X, Y) is None
+    with warnings.catch_warnings(action="error"):
+        assert accuracy(X, Y, Clipped(1.0).get_w(X, Y)) >= 0.9
 
 
 @pytest.mark.parametrize("scale", [1e-12, 1e12])
@@ -220,6 +238,8 @@ def test_pseudo_inverse_keeps_a_feature_of_any_size(scale):
         ("max_iter", 2.5),
         ("batch_size", 0),
         ("l2", -1),
+        ("decay", -1),
+        ("balanced", "yes"),
         ("initial_weights", [0, 1]),
         ("random_state", -1),
     ],
@@ -246,12 +266,15 @@ def test_a_cost_of_margins_needs_labels_of_plus_or_minus_one():
 
 @pytest.mark.parametrize("size", [1, 4, 7, None])
 @pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray])
-def test_each_update_takes_the_rows_that_batches_names(size, layout):
-    sgd, points, w = SGD(batch_size=size, random_state=3), layout(X), np.zeros(3)
-    updates = sgd.updates(points, Y, w, 2)
-    for _, rows, made in zip(range(50), sgd.batches(20, 2), updates, strict=False):
-        w = w + 0.01 * (Y[rows] - points[rows].dot(w)).dot(points[rows])
-        assert made.tolist() == w.tolist()
+def test_each_update_takes_the_rows_of_its_epochs_seeded_order(size, layout):
+    sgd, points, w = SGD(0.01, 5, batch_size=size, random_state=3), layout(X), np.zeros(3)
+    updates = sgd.updates(sgd.problem(points, Y), w, {}, first_epoch=2)
+    for epoch in (2, 3, 4):
+        order = np.random.RandomState([3, epoch]).permutation(20)
+        for rows in np.split(order, range(size or 20, 20, size or 20)):
+            w = w + 0.01 * points[rows].T @ (Y[rows] - points[rows] @ w)
+            assert next(updates) == pytest.approx(w, rel=1e-12)
+    assert next(updates, None) is None
 
 
 @pytest.mark.parametrize("size", [1, 2])
@@ -263,18 +286,6 @@ def test_a_long_epoch_visits_every_point_once_in_its_order(size):
             seen.extend(X[:, 0])
             return np.zeros(1)
 
-    sgd = SGD(batch_size=size, cost_function=Noting(), random_state=4)
-    updates = sgd.updates(np.arange(2051.0)[:, None], np.ones(2051), np.zeros(1))
-    for _ in range(sgd.updates_per_epoch(2051)):
-        next(updates)
+    sgd = SGD(max_iter=1, batch_size=size, random_state=4)
+    list(sgd.updates(Problem(np.arange(2051.0)[:, None], np.ones(2051), Noting()), np.zeros(1), {}))
     assert seen == np.random.RandomState([4, 0]).permutation(2051).tolist()
-
-
-def test_a_subclass_can_choose_its_own_batches():
-    class Backwards(SGD):
-        def batches(self, n, epoch=0):
-            while True:
-                yield from ([row] for row in reversed(range(n)))
-
-    w = Backwards(max_iter=3, batch_size=1).get_w(X, Y)
-    assert w == pytest.approx(SGD(max_iter=3, batch_size=1, shuffle=False).get_w(X[::-1], Y[::-1]))

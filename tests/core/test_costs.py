@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from losslab import core
-from losslab.core.costs import COSTS, FOUR_COSTS
+from losslab.core.runs.cost_list import COSTS, FOUR_COSTS
 
 from .support import ERROR_TERMS, PENALTIES
 
@@ -71,4 +71,5 @@ def test_names_in_files_and_flags():
         "sigmoid-01": "SigmoidZeroOne",
     }.items():
         assert class_name in core.__all__
-        assert type(COSTS[name]) is getattr(core, class_name)
+        assert isinstance(COSTS[name], getattr(core, class_name))
+        assert COSTS[name].class_name == class_name

@@ -3,8 +3,8 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from losslab.core.data.catalogue import set_up
 from losslab.core.files import lesson_file
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import finish
 from losslab.core.usercode.source import Source
 from losslab.core.usercode.user_classes import load_classes

@@ -1,9 +1,10 @@
 from dataclasses import replace
 
-from losslab.core.costs import COSTS
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Sample
 from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import scene_of

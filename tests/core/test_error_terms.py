@@ -5,12 +5,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from losslab.core.costs import COSTS
 from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset
 from losslab.core.files.script import script_for
 from losslab.core.formula.cost import typed_cost
 from losslab.core.formula.tokens import FormulaError
+from losslab.core.runs.cost_list import COSTS
 from losslab.core.runs.replay import replay
 from losslab.core.runs.run import finish
 

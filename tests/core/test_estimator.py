@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_iris, make_blobs
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.estimator_checks import check_estimator
 
 from losslab.core import (
@@ -20,6 +21,7 @@ from losslab.core import (
     DivergenceWarning,
     HingeLoss,
     LogLikelihood,
+    Momentum,
     NeuralNetwork,
     PseudoInverse,
     SigmoidZeroOne,
@@ -34,10 +36,10 @@ IRIS = load_iris()
 PETALS, SPECIES = StandardScaler().fit_transform(IRIS.data[:, 2:]), IRIS.target_names[IRIS.target]
 
 
-@pytest.mark.filterwarnings("ignore::losslab.core.DivergenceWarning")
+@pytest.mark.filterwarnings("error::losslab.core.DivergenceWarning")
 @pytest.mark.parametrize(
     "algorithm",
-    [None, SGD(0.005), SGD(cost_function=LogLikelihood())],
+    [None, SGD(), SGD(cost_function=LogLikelihood())],
     ids=["default", "sgd", "log"],
 )
 def test_scikit_learn_accepts_the_estimator(algorithm):
@@ -102,7 +104,44 @@ def test_classes_that_diverge_at_different_epochs_keep_their_last_weights():
 
 def test_a_diverging_fit_warns_and_stays_finite():
     with pytest.warns(DivergenceWarning):
-        assert np.isfinite(NeuralNetwork(SGD()).fit(*TUMOURS).w_).all()
+        assert np.isfinite(NeuralNetwork(SGD(0.01)).fit(*TUMOURS).w_).all()
+
+
+def standardised(count):
+    X = np.random.RandomState(0).normal(size=(count, 2))
+    return X, np.sign(X @ (1, -2) + 0.3)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "algorithm",
+    [SGD(), Momentum(), SGD(batch_size=450), SGD(l2=1.0), SGD(balanced=True), SGD(decay=1e-4)],
+    ids=["plain", "momentum", "batches", "l2", "balanced", "decay"],
+)
+def test_where_no_rate_was_given_one_that_converges_is_taken_and_named(algorithm, caplog):
+    X, y = standardised(900)
+    network = clone(NeuralNetwork(algorithm)).fit(X, y)
+    weighting = compute_sample_weight("balanced" if algorithm.balanced else None, y)
+    best = Ridge(alpha=900 * algorithm.l2).fit(X, y, weighting)
+    assert network.w_ == pytest.approx([best.intercept_, *best.coef_], abs=0.03)
+    assert network.learning_rate_ < 0.01 == network.training_algorithm.learning_rate
+    assert f"learning_rate={network.learning_rate_:g}" in caplog.text
+    told = clone(network).set_params(training_algorithm__learning_rate=network.learning_rate_)
+    assert told.fit(X, y).w_.tolist() == network.w_.tolist()
+
+
+def test_a_given_rate_is_never_changed_and_the_courses_stays_where_it_works(caplog):
+    with pytest.warns(DivergenceWarning):
+        assert NeuralNetwork(SGD(0.01)).fit(*standardised(900)).learning_rate_ == 0.01
+    assert NeuralNetwork(SGD()).fit(*standardised(100)).learning_rate_ == 0.01
+    assert caplog.text == ""
+
+
+def test_a_grid_over_l2_works_on_a_plain_network():
+    plain, (X, y) = NeuralNetwork(), standardised(60)
+    search = GridSearchCV(plain, {"training_algorithm__l2": [0.5]}, cv=2).fit(X, y)
+    assert search.best_estimator_.coef_[0] == pytest.approx(Ridge(alpha=30).fit(X, y).coef_)
+    assert plain.training_algorithm is None
 
 
 def test_cross_validation_of_a_pipeline():

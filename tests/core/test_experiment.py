@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from losslab.core.data.catalogue import GENERATED, built_in, set_up
+from losslab.core.data.catalogue import GENERATED, built_in
 from losslab.core.data.dataset import Sample
 from losslab.core.i18n.language import InputError
-from losslab.core.runs.classics import classic_name
+from losslab.core.runs.defaults import set_up
+from losslab.core.runs.notation import classic_name
 
 from .support import INCOMES, SQUARE, TWELVE, experiment_of, run_of
 
@@ -74,9 +75,9 @@ def test_classic_names(algorithm, cost, l2, name):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"rate": 0}, "learning rate"),
-        ({"rate": np.nan}, "learning rate"),
-        ({"epochs": 100_001}, "epochs"),
+        ({"rate": 0}, "Learning rate"),
+        ({"rate": np.nan}, "Learning rate"),
+        ({"epochs": 100_001}, "Epochs"),
         ({"beta": 1}, "Momentum β must be between 0 and 0.9999"),
         ({"l2": -1}, "L2"),
         ({"start": (0, 0)}, "3 weights"),

@@ -9,10 +9,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from losslab.core.costs import COSTS
 from losslab.core.formula.cost import EXAMPLES, FormulaCost
 from losslab.core.formula.parser import EXTREMES, FUNCTIONS, MAX_DEPTH, MAX_LENGTH
 from losslab.core.formula.tokens import FormulaError
+from losslab.core.runs.cost_list import COSTS
 
 pytestmark = pytest.mark.filterwarnings("error")
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from losslab.core.costs import COSTS
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset, Sample
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes.edits import comparing, with_view
 from losslab.core.scenes.frame import compose
@@ -41,7 +42,7 @@ def test_the_worked_update_adds_up_to_the_new_weights(name, algorithm):
         ]
         assert update.errors == pytest.approx(errors)
         assert update.terms == pytest.approx(0.01 * np.array(errors)[:, None] * rows)
-        assert update.before + update.terms.sum(axis=0) + update.decay == pytest.approx(
+        assert update.before + update.terms.sum(axis=0) + update.shrinkage == pytest.approx(
             update.after
         )
         assert update.after.tolist() == trace.weights.tolist()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset, HeldOut, Sample
 from losslab.core.data.features import EXTRA_FACTORS
 from losslab.core.data.holding_out import (
@@ -15,16 +15,18 @@ from losslab.core.data.holding_out import (
     with_table_held,
 )
 from losslab.core.files import lesson_file
+from losslab.core.formula.cost import cost_named
 from losslab.core.i18n.language import InputError
 from losslab.core.runs.algorithm_list import ALGORITHMS
-from losslab.core.runs.experiment import Experiment, cost_named
+from losslab.core.runs.defaults import set_up
+from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
 from losslab.core.verdicts.bound import update_bound
-from losslab.core.verdicts.verdict import judge
+from losslab.core.verdicts.judging import judge
 
 from .support import SQUARE, TWELVE, XOR
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from losslab.core.costs import COSTS
-from losslab.core.data.catalogue import set_up
 from losslab.core.i18n.language import InputError, set_language
 from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.naming import full_names_of

@@ -10,13 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from losslab.core.costs import COSTS
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import MAX_POINTS, Dataset, Sample
 from losslab.core.data.holding_out import with_none_held
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
 from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.edits import with_settings, with_view
@@ -147,7 +148,7 @@ def test_version_2_holds_kept_runs():
     scene = lesson_file.read(VERSION_2).scenes[-1]
     assert scene.names == ("η = 0.1", "momentum · b = 2 · η = 0.05", "pseudo-inverse")
     assert (scene.chosen, scene.linked, scene.colours) == (1, False, (0, 5, 4))
-    assert scene.experiment.option_values == {"beta": 0.5}
+    assert scene.experiment.beta == 0.5
 
 
 def test_version_2_holds_held_out_points_classes_and_the_stage():
@@ -281,11 +282,11 @@ DAMAGED = {
     "nested": (b"[" * 100_000, "not JSON"),
     "other JSON": (b'{"cells": []}', "not a LossLab file"),
     "no scenes": (b'{"format": "losslab", "version": 1, "scenes": [], "data": []}', "no scenes"),
-    "newer": (b'{"format": "losslab", "version": 3, "other": 1}', "newer LossLab, in format 3"),
+    "newer": (b'{"format": "losslab", "version": 4, "other": 1}', "newer LossLab, in format 4"),
     "missing": (changed((*EXPERIMENT, "rate"), REMOVED), "in scene 1, experiment.rate is missing"),
     "unknown field": (changed((*EXPERIMENT, "speed"), 1), "no such field as experiment.speed"),
     "not a number": (changed((*EXPERIMENT, "rate"), float("nan")), "rate is not valid"),
-    "endless": (changed((*EXPERIMENT, "epochs"), 10**9), "In scene 1: The number of epochs"),
+    "endless": (changed((*EXPERIMENT, "epochs"), 10**9), "In scene 1: Epochs must"),
     "code": (changed((*EXPERIMENT, "formula"), "__import__('os')"), "character"),
     "no data": (changed((*EXPERIMENT, "data"), 9), "not in the file"),
     "label": (changed(("data", 0, "points", 0, 2), 0), "In data set 1: Each point needs one label"),

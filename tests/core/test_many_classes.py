@@ -6,9 +6,10 @@ import pytest
 from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset
 from losslab.core.data.holding_out import with_share_held
+from losslab.core.formula.cost import cost_named
 from losslab.core.i18n.language import InputError
 from losslab.core.runs.algorithm_list import ALGORITHMS
-from losslab.core.runs.experiment import Experiment, cost_named
+from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.one_vs_rest import train_classes
 from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes.frame import frames_of

@@ -5,9 +5,9 @@ import pytest
 from sklearn.base import clone
 
 from losslab.core import SGD, DivergenceWarning, LogLikelihood, Momentum, NeuralNetwork
-from losslab.core.costs import COSTS
+from losslab.core.runs.cost_list import COSTS
 
-from .support import ERROR_TERMS, SQUARE, START, run_of, with_ones
+from .support import ERROR_TERMS, SQUARE, START, experiment_of, run_of, with_ones
 
 X, Y = with_ones(SQUARE.points), SQUARE.labels
 
@@ -45,7 +45,7 @@ def test_no_beta_is_plain_descent(cost):
 
 @pytest.mark.parametrize("beta", [0.3, 0.9, 0.99])
 def test_the_limit_parts_converging_from_diverging(beta):
-    limit = Momentum(beta=beta).rate_limit(X)
+    limit = experiment_of(SQUARE, "momentum", beta=beta).rate_limit
     assert limit == pytest.approx((1 + beta) * 0.06676, rel=1e-4)
     with warnings.catch_warnings(action="error"):
         below = Momentum(0.99 * limit, 5000, beta=beta).get_w(X, Y)

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from losslab.core.costs import COSTS
 from losslab.core.data.dataset import Dataset
+from losslab.core.runs.cost_list import COSTS
 from losslab.core.runs.replay import find_change, replay, work_out
 from losslab.core.runs.run import Cursor, finish, train
 

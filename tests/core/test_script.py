@@ -8,13 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from losslab.core.costs import COSTS
 from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset, Sample
 from losslab.core.data.holding_out import with_share_held
+from losslab.core.files import lesson_file
 from losslab.core.files.script import script_for
+from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.cost_list import COSTS
 from losslab.core.runs.one_vs_rest import train_classes
 from losslab.core.runs.run import Cursor, finish
+from losslab.core.scenes.listing import listing_of
 from losslab.core.scenes.scene import scene_of
 from losslab.core.usercode.source import Source
 from losslab.core.usercode.user_classes import load_classes
@@ -34,7 +37,10 @@ from .support import (
 PLAIN = experiment_of(built_in("moons", Sample(22)), epochs=25, start=START, seed=5)
 VARIANTS = {
     "plain": PLAIN,
-    "unshuffled": PLAIN.changed(shuffle=False, l2=0.05, batch_size=5, beta=0.5),
+    "unshuffled": replace(PLAIN, shuffle=False, l2=0.05, batch_size=5, beta=0.5),
+    "decaying and balanced": replace(
+        PLAIN, data=PLAIN.data.flipped(0), decay=0.3, balanced=True, l2=0.02
+    ),
     "everything": replace(PLAIN, standardise=True, l2=0.05).with_extras(ALL_EXTRAS),
 }
 
@@ -57,6 +63,8 @@ def test_every_cost_and_descent(cost, algorithm, variant):
     [
         *VARIANTS.values(),
         experiment_of(XOR),
+        experiment_of(SQUARE, bias=False, l2=0.1),
+        experiment_of(replace(SQUARE, points=SQUARE.points * [1e12, 1e-12]), bias=False),
         experiment_of(
             Dataset("flat", [[1, 0.1], [2, 0.1], [4, 0.1]], [-1, -1, 1]), standardise=True
         ),
@@ -75,6 +83,25 @@ def test_the_pseudo_inverse(experiment):
 def test_a_typed_formula(formula, algorithm):
     run = run_of(PLAIN, cost="formula", formula=formula, algorithm=algorithm, start=(0, 0, 0))
     assert_script_agrees(run, tolerance=1e-5)
+
+
+def test_the_pseudo_inverse_on_time_stamps_with_l2():
+    scene = lesson_file.read(Path(__file__).parents[1] / "data/ridge_stamps.losslab").scenes[0]
+    (weights,) = printed_by(script_for(run_of(scene.experiment)))
+    assert weights == pytest.approx([-3.18997e8, 1.87645e-4, 0.0160449], rel=1e-5)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_code_panels_loop_gives_the_runs_weights(algorithm, variant, bias):
+    experiment = experiment_of(VARIANTS[variant], algorithm, bias=bias)
+    names = {"np": np}
+    exec(listing_of(experiment, loop=True).text, names)
+    given = () if experiment.one_step else (experiment.cost, experiment.rate, experiment.epochs)
+    trainer = names[experiment.algorithm.trainer.__name__](*given)
+    w = trainer.get_w(experiment.design.X, experiment.design.y)
+    assert w == pytest.approx(run_of(experiment).weights[-1], rel=1e-9, abs=1e-12)
 
 
 def test_a_diverged_run_stops_where_the_app_did():
@@ -118,6 +145,8 @@ def printed_by(script):
         {"algorithm": "single", "cost": "perceptron", "bias": False},
         {"algorithm": "momentum", "cost": "logistic", "batch_size": 7, "standardise": True},
         {"cost": "hinge", "l2": 0.1, "extras": ALL_EXTRAS, "start": (1,) * 6, "standardise": True},
+        {"algorithm": "pinv", "balanced": True},
+        {"algorithm": "momentum", "cost": "hinge", "batch_size": 7, "balanced": True, "decay": 0.5},
         {"rate": 0.03, "epochs": 200},
     ],
     ids=str,

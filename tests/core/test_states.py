@@ -11,8 +11,8 @@ from .support import SQUARE, START, TWELVE, by_hand, experiment_of, run_of
 
 
 def test_a_full_batch_at_rest_fills_its_epochs_without_training_them(monkeypatch):
-    steps, step = [], SGD.step
-    monkeypatch.setattr(SGD, "step", lambda *given: steps.append(1) or step(*given))
+    steps, step = [], SGD.direction
+    monkeypatch.setattr(SGD, "direction", lambda *given: steps.append(1) or step(*given))
     run = run_of(SQUARE, cost="perceptron", start=START, epochs=4000)
     assert run.weights == pytest.approx(by_hand(SQUARE, "perceptron", 0.01, 4000))
     assert (run.stopped_early, run.mistakes[-1], run.costs[-1]) == (False, 0, 0)

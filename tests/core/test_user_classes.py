@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from losslab import main
-from losslab.core.costs import COSTS
 from losslab.core.files import lesson_file
 from losslab.core.files.script import script_for
 from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.cost_list import COSTS
 from losslab.core.runs.replay import count_changes, replay
 from losslab.core.runs.run import finish, train
 from losslab.core.scenes.lesson import Document

@@ -6,14 +6,15 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from losslab.core import tables
-from losslab.core.costs import COSTS
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset, Sample
+from losslab.core.runs.cost_list import COSTS
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import train
 from losslab.core.verdicts import trials
 from losslab.core.verdicts.diagnosis import diagnose
+from losslab.core.verdicts.judging import judge
 from losslab.core.verdicts.optimum import find_minimum, partly_separable, separable
-from losslab.core.verdicts.verdict import judge
 
 from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, experiment_of, run_of, verdict_of
 

@@ -5,7 +5,9 @@ from functools import cache
 
 import pytest
 
+from losslab.core.data.catalogue import built_in
 from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.defaults import set_up
 from losslab.core.verdicts.diagnosis import diagnose
 from losslab.core.verdicts.optimum import find_minimum
 from losslab.core.verdicts.verdict import KINDS
@@ -19,7 +21,7 @@ from .ordinary_runs import (
     ordinary_experiment,
     same_boundary,
 )
-from .support import run_of, verdict_of
+from .support import ALL_EXTRAS, run_of, verdict_of
 
 RUNS = int(os.environ.get("LOSSLAB_VERDICT_RUNS", 400))
 
@@ -37,6 +39,18 @@ def test_the_runs_cover_every_kind_cost_and_algorithm():
     }  # users' classes
     assert set(map(name_of, experiments)) == set(PENALTIES)
     assert {each.algorithm.name for each in experiments} == set(ALGORITHMS)
+
+
+def test_the_runs_cover_the_switches_and_decay():
+    experiments = [run.experiment for _, run, _ in diagnosed()]
+    assert len({(each.bias, each.balanced, each.decay > 0) for each in experiments}) == 8
+
+
+def test_with_no_bias_l2_has_a_minimum_at_any_number_of_epochs():
+    moons = set_up(built_in("moons")).with_extras(ALL_EXTRAS)
+    for epochs in range(995, 1001):
+        run = run_of(moons, cost="logistic", l2=0.01, bias=False, epochs=epochs)
+        assert "its minimum" in str(diagnose(run).cause), epochs
 
 
 def test_a_cost_that_bounces_far_above_its_start_is_never_descending():

@@ -19,9 +19,9 @@ from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QWidget
 
+from losslab.core.formula.cost import COST_NAMES
 from losslab.core.i18n.language import tr
 from losslab.core.runs.algorithm_list import ALGORITHMS
-from losslab.core.runs.experiment import COST_NAMES
 from losslab.core.runs.run import finish
 from losslab.core.scenes.frame import compose
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS

@@ -16,9 +16,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
 from losslab.core import SGD
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
 from losslab.core.files import lesson_file
 from losslab.core.files.history_csv import history_csv
+from losslab.core.runs.defaults import set_up
 from losslab.core.scenes import panels
 from losslab.core.scenes.edits import with_view
 from losslab.core.scenes.lesson import Document

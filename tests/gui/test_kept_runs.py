@@ -2,7 +2,6 @@
 
 import csv
 import json
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from sklearn.datasets import load_iris
 from losslab import main
 from losslab.core import SGD
 from losslab.core.i18n.language import Message
-from losslab.core.runs.algorithm_list import ALGORITHMS, Algorithm, Option
+from losslab.core.runs.algorithm_list import ALGORITHMS, Algorithm
 from losslab.gui.widgets.theme import text_width
 
 from .driver import pixels
@@ -186,30 +185,29 @@ def test_a_set_is_saved_reopened_and_exported(two_rates, launch, tmp_path):
     assert ">pseudo-inverse<" in (tmp_path / "set.svg").read_text("utf-8")
 
 
-@dataclass(eq=False)
 class Clipped(SGD):
-    most: float = 1.0
-
-    def step(self, state, pull):
-        return state + self.learning_rate * np.clip(pull, -self.most, self.most)
+    def direction(self, pull, kept):
+        return np.clip(pull, -5, 5)
 
 
 def test_one_class_and_one_entry_make_an_algorithm(launch, monkeypatch, tmp_path, capsys):
-    most = Option("most", Message("Largest pull"), "c", 1.0, 0, 100)
-    entry = Algorithm("clip", Message("Clipped"), Message("clipped"), Clipped, options=(most,))
+    entry = Algorithm("clip", Message("Clipped"), Message("clipped"), Clipped)
     monkeypatch.setitem(ALGORITHMS, "clip", entry)
     expected = (0, -1, 0.5) + 0.01 * np.clip((LABELS - ROWS @ (0, -1, 0.5)) @ ROWS, -5, 5)
     app = launch("twelve")
     app.press("K")
     app.pick(algorithm="clip")
-    app.set(most=5)
     app.press("Right", "Ctrl+S")
     app.answer_file_dialog(tmp_path / "clip.losslab")
     app.close()
     again = launch(str(tmp_path / "clip.losslab"))
     assert (chips(again), weights(again)) == (["full batch", "clipped"], written(expected))
-    assert again.stage.recipe.constants.text == "η = 0.01   c = 5"
-    flags = "--algorithm clip --most 5 --epochs 1 --start=0,-1,0.5 --json"
+    # It declared no rule, limit or working, so it is given none of plain descent's.
+    assert again.stage.recipe.rule.text == "w = get_w(X, y)"
+    assert again.window.model.session.scene.experiment.rate_limit is None
+    again.press("Down")
+    assert again.window.model.session.frame.chosen.update is None
+    flags = "--algorithm clip --epochs 1 --start=0,-1,0.5 --json"
     assert main.main(["train", "twelve", *flags.split()]) == 0
     assert json.loads(capsys.readouterr().out)["runs"][0]["weights"] == pytest.approx(expected)
 

@@ -80,10 +80,10 @@ def test_batch_size_shuffle_and_seed_decide_the_updates(app, drawer):
 def test_a_bad_value_is_explained_and_the_old_one_stays(app, drawer):
     before = shown(drawer)
     for name, text, cause in [
-        ("rate", "-1", "The learning rate must be between"),
+        ("rate", "-1", "Learning rate η must be between"),
         ("rate", "fast", "fast"),
         ("rate", "nan", "nan"),
-        ("epochs", "0", "The number of epochs must be between 1 and 100,000"),
+        ("epochs", "0", "Epochs must be between 1 and 100,000"),
         ("epochs", "2.5", "2.5"),
     ]:
         app.type(drawer.fields[name], text)

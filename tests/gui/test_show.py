@@ -142,7 +142,7 @@ def test_three_classes_need_no_chooser_and_end_at_the_models_own_weights(shown):
         ((TWELVE * np.nan, LABELS), "finite"),
         ((TWELVE, np.ones(12)), "one class"),
         ((TWELVE, LABELS, "hinge"), "A model is a NeuralNetwork"),
-        ((TWELVE, LABELS, SGD(max_iter=10**7)), "number of epochs"),
+        ((TWELVE, LABELS, SGD(max_iter=10**7)), "Epochs must"),
         ((TWELVE, LABELS, *[SGD()] * 7), "at most 6 models"),
     ],
 )

@@ -1,0 +1,103 @@
+"""The kinds of setting. `Experiment` declares each setting once, as one of these.
+
+Its range, its flag, its field in the window, its part in a run's name and the argument that it
+fills all follow from that declaration.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from ..data.features import EXTRA_SYMBOLS
+from ..i18n.language import Message, number, tr, vector, whole
+from ..support.limits import check_names, check_range
+
+MAX_WEIGHT = 1e100
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Any
+    title: Message  # beside its field, in --help, and where a value is refused
+    argument: str = ""  # of the algorithm's class; none where it shapes the points instead
+    optional: bool = False  # its default turns it off, and so goes without saying
+    particular: bool = False  # few algorithms have it; its flag picks one, and its field comes then
+    of_problem: bool = False  # it changes the cost, so an algorithm that ignores it turns it off
+    name: str = ""  # of the experiment's field, the flag and the file's field
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    def check(self, value: Any) -> None:
+        """Raise an `InputError` if the value is out of range."""
+
+    def phrase(self, value: Any) -> str:
+        """Return how a run's name says that it has this value."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Setting):
+    least: float
+    most: float
+    whole: bool = False
+    symbol: str = ""  # in the update rule
+    wording: Message | None = None  # before the value in a run's name, where it has no symbol
+
+    def check(self, value: float | None) -> None:
+        if value is not None:
+            check_range(self.title, value, self.least, self.most)
+
+    def phrase(self, value: float) -> str:
+        figure = whole(int(value)) if self.whole else number(value, 6)
+        return (
+            f"{self.symbol} = {figure}" if self.symbol else f"{self.wording or self.title} {figure}"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Switch(Setting):
+    on: Message  # in a run's name
+    off: Message
+
+    def phrase(self, value: bool) -> str:
+        return str(self.on if value else self.off)
+
+
+class Start(Setting):
+    """The start has a weight for the bias, for x1 and x2, and for each extra feature."""
+
+    def check(self, value: tuple[float, ...]) -> None:
+        for weight in value:
+            check_range(Message("Each start weight"), weight, -MAX_WEIGHT, MAX_WEIGHT)
+
+    def phrase(self, value: tuple[float, ...]) -> str:
+        telling = value if any(value[3:]) else value[:3]
+        return tr("from {weights}", weights=vector(map(number, telling)))
+
+
+class Extras(Setting):
+    """The extra features are those beyond x1 and x2."""
+
+    def check(self, value: tuple[str, ...]) -> None:
+        check_names(value, EXTRA_SYMBOLS)
+
+    def phrase(self, value: tuple[str, ...]) -> str:
+        if not value:
+            return tr("straight")
+        if len(value) == len(EXTRA_SYMBOLS):
+            return tr("quadratic features")
+        return tr("with {features}", features=" ".join(EXTRA_SYMBOLS[name] for name in value))
+
+
+def declare(setting: Setting) -> Any:
+    """Make the field of a dataclass that holds this setting."""
+    return field(default=setting.default, metadata={"setting": setting})
+
+
+def declared_in(holder: Any) -> dict[str, Setting]:
+    return {
+        each.name: replace(each.metadata["setting"], name=each.name)
+        for each in fields(holder)
+        if each.metadata
+    }
