@@ -5,12 +5,14 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from ..i18n.language import Message, joined
 from ..runs.experiment import Experiment
 from ..runs.one_vs_rest import OneVsRest, train_classes
 from ..runs.replay import Replay, changes_by_epoch, count_changes, replay, work_out
 from ..runs.run import Cursor, Result, Run, train
 from ..support.arrays import Indices
-from ..verdicts.judging import judge, judge_classes
+from ..verdicts.judging import judge_classes, judge_training, with_predictions
+from ..verdicts.verdict import Verdict
 from .panels import LEARNING
 from .scene import Scene
 from .surface import Surface, survey
@@ -158,9 +160,17 @@ def _traced(
     if trace.at_end and together:
         verdicts = fetch(judge_classes, together, scene.tested)
         trace = replace(trace, verdict=verdicts[own] if verdicts else None)
-    elif trace.at_end and not turn:
-        trace = replace(trace, verdict=fetch(judge, run, scene.tested))
+    elif trace.at_end and not turn and (verdict := fetch(judge_training, run, scene.tested)):
+        trace = replace(trace, verdict=_at_threshold(verdict, trace))
     return trace, [one.cursor for one in each] == due
+
+
+def _at_threshold(verdict: Verdict, trace: Trace) -> Verdict:
+    """Complete the verdict with the predictions on screen, so that it agrees with their counts."""
+    if trace.threshold and not verdict.broke_down:
+        aside = Message("The threshold plays no part in training.")
+        verdict = replace(verdict, cause=joined(verdict.cause, aside))
+    return with_predictions(verdict, trace.run, trace.called)
 
 
 def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:

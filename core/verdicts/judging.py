@@ -19,7 +19,13 @@ def judge(run: Run, tested: bool = True) -> Iterator[Verdict | None]:
     """Unless `tested`, it says nothing of the held-out points."""
     verdict = yield from _of_training(run, tested)
     called = run.experiment.called_positive(run.experiment.denoise(run.weights[-1]))
-    yield _with_predictions(verdict, run, called.astype(int))
+    yield with_predictions(verdict, run, called.astype(int))
+
+
+def judge_training(run: Run, tested: bool) -> Iterator[Verdict | None]:
+    """Judge all but the predictions, which depend on the threshold."""
+    verdict = yield from _of_training(run, tested)
+    yield verdict
 
 
 def judge_classes(classes: OneVsRest, tested: bool = True) -> Iterator[tuple[Verdict, ...] | None]:
@@ -33,7 +39,7 @@ def judge_classes(classes: OneVsRest, tested: bool = True) -> Iterator[tuple[Ver
     weights = weights_after(classes.runs, classes.epochs)
     called = experiment.highest_class(weights, experiment.design.X)
     yield tuple(
-        _with_predictions(verdict if verdict.fault else faulty or verdict, first, called)
+        with_predictions(verdict if verdict.fault else faulty or verdict, first, called)
         for verdict in verdicts
     )
 
@@ -64,7 +70,8 @@ def _of_training(run: Run, tested: bool) -> Generator[None, None, Verdict]:
     return replace(verdict, fixes=tuple(fixes))
 
 
-def _with_predictions(verdict: Verdict, run: Run, called: Indices) -> Verdict:
+def with_predictions(verdict: Verdict, run: Run, called: Indices) -> Verdict:
+    """Add to the verdict that a class is ignored, if the points are given these classes."""
     data = run.experiment.data
     ignored = ignored_class(data, Confusion.of(data.classes, called, data.class_count))
     if ignored is None or verdict.broke_down:
