@@ -55,14 +55,14 @@ def parse(text: str, error_term: bool = False) -> Expression:
         message = Message("The formula is longer than {limit} characters.", limit=MAX_LENGTH)
         raise FormulaError(message, MAX_LENGTH, len(text))
     with np.errstate(all="ignore"):
-        expression = _Parser(text, error_term).formula()
+        expression = _FormulaParser(text, error_term).formula()
     if not (expression.uses_score or error_term):
         message = Message("The formula has no m or s, so it has no slope and cannot train.")
         raise FormulaError(message, 0, len(text))
     return expression
 
 
-class _Parser:
+class _FormulaParser:
     """Recursive descent, with one method for each level of precedence, loosest first."""
 
     def __init__(self, text: str, error_term: bool) -> None:

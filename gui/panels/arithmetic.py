@@ -1,4 +1,4 @@
-"""The update at the cursor, laid out so that a pencil can follow it."""
+"""This panel lays out the update at the cursor so that a pencil can follow it."""
 
 from dataclasses import dataclass
 from functools import partial

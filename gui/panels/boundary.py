@@ -20,7 +20,7 @@ from losslab.core.support.arrays import Floats
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import Legend
 from losslab.gui.panels.names import against_the_rest, axis_title, class_name, extra_digits
-from losslab.gui.panels.panel_card import PanelCard
+from losslab.gui.panels.page import PanelCard
 from losslab.gui.panels.readout import Tally, describe_point, describe_spot, spot_of
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button

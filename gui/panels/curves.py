@@ -1,4 +1,4 @@
-"""The fixed curves of the penalty plot, each named where the name covers least."""
+"""This module draws the penalty plot's curves, and names each where the name covers least."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class Curve(NamedTuple):
         return theme.line_colour(self.tone) if self.cost else theme.colours.ink
 
     def heights(self, across: Floats) -> Floats:
-        """Against the score for an error term, and against the margin for a penalty."""
+        """Return the error terms at these scores, or the penalties at these margins."""
         if self.cost is None:
             return (across <= 0).astype(float)
         cost, y = self.cost, np.full_like(across, self.label)
@@ -54,7 +54,9 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
         title, strong = cost_title(cost) + files_to_name(costs).get(cost, ""), cost == chosen
         if error_terms or _differs_by_class(cost):
             for label in (1.0, -1.0):
-                text = f"{title}, " * (not (error_terms and alone)) + f"y = {signed(label)}"
+                text = f"y = {signed(label)}"
+                if not (error_terms and alone):
+                    text = f"{title}, {text}"
                 curves.append(Curve(text, cost, label, error_terms, strong))
         else:
             curves.append(Curve(title, cost, 1.0, False, strong))
@@ -109,13 +111,13 @@ def draw_curves(canvas: Canvas, curves: tuple[Curve, ...], reserved: list[QRectF
 
 
 def _gaps(centres: Floats, half: float, ink: Floats) -> Floats:
-    """Along one axis, from a box at each centre to each spot of ink."""
+    """Return the gaps, along one axis, from a box at each centre to each spot of ink."""
     gaps: Floats = np.maximum(np.abs(centres[:, np.newaxis] - ink) - half, 0)
     return gaps
 
 
 def _distinct(own: Floats, others: Floats, apart: float) -> Floats:
-    """The stretches of a curve that no other shares, or all of it if there are none."""
+    """Return the stretches of a curve that no other shares, or all of it if there are none."""
     squares = _gaps(own[:, 0], 0, others[:, 0]) ** 2 + _gaps(own[:, 1], 0, others[:, 1]) ** 2
     alone = squares.min(axis=1, initial=np.inf) > apart**2
     return own[alone] if alone.any() else own

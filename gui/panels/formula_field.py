@@ -1,4 +1,4 @@
-"""Where a cost is typed. Every keystroke that makes a valid formula takes effect."""
+"""A cost is typed here. Every keystroke that makes a valid formula takes effect."""
 
 from functools import partial
 
@@ -60,7 +60,7 @@ class FormulaField(QLineEdit, Themed):
             self.setCursorPosition(self.mistake[0] if self.mistake else 0)
 
     def _left_of(self, position: int) -> int:
-        """The first pixel at which a click would put the cursor at `position` or later."""
+        """Return the first pixel at which a click would put the cursor at `position` or later."""
         middle = self.height() // 2
         later = (
             x for x in range(self.width()) if self.cursorPositionAt(QPoint(x, middle)) >= position

@@ -1,10 +1,13 @@
 """A card on the stage shows one panel. The third card shows each of its panels as a page."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from losslab.core.scenes import staging
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.gui.state.intents import Intents
@@ -12,6 +15,22 @@ from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import Size
 from losslab.gui.widgets.theme import Theme
+
+
+class PanelCard(Card):
+    """A double click on the card's title gives its panel the whole stage."""
+
+    def __init__(self, panel: str, intents: Intents) -> None:
+        super().__init__()
+        self.panel, self.intents = panel, intents
+
+    def draw(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        title = self.box.itemAt(0)
+        if title and event.position().y() <= title.geometry().bottom():
+            self.intents.edited.emit(partial(staging.zooming, name=self.panel))
 
 
 class Remark(NamedTuple):

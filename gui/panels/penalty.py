@@ -1,4 +1,4 @@
-"""What one point is charged, or how hard it pulls, with the training points riding the curve."""
+"""This panel shows what one point is charged, or how hard it pulls. The points ride its curve."""
 
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ from losslab.core.support.arrays import Floats, Indices
 from losslab.gui.panels import pulls
 from losslab.gui.panels.curves import Curve, curves_for, draw_curves
 from losslab.gui.panels.formula_field import FormulaRow
-from losslab.gui.panels.panel_card import PanelCard
+from losslab.gui.panels.page import PanelCard
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Plot
@@ -58,12 +58,12 @@ class PenaltyPlot(Plot):
         if scene.view.error_terms:
             reach = 2 if self.height() > 9 * self.theme.small else 1  # ±1 is where the bug sticks
             ticks = tuple((float(r), number(r)) for r in range(-reach, reach + 1))
-            return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=tr("score s = w·x") * titled)
-        title = tr("← wrong      margin m = y·s      right →") * titled
+            return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=tr("score s = w·x") if titled else "")
+        title = tr("← wrong      margin m = y·s      right →") if titled else ""
         return Axes(_penalty_bounds(self._curves), 1.0, x_title=title)
 
     def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
-        """The rows shown, how they stand, where they belong, and where in the plot they go."""
+        """Return the rows shown, how they stand, where they belong, and where they are drawn."""
         rows = pulls.moving_rows(frame)
         if (
             trace.experiment.cost not in FOUR_COSTS
@@ -174,7 +174,7 @@ class PenaltyPlot(Plot):
     def _readout_box(
         self, canvas: Canvas, rows: list[TextRow], probe: float
     ) -> tuple[QRectF, int, list[float]]:
-        """Where the values go, their font size and their columns."""
+        """Return the box for the values, their font size and their columns' widths."""
         theme, area = self.theme, canvas.area
         wanted = min(theme.large, max(theme.small, int(min(area.width() / 38, area.height() / 20))))
         size = max(5, min(wanted, int((area.height() - theme.px(12)) / (len(rows) * LINE + 0.3))))
@@ -186,7 +186,7 @@ class PenaltyPlot(Plot):
         return self._least_in_the_way(canvas, boxes), size, widths
 
     def _least_in_the_way(self, canvas: Canvas, boxes: list[QRectF]) -> QRectF:
-        """The first of those that hide least of the curves."""
+        """Return the first of those that hide least of the curves."""
         across, clear = np.linspace(*canvas.bounds[:2], 200), self.theme.px(8)
         traced = [np.column_stack([across, curve.heights(across)]) for curve in self._curves]
         x, y = canvas.pixels(np.reshape(traced, (-1, 2))).T

@@ -1,4 +1,4 @@
-"""Marks that a point wears in both plots: how hard it pulls, and whether it is picked out."""
+"""In both plots, a point wears marks that say how hard it pulls and whether it is picked out."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ MOST_RINGED = 60
 
 
 def moving_rows(frame: Frame) -> Indices:
-    """The points whose marks follow the run. More would be a blur, and would slow play down."""
+    """Return the points whose marks follow the run. More would be a blur, and slow play down."""
     rows = spread_over(len(frame.scene.experiment.data), MOST_MOVING)
     update = frame.chosen and frame.chosen.update
     in_play = update.batch[:MOST_RINGED] if update else rows[:0]

@@ -1,4 +1,4 @@
-"""The update rule, with the one ingredient that changes picked out."""
+"""The recipe card shows the update rule, with the one ingredient that changes picked out."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""A row of figures for each run."""
+"""The scoreboard has a row of figures for each run."""
 
 from losslab.core.i18n.language import number, percent, steady, tr, whole
 from losslab.core.runs.experiment import Experiment
@@ -29,7 +29,7 @@ def _outcome(trace: Trace) -> str:
 
 
 def _figures(trace: Trace, scene: Scene, theme: Theme) -> dict[str, TextCell]:
-    """By the heads of their columns."""
+    """Return a run's cells by the heads of their columns."""
     norm, colour = trace.norm, theme.line_colour(trace.colour)
     # Runs of one cost have one error term, and race to lower the same number.
     if scene.kept and len(set(scene.costs)) == 1:
@@ -51,7 +51,7 @@ def _figures(trace: Trace, scene: Scene, theme: Theme) -> dict[str, TextCell]:
     alarming = trace.verdict is not None and trace.verdict.alarming
     cells[tr("Verdict")] = TextCell(
         _outcome(trace),
-        theme.colours.alarm * alarming,
+        theme.colours.alarm if alarming else "",
         room_for=tr("Harmless growth"),
     )
     return cells

@@ -17,8 +17,7 @@ from losslab.gui.panels.code import CodePage
 from losslab.gui.panels.learning import LearningPage
 from losslab.gui.panels.mistakes import MistakesPage
 from losslab.gui.panels.neuron import NeuronPage
-from losslab.gui.panels.page import Page
-from losslab.gui.panels.panel_card import PanelCard
+from losslab.gui.panels.page import Page, PanelCard
 from losslab.gui.panels.scoreboard import ScoresPage
 from losslab.gui.panels.turning import TurningPage
 from losslab.gui.panels.weight_space import WeightsPage

@@ -14,7 +14,7 @@ from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.view import View
 from losslab.gui.panels.boundary import BoundaryCard
 from losslab.gui.panels.caption import CaptionCard
-from losslab.gui.panels.panel_card import PanelCard
+from losslab.gui.panels.page import PanelCard
 from losslab.gui.panels.penalty import PenaltyCard
 from losslab.gui.panels.recipe import RecipeCard
 from losslab.gui.panels.run_bar import RunBar

@@ -1,4 +1,4 @@
-"""The bottom line: a notice, else the run's verdict, else a hint. A long one wraps."""
+"""The bottom line shows a notice, else the run's verdict, else a hint. A long one wraps."""
 
 import html
 import math
@@ -53,7 +53,7 @@ class StatusLine(Card):
 
     @property
     def least_height(self) -> int:
-        """Enough for two lines."""
+        """Return the height of two lines."""
         return max(self.theme.px(62 if self.theme.presenting else 52), self._lines_high(2))
 
     def _lines_high(self, count: int) -> int:

@@ -1,4 +1,4 @@
-"""The status line under a live stage, and how much room the plots leave for it.
+"""The status row sits under a live stage, and decides how much room the plots leave for it.
 
 Plots that change size are hard to follow. So the row comes with a click of the lesson, never in the
 middle of play. The room that a verdict took is kept until the next click, and through a drag.

@@ -1,4 +1,4 @@
-"""The weight vector as an arrow square to the line, and an update added to it tip to tail."""
+"""The weight vector is an arrow square to the line, and an update is added to it tip to tail."""
 
 import math
 from typing import NamedTuple
@@ -30,7 +30,7 @@ def _step_name(trace: Trace) -> str:
 
 
 def arrows_for(canvas: Canvas, trace: Trace, line: Floats) -> list[Arrow]:
-    """They leave the middle of the line, whose ends are given. The last is w itself.
+    """Return arrows from the middle of the line, whose ends are given. The last is w itself.
 
     Each points the way that its score rises fastest on screen. That is linear in w, so the sum
     holds, and it is square to the line whatever the scales of the axes.

@@ -1,4 +1,4 @@
-"""The cost as contours over (w1, w2), with each run's path so far."""
+"""Weight space shows the cost as contours over (w1, w2), with each run's path so far."""
 
 from functools import lru_cache
 
@@ -52,7 +52,7 @@ def about_slice(frame: Frame) -> str:
 
 
 def _mapped(frame: Frame) -> list[Trace]:
-    """The runs that have a path here, with the chosen one last."""
+    """Return the runs that have a path here, with the chosen one last."""
     traces = (t for t in frame.traces if same_features(t.experiment, frame.scene.experiment))
     return sorted(traces, key=lambda trace: trace is frame.chosen)
 
@@ -152,7 +152,7 @@ class WeightPlot(Plot):
         canvas.label("w₂", area.topLeft(), theme.colours.muted)
 
     def _draw_pull(self, canvas: Canvas, frame: Frame, trace: Trace) -> None:
-        """The direction r·x in which the selected point drags the weights."""
+        """Draw the direction r·x in which the selected point drags the weights."""
         row = frame.scene.view.selected
         if row is None:
             return
