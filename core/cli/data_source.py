@@ -41,7 +41,7 @@ def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
 
 
 def held_out(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:
-    """The data with the points that `--test` or `--test-file` asks for set aside."""
+    """Return the data with the points that `--test` or `--test-file` asks for set aside."""
     dropped = Message(
         "Held-out points that came with the data left out: {count}.", count=data.held_count
     )

@@ -21,7 +21,7 @@ MAX_COORDINATE = 1e15
 
 @dataclass(frozen=True)
 class Sample:
-    """How a generated data set was drawn."""
+    """A sample says how a generated data set was drawn."""
 
     size: int = 100
     noise: float = 0.15
@@ -29,7 +29,7 @@ class Sample:
 
 
 def _frozen(values: ArrayLike, shape: tuple[int, ...]) -> Floats:
-    """A view of bytes, which nothing can change, so data sets can share it and hash it in place."""
+    """Return a view of bytes, which cannot change, so data sets can share and hash it in place."""
     array = np.asarray(values, dtype=float)
     base, shape = cast(object, array.base), array.reshape(shape).shape
     whole = isinstance(base, bytes) and len(base) == array.nbytes and array.flags.c_contiguous
@@ -41,13 +41,13 @@ def _bytes_of(array: Floats) -> object:
 
 
 def labels_for(classes: Indices, count: int) -> Floats:
-    """The labels of classes given by their positions among `count`."""
+    """Return the labels of classes given by their positions among `count`."""
     return 2.0 * classes - 1 if count == 2 else np.asarray(classes, dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """Points that training never sees."""
+    """Training never sees these points."""
 
     points: Floats
     labels: Floats
@@ -58,7 +58,7 @@ class HeldOut:
     def __post_init__(self) -> None:
         for name, shape in (("points", (-1, 2)), ("labels", (-1,)), ("rows", (-1,))):
             object.__setattr__(self, name, _frozen(getattr(self, name), shape))
-        if len(self.rows) != len(self) * (self.source == "share"):
+        if len(self.rows) != (len(self) if self.source == "share" else 0):
             raise InputError(Message("Each held-out point of a split needs its row."))
 
     def __len__(self) -> int:
@@ -71,7 +71,7 @@ class HeldOut:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Immutable, and equal to any other that holds the same points and names.
+    """A data set is immutable, and equal to any other that holds the same points and names.
 
     `points`, `labels` and its length are those of the training points. The methods that change a
     point count the held-out ones after them.
@@ -145,7 +145,7 @@ class Dataset:
         return labels_for(np.arange(self.class_count), self.class_count)
 
     def classes_of(self, labels: Floats) -> Indices:
-        """Each label's position in `class_names`."""
+        """Return each label's position in `class_names`."""
         return np.asarray(labels if self.many_classes else labels > 0, dtype=np.intp)
 
     @property
@@ -158,7 +158,7 @@ class Dataset:
 
     @cached_property
     def missing(self) -> Message | None:
-        """What must be added before there is anything to train."""
+        """This says what must be added before there is anything to train."""
         if self.class_sizes.all():
             return None
         absent = self.class_names[self.class_sizes.argmin()]
@@ -192,7 +192,7 @@ class Dataset:
         return self._edit(index, without)._without_empty_class()
 
     def flipped(self, index: int) -> "Dataset":
-        """To the other class, or the next of several."""
+        """Move the point to the other class, or the next of several."""
 
         def next_class(part: Any, row: int) -> dict[str, Floats]:
             label = np.roll(self.class_labels, -1)[self.classes_of(part.labels[row])]

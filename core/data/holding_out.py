@@ -52,7 +52,7 @@ def untested_classes(data: Dataset) -> list[Message]:
 
 
 def with_fresh_held(data: Dataset) -> Dataset:
-    """More points from where generated data came from. This imports scikit-learn."""
+    """Draw more points from where generated data came from. This imports scikit-learn."""
     assert data.sample is not None
     # Far from the seeds that "New sample" walks through.
     seed = (data.sample.seed + MAX_SEED // 2) % MAX_SEED
@@ -81,7 +81,7 @@ def with_table_held(data: Dataset, table: Dataset) -> Dataset:
 
 
 def held_like(earlier: Dataset, data: Dataset, seed: int) -> Dataset:
-    """Another draw of generated data, with points held out as they were from the last."""
+    """Hold points out from another draw of generated data, as they were from the last."""
     held = earlier.held_out
     if held is None:
         return data

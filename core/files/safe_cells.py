@@ -12,7 +12,7 @@ _ESCAPED = re.compile(_CELL_START + "'" + _FORMULA)
 
 
 def safe_cell(text: str) -> str:
-    """The text, with an apostrophe wherever a spreadsheet could take it for a formula."""
+    """Put an apostrophe wherever a spreadsheet could take the text for a formula."""
     return text if _NUMBER.fullmatch(text) else _UNESCAPED.sub(r"\1'", text)
 
 

@@ -23,7 +23,7 @@ _ZERO, _ONE = np.float64(0.0), np.float64(1.0)
 
 @dataclass(frozen=True)
 class Function:
-    """f(a), and its derivative from a and f."""
+    """A function has its value f(a), and its derivative from a and f."""
 
     code: str  # for an exported script
     value: Callable[[Values], Values]
@@ -32,7 +32,7 @@ class Function:
 
 @dataclass(frozen=True)
 class Operator:
-    """f(a, b), and its two partial derivatives from a, b and f."""
+    """An operator has its value f(a, b), and its two partial derivatives from a, b and f."""
 
     code: str
     value: Callable[[Values, Values], Values]
@@ -46,7 +46,7 @@ def _sigmoid(a: Values) -> Values:
 
 
 def _share_of_max(a: Values, b: Values) -> Values:
-    """1 where a wins, 0 where b wins and ½ at a tie, which gives the mean of the two slopes."""
+    """Return 1 where a wins, 0 where b wins and ½ at a tie, which gives the slopes' mean."""
     return np.heaviside(a - b, 0.5)
 
 
@@ -107,18 +107,18 @@ class Expression(ABC):
 
     @abstractmethod
     def value(self, y: Floats, score: Floats) -> Values:
-        """The value alone, in whatever shape its parts broadcast to."""
+        """Return the value alone, in whatever shape its parts broadcast to."""
 
     @abstractmethod
     def value_and_slope(self, y: Floats, score: Floats, times: Multiply) -> tuple[Values, Values]:
-        """The value and its d/ds. `times` is the product in the chain rule."""
+        """Return the value and its d/ds. `times` is the product in the chain rule."""
 
     @abstractmethod
     def as_numpy(self) -> str:
-        """Python in y and s, made from our own templates and never from the typed text."""
+        """Return Python in y and s, made from our own templates and never from the typed text."""
 
     def slope(self, y: Floats, score: Floats) -> Values:
-        """d/ds, or NaN where the value itself is undefined or overflows."""
+        """Return d/ds, or NaN where the value itself is undefined or overflows."""
         value, slope = self.value_and_slope(y, score, np.multiply)
         if np.isnan(slope).any():
             # An inactive branch can have an infinite slope, and 0·∞ must then be 0. That product
@@ -226,14 +226,14 @@ class _Operation(Expression):
 
 
 def call(function: Function, argument: Expression) -> Expression:
-    """function(argument), worked out now if the argument is a constant."""
+    """Return function(argument), worked out now if the argument is a constant."""
     if isinstance(argument, Constant):
         return Constant(function.value(argument.number))
     return _Call(function, argument)
 
 
 def combine(operator: Operator, left: Expression, right: Expression) -> Expression:
-    """operator(left, right), worked out now if both are constants."""
+    """Return operator(left, right), worked out now if both are constants."""
     if isinstance(left, Constant) and isinstance(right, Constant):
         return Constant(operator.value(left.number, right.number))
     if operator is POWER and isinstance(left, Constant) and left.number == math.e:
@@ -246,7 +246,7 @@ def combine(operator: Operator, left: Expression, right: Expression) -> Expressi
 
 
 def _switches_off(factor: Expression) -> bool:
-    """Whether a 0 from this factor is exact, like that of 1 + y, and so cancels an overflow.
+    """Say whether a 0 from this factor is exact, like that of 1 + y, and cancels an overflow.
 
     The 0 of exp(m) at m = −800 is only an underflow, and exp(m)·exp(−m) is not 0.
     """

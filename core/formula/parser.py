@@ -63,7 +63,7 @@ def parse(text: str, error_term: bool = False) -> Expression:
 
 
 class _FormulaParser:
-    """Recursive descent, with one method for each level of precedence, loosest first."""
+    """This descends recursively, with one method for each level of precedence, loosest first."""
 
     def __init__(self, text: str, error_term: bool) -> None:
         self.text, self.error_term = text, error_term
@@ -125,7 +125,7 @@ class _FormulaParser:
         return product
 
     def factor(self) -> tuple[Expression, bool]:
-        """A signed power, and whether it ends in an exponent written with ^."""
+        """Read a signed power, and say whether it ends in an exponent written with ^."""
         if self.depth > MAX_DEPTH:
             self.behind.reject(
                 Message(
@@ -214,7 +214,7 @@ class _FormulaParser:
         self.take()
 
     def finite(self, expression: Expression, first: Token) -> Expression:
-        """`expression`, just read from `first` on, unless it is a constant like 1/0 or 9^9^9."""
+        """Return `expression`, read from `first` on, unless it is a constant like 1/0 or 9^9^9."""
         if isinstance(expression, Constant) and not math.isfinite(expression.number):
             self.span(first, self.behind).reject(
                 Message("“{text}” at character {place} is undefined or too large.")

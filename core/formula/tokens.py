@@ -36,7 +36,7 @@ _PATTERNS = {
 
 
 class FormulaError(InputError):
-    """A mistake in a formula, at `text[start:end]`."""
+    """A formula has a mistake at `text[start:end]`."""
 
     def __init__(self, message: Message, start: int, end: int) -> None:
         super().__init__(message)

@@ -53,7 +53,7 @@ def translate(text: str) -> str:
 
 
 class Message:
-    """A sentence to be put into words when it is shown. Strings among its values stay as is."""
+    """A message is put into words when it is shown. Strings among its values stay as they are."""
 
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
@@ -78,12 +78,12 @@ def tr(template: str, /, **values: object) -> str:
 
 
 def joined(first: Message, *others: Message) -> Message:
-    """Several sentences as one message."""
+    """Join several sentences into one message."""
     return Message("{first} {second}", first=first, second=joined(*others)) if others else first
 
 
 class InputError(ValueError):
-    """Something the user can put right. Its message names the cause."""
+    """This is something that the user can put right. Its message names the cause."""
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)
@@ -114,7 +114,7 @@ def whole(value: int) -> str:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """At least `digits` significant digits, with no trailing zeros and never "nan"."""
+    """Write at least `digits` significant digits, with no trailing zeros and never "nan"."""
     if not math.isfinite(value):
         return tr("undefined")
     if 10**digits - 0.5 <= abs(value) < 1e6:
@@ -124,7 +124,7 @@ def number(value: float, digits: int = 3) -> str:
 
 @dataclass(frozen=True)
 class Precise:
-    """A number that needs more digits than a message gives by default."""
+    """This number needs more digits than a message gives by default."""
 
     value: float
     digits: int
@@ -134,7 +134,7 @@ class Precise:
 
 
 def steady(value: float, digits: int = 3) -> str:
-    """As `number`, but with two decimals at least, so that its width seldom changes in play."""
+    """Write it with two decimals at least, so that its width seldom changes in play."""
     if value and not 1e-4 <= abs(value) < 1e4:
         return number(value, digits)
     places = max(2, digits - 1 - math.floor(math.log10(abs(value) or 1)))

@@ -86,6 +86,9 @@ class Experiment:
         )
     )
     extras: tuple[str, ...] = declare(Extras((), Message("Extra features"), optional=True))
+    start: tuple[float, ...] = declare(
+        Start((0.0, 0.0, 0.0), Message("Start, bias first"), "initial_weights")
+    )
     # Without a bias, the first weight is always 0.
     bias: bool = declare(
         Switch(
@@ -100,19 +103,6 @@ class Experiment:
             off=Message("not standardised"),
         )
     )
-    start: tuple[float, ...] = declare(
-        Start((0.0, 0.0, 0.0), Message("Start, bias first"), "initial_weights")
-    )
-    shuffle: bool = declare(
-        Switch(
-            True,
-            Message("Shuffle each epoch"),
-            "shuffle",
-            on=Message("shuffled"),
-            off=Message("in order"),
-            optional=True,
-        )
-    )
     seed: int = declare(
         Number(
             0,
@@ -122,6 +112,16 @@ class Experiment:
             least=0,
             most=MAX_SEED,
             whole=True,
+        )
+    )
+    shuffle: bool = declare(
+        Switch(
+            True,
+            Message("Shuffle each epoch"),
+            "shuffle",
+            on=Message("shuffled"),
+            off=Message("in order"),
+            optional=True,
         )
     )
     target: int = 1  # the class whose label is +1 in this run; of two, always the second

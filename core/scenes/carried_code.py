@@ -8,7 +8,7 @@ from .scene import Scene
 
 
 def sources_in(scenes: Iterable[Scene]) -> dict[Source, int]:
-    """Each source, with the number of weights that one of its runs has."""
+    """Return each source, with the number of weights that one of its runs has."""
     return {
         each.named.source: len(run.start)
         for scene in scenes
@@ -25,7 +25,7 @@ def extract_in(scenes: Iterable[Scene], source: Source) -> Source:
 
 
 def load_carried(scenes: Iterable[Scene]) -> Iterator[list[CodeError] | None]:
-    """A job that gives the errors of the sources that could not be run at all."""
+    """This job gives the errors of the sources that could not be run at all."""
     errors = []
     for source, d in sources_in(scenes).items():
         try:

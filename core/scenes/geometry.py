@@ -35,7 +35,7 @@ def _grid(design: Design, bounds: Bounds) -> tuple[Floats, Floats, Floats]:
 
 
 class ScoreField:
-    """The score of one w within some bounds, or the lead of the first of several over the rest."""
+    """A field is one w's score within some bounds, or the lead of the first of several."""
 
     def __init__(self, design: Design, w: Floats, bounds: Bounds) -> None:
         x, y, rows = _grid(design, bounds)
@@ -49,7 +49,7 @@ class ScoreField:
         return level_lines(self._contours, level)
 
     def region(self, above: float, up_to: float) -> list[Floats]:
-        """The outlines, holes included, of where above < s ≤ up_to."""
+        """Return the outlines, holes included, of where above < s ≤ up_to."""
         outlines, offsets = self._contours.filled(above, up_to)[:2]
         return [
             np.asarray(outline, dtype=float)[first:last]
@@ -58,13 +58,13 @@ class ScoreField:
         ]
 
     def label_everywhere(self, zero_is_positive: bool, threshold: float = 0.0) -> float | None:
-        """The one label given to the whole view, if the boundary misses it."""
+        """Return the one label given to the whole view, if the boundary misses it."""
         positive = self._scores >= threshold if zero_is_positive else self._scores > threshold
         return 1.0 if positive.all() else None if positive.any() else -1.0
 
 
 class Territory(NamedTuple):
-    """Where one class has the highest score."""
+    """A territory is where one class has the highest score."""
 
     outlines: list[Floats]
     borders: list[Floats]
@@ -98,7 +98,7 @@ def territory(design: Design, weights: Floats, own: int, bounds: Bounds) -> Terr
 
 
 def _cut(vertices: list[tuple[float, ...]], column: int) -> list[tuple[float, ...]]:
-    """The part of a convex polygon where that column, which is linear along it, is at least 0."""
+    """Keep the part of a convex polygon where that column, linear along it, is at least 0."""
     kept = []
     for a, b in pairwise(vertices + vertices[:1]):
         if a[column] >= 0:
@@ -114,7 +114,7 @@ def _cut(vertices: list[tuple[float, ...]], column: int) -> list[tuple[float, ..
 
 
 def towards_boundary(design: Design, w: Floats, bounds: Bounds) -> Floats:
-    """The way from the view's centre to s = 0, in shares of its width and height."""
+    """Return the way from the view's centre to s = 0, in shares of its width and height."""
     centre = np.array([bounds.left + bounds.right, bounds.bottom + bounds.top]) / 2
     steps = np.diag([bounds.width, bounds.height]) / 4
     scores = design.rows(np.vstack([centre, centre + steps, centre - steps])) @ w
@@ -127,19 +127,19 @@ def towards_boundary(design: Design, w: Floats, bounds: Bounds) -> Floats:
 
 
 def nearest_distance(design: Design, w: Floats) -> float:
-    """From a straight boundary to the closest point, in the data's own units."""
+    """Measure from a straight boundary to the closest point, in the data's own units."""
     return float(np.abs(design.X @ w).min() / np.hypot(*design.in_data_units(w)[1:3]))
 
 
 def shifted(design: Design, w: Floats, through: Floats) -> Floats:
-    """The same boundary with the bias that makes it pass through a point."""
+    """Return the same boundary with the bias that makes it pass through a point."""
     moved = w.copy()
     moved[0] -= float(design.rows(through[np.newaxis])[0] @ w)
     return moved
 
 
 def turned(design: Design, w: Floats, pivot: Floats, grabbed: Floats, to: Floats) -> Floats:
-    """A straight boundary turned about `pivot` until the spot `grabbed` points at `to`."""
+    """Turn a straight boundary about `pivot` until the spot `grabbed` points at `to`."""
     origin, before, after = design.rows(np.array([pivot, grabbed, to]))[:, 1:3]
     turn = complex(*(after - origin)) * complex(*(before - origin)).conjugate()
     normal = complex(*w[1:3]) * (turn / abs(turn) if turn else 1)

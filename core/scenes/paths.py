@@ -18,7 +18,7 @@ class Path:
     novel: Indices  # the turns that start a step unlike any before it
 
     def steps_until(self, last: int) -> tuple[Floats, Floats]:
-        """Where each step starts and ends, as far as that point."""
+        """Return where each step starts and ends, as far as that point."""
         last = min(last, len(self.points) - 1)
         passed = int(np.searchsorted(self.turns, last, side="right")) - 1
         novel = self.novel[: np.searchsorted(self.novel, passed)]

@@ -26,7 +26,7 @@ def swapping(scene: Scene, old: str, new: str) -> Scene:
 
 
 def with_next_panel(scene: Scene) -> Scene:
-    """In the last card."""
+    """Show the next panel in the last card."""
     stage, shown = scene.view.stage, scene.view.panels[-1].name
     names = [
         name for name in offered(scene) if name not in stage[:-1] and (stage or name in SIDE_PANELS)

@@ -57,7 +57,7 @@ def _bounds_for(runs: tuple[Run, ...], minimum: Floats | None) -> Bounds:
 
 
 def survey(runs: tuple[Run, ...], bounds: Bounds | None) -> Iterator[Surface]:
-    """The first run's cost, with room for every run's path.
+    """Map the first run's cost, with room for every run's path.
 
     The slice passes through the minimum, or through that run's end where there is none.
     """

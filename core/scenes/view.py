@@ -25,7 +25,7 @@ FULL_TURN = 360.0
 
 
 class Bounds(NamedTuple):
-    """The part of a plane that a plot shows."""
+    """Bounds are the part of a plane that a plot shows."""
 
     left: float
     right: float
@@ -41,7 +41,7 @@ class Bounds(NamedTuple):
         return self.top - self.bottom
 
     def drawable(self) -> bool:
-        """Whether floats can tell its pixels apart."""
+        """Say whether floats can tell its pixels apart."""
         return all(
             max(abs(low), abs(high)) <= 1e110 and high - low >= max(1e-100, 1e-11 * abs(high))
             for low, high in (self[:2], self[2:])
@@ -104,7 +104,7 @@ class View:
 
     @property
     def panels(self) -> tuple[Panel, ...]:
-        """Those on the stage."""
+        """These are the panels on the stage."""
         return tuple(PANELS[name] for name in self.stage) or (BOUNDARY, PENALTY, self.panel)
 
     @property

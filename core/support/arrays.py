@@ -9,7 +9,7 @@ Mask = NDArray[np.bool_]
 
 
 def spread_over(count: int, most: int) -> Indices:
-    """At most `most` of the positions below `count`, evenly spread and always the same."""
+    """Return at most `most` of the positions below `count`, evenly spread and always the same."""
     if count <= most:
         return np.arange(count)
     # An odd stride cannot fall into step with rows that alternate between the classes.

@@ -49,7 +49,7 @@ class Request:
             raise InputError(run.data.missing)
         if self.kind != POINTS and unrun_in(part.scene for part in self.parts):
             raise InputError(Message("Nothing was exported: the file’s code has not been run."))
-        if self.kind == UPDATES and not run.algorithm.descends:
+        if self.kind == UPDATES and run.algorithm.working is None:
             name = run.algorithm.title
             raise InputError(Message("{name} has no updates that can be listed.", name=name))
         if self.kind == UPDATES and len(updates) > _MOST_UPDATES:

@@ -35,6 +35,8 @@ def describe_point(trace: Trace, row: int) -> str:
     if stacked > 1:
         point += f"  (×{whole(stacked)})"
     charge = tr("penalty {penalty}   r = {r}", penalty=penalty, r=r)
+    if trace.experiment.balanced:
+        charge += f"   c = {number(float(standing.importances[0]), 4)}"
     return f"{point}   s = {s}   m = {m}   {charge}"
 
 

@@ -32,7 +32,7 @@ def size_as_remembered(window: QWidget, preferences: Preferences) -> None:
 
 
 class DeskPlace(NamedTuple):
-    """How a window stood before it filled its screen."""
+    """This records how a window stood before it filled its screen."""
 
     geometry: QRect
     state: Qt.WindowState
@@ -58,7 +58,7 @@ def return_to(window: QWidget, place: DeskPlace) -> None:
 
 
 def projector_for(window: QWidget, name: str) -> QScreen | None:
-    """The screen of that name, or else another than the window's. None for the window's own."""
+    """Return the screen of that name, or else another. None stands for the window's own."""
     screens, own = QGuiApplication.screens(), window.screen().geometry()
     named = [screen for screen in screens if name and screen.name() == name]
     # A screen that mirrors the window's may be listed too, in the same place.

@@ -46,7 +46,7 @@ class Presentation(QObject):
 
     @property
     def fills_window(self) -> bool:
-        """Whether the class sees the window itself."""
+        """Say whether the audience sees the window itself."""
         return self._desk is not None
 
     def use_actions(self, actions: Iterable[QAction]) -> None:
@@ -68,7 +68,7 @@ class Presentation(QObject):
             self._window.activateWindow()
 
     def close(self) -> None:
-        """Without giving the window its place back, for when it is closing too."""
+        """This does not give the window its place back, so it serves when that is closing too."""
         self.on = self.blank = False
         self._released.set()
         self._close_projector()
@@ -114,7 +114,7 @@ class Presentation(QObject):
         self._show_blank(True)
 
     def unblank(self) -> bool:
-        """Whether the screen was blank."""
+        """Say whether the screen was blank."""
         if was_blank := self.blank:
             self._show_blank(False)
         return was_blank

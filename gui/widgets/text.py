@@ -16,7 +16,7 @@ LEFT, CENTRE, RIGHT = (
     Qt.AlignmentFlag.AlignHCenter,
     Qt.AlignmentFlag.AlignRight,
 )
-_VARIABLE = re.compile(r"(?<![\w.])([vwxXysmrbβηλ])(?!\w)")
+_VARIABLE = re.compile(r"(?<![\w.])([vwxXysmrbcDeβηλ])(?!\w)")
 
 
 def elided(text: str, size: int, width: float, bold: bool = False) -> str:

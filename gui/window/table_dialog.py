@@ -190,7 +190,8 @@ class TableDialog(Dialog):
         self._titled[self.count].setVisible(len(classes) > 2 and not training)
         for index, chooser in enumerate(self.classes):
             chooser.clear()
-            for name in dict.fromkeys((*classes, *chosen, *[None] * bool(training))):
+            absent = [None] if training else []
+            for name in dict.fromkeys((*classes, *chosen, *absent)):
                 chooser.addItem(tr("(not in this table)") if name is None else _short(name), name)
             chooser.setCurrentIndex(chooser.findData(chosen[index]) if chosen[index:] else 0)
         self._count_classes()
