@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ..data.dataset import Dataset, HeldOut
 from ..i18n.language import InputError, Message
-from ..scenes.carried_code import sources_in
+from ..scenes.carried_code import extract_in, sources_in
 from ..scenes.lesson import Document, Resume, points_in
 from ..scenes.scene import Scene
 from ..support.atomic import reason
@@ -195,7 +195,7 @@ def _dump(document: Document) -> bytes:
         version=3,
         scenes=scenes,
         resume=resume,
-        code=[records.code_record(source) for source in code],
+        code=[records.code_record(extract_in(document.every_scene, source)) for source in code],
         data=[records.data_record(dataset) for dataset in data],
     ).model_dump(exclude=None if resume else {"resume"})
     for entry, lines in zip(content["data"], _points_as_json(data), strict=True):

@@ -295,7 +295,7 @@ def test_a_saved_scene_carries_its_code_and_only_trust_runs_it(tmp_path, capsys)
     remote.reports.clear()
     trace.unlink()
     opened = lesson_file.read(tmp_path / "a.losslab")
-    assert opened == document
+    assert lesson_file.content_of(opened, "a") == lesson_file.content_of(document, "a")
     assert "has not been run" in str(trained(opened.scenes[0].experiment).failure)
     command = ["export", str(tmp_path / "a.losslab"), "-o", str(tmp_path / "a.py")]
     assert main.main(command) == 2 and "add --trust" in capsys.readouterr().err
