@@ -1,13 +1,13 @@
-"""This module encodes a film as a GIF. It runs in a child process, since that cannot be sliced."""
+"""This module encodes a film as a GIF."""
 
-import io
 import zlib
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import GifImagePlugin, Image
 
 _FRAME_MS, _LAST_FRAME_MS = 100, 2000
 _FLAT_COLOURS, _UNSEEN = 32, 255
@@ -49,32 +49,36 @@ def _entries(
     return entry_of[pixels]
 
 
-def gif_of(stills: list[Still]) -> bytes:
-    """One palette for the whole film keeps still parts still, so that only changes are stored."""
+def gif_of(stills: list[Still]) -> Iterator[bytes | None]:
+    """One palette for the whole film keeps still parts still, so that only changes are stored.
+
+    It is written a frame at a time, since Pillow's `save` holds every frame at once:
+    that takes the largest film over 600 MB, and cannot be cancelled.
+    """
     palette, (width, height) = _palette(stills), stills[0].size
+    shown = np.full((height, width), _UNSEEN, np.uint8)
+    screen = Image.fromarray(shown)
+    screen.putpalette(palette.tobytes().ljust(3 * 256, b"\0"))
+    blocks = GifImagePlugin.getheader(screen, info={"loop": 0})[0]
     # Pillow's own lookup rounds colours first, which tints white and the pale regions.
-    entry_of = np.full(1 << 24, _UNSEEN, np.uint8)
-
-    def picture(still: Still) -> Image.Image:
-        # A lookup's workings take several times the room of its pixels, so it goes by bands.
-        bands = np.array_split(_packed(still).reshape(height, width), 16)
-        image = Image.fromarray(np.vstack([_entries(band, palette, entry_of) for band in bands]))
-        image.putpalette(palette.tobytes())
-        return image
-
-    held = [(still, len(list(repeats))) for still, repeats in groupby(stills)]
-    durations = [_FRAME_MS * count for _, count in held]
-    durations[-1] += _LAST_FRAME_MS - _FRAME_MS
-    pictures, file = (picture(still) for still, _ in held), io.BytesIO()
-    next(pictures).save(
-        file,
-        "GIF",
-        save_all=True,
-        append_images=pictures,
-        duration=durations,
-        loop=0,
-        palette=palette.tobytes(),
-        transparency=len(palette),
-        optimize=True,
-    )
-    return file.getvalue()
+    entry_of, left = np.full(1 << 24, _UNSEEN, np.uint8), len(stills)
+    for still, repeats in groupby(stills):
+        rows, count = _packed(still).reshape(height, width), len(list(repeats))
+        # In bands, since a lookup's workings take several times the room of its pixels.
+        entries = np.vstack(
+            [_entries(band, palette, entry_of) for band in np.array_split(rows, 16)]
+        )
+        left -= count
+        changed = entries != shown
+        box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+        patch = Image.fromarray(np.where(changed, entries, np.uint8(_UNSEEN))).crop(box)
+        blocks += GifImagePlugin.getdata(
+            patch,
+            box[:2],
+            duration=_FRAME_MS * (count - 1) + (_FRAME_MS if left else _LAST_FRAME_MS),
+            disposal=1,  # what is there stays, and shows through the pixels that have not changed
+            **({"transparency": _UNSEEN} if left + count < len(stills) else {}),
+        )
+        shown = entries
+        yield None
+    yield b"".join([*blocks, b";"])

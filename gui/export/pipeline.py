@@ -21,7 +21,6 @@ from losslab.core.scenes.lesson import turns
 from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.view import FULL_TURN
-from losslab.core.support.child import in_child
 from losslab.gui.export.figure import Figure, Sheet
 from losslab.gui.export.gif import Still, gif_of
 from losslab.gui.export.paper import FIGURE_SIZE, MOST_ROWS, printed
@@ -113,6 +112,6 @@ def encode(request: Request, painted: Any) -> Iterator[bytes | None]:
     if request.kind == "png":
         yield _png_of(painted)
     elif request.kind == "gif":
-        yield from in_child(gif_of, painted)
+        yield from gif_of(painted)
     else:
         yield painted

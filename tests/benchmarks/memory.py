@@ -18,8 +18,8 @@ from tests.core.support import experiment_of
 from .common import blobs, open_app, row, run_event_loop, show, timed
 
 
-def peak(who=resource.RUSAGE_SELF):
-    return resource.getrusage(who).ru_maxrss * 1024 / 1e6
+def peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
 def training(app, points, epochs):
@@ -41,14 +41,13 @@ def flipping(app, flips):
 
 
 def filming(app, side):
-    """The child process that encodes the film is counted too."""
     show(app, blobs(100))
     with tempfile.TemporaryDirectory() as folder:
         files, path = app.window.files, Path(folder, "film.gif")
         files.exporter.start(files.request("gif", size=(side, side)), path)
         export_to_the_end(app)
         assert path.exists()
-    return peak() + peak(resource.RUSAGE_CHILDREN)
+    return peak()
 
 
 def export_to_the_end(app):
