@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtGui import QPainter, QPen, QTransform
+from PySide6.QtGui import QPainter, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem
 
 
@@ -33,7 +33,14 @@ def _paint_curve(painter: QPainter, curve: Any, to_pixels: QTransform, density: 
     line.setWidthF(line.widthF() / density)
     painter.setPen(line)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for stretch in curve.getPath().toSubpathPolygons(to_pixels):
+    # A curve that the screen draws segment by segment would take many times the room in a file.
+    stretches: list[QPolygonF] = []
+    for piece in curve.getPath().toSubpathPolygons(to_pixels):
+        if stretches and stretches[-1].last() == piece.first():
+            stretches[-1].append(piece.mid(1))
+        else:
+            stretches.append(piece)
+    for stretch in stretches:
         painter.drawPolyline(stretch)
 
 

@@ -81,7 +81,8 @@ class _Margin(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         editor, face = self._editor, QFont(self._editor.font())
-        face.setPixelSize(max(1, round(_NUMBER_SIZE * editor.text_size)))
+        least = min(editor.text_size, editor.least_size) if editor.theme.exporting else 1
+        face.setPixelSize(max(least, round(_NUMBER_SIZE * editor.text_size)))
         block = editor.firstVisibleBlock()
         with QPainter(self) as painter:
             painter.setFont(face)
@@ -154,6 +155,10 @@ class CodeEditor(QPlainTextEdit, Themed):
         self.setExtraSelections(marks)
 
     def restyle(self) -> None:
+        if self.theme.exporting:  # a picture cannot be scrolled
+            self.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self._fit()
         self._highlighter.rehighlight()
 
@@ -161,15 +166,21 @@ class CodeEditor(QPlainTextEdit, Themed):
         super().resizeEvent(event)
         self._fit()
 
+    @property
+    def least_size(self) -> int:
+        theme = self.theme
+        return min(theme.large, theme.small if theme.exporting else max(11, theme.px(18)))
+
     def _fit(self) -> None:
-        """Take the largest type that shows it all. Below the least readable size, it scrolls."""
+        """Take the largest type that shows it all. Below the least size, it scrolls or wraps."""
         theme, lines = self.theme, self.toPlainText().split("\n")
         face, inset = (
             QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)),
             theme.px(6),
         )
         room = self.rect().adjusted(inset + 8, inset + 8, -inset - 8, -inset - 8)
-        for self.text_size in range(theme.large, min(theme.large, max(11, theme.px(18))) - 1, -1):
+        least = self.least_size
+        for self.text_size in range(theme.large, least - 1, -1):
             face.setPixelSize(self.text_size)
             sizes = QFontMetricsF(face)
             wide = sizes.horizontalAdvance("0") * max(map(len, lines)) + self._margin_width()
