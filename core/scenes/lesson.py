@@ -22,7 +22,7 @@ MAX_LESSON_POINTS = 1_000_000
 
 
 class Resume(NamedTuple):
-    """Where unsaved work had got to."""
+    """This is the scene as it was on screen, kept beside the lesson as it was written."""
 
     scene: Scene
     index_in_lesson: int
@@ -112,17 +112,6 @@ def no_room(scenes: tuple[Scene, ...], before: tuple[Scene, ...] = ()) -> Messag
             count=points_in(scenes),
         )
     return None
-
-
-def in_lessons(scenes: Iterable[Scene]) -> list[tuple[Scene, ...]]:
-    """The scenes in order, in as many lessons as they need."""
-    lessons: list[tuple[Scene, ...]] = []
-    for scene in scenes:
-        if lessons and not no_room((*lessons[-1], scene)):
-            lessons[-1] += (scene,)
-        else:
-            lessons.append((scene,))
-    return lessons
 
 
 def at_beat(scene: Scene, beat: Beat) -> Scene:

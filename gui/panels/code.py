@@ -1,4 +1,4 @@
-"""The chosen cost, or the training loop, as a class that can be edited and run."""
+"""The Code panel shows the cost or the training loop as a class that can be edited and run."""
 
 from difflib import SequenceMatcher
 from functools import partial
@@ -19,8 +19,6 @@ from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.code_editor import CodeEditor
 from losslab.gui.widgets.theme import Theme, mixed
 
-_MOST_LISTED = 20
-
 
 def _changed_lines(old: str, new: str) -> list[int]:
     steps = SequenceMatcher(None, old.split("\n"), new.split("\n"), autojunk=False).get_opcodes()
@@ -30,7 +28,7 @@ def _changed_lines(old: str, new: str) -> list[int]:
 
 
 def _title(draft: Draft) -> str:
-    return f"{draft.class_name or tr('Draft')}, {draft.changed:%Y-%m-%d %H:%M}"
+    return f"{draft.class_name or tr('Draft')}, {draft.changed:%Y-%m-%d %H:%M:%S}"
 
 
 class CodePage(Page):
@@ -45,7 +43,7 @@ class CodePage(Page):
         }
         tip = tr("Train the edited class beside the original (Ctrl+Enter)")
         self.run = Button(tr("Train this"), self._run, "small", tip)
-        tip = tr("Code that you typed here and have not trained")
+        tip = tr("Code that you typed here")
         self.drafts = Button(tr("Drafts"), self._list_drafts, "small", tip)
         self.buttons = [*self.parts.values(), self.drafts, self.run]
         self._shown: tuple[object, object, bool] | None = None
@@ -76,15 +74,18 @@ class CodePage(Page):
         """A draft is run by itself, so messages count its lines from 1."""
         self.view.number_lines(() if self._draft else self._listing.numbers)
         any_drafts = bool(self.intents.drafts.all)
-        self.buttons = [*self.parts.values(), *[self.drafts] * any_drafts, self.run]
+        self.buttons = [*self.parts.values(), self.run]
+        if any_drafts:
+            self.buttons.insert(-1, self.drafts)
         self.drafts.mark(self._draft is not None)
         if self.drafts.parent():
             self.drafts.setVisible(any_drafts and self.view.isVisibleTo(self.view.window()))
 
     def _list_drafts(self) -> None:
         menu = QMenu(self.drafts)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for draft in (None, *self.intents.drafts.all[:_MOST_LISTED]):
+        for draft in (None, *self.intents.drafts.all):
             title = _title(draft) if draft else tr("The code that is running")
             action = menu.addAction(title, partial(self._turn_to, draft))
             action.setCheckable(True)
@@ -131,17 +132,18 @@ class CodePage(Page):
         old = self._listing
         if listing != old:
             if self._draft and self._draft.text == listing.text:
-                self.intents.drafts.discard(old.text)  # it has become a class of its own
+                self.intents.drafts.follow(self._draft)
             self._listing = listing
             self._fill(compared)
         elif compared not in (None, listing.text):
             self._fill(compared)
 
     def _fill(self, compared: str | None) -> None:
-        """With the lines marked that differ from `compared`."""
+        """Show the code, and mark the lines that differ from `compared`."""
         text, before = (self._draft or self._listing).text, self._text
         self._changed = [] if compared is None else _changed_lines(compared, text)
-        self._blamed *= text == before
+        if text != before:
+            self._blamed = 0
         with QSignalBlocker(self.view):
             self.view.show_code(text)
         self._text = self.view.toPlainText()

@@ -1,4 +1,4 @@
-"""Users' own classes: opening, watching and editing their code, and running a file's on request."""
+"""This opens, watches and runs the code of users' own classes."""
 
 import os
 import time
@@ -43,7 +43,7 @@ def _edited(scene: Scene, classes: list[UserClass]) -> Scene:
 
 
 def _trial(experiment: Experiment) -> Iterator[None]:
-    """Raises what the start of a run would end with, while the last good run is still on screen."""
+    """Raise what the start of a run would end with, while the last good run is still on screen."""
     deadline = None
     for run in train(experiment):
         if run and run.failure:
@@ -82,6 +82,9 @@ class Classes(QObject):
         self._loaded: dict[str, Loaded] = {}  # by origin
         self._watched: dict[str, tuple[Path, Source | None]] = {}  # and what it held when last read
         self._tasks: dict[str, Task] = {}
+        self._opened_on: tuple[str, object] | None = (
+            None  # a file yet to load, and the work on screen
+        )
         self._watcher = QFileSystemWatcher(self)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._reload)
@@ -97,6 +100,7 @@ class Classes(QObject):
 
     def choose(self, chosen: UserClass) -> None:
         self._session.edit(partial(edits.with_class, chosen=chosen))
+        self._reload()  # Its file may have changed while the class was not in use.
         if report := remote.reports.get(chosen.named.source):
             doubts = report.doubts.get(chosen.name, [])
             self._report([each.message for each in doubts], alarming=False)
@@ -105,11 +109,12 @@ class Classes(QObject):
         path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
         origin = self._origin_of(path)
         self._watched[origin] = path, None
+        self._opened_on = origin, self._session.scene.work
         self._watch(path)
         self._background.load_job(origin, self._read(origin, _opened), partial(self._use, _opened))
 
     def _origin_of(self, path: Path) -> str:
-        """Its name, with as many of its folders as tell it from the other open files."""
+        """Return its name, with as many of its folders as tell it from the other open files."""
         taken = {origin for origin, (other, _) in self._watched.items() if other != path}
         tails = ("/".join(path.parts[-count:]) for count in range(1, len(path.parts) + 1))
         return next(tail for tail in tails if tail not in taken)
@@ -123,17 +128,35 @@ class Classes(QObject):
 
     def _read(self, origin: str, use: Use) -> Iterator[Loaded | CodeError | None]:
         """It gives nothing where the code is as it was."""
-        path, before = self._watched[origin]
+        watched = self._watched
+        if origin not in watched:  # Another document has been opened meanwhile.
+            return
+        path, before = watched[origin]
         source = replace(read_source(path), origin=origin.encode(errors="replace").decode())
         if source != before:
             yield from _tried(source, self._session.scene, use)
-            self._watched[origin] = path, source
+            watched[origin] = path, source
 
     def _reload(self) -> None:
         for name, (path, _) in self._watched.items():
             if path.exists():
                 self._watch(path)
-                self._start(name, self._read(name, edits.with_reloaded), edits.with_reloaded)
+                if self._is_wanted(name):
+                    self._start(name, self._read(name, edits.with_reloaded), edits.with_reloaded)
+
+    def _is_wanted(self, origin: str) -> bool:
+        """A file's next version runs only while the user is plainly working on that file."""
+        scene = self._session.scene
+        if any(each.named.source.origin == origin for each in scene.user_classes):
+            return True
+        return self._opened_on == (origin, scene.work)  # The user may be mending it.
+
+    def stop_watching(self) -> None:
+        for task in self._tasks.values():
+            cancel(task)
+        self._watched, self._tasks = {}, {}
+        if paths := [*self._watcher.files(), *self._watcher.directories()]:
+            self._watcher.removePaths(paths)
 
     def run_edit(self, text: str) -> None:
         def job() -> Iterator[Loaded | CodeError | None]:
@@ -160,6 +183,8 @@ class Classes(QObject):
     def _adopt(self, use: Use, loaded: Loaded) -> None:
         origin, report = loaded.source.origin, loaded.report
         self._loaded[origin] = loaded
+        if self._opened_on and self._opened_on[0] == origin:
+            self._opened_on = None
         self._session.edit(lambda scene: use(scene, loaded.classes))
         self.changed.emit()
         names = [each.name for each in loaded.classes]
@@ -210,14 +235,17 @@ class Classes(QObject):
         if self.unrun:
             self.consent_wanted.emit(self.unrun)
 
-    def run_carried(self) -> None:
-        """The user has read the code that the open file carries, and has agreed to run it."""
+    def run_carried(self, agreed: list[Source] | None = None) -> None:
+        """Run the sources that the user has read and agreed to, or all of a file they trust."""
 
         def done(errors: list[CodeError]) -> None:
             self._session.recompute()
             self._report([each.message for each in errors], alarming=True)
 
-        job = load_carried((*self._session.lesson, self._session.scene))
+        scenes = [*self._session.lesson, self._session.scene]
+        if agreed is not None:
+            scenes = [scene for scene in scenes if set(unrun_in([scene])) <= set(agreed)]
+        job = load_carried(scenes)
         self._background.load_job(Message("the code"), job, done)
 
     def close(self) -> None:

@@ -1,19 +1,21 @@
-"""Opening and saving `.losslab` files, and deciding what is not saved yet."""
+"""This opens and saves `.losslab` files, and sees that what is in none has a copy."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from losslab.core.i18n.language import Message, joined, tr
-from losslab.core.scenes.lesson import Document, Resume, in_lessons
+from losslab.core.i18n.language import Message, tr
+from losslab.core.scenes.lesson import Document, Resume
 from losslab.core.scenes.scene import Scene
-from losslab.gui.state import recovery
 from losslab.gui.state.background import Background
-from losslab.gui.state.backups import Backups
+from losslab.gui.state.copies import Copies, Copy, copies_folder
+from losslab.gui.state.drafts import Draft
+from losslab.gui.state.history import Moment
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.lecture import Lecture
 from losslab.gui.state.notices import Notice, Offer
+from losslab.gui.state.own_work import Label, Piece, abandoned, label_for, pieces_in
 from losslab.gui.state.preferences import Preferences
 from losslab.gui.state.saved_file import SavedFile
 from losslab.gui.state.session import Session
@@ -29,10 +31,22 @@ def _built_in_lesson(name: str) -> Document:
     return lesson_file.built_in_lesson(name)
 
 
+def _is_copy(path: Path, document: Document) -> bool:
+    """Tell a copy of unsaved work from a lesson that was saved with changes on screen."""
+    names_a_file = bool(document.resume and document.resume.path)
+    return names_a_file or not document.scenes or path.parent == copies_folder()
+
+
+def _reworks(new: Resume | None, old: Resume) -> bool:
+    if new is None or new.index_in_lesson != old.index_in_lesson:
+        return False
+    return not abandoned(old.scene, new.scene)
+
+
 class Documents(QObject):
     changed = Signal()
     opened = Signal()
-    name_wanted = Signal()  # to save under
+    name_wanted = Signal()  # The work needs a name to be saved under.
 
     def __init__(
         self,
@@ -46,16 +60,19 @@ class Documents(QObject):
         self._session, self._lecture = session, lecture
         self._background, self._intents, self._preferences = background, intents, preferences
         self._file: SavedFile | None = None
-        self._saving: SavedFile | None = None  # under a new name, which a quick Ctrl+S follows
+        self._saving: SavedFile | None = None  # A quick Ctrl+S follows this new name.
         self._saved: Document | None = Document((session.scene,))
-        self._saves, self._backups = Writes(background, _SAVING), Backups(background, intents)
+        self._saves, self.copies = Writes(background, _SAVING), Copies(background, intents.notices)
         self._conflict: Message | None = None
-        self._copy = recovery.new_copy()
-        self._points_copies = 0
+        self._copy = Copy()  # It holds what is on screen, while that is unsaved.
+        self._aside: dict[frozenset[Piece], Copy] = {}  # These hold work that has left the screen.
+        intents.drafts.all = self.copies.read_drafts()
         self._delay = QTimer(self, singleShot=True, interval=_BACKUP_DELAY_MS)
         self._delay.timeout.connect(self._back_up)
         session.changed.connect(self._note_change)
         lecture.changed.connect(self._note_change)
+        session.departing.connect(self._note_departure)
+        intents.drafts.changed.connect(self._note_draft)
 
     @property
     def path(self) -> Path | None:
@@ -64,11 +81,17 @@ class Documents(QObject):
     @property
     def unsaved(self) -> bool:
         saved, shown = self._saved, self._session.scene
-        if saved is None:
+        if saved is None or self._lesson_is_unsaved:
             return True
-        if self._lecture.scenes:
-            return self._lecture.scenes != saved.scenes or self._lecture.off_script
-        return saved.is_lesson or shown.work != saved.scenes[0].work
+        if not self._lecture.scenes:
+            return saved.is_lesson or shown.work != saved.scenes[0].work
+        in_file = saved.resume and (saved.resume.index_in_lesson, saved.resume.scene.work)
+        return self._lecture.off_script and (self._lecture.place.scene, shown.work) != in_file
+
+    @property
+    def _lesson_is_unsaved(self) -> bool:
+        scenes = self._lecture.scenes
+        return bool(scenes) and (self._saved is None or scenes != self._saved.scenes)
 
     def open(self, path: Path) -> None:
         file = SavedFile(path)
@@ -82,15 +105,16 @@ class Documents(QObject):
         self._background.stop_loading()
         self._adopt(None, Document((scene,)))
 
-    def _adopt(self, file: SavedFile | None, document: Document) -> None:
-        written = self._lecture.scenes and (
-            not self._saved or self._lecture.scenes != self._saved.scenes
-        )
+    def _adopt(self, file: SavedFile | None, document: Document, copy: Copy | None = None) -> None:
+        """Put a document on screen. Restored work carries on in its `copy`."""
+        written = self._lesson_is_unsaved
         restore = Offer(Message("Restore"), partial(self.restore, self._copy))
+        self._aside = {pieces: each for pieces, each in self._aside.items() if each is not copy}
         self._back_up()
-        self._copy, self._points_copies, self._saving = recovery.new_copy(), 0, None
+        self._copy, self._aside, self._saving = copy or Copy(), {}, None
         self._saved, self._file = document, file
-        if resume := document.resume:
+        resume = document.resume
+        if resume and (file is None or _is_copy(file.path, document)):
             self._saved = None
             self._file = SavedFile(Path(resume.path), resume.fingerprint) if resume.path else None
         elif file:
@@ -115,11 +139,20 @@ class Documents(QObject):
         self._save(self._saving)
 
     def _save(self, file: SavedFile) -> None:
-        document = Document(self._lecture.scenes or (self._session.scene,))
+        lecture, shown = self._lecture, self._session.scene
         copy, name = self._copy, file.path.name
-        message = Message("Saved {name}.", name=name)
-        if self._lecture.off_script:
-            message = Message("Saved {name}. The changes on screen are in no scene yet.", name=name)
+        document, message = (
+            Document(lecture.scenes or (shown,)),
+            Message("Saved {name}.", name=name),
+        )
+        if lecture.off_script:
+            # It names no path, since this file is handed to other people.
+            document = Document(lecture.scenes, Resume(shown, lecture.place.scene, None))
+            message = Message(
+                "Saved {name}, with your changes beside scene {number} as it was written.",
+                name=name,
+                number=lecture.place.scene + 1,
+            )
 
         def write() -> bool:
             written = False
@@ -134,8 +167,11 @@ class Documents(QObject):
                 self._report_conflict(file, copy)
                 return
             self._preferences.remember(file.path)
-            if copy == self._copy:  # else another file has been opened since
+            if copy is self._copy:  # Otherwise another file has been opened since.
+                earlier = self._saved and self._saved.resume
                 self._saved, self._file = document, file
+                if earlier and not _reworks(document.resume, earlier):
+                    self._set_aside(earlier.scene, pieces_in([earlier.scene]))
                 self._note_change()
             self._intents.notices.say(message)
 
@@ -143,7 +179,7 @@ class Documents(QObject):
         self._intents.notices.withdraw(_SAVING)
         self._saves.start(file.path, write, done)
 
-    def _report_conflict(self, file: SavedFile, copy: Path) -> None:
+    def _report_conflict(self, file: SavedFile, copy: Copy) -> None:
         name = file.path.name
         message = self._conflict = (
             Message("Not saved: another window or program changed {name}.", name=name)
@@ -154,72 +190,99 @@ class Documents(QObject):
             Offer(Message("Save as…"), self.name_wanted.emit),
             Offer(Message("Replace it"), partial(self.save_as, file.path)),
         )
-        if copy != self._copy:
+        if copy is not self._copy:
             self._intents.refuse(message, _SAVING)
         else:
             self._intents.notices.post(Notice(message, offers, alarming=True, topic=_SAVING))
 
-    def earlier_work(self) -> list[Path]:
-        return [copy for copy in self._backups.copies() if copy != self._copy]
+    def earlier_work(self) -> list[Copy]:
+        return [copy for copy in self.copies.documents() if copy is not self._copy]
 
     def greet(self, trouble: Message | None) -> None:
-        """At the start: report any trouble, and offer the work that was last left unsaved."""
-        copies = self.earlier_work()
-        if copies and copies[0].name > self._preferences.declined:
-            message = Message("There is unsaved work from {when}.", when=recovery.when(copies[0]))
-            offers = (
-                Offer(Message("Restore"), partial(self.restore, copies[0])),
-                Offer(Message("Not now"), partial(self._decline, copies[0])),
-            )
-            self._intents.notices.post(
-                Notice(joined(trouble, message) if trouble else message, offers, private=True)
-            )
-        elif trouble:
+        """Report any trouble at the start, and offer the best of the work that was left unsaved."""
+        if trouble:
             self._intents.refuse(trouble)
+        declined = self._preferences.declined
+        if copy := next((each for each in self.earlier_work() if each.stamp > declined), None):
+            message = Message(
+                "There is unsaved work from {when}: {what}.", when=copy.when, what=copy.label.text
+            )
+            offers = (
+                Offer(Message("Restore"), partial(self.restore, copy)),
+                Offer(Message("Not now"), self._offer_no_more),
+            )
+            self._intents.notices.post(Notice(message, offers, private=True))
 
-    def _decline(self, copy: Path) -> None:
-        self._preferences.declined = max(copy.name, self._preferences.declined)
-        self.changed.emit()
+    def _offer_no_more(self) -> None:
+        stamps = [copy.stamp for copy in self.earlier_work()]
+        self._preferences.declined = max([self._preferences.declined, *stamps])
 
-    def restore(self, copy: Path) -> None:
+    def restore(self, copy: Copy) -> None:
         def adopt(document: Document) -> None:
-            self._adopt(None, document)
-            self._backups.replace(copy, self._copy)
+            self._offer_no_more()
+            self._adopt(None, document, copy)
             self._back_up()
-            self._decline(copy)
 
-        self._back_up()  # points that were left a moment ago belong in their copy
-        self._background.load(tr("unsaved work"), self._backups.reader(copy), adopt)
+        self._background.load(tr("unsaved work"), self.copies.reader(copy), adopt)
 
     def _note_change(self) -> None:
         if not self._delay.isActive():
             self._delay.start()
         self.changed.emit()
 
+    def _note_draft(self, draft: Draft) -> None:
+        self.copies.keep_draft(draft)
+        self._note_change()
+
+    def _in_file(self) -> set[Piece]:
+        return pieces_in(self._saved.every_scene) if self._saved else set()
+
+    def _in_window(self) -> set[Piece]:
+        return pieces_in((*self._lecture.scenes, self._session.scene))
+
+    def _note_departure(self, before: Moment, after: Moment, by_edit: bool) -> None:
+        gone = abandoned(before.scene, after.scene) if by_edit else pieces_in([before.scene])
+        if gone:
+            self._set_aside(before.scene, gone - pieces_in((*after.lesson, after.scene)))
+
+    def _set_aside(self, scene: Scene, gone: set[Piece]) -> None:
+        """Give a copy of its own to a scene whose work is leaving. Undo ends with the window."""
+        pieces = frozenset(gone - self._in_file())
+        if pieces:
+            copy = self._aside.setdefault(pieces, Copy())
+            self.copies.keep(
+                copy, label_for(scene, {*pieces}), Document((), Resume(scene, 0, None))
+            )
+            self._note_change()
+
     def _back_up(self) -> None:
         self._delay.stop()
-        lecture, file = self._lecture, self._file
-        resume = Resume(self._session.scene, lecture.place.scene, None)
+        scenes, shown, file = self._lecture.scenes, self._session.scene, self._file
+        resume = Resume(shown, self._lecture.place.scene, None)
         if file:
             resume = resume._replace(path=str(file.path.absolute()), fingerprint=file.fingerprint)
-        copies = {self._copy: Document(lecture.scenes, resume) if self.unsaved else None}
-        left = in_lessons(lecture.left_behind)
-        self._points_copies = max(self._points_copies, len(left))
-        for part in range(self._points_copies):
-            copies[recovery.points_copy(self._copy, part)] = None
-        for part, scenes in enumerate(left):
-            last = Resume(scenes[-1], len(scenes) - 1, None)
-            copies[recovery.points_copy(self._copy, part)] = Document(scenes, last)
-        self._backups.keep(copies)
+        if self._lesson_is_unsaved:
+            label = Label("lesson", scenes[0].caption.title or tr("New scene"))
+        else:
+            label = label_for(shown, pieces_in([shown]) - self._in_file())
+        if self.unsaved:
+            self.copies.keep(self._copy, label, Document(scenes, resume))
+        else:
+            self.copies.release(self._copy)
+        held = self._in_window() | self._in_file()
+        for pieces in [each for each in self._aside if each <= held]:
+            self.copies.release(self._aside.pop(pieces))
+        self.copies.write()
 
     def finish_writing(self) -> Message | None:
-        """Before quitting. The message says what has not reached the disk, and why."""
+        """Call this before quitting. The message says what has not reached the disk, and why."""
         self._conflict = None
         refusal = self._saves.finish() or self._conflict
         self._back_up()
-        if trouble := self._backups.finish():
+        if trouble := self.copies.finish():
             return Message("Unsaved work will be lost: it has no backup. {cause}", cause=trouble)
         return refusal
 
     def close(self) -> None:
         self._delay.stop()
+        self.copies.close()

@@ -1,4 +1,4 @@
-"""Code that was typed in the Code panel and has not become a class."""
+"""A draft is code that was typed in the Code panel. It stays until the user discards it."""
 
 import re
 from dataclasses import dataclass, field
@@ -25,10 +25,11 @@ class Drafts(QObject):
         super().__init__(parent)
         self.all: list[Draft] = []  # the last to be changed comes first
         self.over: dict[str, Draft] = {}  # the one that is shown in place of each listing
+        self._trained: set[str] = set()  # These listings are drafts that have become classes.
 
     def write(self, listing: str, text: str) -> None:
         """The editor, which stands for that listing, now holds this text."""
-        if text == listing:
+        if text == listing and listing not in self._trained:
             self.discard(listing)
             return
         draft = self.over.setdefault(listing, Draft())
@@ -40,6 +41,11 @@ class Drafts(QObject):
         self.over = {k: each for k, each in self.over.items() if k != listing and each is not draft}
         if draft:
             self.over[listing] = draft
+
+    def follow(self, draft: Draft) -> None:
+        """The draft has become the code that is running, and further typing continues it."""
+        self._trained.add(draft.text)
+        self.show(draft.text, draft)
 
     def discard(self, listing: str) -> None:
         if draft := self.over.pop(listing, None):

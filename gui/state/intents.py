@@ -27,13 +27,11 @@ class Intents(QObject):
     carried_code_wanted = Signal()  # to be read, and perhaps run
     drag_began = Signal()
     drag_ended = Signal()
-    noticed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.drafts = Drafts(self)
         self.notices = Notices(self)
-        self.notices.changed.connect(self.noticed)
 
     def view(self, **changes: Any) -> None:
         self.edited.emit(lambda scene: edits.with_view(scene, **changes))

@@ -1,11 +1,10 @@
-"""The open lesson: walking its beats, and writing its scenes."""
+"""The lecture walks the beats of the open lesson, and writes its scenes."""
 
 from collections.abc import Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import Message, current_language, tr
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
@@ -36,7 +35,7 @@ from losslab.gui.state.text_change import TextChange
 
 
 def _at(scenes: tuple[Scene, ...], place: Place) -> Moment:
-    """As it was written."""
+    """Return that place of the lesson as it was written."""
     return Moment(at_beat(scenes[place.scene], place.beat), scenes, place)
 
 
@@ -46,7 +45,6 @@ class Lecture(QObject):
     def __init__(self, session: Session, player: Player, intents: Intents) -> None:
         super().__init__(session)
         self._session, self._player, self._intents = session, player, intents
-        self._left: dict[Dataset, Scene] = {}
         session.returned.connect(self._follow_undo)
 
     @property
@@ -86,7 +84,7 @@ class Lecture(QObject):
 
     @property
     def stepping(self) -> bool:
-        """Whether the next click makes one more update."""
+        """Say whether the next click makes one more update."""
         return (
             self._runs_by_update
             and self._player.position < self._reachable_mark()
@@ -104,15 +102,8 @@ class Lecture(QObject):
         update = min(update, shown.experiment.updates_per_epoch - 1)
         return min(Cursor(epoch, update), Cursor(shown.last_epoch))
 
-    @property
-    def left_behind(self) -> list[Scene]:
-        """Views with the user's own points that the lesson moved on from, and no scene holds."""
-        held = {scene.experiment.data for scene in self.scenes}
-        return [scene for data, scene in self._left.items() if data not in held]
-
     def open(self, document: Document) -> None:
         self._player.pause()
-        self._left = {}
         if resume := document.resume:
             moment = Moment(resume.scene, document.scenes, Place(resume.index_in_lesson))
         elif document.is_lesson:
@@ -131,12 +122,6 @@ class Lecture(QObject):
 
     def _leave_for(self, moment: Moment) -> None:
         self._player.pause()
-        shown = self._session.scene
-        data = shown.experiment.data
-        if (data.edited or not data.built_in) and data != self.current.experiment.data:
-            # Undo brings them back too, but ends with the window or the file.
-            titles = {code: Caption(text.title) for code, text in self.current.captions.items()}
-            self._left[data] = replace(shown, captions=titles)
         self._intents.notices.move_on()
         self._session.go(moment)
         self.changed.emit()
@@ -205,12 +190,12 @@ class Lecture(QObject):
             self._go(earlier[-1] if earlier else Place())
 
     def restore(self) -> None:
-        """Back to the scene's question."""
+        """Go back to the scene's question."""
         if self.scenes:
             self.jump(self.place.scene)
 
     def add(self) -> bool:
-        """Whether there was room."""
+        """Add the view on screen as a scene, and say whether there was room."""
         index = self.place.scene + 1 if self.scenes else 0
         scene = as_taught(self._on_screen(), {current_language(): Caption(tr("New scene"))})
         scenes = (*self.scenes[:index], scene, *self.scenes[index:])

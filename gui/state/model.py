@@ -1,4 +1,4 @@
-"""All the state behind one window. It outlives the widgets, which a change of language rebuilds."""
+"""The model is all of one window's state. It outlives the widgets, which a language rebuilds."""
 
 from dataclasses import replace
 
@@ -12,7 +12,6 @@ from losslab.core.verdicts.verdict import Fix
 from losslab.gui.state.background import Background
 from losslab.gui.state.classes import Classes
 from losslab.gui.state.documents import Documents
-from losslab.gui.state.draft_files import DraftFiles
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.lecture import Lecture
 from losslab.gui.state.player import Player
@@ -36,10 +35,10 @@ class Model:
             self.session, self.lecture, self.background, self.intents, preferences
         )
         self.classes = Classes(self.session, self.player, self.background, self.intents)
-        self._draft_files = DraftFiles(self.intents, self.background)
+        self.documents.opened.connect(self.classes.stop_watching)
 
     def apply_fix(self, fix: Fix) -> None:
-        """Then play from the start, so that the class sees it work."""
+        """Apply it and play from the start, so that the class sees it work."""
 
         def mend(scene: Scene) -> Scene:
             experiment = fix.experiment
@@ -56,5 +55,4 @@ class Model:
         self.player.pause()
         self.session.close()
         self.documents.close()
-        self._draft_files.close()
         self.classes.close()

@@ -1,21 +1,22 @@
-"""What is remembered between starts, and where LossLab keeps its own files."""
+"""Preferences are remembered between starts, in the folder of LossLab's own files."""
 
 import json
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtCore import QLockFile, QStandardPaths
 
 from losslab.core.i18n.language import LANGUAGES, Message
 from losslab.core.support.atomic import write_bytes
 
 MAX_RECENT = 8
+_LOCK_WAIT_MS = 1000
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3)
 
 
 def home() -> Path:
-    """The folder for preferences, unsaved work and the log."""
+    """Return the folder for preferences, unsaved work and the log."""
     standard = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     return Path(os.environ.get("LOSSLAB_HOME") or Path(standard) / "LossLab")
 
@@ -33,13 +34,27 @@ class Preferences:
     recent: list[str] = field(default_factory=list)
     declined: str = ""  # the newest unsaved work that needs no further offer
 
+    def __post_init__(self) -> None:
+        self._known = asdict(self)  # They were so when this window last read or wrote them.
+
     def remember(self, path: Path) -> None:
         name = str(path.absolute())
         self.recent = [name, *(other for other in self.recent if other != name)][:MAX_RECENT]
 
     def save(self) -> None:
-        content = json.dumps(asdict(self), indent=2).encode()
-        write_bytes(home() / "preferences.json", content, make_folder=True)
+        """Write only what this window has changed, since another may have changed the rest."""
+        lock = QLockFile(str(home() / "preferences.lock"))
+        lock.tryLock(_LOCK_WAIT_MS)
+        try:
+            mine, stored = asdict(self), asdict(load()[0])
+            merged = stored | {name: mine[name] for name in mine if mine[name] != self._known[name]}
+            recent = dict.fromkeys([*merged["recent"], *stored["recent"]])
+            merged["recent"] = list(recent)[:MAX_RECENT]
+            content = json.dumps(merged, indent=2).encode()
+            write_bytes(home() / "preferences.json", content, make_folder=True)
+            self._known = mine
+        finally:
+            lock.unlock()
 
 
 def _acceptable(name: str, value: object, default: object) -> bool:

@@ -1,4 +1,4 @@
-"""The scene on screen and its lesson, changes to either, and the frames that follow."""
+"""The session holds the scene on screen and its lesson, and makes a frame of each change."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -30,6 +30,7 @@ def _bare(scene: Scene) -> Scene:
 class Session(QObject):
     changed = Signal()  # the scene, other than its cursor
     framed = Signal(object)  # a Frame that looks different from the last
+    departing = Signal(object, object, bool)  # Moments before and after; True for an edit
     progressed = Signal(int)  # how many epochs every run has reached
     returned = Signal(bool)  # undo or redo changed the lesson; True if to another of its scenes
 
@@ -55,7 +56,7 @@ class Session(QObject):
 
     @property
     def settled(self) -> bool:
-        """Whether nothing is being computed or waiting to be shown."""
+        """Say whether nothing is being computed or waiting to be shown."""
         return self.results.idle and not self._patience.isActive()
 
     @property
@@ -71,7 +72,7 @@ class Session(QObject):
         self.begin(self.moment._replace(scene=scene))
 
     def begin(self, moment: Moment) -> None:
-        """With nothing to undo."""
+        """Start from that moment, with nothing to undo."""
         self.history = History()
         self._arrive(moment)
 
@@ -85,6 +86,7 @@ class Session(QObject):
         elif moved:
             self.history.end_step()
         if moved:
+            self.departing.emit(before, after, False)
             self._arrive(after)
         else:
             self.lesson, self.place = after.lesson, after.place
@@ -124,6 +126,7 @@ class Session(QObject):
             return
         if after.work != before.scene.work:
             merged = self.history.record(before, before._replace(scene=after), merging)
+            self.departing.emit(before, before._replace(scene=after), True)
             self._ghosts = self._ghosts if self._dragging else ()
             remark = edits.side_effect(before.scene, after)
             if remark or not merged:
@@ -150,6 +153,7 @@ class Session(QObject):
     def redo(self) -> None:
         if self.can_redo():
             step = self.history.redo()
+            self.departing.emit(self.moment, step.after, self.place == step.after.place)
             self._return_to(step.after, step)
 
     def _return_to(self, moment: Moment, step: Step) -> None:
@@ -205,7 +209,7 @@ class Session(QObject):
             self._set(self.scene)
 
     def _playing_on(self) -> bool:
-        """Whether only the cursor has moved since the frame on screen."""
+        """Say whether only the cursor has moved since the frame on screen."""
         new, old = self._latest.scene, self.frame.scene
         return new.experiments is old.experiments and new.view is old.view
 
@@ -215,9 +219,8 @@ class Session(QObject):
         surface = self._latest.surface or (self.frame.surface if self._playing_on() else None)
         frame = replace(self._latest, ghosts=self._ghosts, surface=surface)
         unfinished = (trace.run.epochs for trace in frame.traces if not trace.run.finished)
-        self.progressed.emit(
-            min(unfinished, default=frame.scene.experiment.epochs * bool(frame.traces))
-        )
+        all_epochs = frame.scene.experiment.epochs if frame.traces else 0
+        self.progressed.emit(min(unfinished, default=all_epochs))
         different, self.frame = _looks(frame) != _looks(self.frame), frame
         if different:
             self.framed.emit(frame)
@@ -228,7 +231,7 @@ class Session(QObject):
 
 
 def _looks(frame: Frame) -> object:
-    """Equal for two frames that draw the same, as when a run has only grown beyond the cursor."""
+    """This is equal for frames that draw the same, as when a run grows beyond the cursor."""
     traces = [
         (
             t.cursor,

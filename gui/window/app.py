@@ -85,13 +85,14 @@ def open_window(
     window.show()
     window.activateWindow()
     window.present(present)
-    model, window.files.trusting = window.model, code.trusted
+    model = window.model
     if code.shown is not None:
         from losslab.gui.window.shown import open_shown
 
         open_shown(code.shown, model, window.files.importer)
     elif file is not None:
         window.files.open_named(file)
+        window.files.trusting = code.trusted
 
     def carry_on() -> None:
         window.files.trusting = False

@@ -1,6 +1,8 @@
-"""Asking before a file's code is run, and listing what was found in a class."""
+"""These dialogs ask before a file's code is run, and list what was found in a class."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
@@ -10,19 +12,34 @@ from losslab.gui.widgets.code_editor import CodeEditor
 from losslab.gui.widgets.dialog import Dialog, Question, plain_label
 
 _MOST_FINDINGS = 12
+_CONSENT = "consent"
 
 
-def ask_to_run(window: QWidget, run: Callable[[], object], sources: list[Source]) -> None:
+def _unpadded(code: str) -> str:
+    """Shorten runs of blank lines and spaces, which could push code out of sight."""
+    lines = [re.sub(r"\s{41,}", " … ", line.rstrip()) for line in code.splitlines()]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
+
+
+def ask_to_run(
+    window: QWidget, run: Callable[[list[Source]], object], sources: list[Source]
+) -> None:
+    for earlier in window.findChildren(Question, _CONSENT):
+        earlier.reject()
+    code = "\n\n".join(_unpadded(source.text) for source in sources)
     text = tr(
         "This file carries the Python code below, which has not been run. Code can do anything "
         "that you can do on this computer, so run it only if you trust its author."
     )
-    dialog = Question(window, tr("Run this code?"), text, {tr("Run it"): run})
+    length = tr("Lines of code: {count}.", count=sum(map(bool, code.split("\n"))))
+    answers = {tr("Run it"): partial(run, sources)}
+    dialog = Question(window, tr("Run this code?"), f"{text} {length}", answers)
+    dialog.setObjectName(_CONSENT)
     editor = CodeEditor(tr("The file’s code"))
     editor.setReadOnly(True)
     # No part of a line may hide beyond the edge.
     editor.setLineWrapMode(CodeEditor.LineWrapMode.WidgetWidth)
-    editor.setPlainText("\n\n\n".join(source.text for source in sources))
+    editor.setPlainText(code)
     dialog.box.addWidget(editor, 1)
     dialog.resize(window.width() * 3 // 4, window.height() * 3 // 4)
     dialog.open()

@@ -51,7 +51,10 @@ class FileCommands:
 
     def _offer_code(self) -> None:
         classes, trusting, self.trusting = self._model.classes, self.trusting, False
-        classes.run_carried() if trusting and classes.unrun else classes.ask_about_unrun()
+        if trusting and classes.unrun:
+            classes.run_carried()
+        else:
+            classes.ask_about_unrun()
 
     def open_named(self, name: str) -> None:
         """A word from the command line: a file, the built-in lesson, or built-in data."""
@@ -63,6 +66,7 @@ class FileCommands:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
+        self.trusting = False  # This file may overtake the one that the user vouched for.
         if path.suffix.lower() == SUFFIX:
             self._model.documents.open(path)
         elif path.suffix.lower() in source.SUFFIXES:

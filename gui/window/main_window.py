@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
@@ -91,7 +90,7 @@ class Window(QMainWindow, Themed):
     def prefer(self, **changes: Any) -> None:
         vars(self.model.preferences).update(changes)
         self.presentation.place()
-        self.model.background.run(replace(self.model.preferences).save, lambda _: None)
+        self.model.background.run(self.model.preferences.save, lambda _: None)
 
     def flip_preference(self, name: str) -> None:
         self.prefer(**{name: not getattr(self.model.preferences, name)})
@@ -207,7 +206,7 @@ class Window(QMainWindow, Themed):
         answers = {tr("Quit without saving"): self._quit_anyway}
         if self.model.documents.unsaved:
             answers = {tr("Save as…"): self.files.save_as} | answers
-        else:
+        elif self.model.documents.earlier_work():
             trouble = joined(trouble, Message("To save it, open it from File → Unsaved work."))
         Question(self, tr("Quit"), str(trouble), answers).open()
 

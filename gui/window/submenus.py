@@ -1,4 +1,4 @@
-"""The menus whose items change: recent files, unsaved work, examples, screens and languages."""
+"""These menus' items change: recent files, unsaved work, examples, screens and languages."""
 
 from functools import partial
 from importlib.resources import files
@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 
 from losslab.core.i18n.language import LANGUAGES, tr
-from losslab.gui.state import recovery
+from losslab.gui.window.discard_dialog import ask_to_discard
 from losslab.gui.window.main_window import Window
 from losslab.gui.window.menus import Submenu, SubmenuItem
 
@@ -23,10 +23,12 @@ def recent(window: Window) -> Submenu:
 def unsaved(window: Window) -> Submenu:
     def items() -> list[SubmenuItem]:
         documents = window.model.documents
-        return [
-            SubmenuItem(recovery.title(copy), partial(documents.restore, copy))
-            for copy in documents.earlier_work()
-        ]
+        copies = documents.earlier_work()
+        entries = [SubmenuItem(copy.title, partial(documents.restore, copy)) for copy in copies]
+        if copies:
+            discard = partial(ask_to_discard, window, copies, documents.copies.discard)
+            entries.append(SubmenuItem(tr("Discard some…"), discard))
+        return entries
 
     return Submenu("unsaved", tr("Unsaved work"), items)
 

@@ -1,14 +1,17 @@
 """What the user has made, noted as it appears, and a check that none of it is out of reach.
 
-A thing may go in three ways. An edit that replaces it must leave it in undo. Undo may discard
-it. If it goes in any other way, as when the lesson moves on, another file opens or the window
-closes, it is owed: it must stay in undo, a saved file or a backup until the user has it again.
+A thing may go in three ways. An edit that reworks it must leave it in undo. Undo may discard it.
+If it goes in any other way, as when other data is chosen, the lesson moves on, another file opens
+or the window closes, it is owed: it must stay in a saved file or a copy until the user has it
+again. Code that was typed is owed until it is typed over. Only settings and unchanged tables may
+make way for newer copies.
 """
 
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
+from losslab.core.scenes.carried_code import sources_in
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
-from losslab.gui.state import recovery
+from losslab.gui.state.copies import MOST_TRIVIAL, copies_folder
 from losslab.gui.state.model import opening_scene
 
 
@@ -29,7 +32,12 @@ def made(scene, lesson):
 
 def held_by(document):
     scenes = (*document.scenes, *([document.resume.scene] if document.resume else []))
-    return written(scenes) | {("runs", scene.work) for scene in scenes}
+    code = {("code", source.text) for source in sources_in(scenes)}
+    return written(scenes) | code | {("runs", scene.work) for scene in scenes}
+
+
+def is_trivial(thing):
+    return thing[0] == "runs" or (thing[0] == "points" and not thing[1].edited)
 
 
 def in_steps(steps):
@@ -63,12 +71,20 @@ class Ledger:
         lessons = map(lesson_file.built_in_lesson, BUILT_IN_LESSONS)
         self.given = made(opening_scene(), ()).union(*map(held_by, lessons))
         self.read, self.found = {}, set()
+        self.typed, self.entered, self.points = {}, set(), set()
 
     def watch(self, model):
         self.model, self.document = model, None
         for signal in (model.session.changed, model.lecture.changed, model.intents.edited):
             signal.connect(self.note)
+        model.intents.code_entered.connect(self.entered.add)
+        model.intents.drafts.changed.connect(self.note_typing)
         self.note()
+
+    def note_typing(self, draft):
+        """A draft is emptied when typing is taken back, and that cannot excuse trained code."""
+        if draft.text or self.typed.get(draft) not in self.entered:
+            self.typed[draft] = draft.text
 
     def note(self):
         session, lecture = self.model.session, self.model.lecture
@@ -77,12 +93,17 @@ class Ledger:
             self.undone |= (self.present - now) & in_steps(session.history.undone)
             if lecture.place != self.place and lecture.scenes == self.lesson:
                 self.owed |= self.present - now - self.undone
+            shown = session.scene.experiment.data
+            for thing in self.points - now - self.undone:
+                if not (shown.edited and shown.name == thing[1].name):
+                    self.owed.add(thing)
         else:
             self.owed |= self.present
             self.before_action = set()
         self.owed -= now | made(session.scene, ()) | self.given  # even if back within a lesson
         self.undone -= now
         self.present, self.document = now, document
+        self.points = own_points(session.scene)
         self.place, self.lesson = lecture.place, lecture.scenes
 
     def check_undo(self):
@@ -103,13 +124,15 @@ class Ledger:
         if delay.isActive():
             delay.timeout.emit()
         settle()
-        copies = recovery.copies()
+        copies = list(copies_folder().glob("*.losslab"))
         saved = self.held_in(self.folder.glob("*.losslab"), may_be_junk=True)
         self.owed -= saved  # to save over a file is the user's own choice
-        if len(copies) >= recovery._KEPT:
-            self.owed -= self.found  # the oldest copies make way
-        kept = self.held_in(copies)
-        lost = (self.present | self.owed) - saved - kept - self.given
+        if len(copies) >= MOST_TRIVIAL:
+            self.owed -= set(filter(is_trivial, self.found))
+        drafts = {("code", path.read_bytes().decode()) for path in copies_folder().glob("*.py")}
+        kept = self.held_in(copies) | drafts
+        typed = {("code", text) for text in self.typed.values() if text}
+        lost = (self.present | self.owed | typed) - saved - kept - self.given
         assert not lost, f"in no saved file and no backup: {describe(lost)}"
         self.found = self.owed & kept
 
@@ -128,6 +151,8 @@ class Ledger:
 
 def describe(things):
     def one(kind, content, captions=()):
+        if kind == "code":
+            return kind, content
         data = content if kind == "points" else content[0][0].data
         return kind, data.name, len(data), [caption.title for _, caption in captions]
 

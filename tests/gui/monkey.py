@@ -14,8 +14,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRect, qInstallMessageHandler
-from PySide6.QtGui import QContextMenuEvent, QImage
+from PySide6.QtCore import QPoint, QPointF, qInstallMessageHandler
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QWidget
 
@@ -36,8 +36,9 @@ from losslab.gui.window.app import prepare
 from losslab.gui.window.errors import with_whole_errors
 from losslab.gui.window.table_dialog import TableDialog
 
-from .driver import LEFT, Driver, pixels, pump, wait_until
+from .driver import LEFT, Driver, pump, wait_until
 from .ledger import Ledger
+from .plot_contents import assert_same_contents
 
 ROOT = Path(__file__).parents[2]
 TABLES = Path(__file__).parent.parent / "data" / "tables"
@@ -84,8 +85,6 @@ EXTREME_TABLES = {
 }
 # A long run is cut short soon after it starts: it is the same loop, and only costs time.
 PATIENCE_IN_UPDATES = 2500
-# Of 255. When Qt repaints part of a smoothed line, its edge can move 1/64 of a pixel on each axis.
-ROUNDING = 8
 
 
 class Monkey:
@@ -194,7 +193,7 @@ class Monkey:
     def drag(self):
         if not (plots := self.visible(Plot)):
             return None
-        plot = self.random.choice(plots + [self.app.plot] * 2 * (self.app.plot in plots))
+        plot = self.random.choice(plots + [each for each in plots if each is self.app.plot] * 2)
         path = [self.spot_in(plot) for _ in range(3)]
         if self.app.plot in plots and self.random.random() < 0.25:
             near = (
@@ -356,7 +355,8 @@ class Monkey:
         if self.app.dialogs(QFileDialog):
             path = self.folder / f"saved.{self.random.randrange(3)}.losslab"
             self.app.answer_file_dialog(path.with_suffix(""), settle=False, among=QFileDialog)
-            self.files += [path] * (path not in self.files)
+            if path not in self.files:
+                self.files.append(path)
 
     def resize(self):
         self.app.resize(*(size := (self.random.randint(800, 1300), self.random.randint(560, 800))))
@@ -420,9 +420,8 @@ class Monkey:
         if frame.complete:
             expected = self.fresh_frame(frame.scene)
             self.check_numbers(frame, expected)
-            if thoroughly:
-                self.check_pixels()
         if thoroughly:
+            self.check_plots()
             self.ledger.check_disk(self.settle)
 
     def fresh_frame(self, scene):
@@ -467,59 +466,32 @@ class Monkey:
             counts += [tr("{count} wrong", count=wrong)] * frame.scene.tested  # in a narrow card
         assert self.app.count in counts or not self.app.stage.boundary.isVisible()
 
-    def check_pixels(self):
-        """What has reached the screen, repaint by repaint, against new plots drawn once."""
+    def check_plots(self):
+        """Compare the plots, which have been through every change, with new ones drawn once."""
         app = self.app
-        app.model.player.pause()
-        app.settle()
-        self.tidy()
-        app.settle()
+        self.settle()
+        self.settle()  # The first may have answered a dialog, which is an edit.
         app.window.unblank()
-        app.workspace.top_bar.setVisible(not app.window.theme.presenting)
         for plot in self.visible(Plot):
             plot.hovered(None)
         self.catch_up()
         pump()
         frame = replace(self.fresh_frame(app.frame.scene), ghosts=app.frame.ghosts)
-        image = (
-            app.window.screen()
-            .grabWindow(app.window.winId())
-            .toImage()
-            .convertToFormat(QImage.Format.Format_RGB32)
-        )
-        screen = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) & 0xFFFFFF
-        # The twins sit where the plots do, so that half pixels round the same way.
-        plots, sheet = self.visible(Plot), QWidget()
-        sheet.setFixedSize(app.window.size())
-        twins = [type(plot)(Intents(sheet)) for plot in plots]
-        for plot, twin in zip(plots, twins, strict=True):
-            twin.setParent(sheet)
-            for name in ("position", "counting"):
-                setattr(twin, name, getattr(plot, name, None))
-            twin.setAccessibleName(plot.accessibleName())
-            apply_theme(twin, plot.theme)
-            twin.setGeometry(QRect(plot.mapTo(app.window, QPoint()), plot.size()))
-            twin.draw(frame)
-        drawn = pixels(sheet)[: len(screen), : screen.shape[1]]
-        sheet.deleteLater()
-        for plot, twin in zip(plots, twins, strict=True):
-            left, top, right, bottom = twin.geometry().getCoords()
-            place = np.s_[top : bottom + 1, left : right + 1]
-            if plot.viewport().visibleRegion().boundingRect() == plot.rect():
-                self.counts["plots compared"] += 1
-                assert_same(screen[place], drawn[place], self.folder, plot.accessibleName())
-
-
-def assert_same(shown, drawn, folder, name):
-    channels = [np.ascontiguousarray(each).view(np.uint8).astype(int) for each in (shown, drawn)]
-    if np.abs(np.subtract(*channels)).max(initial=0) > ROUNDING:
-        both = np.vstack([shown, drawn]) | 0xFF000000
-        QImage(both.data, both.shape[1], both.shape[0], QImage.Format.Format_RGB32).save(
-            str(folder / "differ.png")
-        )
-        raise AssertionError(
-            f"{name}: {(shown != drawn).sum()} pixels differ; see {folder / 'differ.png'}"
-        )
+        sheet = QWidget()
+        try:
+            for plot in self.visible(Plot):
+                twin = type(plot)(Intents(sheet))
+                twin.setParent(sheet)
+                for name in ("position", "counting"):
+                    setattr(twin, name, getattr(plot, name, None))
+                twin.setAccessibleName(plot.accessibleName())
+                apply_theme(twin, plot.theme)
+                twin.resize(plot.size())
+                twin.draw(frame)
+                assert_same_contents(plot, twin)
+        finally:
+            sheet.deleteLater()
+        self.counts["thorough checks"] += 1
 
 
 def main(seed, count):

@@ -251,7 +251,10 @@ def type_at_end(app, text):
 
 
 def kept_drafts():
-    return [path.read_text() for path in (home() / "drafts").glob("*.py")]
+    try:
+        return [path.read_text() for path in (home() / "unsaved").glob("*.py")]
+    except FileNotFoundError:  # A copy is renamed each time that it is written.
+        return kept_drafts()
 
 
 def test_a_draft_outlives_quitting_and_never_passes_for_the_running_code(app, launch):
@@ -273,7 +276,7 @@ def test_a_draft_outlives_quitting_and_never_passes_for_the_running_code(app, la
     assert kept_drafts() == [draft]
 
 
-def test_a_draft_outlives_a_reload_and_goes_once_it_has_trained(app, mine):
+def test_a_draft_outlives_a_reload_and_stays_once_it_has_trained(app, mine):
     draft = type_at_end(app, " * 0.5")
     mine.write_text(MINE.format("y - np.tanh(s)"))
     wait_until(lambda: "tanh" in editor_of(app).toPlainText())
@@ -282,16 +285,16 @@ def test_a_draft_outlives_a_reload_and_goes_once_it_has_trained(app, mine):
     wait_until(lambda: kept_drafts() == [draft])
     app.click(app.stage.side.pages["code"].run)
     assert weights(app) == written(descend(lambda y, s: (y - s) / 2, 7))
-    wait_until(lambda: kept_drafts() == [])
-    assert not app.stage.side.pages["code"].drafts.isVisible()
+    app.close()
+    assert kept_drafts() == [draft]
 
 
 def test_a_draft_that_the_disk_refuses_is_reported_and_tried_again(app):
     home().mkdir(exist_ok=True)
-    (home() / "drafts").touch()
+    (home() / "unsaved").touch()
     draft = type_at_end(app, " * 2")
-    wait_until(lambda: app.status.startswith("Your draft is not being kept."))
-    (home() / "drafts").unlink()
+    wait_until(lambda: app.status.startswith("Unsaved work is not being backed up."))
+    (home() / "unsaved").unlink()
     app.close()
     assert kept_drafts() == [draft]
 

@@ -4,6 +4,7 @@ import errno
 import json
 import subprocess
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -208,7 +209,7 @@ def test_declined_work_is_not_offered_again_but_stays_in_the_menu(app, launch):
     app.close()
     app = launch()
     assert offers(app) == {}
-    (entry,) = app.submenu("unsaved").values()
+    entry, _discard = app.submenu("unsaved").values()
     entry.trigger()
     app.settle()
     assert app.experiment.cost.name == "hinge"
@@ -224,7 +225,7 @@ def test_opening_a_file_keeps_the_unsaved_work_that_it_replaces(app, saved):
     app.press("3")
     app.drop(saved)
     assert app.experiment.cost.name == "perceptron"
-    (entry,) = app.submenu("unsaved").values()
+    entry, _discard = app.submenu("unsaved").values()
     entry.trigger()
     app.settle()
     assert app.experiment.cost.name == "hinge"
@@ -240,7 +241,8 @@ def test_unsaved_work_survives_a_kill(launch, another_process, tmp_path):
     def backed_up():
         assert process.poll() is None
         copies = (tmp_path / "home" / "unsaved").glob("*.losslab")
-        return any(b'"hinge"' in copy.read_bytes() for copy in copies)
+        with suppress(FileNotFoundError):  # A copy is renamed each time that it is written.
+            return any(b'"hinge"' in copy.read_bytes() for copy in copies)
 
     process = another_process(LECTURER)
     wait_until(backed_up)

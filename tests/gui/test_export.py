@@ -232,7 +232,7 @@ def test_a_bad_size_is_refused_in_the_dialog(app):
 
 def test_an_animation_runs_from_start_to_end_and_shows_its_progress(app, out):
     said = []
-    app.model.intents.noticed.connect(lambda _: said.append(app.status))
+    app.model.intents.notices.changed.connect(lambda _: said.append(app.status))
     film = export_picture(app, out / "a.gif", "boundary", (480, 270))
     shares = [int(text[11:-1]) for text in said if text.startswith("Exporting… ")]
     assert shares == sorted(shares)
@@ -269,7 +269,7 @@ def test_an_abandoned_export_leaves_the_old_file_and_no_other(app, out, how):
 def test_a_failed_export_says_why_and_leaves_the_old_file(app, out, monkeypatch, code, reason):
     old, said = out / "a.svg", []
     old.write_bytes(b"old")
-    app.model.intents.noticed.connect(lambda _: said.append(app.status))
+    app.model.intents.notices.changed.connect(lambda _: said.append(app.status))
     with monkeypatch.context() as patch:
         break_the_disk(patch, code)
         export_picture(app, old)

@@ -13,12 +13,13 @@ from losslab.core.data.dataset import Dataset
 from losslab.core.files import lesson_file
 from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.edits import with_settings
-from losslab.core.scenes.lesson import BUILT_IN_LESSONS, Document, Resume
 from losslab.core.scenes.scene import scene_of
-from losslab.gui.state import history, recovery
+from losslab.gui.state import history
+from losslab.gui.state.copies import copies_folder
 
 from .driver import LEFT, wait_until
 from .support import break_the_disk, offers
+from .test_copies import restore
 
 CONFLICT = "Not saved: another window or program changed work.losslab."
 
@@ -50,9 +51,8 @@ def worker_held(app):
         release.set()
 
 
-def restore(app, words=""):
-    next(entry for title, entry in app.submenu("unsaved").items() if words in title).trigger()
-    app.settle()
+def copies_on_disk():
+    return sorted(copies_folder().glob("*.losslab"))
 
 
 @pytest.mark.parametrize(("command", "ending"), [("save_as", ".losslab"), ("history", ".csv")])
@@ -107,7 +107,7 @@ def test_restored_work_knows_whether_its_file_has_changed(app, saved, launch, ch
 def test_a_backup_that_does_not_know_its_file_asks_first(app, saved, launch):
     app.press("3")
     app.close()
-    (copy,) = recovery.copies()
+    (copy,) = copies_on_disk()
     content = json.loads(copy.read_bytes())
     del content["resume"]["fingerprint"]
     copy.write_text(json.dumps(content))
@@ -186,8 +186,8 @@ def test_points_placed_during_a_lesson_stay_in_unsaved_work(placed, launch, then
         app = launch()
     else:
         app.command(then)
-        wait_until(recovery.copies)
-    restore(app, "points placed during a lesson")
+        wait_until(copies_on_disk)
+    restore(app, "Your points")
     assert app.experiment.data == data
 
 
@@ -195,12 +195,14 @@ def test_a_lecture_that_changed_only_settings_leaves_no_unsaved_work(launch):
     app = launch("lesson")
     app.press("3", "PgDown", "PgDown", "PgDown")
     app.close()
-    assert recovery.copies() == []
+    assert copies_on_disk() == []
 
 
 def test_of_backups_that_wait_only_the_newest_is_written(app, monkeypatch):
-    written, asked, keep = [], [], recovery.keep
-    monkeypatch.setattr(recovery, "keep", lambda *args: (written.append(args[1]), keep(*args)))
+    written, asked, encode = [], [], lesson_file.content_of
+    monkeypatch.setattr(
+        lesson_file, "content_of", lambda *given: written.append(given[0]) or encode(*given)
+    )
     delay = app.model.documents._delay
     delay.setInterval(0)
     delay.timeout.connect(lambda: asked.append(1))
@@ -281,14 +283,3 @@ def test_the_history_is_bounded_by_the_memory_that_it_holds(monkeypatch, change,
         past.record(history.Moment(scene), history.Moment(after))
         scene = after
     assert (len(past.done), past.undo().after.scene) == (steps, scene)
-
-
-def test_restoring_one_of_a_full_set_of_backups_pushes_out_no_other(app):
-    scenes = lesson_file.built_in_lesson(next(iter(BUILT_IN_LESSONS))).scenes
-    folder = recovery.new_copy().parent
-    copies = [folder / f"2020-01-{day:02}_10-00-00-000000_1.losslab" for day in range(1, 21)]
-    for copy in copies:
-        recovery.keep(copy, Document(scenes, Resume(scenes[0], 0, None)))
-    app.submenu("unsaved")["2020-01-20 10:00"].trigger()
-    app.settle()
-    assert recovery.copies()[1:] == copies[-2::-1]

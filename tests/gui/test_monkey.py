@@ -1,15 +1,19 @@
 import pytest
 
+from losslab.gui.state.copies import Copies
+from losslab.gui.state.documents import Documents
+from losslab.gui.state.drafts import Drafts
 from losslab.gui.state.history import History
-from losslab.gui.state.lecture import Lecture
 
 from .monkey import Monkey
+from .test_code import retype
+from .test_copies import flip
 
 # Each is a way to lose work, and what the check must say of it.
 FAULTS = {
     "no undo": (History, "record", lambda *_: False, "not in undo"),
-    "points forgotten": (Lecture, "left_behind", [], "no backup: ..'points'"),
-    "no backup": ("losslab.gui.state.recovery.keep", lambda *_: None, "no backup"),
+    "points forgotten": (Documents, "_set_aside", lambda *_: None, "no backup: ..'points'"),
+    "no backup": (Copies, "_write_one", lambda *_: None, "no backup"),
     "bad backup": ("losslab.core.files.lesson_file.content_of", lambda *_: b"{}", "restored"),
 }
 
@@ -18,7 +22,16 @@ FAULTS = {
 def test_any_actions_in_any_order_leave_a_true_picture(launch, tmp_path, seed):
     monkey = Monkey(launch, tmp_path, seed)
     monkey.run(300)
-    assert monkey.counts["plots compared"] > 30
+    assert monkey.counts["thorough checks"] == 30
+
+
+def test_a_plot_that_keeps_an_old_picture_is_noticed(launch, tmp_path, monkeypatch):
+    monkey = Monkey(launch, tmp_path, 1)
+    monkey.check_plots()
+    monkeypatch.setattr(monkey.app.plot, "redraw", lambda: None)
+    monkey.app.press("End")
+    with pytest.raises(AssertionError, match="differs from a new plot"):
+        monkey.check_plots()
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -37,6 +50,27 @@ def test_lost_work_is_noticed(launch, tmp_path, monkeypatch, fault):
             monkey.actions = {action: 1}
             monkey.run(1)
             monkey.ledger.check_disk(monkey.settle)
+
+
+def test_points_that_other_data_replaces_must_have_a_copy(launch, tmp_path, monkeypatch):
+    monkey = Monkey(launch, tmp_path, 1)
+    monkeypatch.setattr(Documents, "_set_aside", lambda *_: None)
+    flip(monkey.app)
+    monkey.ledger.check_disk(monkey.settle)
+    monkey.app.pick(data="and")
+    with pytest.raises(AssertionError, match=r"no backup: ..'points'"):
+        monkey.ledger.check_disk(monkey.settle)
+
+
+def test_code_that_has_trained_must_have_a_copy(launch, tmp_path, monkeypatch):
+    monkey = Monkey(launch, tmp_path, 1)
+    monkeypatch.setattr(Documents, "_set_aside", lambda *_: None)
+    monkeypatch.setattr(Drafts, "follow", lambda drafts, _: drafts.discard(*drafts.over))
+    retype(monkey.app, "X.T @ r", "X.T @ (r / 2)")
+    monkey.ledger.check_disk(monkey.settle)
+    monkey.app.press("Esc", "3")
+    with pytest.raises(AssertionError, match=r"no backup: ..'code'"):
+        monkey.ledger.check_disk(monkey.settle)
 
 
 def test_typing_within_a_caption_loses_nothing_but_erasing_must_be_in_undo(
