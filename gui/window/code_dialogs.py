@@ -18,7 +18,7 @@ _CONSENT = "consent"
 def _unpadded(code: str) -> str:
     """Shorten runs of blank lines and spaces, which could push code out of sight."""
     lines = [re.sub(r"\s{41,}", " … ", line.rstrip()) for line in code.splitlines()]
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n") + "\n"
 
 
 def ask_to_run(
@@ -26,7 +26,7 @@ def ask_to_run(
 ) -> None:
     for earlier in window.findChildren(Question, _CONSENT):
         earlier.reject()
-    code = "\n\n".join(_unpadded(source.text) for source in sources)
+    code = "\n".join(_unpadded(source.text) for source in sources)
     text = tr(
         "This file carries the Python code below, which has not been run. Code can do anything "
         "that you can do on this computer, so run it only if you trust its author."

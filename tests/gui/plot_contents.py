@@ -21,7 +21,7 @@ def shape_of(item):
     if isinstance(item, pg.PlotCurveItem | pg.ScatterPlotItem):
         return np.column_stack(item.getData())
     if isinstance(item, QGraphicsPathItem):
-        path = item.path()
+        path = QGraphicsPathItem.path(item)  # An ArrowItem hides that method.
         elements = map(path.elementAt, range(path.elementCount()))
         return np.array([(each.x, each.y) for each in elements]).reshape(-1, 2)
     if isinstance(item, QGraphicsLineItem):

@@ -58,7 +58,7 @@ def test_padding_cannot_push_code_out_of_the_dialog(app, carriers):
     path.write_text(path.read_text().replace("(y - s)\\n", "(y - s)\\n" + padding))
     app.drop(path)
     editor = app.dialogs()[0].findChild(QPlainTextEdit)
-    assert editor.toPlainText().endswith("(y - s)\n\npass; … hidden = 1")
+    assert editor.toPlainText().endswith("(y - s)\n\npass; … hidden = 1\n")
     assert editor.verticalScrollBar().maximum() == 0
     assert app.question.endswith("Lines of code: 5.")
     app.answer("Cancel")
