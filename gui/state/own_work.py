@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from losslab.core.data.catalogue import BUILT_IN
 from losslab.core.data.dataset import Dataset
+from losslab.core.formula.cost import FIRST_FORMULA
 from losslab.core.i18n.language import Message
 from losslab.core.scenes.scene import Scene
-from losslab.core.scenes.view import FIRST_FORMULA
 
 TRIVIAL = ("table", "settings")  # These take a moment to make again.
 
