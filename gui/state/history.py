@@ -22,7 +22,7 @@ class Moment(NamedTuple):
         return bool(self.lesson) and self.scene.work != self.lesson[self.place.scene].work
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     before: Moment
     after: Moment
     size: int  # in bytes, of the points and labels that it replaced
@@ -37,8 +37,8 @@ def _arrays(moment: Moment) -> dict[int, int]:
 
 class History:
     def __init__(self) -> None:
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.done: list[UndoStep] = []
+        self.undone: list[UndoStep] = []
         self._merging: Hashable = None
 
     def record(self, before: Moment, after: Moment, merging: Hashable = None) -> bool:
@@ -48,7 +48,7 @@ class History:
             before = self.done.pop().before
         kept = _arrays(after)
         size = sum(size for array, size in _arrays(before).items() if array not in kept)
-        self.done.append(Step(before, after, size))
+        self.done.append(UndoStep(before, after, size))
         self.undone, self._merging = [], merging
         del self.done[:-MAX_STEPS]
         while len(self.done) > 1 and sum(step.size for step in self.done) > MAX_BYTES:
@@ -58,12 +58,12 @@ class History:
     def end_step(self) -> None:
         self._merging = None
 
-    def undo(self) -> Step:
+    def undo(self) -> UndoStep:
         self.end_step()
         self.undone.append(self.done.pop())
         return self.undone[-1]
 
-    def redo(self) -> Step:
+    def redo(self) -> UndoStep:
         self.end_step()
         self.done.append(self.undone.pop())
         return self.done[-1]

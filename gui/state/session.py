@@ -12,7 +12,7 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Place
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
-from losslab.gui.state.history import History, Moment, Step
+from losslab.gui.state.history import History, Moment, UndoStep
 from losslab.gui.state.intents import Edit, Intents
 from losslab.gui.state.results import Results
 
@@ -156,7 +156,7 @@ class Session(QObject):
             self.departing.emit(self.moment, step.after, self.place == step.after.place)
             self._return_to(step.after, step)
 
-    def _return_to(self, moment: Moment, step: Step) -> None:
+    def _return_to(self, moment: Moment, step: UndoStep) -> None:
         now = self.moment
         scenes = {(each.place.scene, len(each.lesson)) for each in (now, step.before, step.after)}
         if len(scenes) == 1:
@@ -167,7 +167,7 @@ class Session(QObject):
         if (moment.lesson, moment.place) != (now.lesson, now.place):
             self.returned.emit(len(scenes) > 1)
 
-    def _seen_as_now(self, scene: Scene, step: Step) -> Scene:
+    def _seen_as_now(self, scene: Scene, step: UndoStep) -> Scene:
         """The epoch and the panels stay as they are now, unless the step itself changed them."""
         before, after = step.before.scene, step.after.scene
         kept = edits.with_runs(
