@@ -1,4 +1,4 @@
-"""The Code panel shows the cost or the training loop as a class that can be edited and run."""
+"""The Code panel shows the cost or the training loop as a class to edit and run."""
 
 from difflib import SequenceMatcher
 from functools import partial

@@ -13,7 +13,6 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from losslab.core.support.version import VERSION
-from losslab.gui.plotting import quick_import  # noqa: F401 (before any other use of pyqtgraph)
 from losslab.gui.state import preferences
 from losslab.gui.widgets.theme import load_fonts
 from losslab.gui.window.commands import menus_of
@@ -58,7 +57,8 @@ def prepare(application: QApplication) -> None:
 @cache
 def _collect_garbage_in_this_thread() -> object:
     """Python would collect in any thread, and Qt crashes if a worker destroys its objects."""
-    from pyqtgraph.util.garbage_collector import GarbageCollector  # after `quick_import`
+    # pyqtgraph binds to the Qt library that is loaded already, so it comes after PySide6.
+    from pyqtgraph.util.garbage_collector import GarbageCollector
 
     return GarbageCollector(_SECONDS_BETWEEN_COLLECTIONS)
 
