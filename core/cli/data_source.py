@@ -35,7 +35,7 @@ def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
             Message("“{name}” is neither a file nor one of {known}.", name=source, known=names)
         )
     else:
-        table = tables.read_table(Path(source), options.sheet)
+        table = tables.read_table(Path(source), options.sheet, encoding=options.encoding)
     choice = tables.named_choice(table, *chosen, DECIMAL_MARKS.get(options.decimal))
     return tables.to_dataset(table, choice)
 
@@ -67,7 +67,7 @@ def _second_table(data: Dataset, options: Namespace) -> tuple[Dataset, list[Mess
 
     training = tables.Training(data.axis_names, data.class_names)
     guess = partial(training.guess, columns=options.columns, label=options.label)
-    table = tables.read_table(options.test_file, None, guess)
+    table = tables.read_table(options.test_file, None, guess, options.encoding)
     choice = replace(guess(table), decimal=DECIMAL_MARKS.get(options.decimal))
     strangers = [name for name in table.classes(choice.label) if name not in choice.classes]
     # Other classes are to be expected only where the training table has some too.
@@ -101,4 +101,7 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         "--decimal",
         choices=("point", "comma"),
         help=tr("the decimal mark, where a file is ambiguous"),
+    )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help=tr("a text file’s encoding, such as cp850 or cp1251")
     )

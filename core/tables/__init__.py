@@ -1,11 +1,12 @@
 """This package turns tables, as people save them, into data sets.
 
-    bytes ─ formats, text, workbook ─▶ Grid ─ layout, columns ─▶ Table ─ choice, points ─▶ Dataset
+    bytes ─ formats, workbook, arrays ─▶ Grid ─ layout, columns ─▶ Table ─ choice, points ─▶ Dataset
 
 Whatever cannot be read raises an `InputError` that names the cause.
 """
 
 from .choice import ALL_CLASSES, Choice, guess_choice, named_choice
+from .encodings import ENCODINGS
 from .export import dataset_csv
 from .held_out import Training
 from .points import AmbiguousNumbers, to_dataset
@@ -15,6 +16,7 @@ from .table import Table
 
 __all__ = [
     "ALL_CLASSES",
+    "ENCODINGS",
     "SKLEARN_TABLES",
     "SUFFIXES",
     "AmbiguousNumbers",

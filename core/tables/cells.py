@@ -24,6 +24,7 @@ _ACCOUNTANTS_MINUS = re.compile(r"\(([^()]+)\)|([^-]+)-")
 _WHOLE = re.compile(r"[+-]?\d+")
 # Anything with three decimals is left to the full rules, since its point may group thousands.
 _PLAIN_DECIMAL = re.compile(r"[+-]?\d+\.(?!\d{3}$)\d+")
+_RANGE = re.compile(r"[<>≤≥]=? ?\d[\d.,]*|\d[\d.,]* ?(\+|or more|ou mais|[-–] ?\d[\d.,]*)")
 _LONGEST_NUMBER = 100
 _LONGEST_QUOTE = 40
 _LONGEST_LIST = 10
@@ -45,6 +46,18 @@ def _notation(decimal: str, thousands: str) -> re.Pattern[str]:
 
 _WITH_POINT = _notation(decimal=".", thousands=",")
 _WITH_COMMA = _notation(decimal=",", thousands=".")
+
+
+def cell_of(value: object) -> Cell:
+    """Return the cell for a value that a library has read."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return "NaN" if isnan(value) else float(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    # Half of a surrogate pair could be neither shown nor saved.
+    return "" if value is None else str(value).encode(errors="replace").decode()
 
 
 def readings(cell: Cell) -> tuple[float, float]:
@@ -110,6 +123,11 @@ def is_missing(cell: Cell) -> bool:
 
 def means_no_value(folded: str) -> bool:
     return folded in _NO_VALUE or _SPREADSHEET_ERROR.fullmatch(folded) is not None
+
+
+def is_range(cell: Cell) -> bool:
+    """Return whether the cell gives bounds in place of a number, as "3+", "<5" and "18-25" do."""
+    return _RANGE.fullmatch(fold(cell)) is not None
 
 
 def is_word(cell: Cell) -> bool:

@@ -1,4 +1,4 @@
-"""Some text has a grammar of its own: ARFF, LIBSVM, and arrays as Python prints them."""
+"""Some text has a grammar of its own: JSON, ARFF, LIBSVM, and arrays as Python prints them."""
 
 import html
 import io
@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 
 from ..i18n.language import InputError, Message
-from .cells import Cell, quoted
-from .grid import MAX_COLUMNS, Grid, check_size, collect
+from .cells import Cell
+from .grid import MAX_COLUMNS, Grid, check_size, collect, invalid
+from .json_records import is_json, json_grid
 from .splitting import lines_of, split_text
 
 _OPENING_CHARACTERS = 100_000
@@ -26,6 +27,8 @@ _ELLIPSIS = re.compile(r"\s\.\.\.,?\s")
 def text_grid(text: str) -> Grid:
     text = text.lstrip("\ufeff")
     opening = text[:_OPENING_CHARACTERS].replace("\r", "\n")
+    if is_json(opening):
+        return json_grid(text)
     if _ARFF.match(opening):
         return _arff(text)
     if _LIBSVM.match(opening):
@@ -69,7 +72,7 @@ def _arff(text: str) -> Grid:
         message = Message("A row of the ARFF file has fewer values than there are attributes.")
         raise InputError(message) from error
     except Exception as error:
-        raise _invalid("ARFF", error) from error
+        raise invalid("ARFF", error) from error
     rows: list[Sequence[Cell]] = [
         [html.unescape(name) for name in attributes.names()],
         *([_arff_cell(value) for value in record] for record in records[-rows_of_data:].tolist()),
@@ -90,16 +93,11 @@ def _libsvm(text: str) -> Grid:
     try:
         features, labels = load_svmlight_file(io.BytesIO("\n".join(lines.values()).encode()))
     except (ValueError, OverflowError) as error:
-        raise _invalid("LIBSVM", error) from error
+        raise invalid("LIBSVM", error) from error
     check_size(*features.shape)
     header = ["label", *(f"x{index + 1}" for index in range(features.shape[1]))]
     rows = zip(lines, labels.tolist(), features.toarray().tolist(), strict=True)
     return collect([(0, header), *((line, [label, *row]) for line, label, row in rows)])
-
-
-def _invalid(kind: str, error: Exception) -> InputError:
-    cause = quoted(html.unescape(str(error)), longest=120)
-    return InputError(Message("The file is not valid {kind} ({cause}).", kind=kind, cause=cause))
 
 
 def _array_rows(text: str, start: int) -> Iterator[tuple[int, list[str]]]:

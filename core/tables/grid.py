@@ -1,11 +1,13 @@
 """A grid is the rows of a file before anything is known about them. Its size is limited."""
 
+import html
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from ..data.dataset import MAX_POINTS
 from ..i18n.language import InputError, Message
-from .cells import Cell, is_blank
+from .cells import Cell, cell_of, is_blank, quoted
 
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
@@ -23,6 +25,8 @@ class Grid:
     lines: list[int]  # where each row starts in the file, from 1
     widths: list[int]  # how many cells each row had, with the blank ones at its end
     separator: str = ""  # none in a workbook
+    has_names: bool = False  # the first row is known to be the header
+    notices: tuple[Message, ...] = ()
 
 
 def collect(numbered_rows: Iterable[tuple[int, Sequence[Cell]]], separator: str = "") -> Grid:
@@ -45,6 +49,12 @@ def collect(numbered_rows: Iterable[tuple[int, Sequence[Cell]]], separator: str 
     return grid
 
 
+def under_names(names: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Grid:
+    """Gather rows whose columns have names. Their lines are their places, from 1."""
+    header = [cell_of(name) for name in names]
+    return replace(collect(enumerate(chain([header], rows))), has_names=True)
+
+
 def check_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
         raise too_many_rows()
@@ -55,7 +65,14 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def not_a_table() -> InputError:
-    return InputError(Message("The file is not a table: use CSV, plain text or a workbook."))
+    return InputError(
+        Message("The file is not a table: use CSV, plain text, JSON, a workbook or saved arrays.")
+    )
+
+
+def invalid(kind: str, error: Exception) -> InputError:
+    cause = quoted(html.unescape(str(error)), longest=120)
+    return InputError(Message("The file is not valid {kind} ({cause}).", kind=kind, cause=cause))
 
 
 def too_many_bytes() -> InputError:

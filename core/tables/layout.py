@@ -24,19 +24,25 @@ class Layout:
     uneven: list[int]  # the rows whose cells cannot be matched to the columns
     notes: list[int]  # the rows without a number, such as footnotes and repeated headers
     totals: list[int]  # the last rows, if they sum up the others
+    counts_line: int | None  # a line above the rows that says how many rows and columns follow
 
 
 def find_layout(grid: Grid) -> Layout:
     sample = _Sample(grid.rows[:_SAMPLE_ROWS])
     exported = is_export_header(grid.rows[0])
-    header_index = 0 if exported else sample.header_index()
-    start = sample.start(header_index)
+    named = exported or grid.has_names
+    header_index = 0 if named else sample.header_index()
+    start = 1 if grid.has_names else sample.start(header_index)
+    counts_line = None
+    if header_index is None and grid.separator and sample.gives_counts(start, len(grid.rows)):
+        counts_line = grid.lines[start]
+        start += 1
     rows, lines = grid.rows[start:], grid.lines[start:]
     if not rows:
         raise InputError(Message("The table has no rows of data below its header."))
     header = () if header_index is None else grid.rows[header_index]
     flags = grid.rows[start - 1] if header_index is not None and start > header_index + 1 else ()
-    if header_index is not None and not exported:
+    if header_index is not None and not named:
         header = _aligned(header, grid.widths[header_index], sample, grid.separator)
 
     spaced = grid.separator.startswith(SPACES)
@@ -62,7 +68,8 @@ def find_layout(grid: Grid) -> Layout:
         if not any(is_number(row[column]) for column in numeric)
     ]
     totals = [] if exported else _totals(rows, notes)
-    return Layout(_fitted(header, width), _fitted(flags, width), rows, lines, uneven, notes, totals)
+    header, flags = _fitted(header, width), _fitted(flags, width)
+    return Layout(header, flags, rows, lines, uneven, notes, totals, counts_line)
 
 
 class _Sample:
@@ -111,6 +118,29 @@ class _Sample:
             start += 1
         return start
 
+    def gives_counts(self, index: int, row_count: int) -> bool:
+        """Return whether a row counts the rows and the columns below it, as "2 1 4" does for AND.
+
+        A point could do so by chance, so it must also have a value that no label below has.
+        """
+        row = self.rows[index]
+        numbers = [int(shown(cell)) for cell in row if is_number(cell) and shown(cell).isdecimal()]
+        below = row_count - index - 1
+        if len(numbers) < len(row) or below not in numbers:
+            return False
+        numbers.remove(below)
+        counts_columns = not {self.width, self.width - 1}.isdisjoint([*numbers, sum(numbers)])
+        return counts_columns and bool(self._strangers(row))
+
+    def _strangers(self, row: Row) -> list[Cell]:
+        """Return the first row's cells that are absent from the few values that repeat below."""
+        strangers = []
+        for column, cell in enumerate(row):
+            below = [fold(value) for value in self.values(column, skip=1)]
+            if fold(cell) not in below and 2 <= len(set(below)) <= len(below) / 2:
+                strangers.append(cell)
+        return strangers
+
     def _could_be_header(self, row: Row) -> bool:
         filled = sum(not is_blank(cell) for cell in row)
         used = sum(not is_blank(cell) for cell in self.rows[self.first])
@@ -136,11 +166,7 @@ class _Sample:
 
     def _is_numbered_header(self, row: Row) -> bool:
         """Names can be numbers: years, or the 0, 1, 2 of a table whose columns have none."""
-        strangers = []
-        for column, cell in enumerate(row):
-            below = [fold(value) for value in self.values(column, skip=1)]
-            if fold(cell) not in below and 2 <= len(set(below)) <= len(below) / 2:
-                strangers.append(cell)
+        strangers = self._strangers(row)
         if any(names_label(shown(cell)) and shown(cell).isalpha() for cell in strangers):
             return True
         numbers = [readings(cell)[0] for cell in row if is_number(cell)]

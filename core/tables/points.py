@@ -53,7 +53,7 @@ def chosen_rows(table: Table, choice: Choice) -> Rows:
         used[-1] = False
         totals.append(len(points) - 1)
 
-    notices = _skip_notices(table, choice, ~used & ~others, totals)
+    notices = [*table.notices, *_skip_notices(table, choice, ~used & ~others, totals)]
     if others.any():
         notices.append(Message("Rows of other classes left out: {count}.", count=int(others.sum())))
     held = np.zeros(len(used), bool) if table.held is None else table.held
@@ -201,6 +201,9 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask, totals: list[int]
             missing.append(line)
 
     notices = []
+    if layout.counts_line is not None:
+        line = str(layout.counts_line)
+        notices.append(Message("Line {line} was skipped as the table’s size.", line=line))
     if missing:
         notices.append(
             Message("Lines skipped for a missing value: {lines}.", lines=_lines(missing))

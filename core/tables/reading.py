@@ -9,9 +9,11 @@ from pathlib import Path
 from ..i18n.language import InputError, Message, tr
 from ..runs.run import finish
 from ..support.child import ChildEnded, Result, in_child
-from ..support.decoding import text_of
+from ..support.decoding import UNICODE, encoding_of
+from .arrays import array_grid, holds_arrays
 from .cells import is_word, listed, quoted
 from .choice import Choice, guess_choice, matches
+from .encodings import ENCODINGS, encoding_title
 from .formats import text_grid
 from .grid import MAX_BYTES, Grid, not_a_table, too_many_bytes
 from .splitting import split_text
@@ -20,31 +22,36 @@ from .workbook import Workbook, is_workbook
 
 SUFFIXES: tuple[str, ...] = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".md", ".tex", ".arff", ".libsvm", ".svm"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json", ".mat", ".npy", ".npz"),
 )
 
 Preview = tuple[Table, Choice]
 Guess = Callable[[Table], Choice]  # it also tells which sheet of a workbook is usable
 
 
-def read_table(path: Path, sheet: str | None = None, guess: Guess = guess_choice) -> Table:
-    """Read a text file or a workbook, told apart by content and not by suffix."""
+def read_table(
+    path: Path, sheet: str | None = None, guess: Guess = guess_choice, encoding: str | None = None
+) -> Table:
+    """Read a text file, a workbook or arrays, told apart by content and not by suffix."""
     content = _content(path)
-    if is_workbook(content):
-        return finish(_apart(_file_table, content, path.name, sheet, guess))
-    return _file_table(content, path.name, sheet, guess)
+    if is_workbook(content) or holds_arrays(content):
+        return finish(_apart(_file_table, content, path.name, sheet, guess, encoding))
+    return _file_table(content, path.name, sheet, guess, encoding)
 
 
 def previewing(
-    source: Path | str, sheet: str | None = None, guess: Guess = guess_choice
+    source: Path | str,
+    sheet: str | None = None,
+    guess: Guess = guess_choice,
+    encoding: str | None = None,
 ) -> Iterator[Preview | None]:
     """Return a job that reads a file or pasted text, and guesses a choice. It can be closed."""
-    return _apart(_preview, source, sheet, guess)
+    return _apart(_preview, source, sheet, guess, encoding)
 
 
-def _preview(source: Path | str, sheet: str | None, guess: Guess) -> Preview:
+def _preview(source: Path | str, sheet: str | None, guess: Guess, encoding: str | None) -> Preview:
     if isinstance(source, Path):
-        table = _file_table(_content(source), source.name, sheet, guess)
+        table = _file_table(_content(source), source.name, sheet, guess, encoding)
     else:
         table = parse_table(source, tr("Pasted table"))
     return table, guess(table)
@@ -61,10 +68,12 @@ def _apart(read: Callable[..., Result], *arguments: object) -> Iterator[Result |
         raise InputError(message) from error
 
 
-def _file_table(content: bytes, name: str, sheet: str | None, guess: Guess) -> Table:
+def _file_table(
+    content: bytes, name: str, sheet: str | None, guess: Guess, encoding: str | None
+) -> Table:
     # A name that is not valid in the system's encoding could be neither shown nor saved.
     name = name.encode(errors="replace").decode()
-    if is_workbook(content):
+    if is_workbook(content) and not holds_arrays(content):
         book = Workbook(content)
         if sheet is None:
             return _first_usable_sheet(book, name, guess)
@@ -72,9 +81,42 @@ def _file_table(content: bytes, name: str, sheet: str | None, guess: Guess) -> T
         return replace(_table(book.grid(sheet), name), sheet=sheet, sheets=book.sheets)
     if sheet is not None:
         raise InputError(Message("“{name}” is not a workbook, so it has no sheets.", name=name))
-    if (text := text_of(content)) is None:
+    if holds_arrays(content):
+        return build_table(array_grid(content), name)
+    if encoding is None:
+        return _table_in_found_encoding(content, name)
+    return _table_in_encoding(content, name, encoding)
+
+
+def _table_in_found_encoding(content: bytes, name: str) -> Table:
+    encoding = encoding_of(content)
+    if encoding is None:
         raise not_a_table()
-    return parse_table(text, name)
+    table = parse_table(content.decode(encoding, errors="replace"), name)
+    if encoding in UNICODE:
+        return table
+    notice = Message(
+        "The text was read as {name}. If its letters are wrong, choose another encoding "
+        "(--encoding on the command line).",
+        name=encoding_title(encoding),
+    )
+    return replace(table, encoding=encoding, notices=(notice,))
+
+
+def _table_in_encoding(content: bytes, name: str, encoding: str) -> Table:
+    try:
+        text = content.decode(encoding)
+    except UnicodeError as error:
+        message = Message("The text is not in {name}.", name=encoding_title(encoding))
+        raise InputError(message) from error
+    except (LookupError, ValueError) as error:
+        message = Message(
+            "There is no encoding “{name}”: try one of {names}.",
+            name=quoted(encoding),
+            names=list(ENCODINGS),
+        )
+        raise InputError(message) from error
+    return replace(parse_table(text, name), encoding=encoding)
 
 
 def parse_table(text: str, name: str) -> Table:

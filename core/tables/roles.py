@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from .cells import fold, is_blank, shown
+from ..data.dataset import MAX_CLASSES
+from .cells import fold, is_blank, is_range, shown
 from .column_names import names_identifier, names_label
 from .columns import NO_CLASS
 from .table import Table
@@ -28,6 +29,7 @@ def ranked_features(table: Table, label: int) -> list[int]:
             2 * int(np.isnan(column.numbers()).sum()) > table.row_count,
             names_label(table.column_names[index]) and looks_like_labels(table, index),
             row_numbers,
+            _has_ranges(table, index),
         )
 
     return sorted((index for index in table.numeric_columns if index != label), key=doubts)
@@ -58,6 +60,7 @@ def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
             named,
             count == 2 and fold(name) == "y" and "x" not in map(fold, table.column_names),
             count == 2 and index in (0, last) and (words or _whole_numbers(table, index)),
+            words and index == last and count <= min(MAX_CLASSES, table.row_count / 2),
             words,
             count == 2,
             index == last,
@@ -91,6 +94,13 @@ def _is_marked_identifier(table: Table, index: int) -> bool:
     flagged = fold(table.layout.flags[index]) in ("meta", "ignore")
     named = names_identifier(table.column_names[index])
     return flagged or named or _is_unnamed_identifier(table, index)
+
+
+def _has_ranges(table: Table, index: int) -> bool:
+    """To skip the rows with "3+" would leave out the largest values, and so bend the data."""
+    column = table.columns[index]
+    texts = np.flatnonzero(np.isnan(column.with_point) & np.isnan(column.with_comma))
+    return any(is_range(column.cells[place]) for place in texts.tolist())
 
 
 def _whole_numbers(table: Table, index: int) -> bool:

@@ -24,6 +24,8 @@ class Table:
     credit: str = ""  # the data's source and authors
     sheet: str = ""
     sheets: tuple[str, ...] = ()  # all the visible ones of its workbook
+    encoding: str = ""  # of a text file, unless it was found to be Unicode
+    notices: tuple[Message, ...] = ()  # about the reading of the file
     exported: bool = False  # by LossLab
     held: Mask | None = field(default=None, repr=False)  # the rows that it marks as held out
 
@@ -60,7 +62,7 @@ def build_table(grid: Grid, name: str) -> Table:
         shown(cell) or tr("Column {number}", number=str(number))
         for number, cell in enumerate(layout.header, start=1)
     )
-    table = Table(name, names, columns, layout, grid.separator)
+    table = Table(name, names, columns, layout, grid.separator, notices=grid.notices)
     return _as_exported(_without_marks(table)) if is_export_header(layout.header) else table
 
 

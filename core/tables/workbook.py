@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..i18n.language import InputError, Message
-from .cells import Cell
+from .cells import Cell, cell_of
 from .grid import MAX_BYTES, MAX_CELLS, MAX_MEGABYTES, Grid, collect, not_a_table
 
 _ZIP = b"PK\x03\x04"
@@ -68,7 +68,7 @@ class Workbook:
             characters += sum(len(value) for value in row if isinstance(value, str))
             if characters > MAX_BYTES:
                 raise _too_large_unpacked()
-            yield list(map(_cell, row))
+            yield list(map(cell_of, row))
 
 
 def _check_archive(content: bytes) -> None:
@@ -93,14 +93,6 @@ def _too_large_unpacked() -> InputError:
     return InputError(
         Message("Unpacked, the workbook is over the limit of {limit} MB.", limit=MAX_MEGABYTES)
     )
-
-
-def _cell(value: object) -> Cell:
-    if isinstance(value, str | float):
-        return value
-    if isinstance(value, bool):
-        return str(value).upper()
-    return float(value) if isinstance(value, int) else str(value)
 
 
 @contextmanager

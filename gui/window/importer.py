@@ -150,7 +150,7 @@ class Importer:
             table = sklearn_table(name)
             return table, guess_choice(table)
 
-        self._preview(SKLEARN_TABLES[name], lambda _: at_once(read))
+        self._preview(SKLEARN_TABLES[name], lambda: at_once(read))
 
     def open_file(self, path: Path) -> None:
         from losslab.core.tables import previewing
@@ -167,7 +167,7 @@ class Importer:
     def _preview(
         self,
         name: object,
-        reading: Callable[[str | None], Iterator["Preview | None"]],
+        reading: Callable[..., Iterator["Preview | None"]],
         use: UseTable | None = None,
         training: "Training | None" = None,
     ) -> None:
@@ -180,7 +180,7 @@ class Importer:
                 self._window, preview, reading, self._background, use or self._use_table, training
             ).open()
 
-        self._background.load_job(name, reading(None), ask)
+        self._background.load_job(name, reading(), ask)
 
     def _use_sample(self, data: Dataset) -> None:
         def edit(scene: Scene) -> Scene:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from losslab.core.data.dataset import MAX_CLASSES, Dataset
 from losslab.core.data.features import remarks
 from losslab.core.i18n.language import InputError, Message, signed, tr
-from losslab.core.tables import AmbiguousNumbers, Choice, Preview, Training, to_dataset
+from losslab.core.tables import ENCODINGS, AmbiguousNumbers, Choice, Preview, Training, to_dataset
 from losslab.gui.state.background import Background
 from losslab.gui.state.worker import Task, cancel
 from losslab.gui.widgets.buttons import Dropdown
@@ -67,7 +67,7 @@ class TableDialog(Dialog):
         self,
         window: QWidget,
         preview: Preview,
-        reading_sheet: Callable[[str], Iterator[Preview | None]],
+        read: Callable[..., Iterator[Preview | None]],  # it takes a sheet or an encoding
         background: Background,
         use: Callable[[Dataset, list[Message]], object],
         training: Training | None = None,
@@ -76,12 +76,18 @@ class TableDialog(Dialog):
         super().__init__(window, title)
         self._training = training
         self._table = table = preview[0]
-        self._reading_sheet, self._background, self._use = reading_sheet, background, use
+        self._read, self._background, self._use = read, background, use
         self._outcome: tuple[Dataset, list[Message]] | None = None
         self._reading: Task | None = None
         self.heading, self.summary = plain_label(), plain_label()
-        self.sheet = Dropdown(tr("Sheet"), self._read_sheet, [(s, s) for s in table.sheets])
+        sheets = [(name, name) for name in table.sheets]
+        self.sheet = Dropdown(tr("Sheet"), lambda name: self._read_again(sheet=name), sheets)
         self.sheet.select(table.sheet)
+        encodings = [(name, str(title)) for name, title in ENCODINGS.items()]
+        self.encoding = Dropdown(
+            tr("Encoding"), lambda name: self._read_again(encoding=name), encodings
+        )
+        self.encoding.select(table.encoding)
         self.preview = _cells()
         dropdown = partial(Dropdown, chosen=lambda _: self._try())
         self.across, self.up = dropdown(tr("Across, x₁")), dropdown(tr("Up, x₂"))
@@ -96,9 +102,10 @@ class TableDialog(Dialog):
         self.box.addLayout(top)
         self.box.addWidget(self.preview, 1)
         top.addWidget(self.heading, 2)
-        for stretch, widget in enumerate((plain_label(self.sheet.accessibleName()), self.sheet)):
-            top.addWidget(widget, stretch)
-            widget.setVisible(len(table.sheets) > 1)
+        for chooser, wanted in ((self.sheet, len(sheets) > 1), (self.encoding, table.encoding)):
+            for stretch, widget in enumerate((plain_label(chooser.accessibleName()), chooser)):
+                top.addWidget(widget, 2 * stretch)
+                widget.setVisible(bool(wanted))
         for choosers in (self._choosers[:4], self.classes, [self.decimal]):
             row = QHBoxLayout()
             self.box.addLayout(row)
@@ -150,8 +157,8 @@ class TableDialog(Dialog):
         self.decimal.setCurrentIndex(-1)
         self._titled[self.decimal].hide()
 
-    def _read_sheet(self, sheet: str) -> None:
-        """Nothing of the last sheet stays, in case this one turns out to hold no table."""
+    def _read_again(self, **how: str) -> None:
+        """Nothing of the last reading stays, in case this one turns out to hold no table."""
         cancel(self._reading)
         self._outcome = None
         self.heading.setText(self._table.name)
@@ -160,9 +167,9 @@ class TableDialog(Dialog):
             chooser.clear()
             chooser.setEnabled(False)
         self._forget_decimal()
-        self._say(tr("Loading {name}…", name=sheet), self.theme.colours.ink)
+        self._say(tr("Loading {name}…", name=self._table.name), self.theme.colours.ink)
         refused = partial(self._say, colour=self.theme.colours.alarm)
-        self._reading = self._background.start(self._reading_sheet(sheet), self._show, refused)
+        self._reading = self._background.start(self._read(**how), self._show, refused)
 
     def _say(self, text: object, colour: str) -> None:
         self.summary.setText(str(text))

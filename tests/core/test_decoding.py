@@ -1,5 +1,7 @@
 """Bytes become the text that was written."""
 
+import locale
+import sys
 from itertools import combinations, product
 
 import pytest
@@ -17,7 +19,7 @@ def test_one_accented_word_after_megabytes_of_numbers(encoding):
     "text",
     [
         "BMI,age,class\n22,30,a\n",
-        "a,b\n1,\x1b[32m2\x1b[0m\n\x1a",
+        '# coding: cp1252\nname = "ação"\n',
         '{"title": "x+AGEAYgBj- y ~{<:Ky2;S{#,NpJ)l6HK!#~}"}',
         '{"title": "<meta charset=koi8-r> η 😀"}',
         "",
@@ -35,13 +37,31 @@ def test_a_few_portuguese_words_among_numbers(names):
     assert text_of((names + ROWS).encode("cp1252")) == names + ROWS
 
 
-def test_one_accent_is_nearly_always_enough():
-    """One letter is thin evidence: chardet 7.8 misreads nine of these, as "pH;acidez;óleo"."""
+def test_one_accent_is_enough():
     plain = combinations(["pH", "acidez", "peso", "altura", "idade", "nota", "x", "classe"], 2)
     accented = ["óleo", "média", "nível", "saída", "pressão", "mês", "número", "água", "preço"]
     tables = [";".join([*two, third]) + ROWS for two, third in product(plain, accented)]
     misread = [text for text in tables if text_of(text.encode("cp1252")) != text]
-    assert len(misread) <= 0.05 * len(tables)
+    assert misread == []
+
+
+@pytest.mark.parametrize(
+    ("system", "own", "written_in", "names"),
+    [
+        ("win32", "cp1251", "cp1251", "длина;ширина;вид"),
+        ("win32", "cp932", "cp932", "長さ;幅;種類"),
+        ("win32", "cp936", "gbk", "长度;宽度;种类"),
+        ("win32", "cp1251", "utf-8", "área;preço;y"),
+        ("win32", "cp65001", "cp1252", "área;preço;y"),
+        ("linux", "KOI8-R", "cp1252", "área;preço;y"),
+    ],
+)
+def test_only_windows_has_a_code_page_of_its_own(monkeypatch, system, own, written_in, names):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", system)
+        patch.setattr(locale, "getencoding", lambda: own)
+        text = text_of((names + ROWS).encode(written_in))
+    assert text == names + ROWS
 
 
 def test_a_sorted_table_whose_second_class_has_the_first_accent():

@@ -149,23 +149,63 @@ def test_column_names(text, names):
 @pytest.mark.parametrize(
     "encoding",
     [
-        *("utf-8", "utf-8-sig", "cp1252", "latin-1", "cp850", "mac_roman"),
+        *("utf-8", "utf-8-sig", "cp1252", "latin-1"),
         *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     ],
 )
 def test_portuguese_encodings(tmp_path, encoding):
     file = tmp_path / "dados.whatever"
     file.write_bytes(("sep=;\r\n" + BRAZILIAN).encode(encoding))
-    data, _ = load(read_table(file))
+    data, notices = load(read_table(file))
     assert_clean(data)
+    assert ("read as Windows-1252" in "".join(notices)) != encoding.startswith("utf")
     assert (data.axis_names, data.class_names) == (("extensão", "área"), ("não", "sim"))
 
 
-def test_another_alphabet(tmp_path):
-    names = ("длина листа растения в сантиметрах", "ширина листа растения в сантиметрах")
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp850", "extensão"), ("mac_roman", "área"), ("Windows-1251", "длина"), ("sjis", "長さ")],
+)
+def test_another_code_page_is_chosen_by_name(tmp_path, encoding, name):
     file = tmp_path / "table.csv"
-    file.write_bytes((",".join(names) + ",название растения\n" + BODY).encode("cp1251"))
-    assert load(read_table(file))[0].axis_names == names
+    file.write_bytes(CLEAN.replace("length", name).encode(encoding))
+    assert "--encoding" in load(read_table(file))[1][0]
+    data, notices = load(read_table(file, encoding=encoding))
+    assert (data.axis_names, notices) == ((name, "width"), [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("utf-8", "is not in utf-8"), ("klingon", "no encoding “klingon”"), ("zip", "no encoding")],
+)
+def test_an_encoding_that_will_not_do(tmp_path, encoding, cause):
+    (tmp_path / "table.csv").write_bytes(BRAZILIAN.encode("cp1252"))
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "table.csv", encoding=encoding)
+
+
+@pytest.mark.parametrize("counts", ["2 1 4", "4 2 1", "4 2 2"])
+def test_a_first_line_of_counts_is_not_a_point(counts):
+    text = (FILES / "counts_first.txt").read_text().replace("2 1 4", counts)
+    data, notices = load_text(text)
+    assert data.points.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
+    assert data.labels.tolist() == [1, 1, 1, -1]
+    assert notices == ["Line 1 was skipped as the table’s size."]
+
+
+def test_a_first_point_that_only_resembles_counts_is_kept():
+    assert len(load_text("4 2 1\n1 5 1\n2 7 0\n3 8 0\n5 9 1")[0]) == 5
+
+
+def test_a_few_words_in_the_last_column_outrank_two_in_the_middle():
+    data, _ = load(read_table(FILES / "last_column_label.csv"), classes="all")
+    assert (data.axis_names, data.class_names) == (("heat", "rain"), ("barley", "maize", "rice"))
+
+
+@pytest.mark.parametrize("bound", ["3+", ">2", "≥ 3", "3 ou mais", "3-5"])
+def test_a_column_with_ranges_yields_to_columns_of_plain_numbers(bound):
+    data, _ = load_text((FILES / "open_ended_count.csv").read_text().replace("3+", bound))
+    assert (data.axis_names, len(data)) == (("income", "debt"), 20)
 
 
 @pytest.mark.parametrize(

@@ -228,9 +228,24 @@ def test_the_preview_offers_each_sheet_and_survives_one_with_no_table(app, tmp_p
     assert answer(app) == "w = (−0.178, 0.323, −0.244)"
 
 
+def test_the_preview_names_its_code_page_and_offers_others(app, tmp_path):
+    (tmp_path / "a.csv").write_bytes(CLEAN.read_text().replace("length", "длина").encode("cp1251"))
+    app.drop(tmp_path / "a.csv")
+    (dialog,) = app.dialogs()
+    assert dialog.encoding.isVisible()
+    assert (dialog.encoding.currentText(), choices(dialog)[0]) == (
+        "Windows-1252 (Western)",
+        "äëèíà",
+    )
+    app.choose(dialog.encoding, "cp1251")
+    confirm(app)
+    assert "длина" in words(app.stage.boundary)
+
+
 def test_a_text_file_has_no_sheet_to_choose_and_numpys_labels_are_signs(app):
     app.drop(TABLES / "savetxt_labels.csv")
     assert not app.dialogs()[0].sheet.isVisible()
+    assert not app.dialogs()[0].encoding.isVisible()
     confirm(app)
     assert {"−1", "+1"} <= set(words(app.stage.boundary))
 
