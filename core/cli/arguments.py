@@ -10,12 +10,15 @@ from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_
 from ..runs.algorithm_list import ALGORITHMS
 from ..runs.cost_list import COSTS
 from ..runs.experiment import NUMBERS, SETTINGS, SWITCHES
+from ..runs.sweep import MOST_SWEPT
 from ..scenes.panels import PANELS, WHOLE_VIEW
+from ..support.limits import check_names
 from ..support.version import VERSION
 from .data_source import add_table_options
 
 Parsed = TypeVar("Parsed")
 SHOWN = "--shown"  # how `show` hands its points and models to the window
+_SWEPT_FLAGS = {each.flag[2:]: each for each in NUMBERS.values() if not each.shared}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,8 +36,28 @@ def _typed(parse: Callable[[str], Parsed]) -> Callable[[str], Parsed]:
     return convert
 
 
+def _listed(text: str) -> list[str]:
+    """Semicolons leave the comma free for decimals."""
+    return text.split(";" if ";" in text else ",")
+
+
 def _weights(text: str) -> tuple[float, ...]:
-    return tuple(map(parse_number, text.split(";" if ";" in text else ",")))
+    return tuple(map(parse_number, _listed(text)))
+
+
+def _sweep(text: str) -> tuple[str, tuple[float, ...]]:
+    """Return the setting's name, and its values."""
+    flag, _, listed = text.partition("=")
+    if not listed:
+        raise InputError(Message("A sweep looks like rate=0.001,0.01,0.1."))
+    check_names((flag,), _SWEPT_FLAGS)
+    setting = _SWEPT_FLAGS[flag]
+    values = tuple(map(parse_whole if setting.whole else parse_number, _listed(listed)))
+    if len(values) > MOST_SWEPT:
+        raise InputError(Message("A sweep has at most {limit} runs.", limit=MOST_SWEPT))
+    for value in values:
+        setting.check(value)
+    return setting.name, values
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -96,6 +119,12 @@ def _train(parser: argparse.ArgumentParser) -> None:
     add("--code", type=Path, metavar="FILE", help=tr("your own classes, in a .py or .ipynb file"))
     add("--algorithm", choices=ALGORITHMS)
     _add_settings(parser)
+    add(
+        "--sweep",
+        type=_typed(_sweep),
+        metavar="NAME=V1,V2,…",
+        help=tr("a run for each value; NAME is one of {names}", names=list(_SWEPT_FLAGS)),
+    )
     held = parser.add_mutually_exclusive_group().add_argument
     held("--test", type=number, metavar="FRACTION", help=tr("hold out this share of each class"))
     held("--test-file", type=Path, metavar="FILE", help=tr("a table of held-out points"))

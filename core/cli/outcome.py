@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..i18n.language import Message, joined
-from ..runs.experiment import MIN_RATE, Experiment
+from ..runs.experiment import MIN_RATE, SETTINGS, Experiment
 from ..runs.one_vs_rest import train_classes
 from ..runs.replay import changes_by_epoch, count_changes
 from ..runs.run import Cursor, Run, finish, train
@@ -22,6 +22,7 @@ from ..verdicts.verdict import Kind, Verdict
 class Trained:
     trace: Trace
     runs: tuple[Run, ...]  # one, or one for each of more than two classes
+    swept: str = ""  # the setting in which it differs from its neighbours
 
     @staticmethod
     def of(experiment: Experiment) -> "Trained":
@@ -46,9 +47,20 @@ class Trained:
         return first
 
     @property
-    def name(self) -> str:
+    def cost_name(self) -> str:
         cost = self.trace.experiment.cost
         return cost.formula or cost.name
+
+    @property
+    def swept_value(self) -> float:
+        value: float = getattr(self.trace.experiment, self.swept)
+        return value
+
+    @property
+    def name(self) -> str:
+        if not self.swept:
+            return self.cost_name
+        return f"{self.cost_name}, {SETTINGS[self.swept].phrase(self.swept_value)}"
 
     @cached_property
     def verdicts(self) -> list[Verdict]:

@@ -13,8 +13,9 @@ from ..formula.cost import typed_cost
 from ..i18n.language import InputError, Message, percent, tr
 from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, Algorithm
 from ..runs.cost_list import COSTS, FOUR_COSTS, SIGMOID_BUG
-from ..runs.experiment import SETTINGS, Experiment
+from ..runs.experiment import NUMBERS, SETTINGS, Experiment
 from ..runs.run import finish
+from ..runs.sweep import with_value
 from ..usercode.code_file import read_source
 from ..usercode.user_classes import UserAlgorithm, UserClass, load_classes
 from ..usercode.user_cost import UserCost
@@ -26,7 +27,8 @@ from .outcome import Trained
 
 def _algorithm(options: Namespace) -> Algorithm:
     """Return the one named, or else the first that takes all the settings that were given."""
-    given = [each for name, each in SETTINGS.items() if each.particular and name in options]
+    named = {*vars(options), *(options.sweep or ())[:1]}
+    given = [each for name, each in SETTINGS.items() if each.particular and name in named]
     wanted = {each.argument for each in given}
     able = (each for each in (FULL_BATCH, *ALGORITHMS.values()) if wanted <= each.arguments)
     algorithm = ALGORITHMS.get(options.algorithm) or next(able, FULL_BATCH)
@@ -86,22 +88,52 @@ def report(options: Namespace) -> None:
         notices.append(Message("The features are unscaled; --standardise may help."))
     if "start" in options and options.start[0] and not experiments[0].bias:
         notices.append(Message("With --no-bias, the start’s first weight is taken as 0."))
-    train = Trained.of if "rate" in options else Trained.at_a_rate_that_works
-    outcomes = [train(experiment) for experiment in experiments]
-    for asked, outcome in zip(experiments, outcomes, strict=True):
-        if (rate := outcome.trace.experiment.rate) != asked.rate:
-            notices.append(
-                Message(
-                    "{name}: rate {usual} diverges on these points, so {rate} was used.",
-                    name=outcome.name,
-                    usual=asked.rate,
-                    rate=rate,
-                )
-            )
-        notices += _faults(outcome, options, notices)
+    outcomes = []
+    for experiment in experiments:
+        for outcome in _trained(experiment, options, notices):
+            outcomes.append(outcome)
+            notices += _faults(outcome, options, notices)
     for notice in notices:
         print(notice, file=sys.stderr)
     print(_as_json(data, outcomes) if options.json else _as_table(data, outcomes))
+
+
+def _trained(experiment: Experiment, options: Namespace, notices: list[Message]) -> list[Trained]:
+    """Return its run, or those of its sweep, which share whatever rate has to be found."""
+    swept = options.sweep[0] if options.sweep else ""
+    asked = _sweep(experiment, options, notices) if swept else [experiment]
+    rate_given = "rate" in options or swept == "rate"
+    outcomes = list(map(Trained.of if rate_given else Trained.at_a_rate_that_works, asked))
+    slowest = min(outcome.trace.experiment.rate for outcome in outcomes)
+    if not rate_given and slowest != experiment.rate:
+        outcomes = [
+            each
+            if each.trace.experiment.rate == slowest
+            else Trained.of(replace(run, rate=slowest))
+            for run, each in zip(asked, outcomes, strict=True)
+        ]
+        notices.append(
+            Message(
+                "{name}: rate {usual} diverges on these points, so {rate} was used.",
+                name=outcomes[0].name,
+                usual=experiment.rate,
+                rate=slowest,
+            )
+        )
+    return [replace(outcome, swept=swept) for outcome in outcomes]
+
+
+def _sweep(experiment: Experiment, options: Namespace, notices: list[Message]) -> list[Experiment]:
+    (name, values), algorithm = options.sweep, experiment.algorithm
+    flag = SETTINGS[name].flag
+    if name in options:
+        raise InputError(Message("Give {flag} or sweep it, not both.", flag=flag))
+    if not (experiment.takes(name) or experiment.uses(name)):
+        raise InputError(Message("{name} does not take {flag}.", name=algorithm.title, flag=flag))
+    idle = Message("{flag} changes nothing in these runs, so they are all alike.", flag=flag)
+    if not experiment.uses(name) and idle not in notices:
+        notices.append(idle)
+    return [with_value(experiment, name, value) for value in values]
 
 
 def _faults(outcome: Trained, options: Namespace, said: list[Message]) -> list[Message]:
@@ -120,7 +152,8 @@ def _as_json(data: Dataset, outcomes: list[Trained]) -> str:
     def run(outcome: Trained) -> dict[str, Any]:
         trace = outcome.trace
         return {
-            "cost": outcome.name,
+            "cost": outcome.cost_name,
+            **({"swept": outcome.swept_value} if outcome.swept else {}),
             "weights": (trace.class_weights if trace.classes else trace.weights).tolist(),
             "accuracy": trace.accuracy,
             **({"test_accuracy": trace.held_accuracy} if data.held_out else {}),
@@ -166,8 +199,11 @@ def _as_table(data: Dataset, outcomes: list[Trained]) -> str:
     for outcome in outcomes:
         trace = outcome.trace
         names = {tr("Algorithm"): trace.experiment.algorithm.name} if several else {}
-        names[tr("Cost")] = outcome.name
-        cells = names | {tr("Epochs"): str(trace.reached)}
+        cells = names | {tr("Cost"): outcome.cost_name}
+        if outcome.swept:
+            setting = NUMBERS[outcome.swept]
+            cells[str(setting.title)] = setting.figure(outcome.swept_value)
+        cells[tr("Epochs")] = str(trace.reached)
         if data.held_out:
             cells[tr("Training correct")] = percent(trace.accuracy)
             cells[tr("Held-out correct")] = percent(trace.held_accuracy)
@@ -180,7 +216,7 @@ def _as_table(data: Dataset, outcomes: list[Trained]) -> str:
             cells[tr("Weights, bias first")] = "  ".join(map(_weight, own.weights))
             rows.append(list(cells.values()))
             cells = dict.fromkeys(cells, "")
-        name = ", ".join(names.values())
+        name = ", ".join([*names.values(), outcome.name])
         notes += [tr("{name}: {cause}", name=name, cause=remark) for remark in outcome.remarks()]
     rows.insert(0, list(cells))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

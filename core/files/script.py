@@ -1,5 +1,7 @@
 """An experiment as a script that a student could have written, needing only NumPy.
 
+A run by scikit-learn needs that too.
+
 Users' text reaches the script only through `repr`, inside a comment, so it cannot become code.
 A class of their own is copied in only once they have chosen to run it.
 """
@@ -12,7 +14,7 @@ from ..data.features import EXTRA_FACTORS, constant_columns
 from ..i18n.language import tr
 from ..runs.cost_list import Cost
 from ..runs.experiment import Experiment
-from ..runs.loop_code import indented, training_lines
+from ..runs.loop_code import import_lines, indented, training_lines
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
 from ..usercode.course import assumed_by, cost_listing
@@ -58,7 +60,15 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
         lines.append("# " + tr("The run: {name}", name=repr(name)))
     if data.held_out:
         lines += ["import sys", ""]
-    lines += ["import numpy as np", "", *_data(experiment), *part.once, "", *training]
+    lines += [
+        "import numpy as np",
+        *import_lines(experiment),
+        "",
+        *_data(experiment),
+        *part.once,
+        "",
+        *training,
+    ]
     if data.held_out:
         lines += _test(experiment)
     return "\n".join(lines) + "\n"

@@ -5,6 +5,7 @@ and steps, and is judged only by the weights that it passes through.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from ..support import descent
 from ..support.arrays import Floats
 from ..support.limits import check_names
 from ..support.parameters import arguments_of
+from . import scikit_learn
 from .cost_list import Cost
 
 if TYPE_CHECKING:
@@ -101,6 +103,10 @@ class Algorithm:
     def can_train(self, cost: Cost) -> bool:
         return self.takes_cost or cost.least_squares
 
+    def refusal(self, cost: Cost) -> Message:
+        """Say why it cannot train that cost."""
+        return Message("The pseudo-inverse exists for Widrow-Hoff only.")
+
     def batch_size(self, chosen: int | None) -> int | None:
         """Return the points in one update, given the user's choice. None is all of them."""
         if "batch_size" in self.arguments:
@@ -134,6 +140,21 @@ class Algorithm:
 
     def __repr__(self) -> str:
         return f"ALGORITHMS[{self.name!r}]"
+
+
+class _ScikitLearn(Algorithm):
+    def can_train(self, cost: Cost) -> bool:
+        return cost in scikit_learn.COUNTERPARTS
+
+    def refusal(self, cost: Cost) -> Message:
+        return Message(
+            "scikit-learn has no solver for the cost “{cost}”.", cost=cost.formula or cost.title
+        )
+
+    def after_each_epoch(self, experiment: "Experiment") -> Iterator[Floats]:
+        with closing(scikit_learn.solve(experiment.trainer, experiment.problem)) as solving:
+            for w in solving:
+                yield np.empty((0, 0)) if w is None else w[np.newaxis]
 
 
 def in_blocks(states: Floats, points: int) -> Iterator[Floats]:
@@ -186,8 +207,16 @@ MOMENTUM = Algorithm(
     working=_momentum_working,
     understood=True,
 )
+SCIKIT_LEARN: Algorithm = _ScikitLearn(
+    "sklearn",
+    Message("scikit-learn"),
+    Message("scikit-learn"),
+    scikit_learn.ScikitLearn,
+    summary=Message("The library’s own solver, given the same points, cost and λ."),
+)
 ALGORITHMS = {
-    each.name: each for each in (PSEUDO_INVERSE, FULL_BATCH, MINI_BATCH, ONE_POINT, MOMENTUM)
+    each.name: each
+    for each in (PSEUDO_INVERSE, FULL_BATCH, MINI_BATCH, ONE_POINT, MOMENTUM, SCIKIT_LEARN)
 }
 
 

@@ -21,6 +21,20 @@ MAX_EPOCHS = 100_000
 MIN_RATE, MAX_RATE = 1e-100, 1e9
 
 
+def _rates_to_try(run: "Experiment") -> tuple[float, float]:
+    if run.rate_limit:
+        return run.rate_limit / 100, 1.5 * run.rate_limit
+    return run.safe_rate / 30, 100 * run.safe_rate
+
+
+def _strengths_to_try(run: "Experiment") -> tuple[float, float]:
+    """They go as far as λ outweighs the points, unless its own pull would overshoot before that."""
+    strong = 10 * float(run.design.X[:, 1:3].var(axis=0).mean()) or 1.0
+    if run.uses("rate"):
+        return 0.0, min(strong, 1 / (run.rate * run.points_per_update))
+    return 0.0, strong
+
+
 @dataclass(frozen=True)
 class Experiment:
     """The settings stand in the order that the window lists them, and that a run's name does."""
@@ -39,6 +53,8 @@ class Experiment:
             most=1_000_000,
             whole=True,
             particular=True,
+            span=lambda run: (1, len(run.data)),
+            logarithmic=True,
         )
     )
     rate: float = declare(
@@ -49,18 +65,41 @@ class Experiment:
             symbol="η",
             least=MIN_RATE,
             most=MAX_RATE,
+            plural=Message("Learning rates η"),
+            span=_rates_to_try,
+            limit=lambda run: None if run.decay else run.rate_limit,
+            logarithmic=True,
         )
     )
     decay: float = declare(
-        Number(0.0, Message("Rate decay D"), "decay", symbol="D", least=0, most=1e6, optional=True)
+        Number(
+            0.0,
+            Message("Rate decay D"),
+            "decay",
+            symbol="D",
+            least=0,
+            most=1e6,
+            optional=True,
+            span=lambda _: (0, 1),
+            logarithmic=True,
+        )
     )
     beta: float = declare(
         Number(
-            0.9, Message("Momentum β"), "beta", symbol="β", least=0, most=0.9999, particular=True
+            0.9,
+            Message("Momentum β"),
+            "beta",
+            symbol="β",
+            least=0,
+            most=0.9999,
+            particular=True,
+            span=lambda _: (0, 0.95),
         )
     )
     epochs: int = declare(
-        Number(1000, Message("Epochs"), "max_iter", least=1, most=MAX_EPOCHS, whole=True)
+        Number(
+            1000, Message("Epochs"), "max_iter", least=1, most=MAX_EPOCHS, whole=True, shared=True
+        )
     )
     l2: float = declare(
         Number(
@@ -72,6 +111,9 @@ class Experiment:
             most=1e9,
             optional=True,
             of_problem=True,
+            plural=Message("L2 strengths λ"),
+            span=_strengths_to_try,
+            logarithmic=True,
         )
     )
     balanced: bool = declare(
@@ -87,7 +129,12 @@ class Experiment:
     )
     extras: tuple[str, ...] = declare(Extras((), Message("Extra features"), optional=True))
     start: tuple[float, ...] = declare(
-        Start((0.0, 0.0, 0.0), Message("Start, bias first"), "initial_weights")
+        Start(
+            (0.0, 0.0, 0.0),
+            Message("Start, bias first"),
+            "initial_weights",
+            plural=Message("Starts"),
+        )
     )
     # Without a bias, the first weight is always 0.
     bias: bool = declare(
@@ -112,6 +159,9 @@ class Experiment:
             least=0,
             most=MAX_SEED,
             whole=True,
+            plural=Message("Orders of the points"),
+            span=lambda run: (max(0, run.seed - 19), max(19, run.seed)),
+            ordered=False,
         )
     )
     shuffle: bool = declare(
@@ -138,7 +188,7 @@ class Experiment:
             count = 3 + len(self.extras)
             raise InputError(Message("The start needs {count} weights, bias first.", count=count))
         if not self.algorithm.can_train(self.cost):
-            raise InputError(Message("The pseudo-inverse exists for Widrow-Hoff only."))
+            raise InputError(self.algorithm.refusal(self.cost))
         if not self.bias:
             object.__setattr__(self, "start", (0.0, *self.start[1:]))
             if not self.data.missing and self._all_at_origin:

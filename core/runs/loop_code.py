@@ -4,9 +4,13 @@ The lines read `X` and `y`, and a loop calls `gradient(X, y, s)`. They are kept 
 room for larger type.
 """
 
+import textwrap
+
 from ..i18n.language import InputError, Message, tr
 from ..support.stability import with_equal_columns
+from .algorithm_list import SCIKIT_LEARN
 from .experiment import Experiment
+from .scikit_learn import Call, asks_if_separable, call_for
 
 _UNEQUAL = 1e3  # columns that differ in size by more than this lose digits in the pseudo-inverse
 
@@ -15,11 +19,22 @@ def indented(lines: list[str], depth: int = 1) -> list[str]:
     return ["    " * depth + line if line else line for line in lines]
 
 
+def import_lines(experiment: Experiment) -> list[str]:
+    """Return the imports that its training lines need, beyond NumPy."""
+    if experiment.algorithm is not SCIKIT_LEARN:
+        return []
+    call = call_for(experiment.problem, separable=False)
+    lines = [f"from sklearn.{call.module} import {call.estimator}"]
+    if asks_if_separable(experiment.problem):
+        lines.insert(0, "from scipy.optimize import linprog")
+    return lines
+
+
 def training_lines(
     experiment: Experiment, w: str = "w", rate: str = "rate", epochs: str = "epochs"
 ) -> list[str]:
     """Return lines that leave the weights in `w`. The three texts are the names that they use."""
-    if not experiment.algorithm.code:
+    if not (experiment.algorithm.code or experiment.algorithm is SCIKIT_LEARN):
         title = experiment.algorithm.title
         raise InputError(Message("{name} cannot be written as a few lines of NumPy.", name=title))
     lines = []
@@ -29,11 +44,46 @@ def training_lines(
             "alike = np.where(y > 0, positives, n - positives)",
             "c = n / (2 * alike)",
         ]
+    if experiment.algorithm is SCIKIT_LEARN:
+        return lines + _fit(experiment, w)
     if experiment.l2:
         lines.append(f"l2 = {experiment.l2!r}")
     if experiment.one_step:
         return lines + _jump(experiment, w)
     return lines + _descent(experiment, w, rate, epochs)
+
+
+def _fit(experiment: Experiment, w: str) -> list[str]:
+    call = call_for(experiment.problem, separable=False)
+    lines = _made(call)
+    if asks_if_separable(experiment.problem):
+        lines = [
+            "m = y[:, None] * X / np.abs(X).max(0).clip(1e-200)",
+            "separable = linprog(0 * m[0], -m, -np.ones(len(y)),",
+            "    bounds=(None, None)).success",
+            "if separable:  # " + tr("the widest margin"),
+            *indented(_made(call_for(experiment.problem, separable=True))),
+            "else:",
+            *indented(_made(call)),
+        ]
+    features, bias = "X[:, 1:]", "model.intercept_"
+    if call.centres:
+        lines.append("centre = X[:, 1:].mean(axis=0)")
+        features, bias = f"{features} - centre", f"{bias} - coef @ centre"
+    counted = ", sample_weight=c" if experiment.balanced else ""
+    share = "" if call.divisor == 1 else f" / {call.divisor:g}"
+    return [
+        *lines,
+        f"model.fit({features}, y{counted})",
+        "coef = model.coef_.ravel()",
+        f"{w} = np.append({bias}, coef){share}",
+    ]
+
+
+def _made(call: Call) -> list[str]:
+    return textwrap.wrap(
+        f"model = {call.code}", 48, subsequent_indent="    ", break_on_hyphens=False
+    )
 
 
 def _jump(experiment: Experiment, w: str) -> list[str]:

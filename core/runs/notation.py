@@ -5,9 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..i18n.language import Message, number, tr
-from .algorithm_list import ALGORITHMS, FULL_BATCH, ONE_POINT, PSEUDO_INVERSE, Algorithm
+from .algorithm_list import (
+    ALGORITHMS,
+    FULL_BATCH,
+    ONE_POINT,
+    PSEUDO_INVERSE,
+    SCIKIT_LEARN,
+    Algorithm,
+)
 from .cost_list import HINGE, LOGISTIC, PERCEPTRON, WIDROW_HOFF, Cost
 from .experiment import NUMBERS, Experiment
+from .scikit_learn import COUNTERPARTS, call_for
 
 
 def is_summed(experiment: Experiment) -> bool:
@@ -19,7 +27,12 @@ def term_of(experiment: Experiment, times: str = "·") -> str:
     return times.join("crx" if experiment.balanced else "rx")
 
 
-def rule_of(experiment: Experiment) -> str:
+def rule_of(experiment: Experiment, separated: bool = True) -> str:
+    """`separated` says whether the run gets every point right, which can decide an SVM's C."""
+    if experiment.algorithm is SCIKIT_LEARN:
+        call = call_for(experiment.problem, separated)
+        share = "" if call.divisor == 1 else f" / {number(call.divisor)}"
+        return f"w = {call.estimator}({call.phrase}){share}"
     pull, shrinkage = term_of(experiment, " "), "λ w"
     if is_summed(experiment):
         pull, shrinkage = f"Σ {pull}", "b λ w"
@@ -33,6 +46,13 @@ def rule_of(experiment: Experiment) -> str:
         bracketed_pull=bracketed_pull,
         solution=_solution(experiment),
     )
+
+
+def strength_of(experiment: Experiment) -> str:
+    """Return its λ as scikit-learn would be told it, where some estimator matches its cost."""
+    if experiment.cost not in COUNTERPARTS or not experiment.uses("l2") or not len(experiment.data):
+        return ""
+    return call_for(experiment.problem, separable=True).phrase
 
 
 def _solution(experiment: Experiment) -> str:

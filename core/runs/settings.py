@@ -1,9 +1,10 @@
 """The kinds of setting. `Experiment` declares each setting once, as one of these.
 
-Its range, its flag, its field in the window, its part in a run's name and the argument that it
-fills all follow from that declaration.
+Its range, its flag, its field in the window, its part in a run's name, its sweep and the
+argument that it fills all follow from that declaration.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -22,6 +23,7 @@ class Setting:
     optional: bool = False  # its default turns it off, and so goes without saying
     particular: bool = False  # few algorithms have it; its flag picks one, and its field comes then
     of_problem: bool = False  # it changes the cost, so an algorithm that ignores it turns it off
+    plural: Message | None = None  # where Compare always offers to vary it
     name: str = ""  # of the experiment's field, the flag and the file's field
 
     @property
@@ -43,13 +45,22 @@ class Number(Setting):
     whole: bool = False
     symbol: str = ""  # in the update rule
     wording: Message | None = None  # before the value in a run's name, where it has no symbol
+    shared: bool = False  # by all the runs of a scene, so that no sweep can vary it
+    # The rest describe its sweep. The two functions take an experiment.
+    span: Callable[[Any], tuple[float, float]] | None = None  # None is from `least` to `most`
+    limit: Callable[[Any], float | None] | None = None  # beyond which training must diverge
+    logarithmic: bool = False
+    ordered: bool = True  # False where a value is only a name, no nearer to one than to another
 
     def check(self, value: float | None) -> None:
         if value is not None:
             check_range(self.title, value, self.least, self.most)
 
+    def figure(self, value: float) -> str:
+        return whole(int(value)) if self.whole else number(value, 6)
+
     def phrase(self, value: float) -> str:
-        figure = whole(int(value)) if self.whole else number(value, 6)
+        figure = self.figure(value)
         return (
             f"{self.symbol} = {figure}" if self.symbol else f"{self.wording or self.title} {figure}"
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..formula.cost import cost_named
-from ..i18n.language import InputError, Message
+from ..i18n.language import InputError, Message, joined
 from ..runs.algorithm_list import FULL_BATCH
 from ..runs.cost_list import FOUR_COSTS, Cost
 from ..runs.defaults import default_rate, set_up
@@ -66,11 +66,13 @@ def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
 
 
 def with_settings(scene: Scene, **changes: Any) -> Scene:
-    """Between the pseudo-inverse and another cost, the last choice wins."""
+    """Between an algorithm and a cost that it cannot train, the last choice wins."""
     old = scene.experiment
     algorithm, cost = changes.get("algorithm", old.algorithm), changes.get("cost", old.cost)
     if not algorithm.can_train(cost) and "algorithm" in changes:
-        changes["cost"] = next(filter(algorithm.can_train, FOUR_COSTS))
+        # A cost with a kink gives way to another, as the perceptron's does to hinge.
+        able = filter(algorithm.can_train, FOUR_COSTS)
+        changes["cost"] = min(able, key=lambda each: each.smooth != cost.smooth)
     elif not algorithm.can_train(cost):
         changes["algorithm"] = FULL_BATCH
     if algorithm != old.algorithm and "batch_size" in algorithm.arguments:
@@ -243,13 +245,16 @@ def toggling_compared(scene: Scene, name: str) -> Scene:
     names = [cost.name for cost in scene.costs]
     if name in names:
         return removing(scene, names.index(name))
-    costs = (*scene.costs, cost_named(name, scene.view.formula))
-    return _with_costs(scene, scene.experiment, costs)
+    cost, algorithm = cost_named(name, scene.view.formula), scene.experiment.algorithm
+    if not algorithm.can_train(cost):
+        raise InputError(algorithm.refusal(cost))
+    return _with_costs(scene, scene.experiment, (*scene.costs, cost))
 
 
 def _with_costs(scene: Scene, chosen: Experiment, costs: Iterable[Cost]) -> Scene:
     """They stand in the dropdown's order, one of each name, so a formula replaces the last."""
-    listed = sorted({cost.name: cost for cost in (*costs, chosen.cost)}.values(), key=colour_of)
+    able = filter(chosen.algorithm.can_train, (*costs, chosen.cost))
+    listed = sorted({cost.name: cost for cost in able}.values(), key=colour_of)
     runs = (replace(chosen, cost=cost) for cost in listed)
     return with_runs(scene, runs, listed.index(chosen.cost), linked=True)
 
@@ -265,12 +270,17 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
         return None
     if before.kept and len(before.experiments) != len(after.experiments):
         return None
-    if new.one_step and not old.one_step and before.costs != after.costs:
-        return Message("The pseudo-inverse exists for Widrow-Hoff only, so that is now the cost.")
-    if old.one_step and not new.one_step and before.costs != after.costs:
-        return Message(
-            "The pseudo-inverse exists for Widrow-Hoff only, so the algorithm is now full batch."
-        )
+    if new.algorithm == old.algorithm or before.experiments == after.experiments:
+        return None
+    set_aside = [cost for cost in before.costs if cost not in after.costs or cost == old.cost]
+    full_batch = Message("The algorithm is now full batch.")
+    if not old.algorithm.can_train(new.cost):
+        return joined(old.algorithm.refusal(new.cost), full_batch)
+    if dropped := [cost for cost in set_aside if not new.algorithm.can_train(cost)]:
+        if new.cost == old.cost:
+            return new.algorithm.refusal(dropped[0])
+        now = Message("The cost is now {cost}.", cost=new.cost.title)
+        return joined(new.algorithm.refusal(old.cost), now)
     if old.one_step and not new.one_step and old.start != new.start:
-        return Message("The pseudo-inverse has no start, so the algorithm is now full batch.")
+        return joined(Message("{name} has no start.", name=old.algorithm.title), full_batch)
     return None

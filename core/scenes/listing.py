@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..i18n.language import InputError
 from ..runs.experiment import Experiment
-from ..runs.loop_code import indented, training_lines
+from ..runs.loop_code import import_lines, indented, training_lines
 from ..usercode.course import cost_listing, narrowed
 from ..usercode.host import ClassName
 from ..usercode.source import CodeError, statements_for
@@ -55,7 +55,12 @@ def excerpt(named: ClassName) -> Listing:
 def _jump(experiment: Experiment) -> list[str]:
     body = [*training_lines(experiment), "return w"]
     name = experiment.algorithm.trainer.__name__
-    return [f"class {name}:", "    def get_w(self, X, y):", *indented(body, 2)]
+    return [
+        *import_lines(experiment),
+        f"class {name}:",
+        "    def get_w(self, X, y):",
+        *indented(body, 2),
+    ]
 
 
 def _descent(experiment: Experiment) -> list[str]:

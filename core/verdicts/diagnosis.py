@@ -6,6 +6,7 @@ import numpy as np
 
 from ..data.features import EXTRA_FACTORS
 from ..i18n.language import Message, Precise, joined
+from ..runs.algorithm_list import SCIKIT_LEARN
 from ..runs.experiment import Experiment
 from ..runs.run import Run
 from ..support import descent
@@ -22,6 +23,7 @@ from .optimum import (
     pulls_for_ever,
     separable,
 )
+from .solution import judge_solution
 from .verdict import Kind, Verdict
 
 
@@ -30,6 +32,8 @@ def diagnose(run: Run) -> Verdict:
     experiment, design = run.experiment, run.experiment.design
     if run.failure:
         return Verdict(Kind.FAILED, run.failure.message, fault=True)
+    if experiment.algorithm is SCIKIT_LEARN:
+        return judge_solution(run)
     if not experiment.algorithm.understood:
         return _seen_from_outside(run)
     if experiment.one_step:

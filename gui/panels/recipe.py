@@ -64,7 +64,8 @@ class RecipeCard(Card):
         scene, experiment, theme = frame.scene, frame.scene.experiment, self.theme
         colour = theme.line_colour(scene.colour_of(experiment.cost))
         choosing = scene.linked and not theme.presenting
-        self.rule.show_text(rule_of(experiment))
+        separated = frame.chosen is None or not frame.chosen.run.mistakes[-1]
+        self.rule.show_text(rule_of(experiment, separated))
         self.error_term.show_text(f"r = {experiment.cost.rule}", colour)
         self.constants.show_text(_constants(frame))
         summary = str(experiment.algorithm.summary or experiment.cost.summary)

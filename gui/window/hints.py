@@ -1,6 +1,7 @@
 """What the bottom line suggests when it has nothing to report."""
 
 from losslab.core.i18n.language import Message
+from losslab.core.runs.algorithm_list import SCIKIT_LEARN
 from losslab.core.scenes.lesson import Beat, turns
 from losslab.gui.presenting.presentation import Presentation
 from losslab.gui.state.lecture import Lecture
@@ -8,9 +9,11 @@ from losslab.gui.state.model import Model
 
 
 def hint_for(model: Model, presentation: Presentation) -> Message | None:
-    scene = model.session.scene
+    scene, frame = model.session.scene, model.session.frame
     if model.lecture.off_script:
         return Message("You have left the script. R restores the scene.")
+    if not frame.caught_up and any(run.algorithm is SCIKIT_LEARN for run in scene.experiments):
+        return Message("scikit-learn is working. Any change stops it.")
     if presentation.fills_window:
         return None
     if model.lecture.scenes:

@@ -14,6 +14,7 @@ from losslab.core.data.features import EXTRA_SYMBOLS
 from losslab.core.data.holding_out import FRESH_POINTS
 from losslab.core.i18n.language import number, percent, tr
 from losslab.core.runs.experiment import NUMBERS, SETTINGS, SWITCHES, Experiment
+from losslab.core.runs.notation import strength_of
 from losslab.core.runs.settings import Extras, Setting, Start, Switch
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
@@ -25,7 +26,7 @@ from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.slider import Slider
-from losslab.gui.widgets.text import Text
+from losslab.gui.widgets.text import RIGHT, Text
 from losslab.gui.window.importer import Holding
 
 _RATE_DECADES = 5
@@ -89,6 +90,7 @@ class SettingsDrawer(Drawer):
         inside, scroll = QWidget(), QScrollArea()
         self._column = QVBoxLayout(inside)
         self.rate_slider = RateSlider(intents)
+        self.strength = Text(size="small", colour="muted", align=RIGHT)
         self.start = [
             NumberField(
                 tr("Start weight {number}", number=i), intents.refuse, partial(self._set_start, i)
@@ -149,6 +151,8 @@ class SettingsDrawer(Drawer):
             yield self._rows[name]
         if setting is SETTINGS["rate"]:
             yield self.rate_slider
+        elif setting is SETTINGS["l2"]:
+            yield self.strength
 
     def _field(
         self,
@@ -244,6 +248,9 @@ class SettingsDrawer(Drawer):
         self._take_over.setEnabled(not experiment.data.many_classes)
         self.rate_slider.setEnabled(experiment.uses("rate"))
         self.rate_slider.show_experiment(experiment)
+        strength = strength_of(experiment)
+        self.strength.show_text(tr("in scikit-learn, {strength}", strength=strength))
+        self.strength.setVisible(bool(strength))
         self.keep.setVisible(not scene.kept)  # the bar of runs has one
 
 

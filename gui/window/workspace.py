@@ -122,8 +122,7 @@ class Workspace(QWidget, Themed):
         elif not self._mirror.isActive():
             self._mirror.start()  # drawing every frame twice would halve the projector's rate
         self.timeline.draw(frame)
-        if self._model.lecture.scenes and self._model.lecture.current.by_update:
-            self._show_hint()
+        self._show_hint()
         if frame.at_end and self._model.player.playing:
             self._model.intents.notices.drop_routine()  # They would hide the verdict.
         if self._wants_formula and frame.scene.experiment.cost.formula:

@@ -51,7 +51,8 @@ def ordinary_experiment(seed):
         return choices[random.randint(len(choices))]
 
     experiment = set_up(ordinary_data(random))
-    algorithm, cost = one_of(*ALGORITHMS, "batch", "momentum", "momentum"), one_of(*PENALTIES)
+    ours = (name for name in ALGORITHMS if name != "sklearn")
+    algorithm, cost = one_of(*ours, "batch", "momentum", "momentum"), one_of(*PENALTIES)
     if algorithm == "pinv":
         cost = "widrow-hoff"
     experiment = experiment_of(

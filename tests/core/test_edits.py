@@ -33,7 +33,7 @@ def test_between_the_pseudo_inverse_and_a_cost_the_last_choice_wins():
     hinge = edits.comparing(edits.with_settings(SCENE, cost=COSTS["hinge"]), True)
     jump = edits.with_settings(hinge, algorithm=ALGORITHMS["pinv"])
     assert costs(jump) == ("widrow-hoff",)
-    assert "now the cost" in str(edits.side_effect(hinge, jump))
+    assert "The cost is now Widrow-Hoff" in str(edits.side_effect(hinge, jump))
     walk = edits.with_settings(jump, cost=COSTS["logistic"])
     assert (walk.experiment.algorithm.name, costs(walk)) == ("batch", ("logistic",))
     assert "now full batch" in str(edits.side_effect(jump, walk))

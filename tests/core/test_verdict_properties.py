@@ -1,12 +1,13 @@
 """What must be true of every verdict, over seeded runs of every cost and algorithm."""
 
 import os
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
 from losslab.core.data.catalogue import built_in
-from losslab.core.runs.algorithm_list import ALGORITHMS
+from losslab.core.runs.algorithm_list import ALGORITHMS, SCIKIT_LEARN
 from losslab.core.runs.defaults import set_up
 from losslab.core.verdicts.diagnosis import diagnose
 from losslab.core.verdicts.optimum import find_minimum
@@ -38,7 +39,20 @@ def test_the_runs_cover_every_kind_cost_and_algorithm():
         "failed"
     }  # users' classes
     assert set(map(name_of, experiments)) == set(PENALTIES)
-    assert {each.algorithm.name for each in experiments} == set(ALGORITHMS)
+    assert {each.algorithm.name for each in experiments} == set(ALGORITHMS) - {"sklearn"}
+
+
+def test_scikit_learn_reaches_the_minimum_wherever_it_says_so():
+    solvable = [
+        replace(run.experiment, algorithm=SCIKIT_LEARN)
+        for _, run, _ in diagnosed()[:100]
+        if SCIKIT_LEARN.can_train(run.experiment.cost)
+    ]
+    settled = [run for run in map(run_of, solvable) if diagnose(run).kind == "settled"]
+    assert len(settled) > 0.6 * len(solvable) > 10
+    for run in settled:
+        reached = cost_of(run.experiment, run.weights[-1])
+        assert reached <= 1.01 * least_cost(run.experiment, run.weights[-1]) + 1e-3
 
 
 def test_the_runs_cover_the_switches_and_decay():

@@ -1,0 +1,138 @@
+"""A sweep is some runs that differ in one setting. All that it needs, the setting declares."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..i18n.language import InputError, Message
+from ..support import stability
+from ..support.arrays import Floats
+from ..support.limits import check_range
+from .experiment import NUMBERS, SETTINGS, Experiment, tidy_weights
+from .one_vs_rest import OneVsRest, train_classes
+from .run import Run, train
+from .settings import Number, Start
+
+MOST_SWEPT = 25
+_USUAL_COUNT = 20
+_DECADES_ABOVE_ZERO = 4  # that a logarithmic range covers when it starts at 0
+
+SWEEPABLE = {
+    name: setting
+    for name, setting in SETTINGS.items()
+    if isinstance(setting, Start) or (isinstance(setting, Number) and not setting.shared)
+}
+
+
+def check_count(count: int) -> None:
+    check_range(Message("The number of runs in a sweep"), count, 2, MOST_SWEPT)
+
+
+def with_value(experiment: Experiment, name: str, value: Any) -> Experiment:
+    return replace(experiment, **{name: value})
+
+
+def spread(setting: Number, low: float, high: float, count: int) -> list[float]:
+    """Return evenly spaced values with few digits. Whole numbers may come to fewer than `count`."""
+    check_count(count)
+    for end in (low, high):
+        setting.check(end)
+    if not low < high:
+        raise InputError(Message("A range must end above where it starts."))
+    if not setting.logarithmic:
+        exact = np.linspace(low, high, count)
+    elif low:
+        exact = np.geomspace(low, high, count)
+    else:
+        exact = np.append(0, high * np.logspace(0, -_DECADES_ABOVE_ZERO, count - 1)[::-1])
+    if setting.whole:
+        return sorted({round(value) for value in exact.tolist()})
+    for digits in range(2, 18):
+        values = [low, *(float(f"{value:.{digits}g}") for value in exact[1:-1]), high]
+        if (np.abs(values - exact)[1:] <= np.diff(exact) / 4).all():
+            break
+    return sorted(set(values))
+
+
+def usual_values(experiment: Experiment, name: str) -> list[Any]:
+    """Return values that suit the data. The experiment's own is among them."""
+    own = getattr(experiment, name)
+    if name not in NUMBERS:
+        return [own, *_other_starts(experiment)]
+    setting = NUMBERS[name]
+    ends = setting.span(experiment) if setting.span else (setting.least, setting.most)
+    low, high = (_rounded(setting, end) for end in ends)
+    values = spread(setting, low, high, _USUAL_COUNT) if low < high else [low]
+    if low < own < high:
+        values.remove(min(values, key=lambda value: abs(value - own)))
+    if limit := limit_of(experiment, name):
+        values.append(float(f"{0.994 * limit:.3g}"))  # where the swings only just die away
+    return sorted({*values, own})
+
+
+def _rounded(setting: Number, value: float) -> float:
+    if setting.whole:
+        return round(value)
+    return float(np.clip(float(f"{value:.2g}"), setting.least, setting.most))
+
+
+def _other_starts(experiment: Experiment) -> list[tuple[float, ...]]:
+    """Return lines that pass near the middle of the points, and face every way."""
+    features, starts = experiment.design.X[:, 1:3], []
+    middle, sizes = features.mean(axis=0), stability.column_sizes(features - features.mean(axis=0))
+    shifts = np.random.RandomState(0).uniform(-0.4, 0.4, (_USUAL_COUNT - 1, 2))
+    for turn, shift in enumerate(shifts):
+        angle = 2 * np.pi * (turn + 0.5) / len(shifts)
+        normal = np.array([np.cos(angle), np.sin(angle)]) / sizes
+        bias = -normal @ (middle + shift * sizes) if experiment.bias else 0.0
+        starts.append(tidy_weights(np.r_[bias, normal, np.zeros(len(experiment.extras))], 4))
+    return starts
+
+
+def limit_of(experiment: Experiment, name: str) -> float | None:
+    """Return the value of that setting beyond which training must diverge, where it is known."""
+    setting = NUMBERS.get(name)
+    return setting.limit(experiment) if setting and setting.limit else None
+
+
+def in_order(name: str, values: Iterable[Any]) -> list[Any]:
+    """Return each value once. Numbers rise, and anything else stays as it is listed."""
+    distinct = list(dict.fromkeys(values))
+    return sorted(distinct) if name in NUMBERS else distinct
+
+
+def places(name: str, values: Sequence[Any], of: Sequence[float] | None = None) -> Floats:
+    """Return where values lie along the axis of a sweep, from 0 at its first to 1 at its last."""
+    if name not in NUMBERS:
+        return np.linspace(0, 1, len(values))
+    swept, asked = np.array(values, float), np.array(values if of is None else of, float)
+    if NUMBERS[name].logarithmic:
+        logs = np.log10(swept[swept > 0])
+        zero = logs[0] - max(np.ptp(logs), 1.0) / 8  # which stands a little apart
+        swept, asked = (
+            np.log10(each, out=np.full(len(each), zero), where=each > 0) for each in (swept, asked)
+        )
+    return np.asarray((asked - swept[0]) / (np.ptp(swept) or 1.0))
+
+
+def train_sweep(
+    experiments: tuple[Experiment, ...],
+) -> Iterator[tuple[Run | OneVsRest, ...] | None]:
+    """The runs take turns in one job, so that the window hears once for each round of them."""
+    jobs = [train_classes(each) if each.data.many_classes else train(each) for each in experiments]
+    latest: list[Run | OneVsRest] = []
+    for job in jobs:
+        while (first := next(job)) is None:
+            yield None
+        latest.append(first)
+        yield None
+    while training := [at for at, run in enumerate(latest) if not run.finished]:
+        yield tuple(latest)
+        slowest = min(latest[at].epochs for at in training)
+        for at in training:
+            while latest[at].epochs == slowest and not latest[at].finished:
+                latest[at] = next(jobs[at]) or latest[at]
+                yield None
+    yield tuple(latest)

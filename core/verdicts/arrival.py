@@ -1,0 +1,53 @@
+"""When each run of a sweep arrived: the epoch from which it stayed at its goal."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runs.run import Run
+from ..support import descent
+from ..support.arrays import Mask
+from .optimum import find_minimum
+
+_NEAR = 0.01
+
+
+class Arrivals(NamedTuple):
+    epochs: tuple[int | None, ...]  # None for a run that never arrived
+    at_minimum: bool  # the goal is to be within 1% of the minimum, or else to have no mistakes
+
+
+def has_diverged(run: Run) -> bool:
+    """Say whether a run that has finished blew up, or must."""
+    experiment = run.experiment
+    if not run.finished or run.failure or not experiment.algorithm.descends:
+        return run.blew_up
+    return descent.has_diverged(experiment.sgd, experiment.problem, run.weights)
+
+
+def arrivals(runs: tuple[Run, ...]) -> Iterator[Arrivals | None]:
+    """The runs have finished, and differ in one setting."""
+    lowest: dict[float, float | None] = {}  # by λ, since no other number changes the problem
+    for run in runs:
+        experiment = run.experiment
+        if experiment.l2 not in lowest:
+            telling = not (experiment.cost.scale_free or run.failure)
+            found = find_minimum(experiment, run.weights[0]) if telling else None
+            lowest[experiment.l2] = found.cost if found else None
+            yield None
+    at_minimum = any(cost is not None for cost in lowest.values())
+    epochs = []
+    for run in runs:
+        cost = lowest[run.experiment.l2]
+        if has_diverged(run) or run.failure or (at_minimum and cost is None):
+            epochs.append(None)
+        elif cost is None:
+            epochs.append(_since(run.mistakes == 0))
+        else:
+            epochs.append(_since(run.costs - cost <= _NEAR * max(abs(cost), 1e-7)))
+    yield Arrivals(tuple(epochs), at_minimum)
+
+
+def _since(there: Mask) -> int | None:
+    return int(np.flatnonzero(~there).max(initial=-1)) + 1 if there[-1] else None
