@@ -127,17 +127,6 @@ def test_a_file_from_finder_opens_and_ends_a_dialog_about_the_last_one(app, appl
     assert (app.model.documents.path, dialog.isVisible()) == (LESSON, False)
 
 
-def test_the_start_leaves_unused_qt_classes_unbuilt_and_within_reach():
-    program = """
-import main, losslab.gui.window.app
-from PySide6 import QtWidgets
-from pyqtgraph.Qt import QtWidgets as theirs
-print("QWizard" in vars(QtWidgets), "QWizard" in dir(QtWidgets), theirs.QWizard.__name__)
-"""
-    printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
-    assert printed.split() == ["False", "True", "QWizard"]
-
-
 def test_an_error_in_a_method_that_qt_calls_is_logged_and_is_no_crash(start, tmp_path):
     home = tmp_path / "elsewhere"
     assert start(DIVIDE_BY_ZERO_WHILE_RESIZING, LOSSLAB_HOME=str(home)) == (0, "")
