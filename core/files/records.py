@@ -88,7 +88,7 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Sourc
         view[name] = view[name] and Bounds(*view[name])
     scene = Scene(
         runs,
-        View(**view),
+        View(view["bounds"]).changed(**view),
         Cursor(*record.cursor),
         Cursor(*record.mark),
         {code: Caption(**dict(caption)) for code, caption in record.captions.items()},
@@ -157,6 +157,7 @@ def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
 
 def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRecord:
     """`data` is the position of the scene's points in the file."""
+    view = {name: _plain(scene.view.values[name]) for name in schema.ViewRecord.model_fields}
     return schema.SceneRecord(
         captions={
             code: schema.CaptionRecord(**_fields(caption, schema.CaptionRecord.model_fields))
@@ -169,7 +170,7 @@ def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRec
         chosen_class=scene.experiment.target if scene.experiment.data.many_classes else 0,
         linked=scene.linked,
         colours=scene.colours,
-        view=schema.ViewRecord(**_fields(scene.view, schema.ViewRecord.model_fields)),
+        view=schema.ViewRecord(**view),
         # Changing the epochs or the algorithm can leave either beyond the run.
         cursor=_within_run(scene.cursor, scene),
         mark=_within_run(scene.mark, scene),

@@ -21,7 +21,7 @@ from .view import bounds_around
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
-    return replace(scene, view=replace(scene.view, **changes))
+    return replace(scene, view=scene.view.changed(**changes))
 
 
 def with_runs(
@@ -36,12 +36,9 @@ def with_runs(
         view = replace(view, side=LEARNING.name)
     if not several and scene.several:
         view = replace(view, stage=tuple(n for n in view.stage if not PANELS[n].for_several))
-    if new.data.class_count != old.data.class_count:
-        view = replace(view, cell=None, threshold=0.0)
     if len(new.data) != len(old.data):
         view = replace(view, selected=None)
-    if replace(new, start=old.start, extras=old.extras) != old:
-        view = replace(view, weight_bounds=None)
+    view = replace(view, states=tuple(state.after(old, new) for state in view.states))
     if new.updates_per_epoch != old.updates_per_epoch:
         cursor = Cursor(cursor.epoch)
     cursor = min(cursor, Cursor(new.epochs))

@@ -13,7 +13,7 @@ from ..runs.run import Cursor, Result, Run, train
 from ..support.arrays import Indices
 from ..verdicts.judging import judge_classes, judge_training, with_predictions
 from ..verdicts.verdict import Verdict
-from .panels import LEARNING
+from .panels import LEARNING, MISTAKES, TURNING, WEIGHTS
 from .scene import Scene
 from .surface import Surface, survey
 from .trace import Trace, Wander
@@ -75,7 +75,7 @@ def _needs(scene: Scene) -> tuple[bool, bool]:
     """Say whether the update at the cursor must be worked out, and the changes counted."""
     view = scene.view
     worked = view.works_updates and scene.experiment.algorithm.working is not None
-    return worked, LEARNING in view.panels and view.measure == "updates"
+    return worked, LEARNING in view.panels and view.of(LEARNING).measure == "updates"
 
 
 def _changes(run: Run, fetch: Fetch) -> Indices | None:
@@ -143,7 +143,7 @@ def _traced(
         for index, (run, at) in enumerate(zip(runs, due, strict=True))
     ]
     trace, run = each[own], runs[own]
-    turn = view.turn if view.turning and not together else 0.0
+    turn = view.of(TURNING).turn if view.turning and not together else 0.0
     mapped = view.maps_weights and same_features(experiment, scene.experiment)
     trace = replace(
         trace,
@@ -153,7 +153,7 @@ def _traced(
         wander=_wander(run, due[own], fetch) if mapped else None,
         changes=_changes(run, fetch) if counted else None,
         colour=scene.colours[position],
-        threshold=view.threshold if view.judging and not together else 0.0,
+        threshold=view.of(MISTAKES).threshold if view.judging and not together else 0.0,
         together=together,
         classes=tuple(each) if together else (),
     )
@@ -209,7 +209,7 @@ def _surface(scene: Scene, runs: list[Run], fetch: Fetch, previews: bool) -> Sur
         # Mapped afresh each time the runs have gone four times as far, which is seldom.
         milestone = 4 ** int(math.log(min(training), 4)) if min(training) else 0
         mapped = [run.up_to(min(milestone, run.epochs)) for run in mapped]
-    return fetch(survey, tuple(mapped), scene.view.weight_bounds)
+    return fetch(survey, tuple(mapped), scene.view.of(WEIGHTS).weight_bounds)
 
 
 def frames_of(

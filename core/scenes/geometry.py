@@ -9,9 +9,32 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 
 from ..data.features import Design
 from ..support.arrays import Floats
-from .view import Bounds
 
 _CURVE_GRID = 64
+
+
+class Bounds(NamedTuple):
+    """Bounds are the part of a plane that a plot shows."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    def drawable(self) -> bool:
+        """Say whether floats can tell its pixels apart."""
+        return all(
+            max(abs(low), abs(high)) <= 1e110 and high - low >= max(1e-100, 1e-11 * abs(high))
+            for low, high in (self[:2], self[2:])
+        )
 
 
 def contours(x: Floats, y: Floats, z: Floats) -> ContourGenerator:

@@ -120,9 +120,9 @@ def at_beat(scene: Scene, beat: Beat) -> Scene:
     if beat == Beat.QUESTION:
         # Pinned values would answer the question, so they wait for the run.
         return (
-            replace(scene, view=replace(view, pinned=None)) if scene.mark > scene.cursor else scene
+            replace(scene, view=view.changed(pinned=None)) if scene.mark > scene.cursor else scene
         )
-    view = replace(view, turn=FULL_TURN) if turns(scene) else view
+    view = view.changed(turn=FULL_TURN) if turns(scene) else view
     return replace(scene, cursor=max(scene.cursor, scene.mark), view=view)
 
 
@@ -135,5 +135,5 @@ def as_taught(scene: Scene, captions: dict[str, Caption]) -> Scene:
     """The view on screen as a scene that plays from the start to where it is now, or turns."""
     taught = replace(scene, mark=scene.cursor, captions=captions, reveal="never", by_update=False)
     if turns(scene):
-        return replace(taught, view=replace(scene.view, turn=0.0))
+        return replace(taught, view=scene.view.changed(turn=0.0))
     return replace(taught, cursor=Cursor())

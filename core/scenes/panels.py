@@ -1,14 +1,90 @@
-"""The panels on offer. The tabs, the keys, the files, the exports and the flags follow this."""
+"""Each panel is declared here with its state. The tabs, keys, exports and flags follow the list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Generic, Literal, Self, TypeVar
 
-from ..i18n.language import Message
+from ..i18n.language import InputError, Message
+from ..runs.experiment import Experiment
+from .geometry import Bounds
+
+Measure = Literal["cost", "mistakes", "norm", "updates"]
 
 
 @dataclass(frozen=True)
-class Panel:
+class PanelState:
+    """A panel's state is what the user has set in it, and is kept while the panel is away.
+
+    Its fields have defaults, and names that no other panel's have, since files list them together.
+    """
+
+    def check(self, experiment: Experiment) -> None:
+        """Raise an InputError if the state makes no sense beside that experiment."""
+
+    def after(self, old: Experiment, new: Experiment) -> Self:
+        """Return what is left of the state once the chosen run has changed."""
+        return self
+
+
+@dataclass(frozen=True)
+class PenaltyState(PanelState):
+    error_terms: bool = False  # drawn in place of the penalties
+    counting: bool = False  # the 0-1 loss is drawn among the penalties
+    pinned: float | None = None  # a margin, or a score beside the error terms
+
+
+@dataclass(frozen=True)
+class LearningState(PanelState):
+    measure: Measure = "cost"
+
+
+@dataclass(frozen=True)
+class WeightsState(PanelState):
+    weight_bounds: Bounds | None = None  # None fits the path
+
+    def check(self, experiment: Experiment) -> None:
+        if self.weight_bounds and not self.weight_bounds.drawable():
+            raise InputError(Message("The range of the axes is empty or too large."))
+
+    def after(self, old: Experiment, new: Experiment) -> Self:
+        if replace(new, start=old.start, extras=old.extras) != old:
+            return replace(self, weight_bounds=None)
+        return self
+
+
+@dataclass(frozen=True)
+class CodeState(PanelState):
+    loop: bool = False  # the training loop is shown, and not the cost
+
+
+@dataclass(frozen=True)
+class MistakesState(PanelState):
+    threshold: float = 0.0  # the score above which a point is called +1
+    cell: tuple[int, int] | None = None  # a true class and a predicted one, picked out
+    on_training: bool = False  # the training points are counted, though some are held out
+
+    def check(self, experiment: Experiment) -> None:
+        if self.cell and max(self.cell) >= experiment.data.class_count:
+            raise InputError(Message("The picked cell does not exist."))
+
+    def after(self, old: Experiment, new: Experiment) -> Self:
+        if new.data.class_count != old.data.class_count:
+            return replace(self, cell=None, threshold=0.0)
+        return self
+
+
+@dataclass(frozen=True)
+class TurningState(PanelState):
+    turn: float = 0.0  # in degrees
+
+
+State = TypeVar("State", bound=PanelState, covariant=True)
+
+
+@dataclass(frozen=True)
+class Panel(Generic[State]):
     name: str  # in files and flags
     title: Message
+    first_state: State
     side: bool = True  # whether it takes its turn in the third card
     for_several: bool = False  # offered only beside more than one run
     works_updates: bool = False  # it needs the update at the cursor, worked out
@@ -16,23 +92,24 @@ class Panel:
     tabbed: bool = True  # False where it waits under "More" until it is asked for
 
 
-BOUNDARY = Panel("boundary", Message("Decision boundary"), side=False)
-PENALTY = Panel("penalty", Message("Penalty of one point"), side=False)
-SCORES = Panel("scores", Message("Scoreboard"), for_several=True)
-LEARNING = Panel("learning", Message("Learning curve"))
-ARITHMETIC = Panel("arithmetic", Message("Arithmetic"), works_updates=True)
-CODE = Panel("code", Message("Code"))
-MISTAKES = Panel("mistakes", Message("Which mistakes"), tabbed=False)
-NEURON = Panel("neuron", Message("Neuron"), tabbed=False)
-TURNING = Panel("turning", Message("Turning the line"), tabbed=False)
-PANELS = {
+BOUNDARY = Panel("boundary", Message("Decision boundary"), PanelState(), side=False)
+PENALTY = Panel("penalty", Message("Penalty of one point"), PenaltyState(), side=False)
+SCORES = Panel("scores", Message("Scoreboard"), PanelState(), for_several=True)
+LEARNING = Panel("learning", Message("Learning curve"), LearningState())
+WEIGHTS = Panel("weights", Message("Weight space"), WeightsState(), maps_weights=True)
+ARITHMETIC = Panel("arithmetic", Message("Arithmetic"), PanelState(), works_updates=True)
+CODE = Panel("code", Message("Code"), CodeState())
+MISTAKES = Panel("mistakes", Message("Which mistakes"), MistakesState(), tabbed=False)
+NEURON = Panel("neuron", Message("Neuron"), PanelState(), tabbed=False)
+TURNING = Panel("turning", Message("Turning the line"), TurningState(), tabbed=False)
+PANELS: dict[str, Panel[PanelState]] = {
     panel.name: panel
     for panel in (
         BOUNDARY,
         PENALTY,
         SCORES,
         LEARNING,
-        Panel("weights", Message("Weight space"), maps_weights=True),
+        WEIGHTS,
         ARITHMETIC,
         CODE,
         MISTAKES,

@@ -61,8 +61,8 @@ class Scene:
             raise InputError(Message("{limit} runs is the limit. Remove one first.", limit=limit))
         if selected is not None and not 0 <= selected < len(chosen.data):
             raise InputError(Message("The selected point does not exist."))
-        if max(self.view.cell or [0]) >= chosen.data.class_count:
-            raise InputError(Message("The picked cell does not exist."))
+        for state in self.view.states:
+            state.check(chosen)
         worn = self.colours if self.kept else ()
         object.__setattr__(self, "colours", colours_for(self.costs, worn))
 

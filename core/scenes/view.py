@@ -1,7 +1,7 @@
 """How a scene is being looked at. None of this changes a run."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +9,20 @@ from ..data.dataset import MAX_COORDINATE, Dataset
 from ..formula.cost import FIRST_FORMULA, typed_cost
 from ..i18n.language import InputError, Message
 from ..support.limits import check_names
-from .panels import BOUNDARY, LEARNING, MISTAKES, PANELS, PENALTY, SIDE_PANELS, TURNING, Panel
+from .geometry import Bounds as Bounds
+from .panels import (
+    BOUNDARY,
+    LEARNING,
+    MISTAKES,
+    PANELS,
+    PENALTY,
+    SIDE_PANELS,
+    TURNING,
+    Panel,
+    PanelState,
+    State,
+)
 
-Measure = Literal["cost", "mistakes", "norm", "updates"]
 # What can be hidden, down to the bare training points.
 LAYERS = {
     "line": Message("The line"),
@@ -22,30 +33,6 @@ LAYERS = {
     "held-out": Message("The held-out points"),
 }
 FULL_TURN = 360.0
-
-
-class Bounds(NamedTuple):
-    """Bounds are the part of a plane that a plot shows."""
-
-    left: float
-    right: float
-    bottom: float
-    top: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-    def drawable(self) -> bool:
-        """Say whether floats can tell its pixels apart."""
-        return all(
-            max(abs(low), abs(high)) <= 1e110 and high - low >= max(1e-100, 1e-11 * abs(high))
-            for low, high in (self[:2], self[2:])
-        )
 
 
 def bounds_around(data: Dataset) -> Bounds:
@@ -62,31 +49,26 @@ def bounds_around(data: Dataset) -> Bounds:
 
 @dataclass(frozen=True)
 class View:
+    """A view holds the stage and the plane, which all panels share, and each panel's own state."""
+
     bounds: Bounds
     overlaid: bool = False  # several runs in one plot rather than one each
-    error_terms: bool = False  # the penalty panel's second mode
-    side: str = LEARNING.name  # the panel in the third card
-    measure: Measure = "cost"
     pulls: bool = False
     probability: bool = False
-    skip_idle: bool = False
+    arrow: bool = False  # the weight vector
+    hidden: tuple[str, ...] = ()  # of LAYERS
     selected: int | None = None
-    pinned: float | None = None  # a margin, or a score in the second mode
-    weight_bounds: Bounds | None = None  # None fits the path
-    formula: str = FIRST_FORMULA  # the last one typed, which the dropdown brings back
-    loop: bool = False  # the Code panel shows the training loop, and not the cost
+    probe: tuple[float, float] | None = None  # a pinned spot of the plane
+
+    side: str = LEARNING.name  # the panel in the third card
     stage: tuple[str, ...] = ()  # one panel alone, or two side by side, in place of the three cards
+    before_zoom: tuple[str, ...] = field(default=(), compare=False)  # the stage that Z returns to
     across: float | None = None  # the left card's share of the width, once it has been dragged
     down: float | None = None  # likewise, the penalty card's share of the height
-    hidden: tuple[str, ...] = ()  # of LAYERS
-    arrow: bool = False  # the weight vector
-    counting: bool = False  # the 0-1 loss, among the penalties
-    probe: tuple[float, float] | None = None  # a pinned spot of the plane
-    threshold: float = 0.0  # the score above which a point is called +1, beside the Mistakes panel
-    cell: tuple[int, int] | None = None  # a true class and a predicted one, picked out
-    on_training: bool = False  # the Mistakes panel counts those, though some points are held out
-    turn: float = 0.0  # in degrees, beside the Turning panel
-    before_zoom: tuple[str, ...] = field(default=(), compare=False)  # the stage that Z returns to
+
+    skip_idle: bool = False  # a step passes over the updates that change nothing
+    formula: str = FIRST_FORMULA  # the last one typed, which the dropdown brings back
+    states: tuple[PanelState, ...] = tuple(panel.first_state for panel in PANELS.values())
 
     def __post_init__(self) -> None:
         check_names(self.stage, tuple(PANELS))
@@ -95,15 +77,36 @@ class View:
             raise InputError(Message("The stage holds one panel, or two side by side."))
         check_names((self.side,), tuple(SIDE_PANELS))
         typed_cost(self.formula)
-        if not (plane_is_drawable(self.bounds) and (self.weight_bounds or self.bounds).drawable()):
+        if not plane_is_drawable(self.bounds):
             raise InputError(Message("The range of the axes is empty or too large."))
 
+    def of(self, panel: Panel[State]) -> State:
+        """Return the panel's state."""
+        kind = type(panel.first_state)
+        return next(state for state in self.states if type(state) is kind)
+
     @property
-    def panel(self) -> Panel:
+    def values(self) -> dict[str, Any]:
+        """Return the view's own fields and those of its panels together, by name."""
+        values = dict(vars(self))
+        for state in values.pop("states"):
+            values |= vars(state)
+        return values
+
+    def changed(self, **values: Any) -> "View":
+        """Return a view with these values, each given to the panel that declares it, if any."""
+        states = []
+        for state in self.states:
+            own = {name: values.pop(name) for name in vars(state) if name in values}
+            states.append(replace(state, **own))
+        return replace(self, states=tuple(states), **values)
+
+    @property
+    def panel(self) -> Panel[PanelState]:
         return SIDE_PANELS[self.side]
 
     @property
-    def panels(self) -> tuple[Panel, ...]:
+    def panels(self) -> tuple[Panel[PanelState], ...]:
         """These are the panels on the stage."""
         return tuple(PANELS[name] for name in self.stage) or (BOUNDARY, PENALTY, self.panel)
 
@@ -114,6 +117,10 @@ class View:
     @property
     def maps_weights(self) -> bool:
         return any(panel.maps_weights for panel in self.panels)
+
+    @property
+    def turn(self) -> float:
+        return self.of(TURNING).turn
 
     @property
     def turning(self) -> bool:

@@ -12,6 +12,7 @@ from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import number, signed, tr, whole
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import ScoreField, territory, towards_boundary
+from losslab.core.scenes.panels import MISTAKES
 from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
@@ -235,23 +236,22 @@ class BoundaryPicture:
             pulls.draw_pulls(
                 canvas, places(rows), pulls.pull_of(lead, lead.standing(rows)), radius, colour
             )
-        picking = lead is not None and self.view.judging and self.view.cell is not None
-        if lead and picking:
-            self._picked_cell(lead)
+        cell = self.view.of(MISTAKES).cell if self.view.judging else None
+        if lead and cell:
+            self._picked_cell(lead, *cell)
         if self.frame.ghosts and len(self.data) + self.data.held_count <= _FEW_POINTS:
             self._markers()  # during a drag, pixels that were kept would last one frame
         else:
             canvas.still("points", (self.data, radius, self.frame.scene.tested), self._markers)
-        if lead and lead.mistakes and self.view.shows("rings") and not picking:
+        if lead and lead.mistakes and self.view.shows("rings") and not cell:
             ring = symbols.ring(theme, radius * 1.55 + theme.hairline)
             canvas.marks(places(_ringed(lead)), ring)
         pulls.draw_picked(canvas, self.frame, lead, places(rows), rows, radius)
         if self.view.probe is not None:
             canvas.marks(self.view.probe, symbols.cross(theme))
 
-    def _picked_cell(self, trace: Trace) -> None:
-        assert self.view.cell is not None
-        design, held, (true, called) = trace.experiment.design, self.data.held_out, self.view.cell
+    def _picked_cell(self, trace: Trace, true: int, called: int) -> None:
+        design, held = trace.experiment.design, self.data.held_out
         if held and counts_held_out(self.frame.scene):
             points = held.points[(design.held_classes == true) & (trace.held_called == called)]
             radius = self._held_radius()

@@ -114,7 +114,8 @@ class CodePage(Page):
         self.view.mark_lines(lines, mixed(colours.card, colour, 0.16))
 
     def draw(self, frame: Frame, card: Card) -> Remark:
-        scene, experiment, loop = frame.scene, frame.scene.experiment, frame.scene.view.loop
+        scene, experiment = frame.scene, frame.scene.experiment
+        loop = scene.view.of(CODE).loop
         other = scene.experiments[scene.chosen - 1]
         if self._shown != (experiment, other, loop):
             # Marked against the run beside it, or else against what it has taken the place of.
@@ -151,7 +152,7 @@ class CodePage(Page):
         self._mark()
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        shown = scene.experiment, scene.view.loop
+        shown = scene.experiment, scene.view.of(CODE).loop
         listing = self._listing if self._shown and shown == self._shown[::2] else listing_of(*shown)
         lines = listing.text.count("\n") + 1
         return max(

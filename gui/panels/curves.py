@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from losslab.core.i18n.language import signed, tr
 from losslab.core.runs.cost_list import FOUR_COSTS, Cost
 from losslab.core.scenes.naming import cost_title, files_to_name
+from losslab.core.scenes.panels import PENALTY
 from losslab.core.scenes.scene import Scene
 from losslab.core.support.arrays import Floats
 from losslab.gui.plotting.canvas import Canvas
@@ -44,9 +45,9 @@ def _differs_by_class(cost: Cost) -> bool:
 def curves_for(scene: Scene) -> tuple[Curve, ...]:
     """The chosen cost's curves come last, so that they are drawn on top."""
     view, chosen, alone = scene.view, scene.experiment.cost, len(set(scene.costs)) == 1
-    error_terms, curves = view.error_terms, []
+    error_terms, curves = view.of(PENALTY).error_terms, []
     costs = scene.costs if error_terms else (*FOUR_COSTS, *scene.costs)
-    if view.counting and not error_terms:
+    if view.of(PENALTY).counting and not error_terms:
         curves.append(Curve(tr("0-1 loss"), None, 1.0, False, False, dashed=True))
     for cost in (*dict.fromkeys(cost for cost in costs if cost != chosen), chosen):
         if not cost.ready:

@@ -10,9 +10,10 @@ from PySide6.QtCore import QPointF, QRectF
 from losslab.core.i18n.language import Message, number, tr
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.panels import LEARNING, Measure
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
-from losslab.core.scenes.view import Bounds, Measure
+from losslab.core.scenes.view import Bounds
 from losslab.core.support.arrays import Floats, Indices
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
@@ -49,21 +50,21 @@ def value_now(trace: Trace, measure: Measure, held_out: bool = False) -> float:
 
 def _sets(scene: Scene) -> tuple[bool, ...]:
     """Tell, for each of a run's curves, whether it is that of the held-out points."""
-    return (
-        (False, True) if scene.tested and scene.view.measure in ("cost", "mistakes") else (False,)
-    )
+    if scene.tested and scene.view.of(LEARNING).measure in ("cost", "mistakes"):
+        return False, True
+    return (False,)
 
 
 def _differ_by_l2(scene: Scene) -> bool:
     """Tell whether a training curve includes a term that its held-out curve leaves out."""
-    costs_of_both = scene.tested and scene.view.measure == "cost"
+    costs_of_both = scene.tested and scene.view.of(LEARNING).measure == "cost"
     return costs_of_both and any(run.l2 for run in scene.experiments)
 
 
 def _unit(scene: Scene, held_out: bool) -> float:
     """Mistakes in sets of different sizes can be compared only as percentages."""
     data = scene.experiment.data
-    if scene.view.measure != "mistakes" or not scene.tested:
+    if scene.view.of(LEARNING).measure != "mistakes" or not scene.tested:
         return 1.0
     return 100 / (data.held_count if held_out else len(data))
 
@@ -110,7 +111,7 @@ def _peaks_and_troughs(values: Floats, last_epoch: int) -> tuple[Indices, Indice
 
 
 def _series(frame: Frame, trace: Trace, held_out: bool) -> _Series:
-    measure, unit = frame.scene.view.measure, _unit(frame.scene, held_out)
+    measure, unit = frame.scene.view.of(LEARNING).measure, _unit(frame.scene, held_out)
     latest = np.clip(unit * value_now(trace, measure, held_out), -_HUGE, _HUGE)
     if trace.experiment.one_step:  # a level for the others to reach
         level = np.array([(0, latest), (math.log1p(frame.cursor.epoch), latest)])
@@ -151,7 +152,7 @@ class LearningPlot(Plot):
         return np.column_stack([path[:, 0], self._height(path[:, 1])])
 
     def axes(self, frame: Frame) -> Axes:
-        measure, last = frame.scene.view.measure, frame.scene.experiment.epochs
+        measure, last = frame.scene.view.of(LEARNING).measure, frame.scene.experiment.epochs
         series = [
             _series(frame, trace, held) for trace in frame.traces for held in _sets(frame.scene)
         ]
@@ -295,7 +296,7 @@ class LearningPlot(Plot):
 
 
 def _figures(trace: Trace, scene: Scene) -> str:
-    measure = scene.view.measure
+    measure = scene.view.of(LEARNING).measure
     now = [
         number(value_now(trace, measure, held), 3 if scene.tested else 4) for held in _sets(scene)
     ]
@@ -327,7 +328,7 @@ class LearningPage(Page):
         self.buttons = list(self.measures.values())
 
     def draw(self, frame: Frame, card: Card) -> Remark:
-        measure, trace = frame.scene.view.measure, frame.chosen
+        measure, trace = frame.scene.view.of(LEARNING).measure, frame.chosen
         for name, button in self.measures.items():
             button.mark(name == measure)
         # A full batch makes one update in an epoch, so there is nothing to count.

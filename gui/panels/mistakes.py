@@ -32,7 +32,7 @@ _MOST_STEPS = 80  # of the threshold, on each side of 0
 
 
 def counts_held_out(scene: Scene) -> bool:
-    return scene.tested and not scene.view.on_training
+    return scene.tested and not scene.view.of(MISTAKES).on_training
 
 
 def _rows(frame: Frame, trace: Trace, theme: Theme) -> list[TextRow]:
@@ -48,7 +48,7 @@ def _rows(frame: Frame, trace: Trace, theme: Theme) -> list[TextRow]:
     def count(true: int, called: int) -> TextCell:
         points = int(confusion.counts[true, called])
         ink, fill = colours.ink, colours.shade
-        if view.cell == (true, called) and trace is frame.chosen:
+        if view.of(MISTAKES).cell == (true, called) and trace is frame.chosen:
             ink, fill = colours.card, colours.accent
         elif true != called and points and not secret:
             ink, fill = colours.alarm, mixed(colours.card, colours.alarm, 0.12)
@@ -141,7 +141,7 @@ class MistakesPage(Page):
         run, cell = self._tabled[table], (row - 2, column - 1)
 
         def pick(scene: Scene) -> Scene:
-            again = (scene.chosen, scene.view.cell) == (run, cell)
+            again = (scene.chosen, scene.view.of(MISTAKES).cell) == (run, cell)
             inside = all(0 <= each < count for each in cell)
             return edits.with_view(
                 edits.choosing(scene, run), cell=cell if inside and not again else None

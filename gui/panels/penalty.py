@@ -55,7 +55,7 @@ class PenaltyPlot(Plot):
         if key != self._curves_key:
             self._curves_key, self._curves = key, curves_for(scene)
         titled = self.height() > 6.5 * self.theme.small  # else the curves need the line more
-        if scene.view.error_terms:
+        if scene.view.of(PENALTY).error_terms:
             reach = 2 if self.height() > 9 * self.theme.small else 1  # ±1 is where the bug sticks
             ticks = tuple((float(r), number(r)) for r in range(-reach, reach + 1))
             return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=tr("score s = w·x") if titled else "")
@@ -70,7 +70,7 @@ class PenaltyPlot(Plot):
         ):  # where it is undefined, there is no curve to ride
             rows = rows[~np.isnan(trace.standing(rows).penalties)]
         standing, bounds, area = trace.standing(rows), self.mapping.bounds, self.mapping.area
-        if frame.scene.view.error_terms:
+        if frame.scene.view.of(PENALTY).error_terms:
             true = np.column_stack([standing.scores, standing.errors])
         else:
             true = np.column_stack([standing.margins, standing.penalties])
@@ -87,7 +87,7 @@ class PenaltyPlot(Plot):
         y, across = standing.labels[left], shown[left, 0]
         heights = (
             cost.error_term(y, across)
-            if frame.scene.view.error_terms
+            if frame.scene.view.of(PENALTY).error_terms
             else cost.penalty(y, y * across)
         )
         shown[left, 1] = np.clip(
@@ -99,19 +99,19 @@ class PenaltyPlot(Plot):
         return self.theme.marker(min(pulls.MOST_MOVING, len(frame.scene.experiment.data))) * 0.85
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:
-        view = frame.scene.view
+        view, state = frame.scene.view, frame.scene.view.of(PENALTY)
         reserved = []
-        if view.pinned is not None:
-            line = QRectF(canvas.pixel(view.pinned, 0).x() - 2, 0, 4, self.height())
+        if state.pinned is not None:
+            line = QRectF(canvas.pixel(state.pinned, 0).x() - 2, 0, 4, self.height())
             reserved = [
                 line,
-                self._readout_box(canvas, self.readout(frame, view.pinned), view.pinned)[0],
+                self._readout_box(canvas, self.readout(frame, state.pinned), state.pinned)[0],
             ]
-        key = (self._curves, view.error_terms, *(box.getRect() for box in reserved))
-        canvas.still("curves", key, lambda: self._backdrop(canvas, view.error_terms, reserved))
+        key = (self._curves, state.error_terms, *(box.getRect() for box in reserved))
+        canvas.still("curves", key, lambda: self._backdrop(canvas, state.error_terms, reserved))
         if (trace := frame.chosen) and view.shows("line"):  # where they ride gives the line away
             self._draw_riders(canvas, frame, trace)
-        probe = self._hover if view.pinned is None else view.pinned
+        probe = self._hover if state.pinned is None else state.pinned
         if probe is not None:
             self._draw_readout(canvas, frame, probe)
 
@@ -147,7 +147,7 @@ class PenaltyPlot(Plot):
 
     def readout(self, frame: Frame, probe: float) -> list[TextRow]:
         theme, at, muted = self.theme, np.array([probe]), self.theme.colours.muted
-        if frame.scene.view.error_terms:
+        if frame.scene.view.of(PENALTY).error_terms:
             rows = [
                 TextRow(
                     [TextCell(f"s = {number(probe)}", bold=True, align=LEFT), TextCell("r", muted)]
@@ -197,7 +197,7 @@ class PenaltyPlot(Plot):
 
     def _draw_readout(self, canvas: Canvas, frame: Frame, probe: float) -> None:
         theme, bounds = self.theme, canvas.bounds
-        pinned = frame.scene.view.pinned is not None
+        pinned = frame.scene.view.of(PENALTY).pinned is not None
         canvas.lines(
             [[(probe, bounds.bottom), (probe, bounds.top)]],
             theme.colours.ink,
@@ -244,9 +244,9 @@ class PenaltyPlot(Plot):
                 row = int(rows[distances.argmin()])
                 self.intents.view(selected=None if row == view.selected else row)
                 return
-        self.intents.view(
-            pinned=None if view.pinned is not None and abs(view.pinned - probe) < 0.15 else probe
-        )
+        pinned = view.of(PENALTY).pinned
+        on_the_pin = pinned is not None and abs(pinned - probe) < 0.15
+        self.intents.view(pinned=None if on_the_pin else probe)
 
 
 class PenaltyCard(PanelCard):
@@ -280,21 +280,18 @@ class PenaltyCard(PanelCard):
         self.box.addWidget(self.formula)
 
     def draw(self, frame: Frame) -> None:
-        view, experiment, presenting = (
-            frame.scene.view,
-            frame.scene.experiment,
-            self.theme.presenting,
-        )
+        view, experiment = frame.scene.view, frame.scene.experiment
+        state, presenting = view.of(PENALTY), self.theme.presenting
         for error_terms, button in self.modes.items():
-            button.mark(view.error_terms == error_terms)
-            button.setVisible(view.error_terms == error_terms or not presenting)
+            button.mark(state.error_terms == error_terms)
+            button.setVisible(state.error_terms == error_terms or not presenting)
         thinned = len(experiment.data) > pulls.MOST_MOVING
         self._sample.show_text(
             tr("a sample of {count}", count=len(pulls.moving_rows(frame))) if thinned else ""
         )
-        self.unpin.setVisible(view.pinned is not None and not presenting)
-        self.counting.setVisible(not (view.error_terms or presenting))
-        self.counting.mark(view.counting)
+        self.unpin.setVisible(state.pinned is not None and not presenting)
+        self.counting.setVisible(not (state.error_terms or presenting))
+        self.counting.mark(state.counting)
         self.formula.setVisible(bool(experiment.cost.formula) and not self.theme.exporting)
         self.formula.show_formula(experiment.cost.formula or view.formula)
         self.plot.draw(frame)

@@ -12,7 +12,7 @@ from losslab.core.runs.replay import Replay
 from losslab.core.runs.run import Run
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, same_features
-from losslab.core.scenes.panels import BOUNDARY
+from losslab.core.scenes.panels import BOUNDARY, WEIGHTS
 from losslab.core.scenes.paths import Path, path_through
 from losslab.core.scenes.scene import MOST_KEPT, Scene
 from losslab.core.scenes.surface import Surface
@@ -73,7 +73,8 @@ class WeightPlot(Plot):
         self.setToolTip(tr("Click to start from there. The wheel zooms."))
 
     def axes(self, frame: Frame) -> Axes:
-        bounds = frame.surface.bounds if frame.surface else frame.scene.view.weight_bounds
+        asked_for = frame.scene.view.of(WEIGHTS).weight_bounds
+        bounds = frame.surface.bounds if frame.surface else asked_for
         # Beside the plane, the paths have the colours of lines that are named there.
         named = len(frame.traces) > 1 and BOUNDARY not in frame.scene.view.panels
         return Axes(bounds or Bounds(0, 1, 0, 1), numbered=bounds is not None, heading=int(named))

@@ -24,6 +24,7 @@ from losslab.core.scenes.lesson import (
     revealing_beat,
     turns,
 )
+from losslab.core.scenes.panels import PENALTY
 from losslab.core.scenes.scene import Caption, Reveal, Scene
 from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.state.history import Moment
@@ -160,8 +161,8 @@ class Lecture(QObject):
 
     def _run(self) -> None:
         scene, session = self.current, self._session
-        if session.scene.view.pinned is None:
-            self._intents.view(pinned=scene.view.pinned)
+        if session.scene.view.of(PENALTY).pinned is None:
+            self._intents.view(pinned=scene.view.of(PENALTY).pinned)
         if turns(scene):
             session.seek(at_mark(scene).cursor)
             self._player.sweep()
@@ -223,7 +224,9 @@ class Lecture(QObject):
             mark = edits.with_runs(
                 at_mark(old), shown.experiments, shown.chosen, linked=shown.linked
             ).cursor
-            pinned = old.view.pinned if shown.view.pinned is None else shown.view.pinned
+            pinned = shown.view.of(PENALTY).pinned
+            if pinned is None:
+                pinned = old.view.of(PENALTY).pinned
             scene = replace(edits.with_view(scene, pinned=pinned), cursor=shown.cursor, mark=mark)
         scenes, number = self._with_current(scene), self.place.scene + 1
         if scenes == self.scenes:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 from losslab.core.runs.replay import find_change
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.lesson import turns
-from losslab.core.scenes.panels import ARITHMETIC
+from losslab.core.scenes.panels import ARITHMETIC, TURNING
 from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.session import Session
@@ -69,7 +69,7 @@ class Player(QObject):
 
     def sweep(self) -> None:
         """Turn the line the rest of the way round, or all the way again."""
-        if self._session.scene.view.turn >= FULL_TURN:
+        if self._session.scene.view.of(TURNING).turn >= FULL_TURN:
             self.turn_to(0)
         self._start(sweeping=True)
 
@@ -123,7 +123,7 @@ class Player(QObject):
     def step_epoch(self, direction: int) -> None:
         here, scene = self.position, self._session.scene
         if turns(scene):
-            self.turn_to(round(scene.view.turn) + direction * _DEGREES_PER_STEP)
+            self.turn_to(round(scene.view.of(TURNING).turn) + direction * _DEGREES_PER_STEP)
         elif direction < 0 or not self._session.latest.at_end:
             self.seek(Cursor(here.epoch + direction + (direction < 0 and here.update > 0)))
 
@@ -192,7 +192,7 @@ class Player(QObject):
 
     def _turn_for(self, seconds: float) -> None:
         scene = self._session.scene
-        turn = scene.view.turn + FULL_TURN * seconds * self.speed / _SECONDS_PER_TURN
+        turn = scene.view.of(TURNING).turn + FULL_TURN * seconds * self.speed / _SECONDS_PER_TURN
         if not turns(scene):
             self.pause()
         elif turn < FULL_TURN:

@@ -173,10 +173,9 @@ class Session(QObject):
         kept = edits.with_runs(
             self.scene, scene.experiments, scene.chosen, linked=scene.linked, colours=scene.colours
         )
-        names = [
-            name for name, value in vars(before.view).items() if value != getattr(after.view, name)
-        ]
-        kept = edits.with_view(kept, **{name: getattr(scene.view, name) for name in names})
+        old, new, wanted = before.view.values, after.view.values, scene.view.values
+        changed = {name: wanted[name] for name in wanted if old[name] != new[name]}
+        kept = edits.with_view(kept, **changed)
         return kept if before.cursor == after.cursor else replace(kept, cursor=scene.cursor)
 
     def _begin_drag(self) -> None:

@@ -13,7 +13,7 @@ from losslab.gui.window.menus import Command, MenuEntry, Submenu, SubmenuItem
 
 def _switch(model: Model, name: str, title: str, key: str) -> Command:
     def on() -> bool:
-        return bool(getattr(model.session.scene.view, name))
+        return bool(model.session.scene.view.values[name])
 
     return Command(name, title, lambda: model.intents.view(**{name: not on()}), (key,), checked=on)
 

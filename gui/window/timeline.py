@@ -9,6 +9,7 @@ from losslab.core.i18n.language import number, tr
 from losslab.core.runs.experiment import MAX_EPOCHS
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import turns
+from losslab.core.scenes.panels import TURNING
 from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.panels.names import epoch_shown, part_of_epoch
 from losslab.gui.plotting.axis import epoch_ticks
@@ -114,8 +115,8 @@ class Timeline(Card):
         self.slider.colour = self.theme.line_colour(frame.scene.colour)
         if self._turning:
             self.state.show_text(tr("Degrees turned"))
-            self.epoch.show_value(round(frame.scene.view.turn))
-            self.slider.show_turn(frame.scene.view.turn)
+            self.epoch.show_value(round(frame.scene.view.of(TURNING).turn))
+            self.slider.show_turn(frame.scene.view.of(TURNING).turn)
         else:
             self._show_epoch(frame)
         self.show_progress(self._trained)

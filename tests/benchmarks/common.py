@@ -81,7 +81,7 @@ def show(app, experiment, compared=(), **view):
             experiments=tuple(replace(experiment, cost=cost) for cost in compared),
             linked=True,
         )
-    app.model.session.show(replace(scene, view=replace(scene.view, **view)))
+    app.model.session.show(replace(scene, view=scene.view.changed(**view)))
     app.settle()
 
 

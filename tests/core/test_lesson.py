@@ -9,6 +9,7 @@ import pytest
 from losslab.core.files.lesson_file import built_in_lesson
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.lesson import Beat, at_mark, places
+from losslab.core.scenes.panels import PENALTY
 
 from .support import frame_of, with_ones
 
@@ -77,7 +78,7 @@ def test_a_bigger_step_diverges_and_a_smaller_settles():
 
 def test_who_pulls_at_margin_three():
     frame = answer("Four costs")
-    margin = np.array([frame.scene.view.pinned])
+    margin = np.array([frame.scene.view.of(PENALTY).pinned])
     pulls = [trace.experiment.cost.error_term(np.ones(1), margin)[0] for trace in frame.traces]
     assert np.round(pulls, 3).tolist() == [-2, 0, 0, 0.005]
 

@@ -22,6 +22,7 @@ from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.edits import with_settings, with_view
 from losslab.core.scenes.lesson import Document, Resume
+from losslab.core.scenes.panels import MISTAKES, PENALTY
 from losslab.core.scenes.scene import Caption, Scene, scene_of
 from losslab.core.scenes.view import Bounds, View
 
@@ -80,8 +81,7 @@ def test_every_field_of_version_1_is_read():
         standardise=True,
         extras=("x1*x2",),
     )
-    view = View(
-        Bounds(0, 7, 5, 55),
+    view = View(Bounds(0, 7, 5, 55)).changed(
         formula="max(0, 1-m)^2",
         overlaid=True,
         error_terms=True,
@@ -141,7 +141,7 @@ def test_the_first_releases_lesson_upgrades_to_the_runs_of_todays():
     pairs = enumerate(zip(old.scenes, lesson_file.built_in_lesson().scenes[:15], strict=True), 1)
     # Scene 7 has another start today.
     assert [n for n, (was, now) in pairs if set(was.experiments) != set(now.experiments)] == [7]
-    assert [scene.view.counting for scene in old.scenes] == [True] + [False] * 14
+    assert [scene.view.of(PENALTY).counting for scene in old.scenes] == [True] + [False] * 14
 
 
 def test_version_2_holds_kept_runs():
@@ -158,7 +158,7 @@ def test_version_2_holds_held_out_points_classes_and_the_stage():
     assert with_none_held(run.data) == built_in("iris-all")
     assert (run.target, run.bias, scene.reveal, scene.by_update) == (2, False, "answer", True)
     assert (view.stage, view.across, view.hidden) == (("boundary", "mistakes"), 0.6, ("held-out",))
-    assert (view.probe, view.cell, view.arrow, scene.caption.notes) == (
+    assert (view.probe, view.of(MISTAKES).cell, view.arrow, scene.caption.notes) == (
         (4, 1),
         (1, 2),
         True,

@@ -3,6 +3,7 @@
 import pytest
 
 from losslab.core.i18n.language import Message
+from losslab.core.scenes.panels import TURNING
 
 from .driver import pump
 from .projector import click_on, texts, unpainted
@@ -147,7 +148,7 @@ def test_a_mark_that_a_change_has_put_out_of_reach_does_not_trap_the_clicker(app
 
 
 def turn(app):
-    return app.frame.scene.view.turn
+    return app.frame.scene.view.of(TURNING).turn
 
 
 def test_the_keys_and_the_timeline_turn_the_line_and_leave_nothing_to_undo(app):

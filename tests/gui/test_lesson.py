@@ -5,6 +5,8 @@ import re
 
 import numpy as np
 
+from losslab.core.scenes.panels import TURNING
+
 from .driver import pixels
 from .projector import answers, beats, click_on, presenting, texts, unpainted
 
@@ -191,7 +193,7 @@ def test_arrow_keys_walk_the_lesson_only_for_a_clicker_that_sends_them(launch):
     app = launch("lesson")
     caption = app.stage.caption
     app.press("Right")
-    assert (app.scene.view.turn, caption.answer.text) == (5, "")
+    assert (app.scene.view.of(TURNING).turn, caption.answer.text) == (5, "")
     app.command("arrows")
     app.press("Right", "Right")
     assert caption.answer.text.startswith("The count is flat")

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from losslab.core.scenes.panels import SIDE_PANELS
+from losslab.core.scenes.panels import MISTAKES, SIDE_PANELS
 from losslab.gui.widgets.text_table import cells_in
 from losslab.gui.widgets.theme import LIGHT
 
@@ -158,7 +158,7 @@ def test_a_click_on_a_cell_picks_out_its_points(rare):
     gaps = np.hypot(*(spots[:, np.newaxis] - missed).T)
     assert len(missed) == 4 and gaps.min(axis=0).max() < 14 and gaps.min(axis=1).max() < 14
     click_cell(rare, table, 3, 1)
-    assert rare.scene.view.cell is None
+    assert rare.scene.view.of(MISTAKES).cell is None
 
 
 @pytest.mark.parametrize(("height", "y"), [(200, -70), (0, 1)])
@@ -166,7 +166,7 @@ def test_a_press_outside_the_table_picks_nothing(rare, height, y):
     table = show_panel(rare, "mistakes").view.table
     table.setFixedHeight(height)
     QTest.mouseClick(table, Qt.MouseButton.RightButton, pos=QPoint(50, y))
-    assert rare.scene.view.cell is None
+    assert rare.scene.view.of(MISTAKES).cell is None
 
 
 def test_pointing_or_pinning_gives_the_score_the_class_and_the_probability(app):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from losslab.core.scenes.panels import PANELS
+from losslab.core.scenes.panels import PANELS, TURNING
 from losslab.gui.widgets.theme import LIGHT
 
 from .driver import LEFT, NO_KEYS, pixels
@@ -253,7 +253,7 @@ def test_turning_the_line_plots_a_staircase_of_mistakes(launch):
     points, labels = app.experiment.data.points, app.experiment.data.labels
     for angle in (40, 110, 200, 300):
         app.click(counting, counting.mapping.pixel(angle, 3))
-        w, turn = app.frame.chosen.weights, app.scene.view.turn
+        w, turn = app.frame.chosen.weights, app.scene.view.of(TURNING).turn
         assert turn == pytest.approx(angle, abs=1)
         assert complex(*w[1:]) == pytest.approx(complex(-1, 0.5) * np.exp(-1j * np.radians(turn)))
         wrong = int(((w[0] + points @ w[1:] > 0) != (labels > 0)).sum())
