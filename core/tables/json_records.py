@@ -9,7 +9,9 @@ from ..i18n.language import InputError, Message
 from .cells import Cell, cell_of
 from .grid import Grid, check_size, invalid, under_names
 
-_OPENING = re.compile(r"""\s*+(\[\s*+)?\{\s*+["'}]""")
+_GAP = r"(?:\s++|```.*+|//.*+|/\*.*+)*+"  # comments are not JSON, but the refusal should say so
+_OPENING = re.compile(rf"""{_GAP}(\[{_GAP})?\{{{_GAP}["'}}]""")
+_CODE_FENCE = re.compile(r"^```.*", re.MULTILINE)  # text copied from a chat comes with one
 
 
 def is_json(text: str) -> bool:
@@ -19,7 +21,7 @@ def is_json(text: str) -> bool:
 
 def json_grid(text: str) -> Grid:
     try:
-        document = json.loads(text, parse_int=float)
+        document = json.loads(_CODE_FENCE.sub("", text), parse_int=float)
     except (ValueError, RecursionError) as error:
         raise invalid("JSON", error) from error
     records = _records(document)

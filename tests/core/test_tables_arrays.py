@@ -66,6 +66,10 @@ def test_shapes_of_json(shape, indent):
     assert notices == []
 
 
+def test_json_in_a_code_fence():
+    assert_clean(load_text(f"```json\n{json.dumps(RECORDS, indent=2)}\n```")[0])
+
+
 def test_a_record_with_a_gap_is_reported_by_its_place():
     gaps = [{"length": None, "width": 1, "plant": "fern"}, {"length": 1, "plant": "moss"}]
     data, notices = load_text(json.dumps([gaps[0], *RECORDS, gaps[1]]))
@@ -78,6 +82,7 @@ def test_a_record_with_a_gap_is_reported_by_its_place():
     [
         (json.dumps(RECORDS, indent=1)[:-20], "not valid JSON .*line 40"),
         ('[{"a":' * 50_000, "not valid JSON"),
+        ("// plants\n" + json.dumps(RECORDS), "not valid JSON .*line 1"),
         ('{"name": "Ana"}', "one list of records"),
         ('{"a": [1, 2], "b": [1]}', "of the same length"),
         (json.dumps({"train": RECORDS, "test": RECORDS}), "one list of records"),
