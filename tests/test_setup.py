@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from scripts import bootstrap
 
@@ -220,6 +221,36 @@ def test_a_system_too_old_for_qt_is_named_before_anything_is_installed(
     with pytest.raises(bootstrap.SetupError, match=named):
         bootstrap.run("start", ["train"])
     assert list(tmp_path.iterdir()) == []
+
+
+@posix_only
+def test_the_environments_python_is_started_by_a_path_with_no_dots(project):
+    python = project.root / ".venv" / "bin" / "python"
+    python.parent.mkdir(parents=True)
+    python.write_text('#!/bin/sh\necho "$0"\n')
+    python.chmod(0o755)
+    started = subprocess.check_output(["./start"], cwd=project.root / "scripts", text=True)
+    assert started == f"{python.resolve()}\n"
+
+
+@pytest.mark.parametrize(
+    ("system", "release", "newest"),
+    [
+        ("darwin", "23.0.0", "6.11.3"),
+        ("darwin", "23.3.0", "6.11.3"),
+        ("darwin", "23.4.0", "6.12.1"),
+        ("win32", "10", "6.12.1"),
+        ("linux", "6.1.0-18-amd64", "6.12.1"),
+    ],
+)
+def test_each_system_gets_a_qt_that_starts_on_it(system, release, newest):
+    versions = ["6.11.3", "6.12.1", "6.13.0"]
+    environment = {"sys_platform": system, "platform_release": release}
+    for each in map(Requirement, bootstrap.declared_requirements()[""]):
+        applies = each.marker is None or each.marker.evaluate(environment)
+        if applies and each.name == "PySide6-Essentials":
+            versions = list(each.specifier.filter(versions))
+    assert versions[-1] == newest
 
 
 def test_a_python_without_ensurepip_is_explained(tmp_path, monkeypatch):

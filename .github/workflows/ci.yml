@@ -48,7 +48,7 @@ jobs:
           dist/LossLab/LossLab export lesson --scene 2 -o scene.png
           test -s scene.png
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: LossLab-${{ runner.os }}
           path: dist/LossLab-*
@@ -64,7 +64,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: LossLab-*
           merge-multiple: true

@@ -206,7 +206,7 @@ class Driver:
         mime, copy = QMimeData(), Qt.DropAction.CopyAction
         mime.setUrls([QUrl.fromLocalFile(str(path))])
         QApplication.sendEvent(
-            self.window, QDragEnterEvent(QPointF(99, 300), copy, mime, LEFT, NO_KEYS)
+            self.window, QDragEnterEvent(QPoint(99, 300), copy, mime, LEFT, NO_KEYS)
         )
         QApplication.sendEvent(self.window, QDropEvent(QPointF(99, 300), copy, mime, LEFT, NO_KEYS))
         self.settle() if settle else pump()
