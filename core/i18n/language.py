@@ -4,9 +4,11 @@ A message is an English template with named values. The template is also its cod
 catalogues beside this file, so a message made in one language can be shown later in another.
 """
 
+import locale
 import math
 import os
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
@@ -34,7 +36,12 @@ def best_language(locale_name: str) -> str:
 
 def language_of_environment() -> str:
     names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    return best_language(next(filter(None, names), ""))
+    name = next(filter(None, names), "")
+    if sys.platform == "win32" and not name:  # which seldom has those variables
+        import ctypes
+
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return best_language(name)
 
 
 @cache

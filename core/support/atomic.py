@@ -4,11 +4,14 @@ import errno
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..i18n.language import InputError, Message
+
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # in seconds, between tries of a rename
 
 
 def reason(error: OSError) -> Message:
@@ -48,6 +51,17 @@ def _make_folder(folder: Path) -> None:
         raise FileExistsError(errno.EEXIST, "") from error
 
 
+def _rename(temporary: Path, target: Path) -> None:
+    # Windows refuses while a virus scanner or a sync program has either file open for a moment.
+    if sys.platform == "win32":
+        for pause in _PAUSES:
+            with suppress(PermissionError):
+                temporary.replace(target)
+                return
+            time.sleep(pause)
+    temporary.replace(target)
+
+
 @contextmanager
 def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
     """Yield a temporary file beside `path`, which takes its place only if all goes well."""
@@ -64,7 +78,7 @@ def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
             os.fsync(written.fileno())
         with suppress(OSError):
             shutil.copymode(target, temporary)
-        temporary.replace(target)
+        _rename(temporary, target)
     except OSError as error:
         raise InputError(
             Message("Could not write {name}: {reason}.", name=path.name, reason=reason(error))

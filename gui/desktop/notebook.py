@@ -24,7 +24,9 @@ from losslab.core.support.parameters import arguments_of
 from losslab.core.usercode.host import CALLERS_PATH
 from losslab.core.usercode.live import class_name_of
 
-_windows: list[subprocess.Popen[bytes]] = []  # or Python would warn that they are still running
+# On Windows, a kernel that restarts ends all its descendants. This go-between starts the window
+# and ends at once, so that the window is not among them.
+_GO_BETWEEN = "import subprocess, sys; subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)"
 _HANDED_ON = ("rate", "epochs", "l2", "start")  # to a class that is not ours
 
 
@@ -41,16 +43,15 @@ def show(X: Any, y: Any, *models: Any) -> None:
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".json", delete=False) as file:
         json.dump(handed, file, default=lambda value: value.tolist())
     nowhere = subprocess.DEVNULL
-    # It outlives an interrupted or restarted kernel.
-    window = subprocess.Popen(
-        [*own_command(), SHOWN, file.name],
+    go_between = subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _GO_BETWEEN, *own_command(), SHOWN, file.name],
         stdin=nowhere,
         stdout=nowhere,
         env=_environment(),
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-    _windows[:] = [each for each in (*_windows, window) if each.poll() is None]
+    go_between.wait()
 
 
 def _environment() -> dict[str, str]:

@@ -6,7 +6,6 @@ Any installed package may be the broken part, so this module needs only the stan
 
 import ctypes
 import faulthandler
-import locale
 import os
 import shutil
 import subprocess
@@ -106,10 +105,7 @@ def _advice(log: Path) -> str:
     try:
         from losslab.core.i18n import language
 
-        name = language.language_of_environment()
-        if sys.platform == "win32":  # which has no such variables, and spells the language out
-            name = (locale.getlocale()[0] or "").replace("Portuguese", "pt")
-        language.set_language(language.best_language(name))
+        language.set_language(language.language_of_environment())
         language.translate("")  # reads the catalogue, while a failure can still be met
         tr = language.tr
     except Exception:

@@ -49,7 +49,9 @@ def fill_screen(window: QWidget) -> DeskPlace:
 def return_to(window: QWidget, place: DeskPlace) -> None:
     window.setWindowState(place.state)
     _limit_size(window)
-    if place.state == Qt.WindowState.WindowNoState:
+    # macOS leaves full screen in an animation that has yet to run, and restores the place itself.
+    restored = QGuiApplication.platformName() == "cocoa"
+    if place.state == Qt.WindowState.WindowNoState and not restored:
         geometry, room = QRect(place.geometry), _under_title_bar(window)
         if room != place.room and not room.contains(geometry):
             geometry.setSize(geometry.size().boundedTo(room.size().shrunkBy(_FRAME)))

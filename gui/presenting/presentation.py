@@ -106,7 +106,7 @@ class Presentation(QObject):
     def _close_projector(self) -> None:
         projector, self.projector, self._screen = self.projector, None, None
         if projector is not None:
-            projector.hide()
+            projector.close()  # on macOS, a full screen that is only hidden stays as a black Space
             projector.deleteLater()
 
     def blank_out(self) -> None:
@@ -133,7 +133,7 @@ class Presentation(QObject):
             if self.on and watched is shown and was_full and not shown.isFullScreen():
                 self._state_settles.start()
         elif event.type() == QEvent.Type.Close and watched is self.projector:
-            self.stop()
+            QTimer.singleShot(0, self, self.stop)  # it must not be closed again from within this
         return False
 
     def _follow_the_system(self) -> None:

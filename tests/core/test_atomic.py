@@ -2,11 +2,14 @@ import errno
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from losslab.core.i18n.language import InputError
+from losslab.core.support import atomic
 from losslab.core.support.atomic import replacing, write_bytes
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
@@ -47,6 +50,27 @@ def test_a_failure_at_any_step_keeps_the_old_file(old, monkeypatch, owner, step,
         write_bytes(old, b"new")
     assert str(refusal.value) == f"Could not write work.losslab: {reason}."
     assert contents(old.parent) == {"work.losslab": b"old"}
+
+
+@pytest.mark.parametrize(
+    ("system", "refusals", "kept"),
+    [("win32", 3, b"new"), ("win32", 99, b"old"), ("linux", 1, b"old")],
+)
+def test_only_windows_tries_a_refused_rename_again(old, monkeypatch, system, refusals, kept):
+    left, rename, pauses = iter(range(refusals)), Path.replace, []
+
+    def held_for_a_while(source, target):
+        if next(left, None) is not None:
+            raise PermissionError(errno.EACCES, "held")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", held_for_a_while)
+    monkeypatch.setattr(atomic, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(atomic, "time", SimpleNamespace(sleep=pauses.append))
+    with nullcontext() if kept == b"new" else pytest.raises(InputError, match="permission"):
+        write_bytes(old, b"new")
+    assert contents(old.parent) == {"work.losslab": kept}
+    assert sum(pauses) < 2
 
 
 def test_a_read_only_file_is_not_replaced(old, monkeypatch):
@@ -94,7 +118,7 @@ STALLING_SAVE = """
 import sys
 import main
 from pathlib import Path
-from losslab.core.files.atomic import write_bytes
+from losslab.core.support.atomic import write_bytes
 
 def write_half(path, content):
     path.write_text("ne")

@@ -55,9 +55,15 @@ def test_a_notebooks_own_class_reaches_a_window_that_outlives_the_call(applicati
                 "content"
             ]
             assert reply["status"] == "ok", reply
-        # On Windows a venv's Python starts the real one, so the window is no direct child.
-        started = psutil.Process(manager.provisioner.pid).children(recursive=True)
-        windows = [process for process in started if SHOWN in process.cmdline()]
+        windows = [
+            process
+            for process in psutil.process_iter(["cmdline"])
+            if {SHOWN, str(ROOT / "main.py")} <= set(process.info["cmdline"] or ())
+            and process.environ().get("IPYTHONDIR") == str(tmp_path)
+        ]
+        # On Windows, a kernel that restarts ends every one of these.
+        descendants = psutil.Process(manager.provisioner.pid).children(recursive=True)
+        assert not set(windows) & set(descendants)
         unsaved = tmp_path / "home" / "unsaved"
         wait_until(lambda: list(unsaved.glob("*.losslab")))
         assert windows

@@ -102,6 +102,14 @@ def test_the_clicker_works_from_either_window(talk):
     talk.model.intents.code_blamed.emit(1, True)  # must not reach the stage that has gone
 
 
+def test_the_projector_is_closed_and_not_just_hidden(talk, monkeypatch):
+    """On macOS, hiding a full screen leaves a black Space."""
+    closed = []
+    monkeypatch.setattr(projector(talk), "closeEvent", closed.append)
+    talk.press("Esc")
+    assert (projector(talk), len(closed)) == (None, 1)
+
+
 def test_a_point_can_be_dragged_on_the_projector(talk):
     plot = projector(talk).stage.boundary.plots[0]
     talk.drag(plot, [plot.mapping.pixel(x, 2.5) for x in (2, 0, -2)])
