@@ -22,7 +22,7 @@ from .gui.support import show_everything
 OTHERS = [code for code in language.LANGUAGES if code != "en"]
 # Words that no language changes.
 UNIVERSAL = {"losslab", "tanh", "exp", "log", "max", "sigmoid"}
-KEYS = {"ctrl", "shift", "esc", "del", "home", "end", "pgdown"}
+KEYS = {"ctrl", "shift", "esc", "del", "home", "end", "pgdn", "pgup", "enter"}
 SPECIES = {"setosa", "versicolor", "virginica"}
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu
 
+from losslab.core.i18n.keys import key_name
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.listing import Listing, listing_of
@@ -41,7 +42,7 @@ class CodePage(Page):
             loop: Button(title, partial(intents.view, loop=loop), "small")
             for loop, title in ((False, tr("Cost")), (True, tr("Training loop")))
         }
-        tip = tr("Train the edited class beside the original (Ctrl+Enter)")
+        tip = tr("Train the edited class beside the original ({key})", key=key_name("Ctrl+Enter"))
         self.run = Button(tr("Train this"), self._run, "small", tip)
         tip = tr("Code that you typed here")
         self.drafts = Button(tr("Drafts"), self._list_drafts, "small", tip)
@@ -127,7 +128,8 @@ class CodePage(Page):
         for part, button in self.parts.items():
             button.mark(part == loop)
         self._mark()
-        return Remark("" if self.view.theme.exporting else tr("Edit it, then Ctrl+Enter"))
+        hint = tr("Edit it, then {key}", key=key_name("Ctrl+Enter"))
+        return Remark("" if self.view.theme.exporting else hint)
 
     def _show(self, listing: Listing, compared: str | None) -> None:
         old = self._listing

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 
+from losslab.core.i18n.keys import key_name
 from losslab.core.i18n.language import tr
 from losslab.core.scenes import edits
 from losslab.core.scenes.naming import full_names_of
@@ -28,7 +29,7 @@ class RunBar(Card):
             tr("Remove"),
             partial(intents.edited.emit, edits.removing_chosen),
             "small",
-            tr("Remove the chosen run (Shift+K)"),
+            tr("Remove the chosen run ({key})", key=key_name("Shift+K")),
         )
         for chip in self.chips:
             self.box.addWidget(chip)

@@ -2,28 +2,20 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QPlainTextEdit, QWidget
 
+from losslab.core.i18n.keys import key_name
 from losslab.core.i18n.language import tr
 from losslab.core.support.version import VERSION
 from losslab.gui.widgets.dialog import Dialog, plain_label
-
-_ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
-
-
-def _key_name(key: QKeySequence) -> str:
-    *modifiers, last = key.toString().split("+")
-    if last in _ARROWS:
-        return "+".join([*modifiers, _ARROWS[last]])
-    return key.toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def show_keys(window: QWidget, actions: Iterable[QAction], cost_count: int) -> None:
     dialog, grid = Dialog(window, tr("Keys")), QGridLayout()
     rows = [(f"1–{cost_count}", tr("Choose the cost"))]
     rows += [
-        (_key_name(action.shortcut()), action.text().rstrip("…"))
+        (key_name(action.shortcut().toString()), action.text().rstrip("…"))
         for action in actions
         if action.shortcuts()
     ]

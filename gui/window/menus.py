@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from losslab.core.i18n.keys import with_stand_ins
 from losslab.core.i18n.language import tr
 
 
@@ -62,7 +63,7 @@ class Menus(QMenuBar):
 
     def _add_command(self, menu: QMenu, command: Command) -> None:
         action = self.by_name[command.name] = QAction(command.title, self)
-        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.setShortcuts([QKeySequence(key) for key in with_stand_ins(command.keys)])
         action.setMenuRole(_ROLES.get(command.name, _STAYS))
         action.setCheckable(command.checked is not None)
         action.triggered.connect(lambda: self._run(command))
