@@ -99,6 +99,7 @@ TEST_PROGRAMS = (
     SystemPackage("xrandr", "x11-xserver-utils", "xrandr", "xorg-xrandr"),
     SystemPackage("xdotool", "xdotool", "xdotool", "xdotool"),
 )
+BROWSER = SystemPackage("chromium", "chromium", "chromium", "chromium")
 BUNDLE_PROGRAMS = (SystemPackage("objdump", "binutils", "binutils", "binutils"),)
 
 
@@ -147,6 +148,17 @@ def libraries_for(arguments: Sequence[str]) -> Sequence[SystemPackage]:
     usual_platform = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     chosen = os.environ.get("QT_QPA_PLATFORM") or usual_platform
     return WINDOW_LIBRARIES if command != "export" and "xcb" in chosen else DRAWING_LIBRARIES
+
+
+def browser_packages() -> tuple[SystemPackage, ...]:
+    """Return Chromium, for the web page's tests, where it is a package. Ubuntu has only a snap."""
+    try:
+        release = platform.freedesktop_os_release()
+    except OSError:
+        return ()
+    family = {release["ID"], *release.get("ID_LIKE", "").split()}
+    packaged = family & {"debian", "fedora", "arch"} and not family & {"ubuntu", "rhel"}
+    return (BROWSER,) if packaged else ()
 
 
 def missing_from_system(packages: Sequence[SystemPackage]) -> list[SystemPackage]:
@@ -391,7 +403,7 @@ def run(task: str, arguments: Sequence[str]) -> None:
                 become(environment.python, ROOT / "main.py", *arguments)
             open_detached(environment, arguments)
         case "test":
-            ensure_system_packages(WINDOW_LIBRARIES + TEST_PROGRAMS)
+            ensure_system_packages(WINDOW_LIBRARIES + TEST_PROGRAMS + browser_packages())
             environment.prepare("test")
             arguments = anchor_test_paths(arguments)
             os.chdir(ROOT)

@@ -148,14 +148,14 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 def _export(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    parser.description = tr("Write a figure, an animation, a table or a script, with no display.")
+    parser.description = tr("Write a web page, a figure, a table or a script, with no display.")
     add("file", metavar="FILE", help=tr("a table, a .losslab file, or lesson"))
-    add("-o", "--output", required=True, metavar="OUT", help="png, svg, pdf, gif, csv, py")
+    add("-o", "--output", required=True, metavar="OUT", help="html, png, svg, pdf, gif, csv, py")
     add(
         "--scene",
         type=_typed(parse_whole),
         metavar="K",
-        help=tr("from 1; a PDF with none has every scene"),
+        help=tr("from 1; a PDF or a web page with none has every scene"),
     )
     add("--panel", choices=(WHOLE_VIEW, *PANELS), default=WHOLE_VIEW)
     add("--size", type=_typed(_size), metavar="WxH")
@@ -165,7 +165,12 @@ def _export(parser: argparse.ArgumentParser) -> None:
     rows("--points", action="store_true", help=tr("a CSV of the points rather than the history"))
     rows("--updates", action="store_true", help=tr("a CSV with a row for each update"))
     add("--paper", choices=("a4", "letter"), help=tr("a PDF handout to print"))
-    add("--no-answers", dest="answers", action="store_false", help=tr("a question sheet"))
+    add(
+        "--no-answers",
+        dest="answers",
+        action="store_false",
+        help=tr("leave out the answers and the verdicts"),
+    )
     add_table_options(parser)
 
 

@@ -14,19 +14,21 @@ from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor, finish
 from losslab.core.scenes.carried_code import load_carried, sources_in
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX, Document
+from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.core.scenes.scene import scene_of
 from losslab.core.support.atomic import write_bytes
 from losslab.core.support.limits import check_range
 from losslab.gui.export import pipeline
 from losslab.gui.export.request import (
     KINDS,
-    PICTURES,
+    PAINTED,
     POINTS,
     UPDATES,
     Request,
     check_output,
     default_size,
     handout,
+    walkthrough,
 )
 from losslab.gui.export.texts import pieces_of, saving
 from losslab.gui.widgets.theme import load_fonts
@@ -68,8 +70,14 @@ def _kind(options: Namespace) -> str:
         if getattr(options, flag) and kind != ending:
             message = Message("--{flag} goes with a .{ending} output.", flag=flag, ending=ending)
             raise InputError(message)
-    if not (options.answers or options.updates or kind in ("pdf", "png", "svg")):
-        raise InputError(Message("--no-answers goes with a .pdf, .png or .svg, or with --updates."))
+    if not (options.answers or options.updates or kind in ("html", "pdf", "png", "svg")):
+        raise InputError(
+            Message("--no-answers goes with a .html, .pdf, .png or .svg, or with --updates.")
+        )
+    if kind == "html" and (options.size or options.panel != WHOLE_VIEW):
+        raise InputError(
+            Message("A web page fits its reader’s screen: leave out --size and --panel.")
+        )
     if options.paper and (options.size or options.theme == "dark"):
         raise InputError(Message("--paper prints on white, and takes the place of --size."))
     return POINTS if options.points else UPDATES if options.updates else kind
@@ -81,7 +89,8 @@ def _request(options: Namespace) -> Request:
     check_output(Path(options.output), Path(options.file), document.every_scene)
     if document.resume and not document.scenes:
         document = Document((document.resume.scene,))
-    parts = handout(document.scenes, options.answers)
+    scenes = document.scenes
+    parts = walkthrough(scenes) if kind == "html" else handout(scenes, options.answers)
     if not document.is_lesson:
         parts = [parts[0]._replace(slide=None)]
     if options.scene is not None:
@@ -92,7 +101,7 @@ def _request(options: Namespace) -> Request:
     sheet = kind == "pdf" and not (options.answers or options.size or dark)
     return Request(
         kind,
-        parts if kind == "pdf" else parts[:1],
+        parts if kind in ("html", "pdf") else parts[:1],
         options.panel,
         options.size or default_size(kind, options.panel),
         dark,
@@ -112,7 +121,7 @@ def _picture(request: Request) -> bytes:
 
 def export(options: Namespace) -> None:
     request = _request(options)
-    if request.kind in PICTURES:
+    if request.kind in PAINTED:
         write_bytes(Path(options.output), _picture(request))
     else:
         finish(saving(Path(options.output), pieces_of(request, {})))

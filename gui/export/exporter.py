@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from losslab.core.files.history_csv import Piece
 from losslab.core.i18n.language import InputError, Message, percent
-from losslab.gui.export.request import PICTURES, Request
+from losslab.gui.export.request import PAINTED, Request
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.notices import Notice, Offer
 from losslab.gui.state.results import Results
@@ -51,7 +51,7 @@ class Exporter(QObject):
         self._intents.notices.move_on()
         self._progress(0)
         known = self._results.finished()
-        if request.kind in PICTURES:
+        if request.kind in PAINTED:
             self._in_worker(pipeline.compute(request, known), self._begin_painting)
         else:
             self._save(texts.pieces_of(request, known))

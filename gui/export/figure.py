@@ -1,6 +1,7 @@
 """A figure paints frames off screen with the window's own cards, as pixels or as vectors."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import (
@@ -21,7 +22,7 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Slide
 from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.core.scenes.worksheet import Step
-from losslab.gui.export.svg import layered_svg
+from losslab.gui.export.svg import Layers, layers_of
 from losslab.gui.panels.stage import Stage, card_for
 from losslab.gui.panels.status import StatusLine
 from losslab.gui.plotting.plot import Plot
@@ -36,30 +37,41 @@ class Sheet(NamedTuple):
     updates: int = 0
 
 
+def without_verdicts(frame: Frame) -> Frame:
+    return replace(frame, traces=tuple(replace(trace, verdict=None) for trace in frame.traces))
+
+
 class Figure(QWidget, Themed):
-    """Whoever makes one calls `deleteLater` on it."""
+    """Whoever makes one calls `deleteLater` on it.
+
+    With a `bare_scale` it is drawn at that scale, with no margin and no status line.
+    """
 
     def __init__(
-        self, panel: str, size: tuple[int, int], dark: bool, on_paper: bool = False
+        self,
+        panel: str,
+        size: tuple[int, int],
+        dark: bool,
+        on_paper: bool = False,
+        bare_scale: float | None = None,
     ) -> None:
         super().__init__()
         self._on_paper, self._whole = on_paper, panel == WHOLE_VIEW
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.content = card_for(panel, Intents(self))
-        self._status = StatusLine(Intents(self))
-        scale = Theme.scale_for(*size, zoom=1.0 if self._whole else 1.5)
+        self.status = StatusLine(Intents(self))
+        scale = bare_scale or Theme.scale_for(*size, zoom=1.0 if self._whole else 1.5)
         theme = Theme(scale, dark, presenting=True, exporting=True)
         box = QVBoxLayout(self)
         box.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        box.setContentsMargins(*[1 if on_paper else theme.gap] * 4)
+        box.setContentsMargins(*[1 if on_paper or bare_scale else theme.gap] * 4)
         box.setSpacing(theme.gap)
         box.addWidget(self.content, 1)
-        box.addWidget(self._status)
-        self._status.setVisible(self._whole)
+        box.addWidget(self.status)
+        self.status.setVisible(self._whole and not bare_scale)
         apply_theme(self, theme)
         self.setFixedSize(*size)
-        self.show()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = self.theme.colours
@@ -72,12 +84,13 @@ class Figure(QWidget, Themed):
         self._paint_plots(painter)
 
     def _lay_out(self, page: Sheet) -> None:
+        self.show()  # only now, since the offscreen platform complains of a change of height
         if isinstance(self.content, Stage):
             self.content.show_slide(page.slide)
         self.content.draw(page.frame)
-        self._status.draw(page.frame)
+        self.status.draw(page.frame)
         if self._on_paper:
-            self._status.setVisible(self._whole and bool(self._status.text.text))
+            self.status.setVisible(self._whole and bool(self.status.text.text))
         for _ in range(3):  # a layout that changes asks the one around it to follow
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
@@ -98,15 +111,15 @@ class Figure(QWidget, Themed):
             self.paint(painter, page)
         return image
 
-    def svg(self, page: Sheet) -> bytes:
+    def layers(self, page: Sheet) -> Layers:
         self._lay_out(page)
-        return layered_svg(self, self._paint_widgets, self._paint_plots)
+        return layers_of(self, self._paint_widgets, self._paint_plots)
 
-    def pdf(self, pages: list[Sheet]) -> Iterator[bytes | None]:
+    def pdf(self, pages: list[Sheet], title: str) -> Iterator[bytes | None]:
         """Paint the pages, as a job that yields after each."""
         inches = QSizeF(QSize(self.size())) / self.logicalDpiX()
         size = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-        buffer, writer = pdf_writer(size, self.logicalDpiX())
+        buffer, writer = pdf_writer(size, self.logicalDpiX(), title)
         with QPainter(writer) as painter:
             for index, page in enumerate(pages):
                 if index:
@@ -116,7 +129,7 @@ class Figure(QWidget, Themed):
         yield bytes(buffer.data().data())
 
 
-def pdf_writer(size: QPageSize, dots_per_inch: int) -> tuple[QBuffer, QPdfWriter]:
+def pdf_writer(size: QPageSize, dots_per_inch: int, title: str) -> tuple[QBuffer, QPdfWriter]:
     """One of a figure's pixels is one dot."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -124,5 +137,6 @@ def pdf_writer(size: QPageSize, dots_per_inch: int) -> tuple[QBuffer, QPdfWriter
     writer.setResolution(dots_per_inch)
     writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
+    writer.setTitle(title)
     writer.setCreator("LossLab")
     return buffer, writer

@@ -1,10 +1,11 @@
-"""A lesson goes on paper as a question sheet or as its key. Each scene starts a page.
+"""A lesson goes on paper as a question sheet or as its key. Two scenes share a page if they fit.
 
 A scene is a list of bands, each of which goes on the next page if it does not fit on this one.
 Lengths are in the figure's pixels, of which about nine make a millimetre.
 """
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -16,18 +17,20 @@ from losslab.core.i18n.language import number, signed, tr, vector, whole
 from losslab.core.scenes.worksheet import Step
 from losslab.core.support.arrays import Floats
 from losslab.gui.export.figure import Figure, Sheet, pdf_writer
+from losslab.gui.export.request import Request
 from losslab.gui.panels.names import extra_digits
 from losslab.gui.widgets.text import CENTRE, LEFT, RIGHT, write
 from losslab.gui.widgets.text_table import TextCell, TextRow, cells_in, column_widths
 from losslab.gui.widgets.theme import LIGHT, font, pen
 
 PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
-FIGURE_SIZE = _WIDTH, _FIGURE_HEIGHT = 1640, 1140
+FIGURE_SIZE = _WIDTH, _ = 1640, 1140
+_HALF_PAGE_FIGURE = 740  # its height, in a lesson of several scenes
 MOST_ROWS = 200
 _MARGIN, _FOOT, _GAP = 140, 40, 36
-_SMALL, _BODY, _LARGE = 28, 36, 44
+_SMALL, _BODY, _LARGE, _TITLE = 28, 36, 44, 54
 _PRINTED_ROW, _ROW, _RULED = 50, 62, 80  # the last two have room for handwriting
-_MOST_RULES = 10
+_FEWEST_RULES, _MOST_RULES = 2, 10
 _VECTOR = re.compile(r"(\w = )?\([-−\d.,; ]{1,60}\)")  # which stays on one line
 
 
@@ -60,6 +63,9 @@ def _text(text: str, size: int, colour: str, bold: bool = False) -> list[_Band]:
 def _rule(painter: QPainter, y: float, left: float = 0.0) -> None:
     painter.setPen(pen(LIGHT.axis, 1.5))
     painter.drawLine(QLineF(left, y, _WIDTH, y))
+
+
+_RULED_LINE = _Band(_RULED, partial(_rule, y=_RULED), spare=True)
 
 
 def _table(rows: list[TextRow], height: int) -> list[_Band]:
@@ -126,12 +132,12 @@ def _rows_of(sheet: Sheet, answers: bool) -> list[TextRow]:
 
 
 def _bands(figure: Figure, sheet: Sheet, answers: bool) -> list[_Band]:
-    slide, gap, bands = sheet.slide, _Band(_GAP, spare=True), []
+    slide, gap, bands = sheet.slide, _Band(_GAP / 2, spare=True), []
     if slide:
         title = f"{whole(slide.number)}. {slide.caption.title}"
         bands += _text(title, _BODY, LIGHT.muted)
         bands += [*_text(slide.caption.question, _LARGE, LIGHT.ink, bold=True), gap]
-    bands += [_Band(_FIGURE_HEIGHT, partial(figure.paint, page=sheet._replace(slide=None))), gap]
+    bands += [_Band(figure.height(), partial(figure.paint, page=sheet._replace(slide=None))), gap]
     if slide and answers and slide.caption.answer:
         bands += [*_text(slide.caption.answer, _BODY, LIGHT.accent), gap]
     if sheet.steps:
@@ -139,14 +145,39 @@ def _bands(figure: Figure, sheet: Sheet, answers: bool) -> list[_Band]:
         bands += [band._replace(wants=3 * _ROW) for band in (*heading, _Band(_GAP / 3))]
         bands += _table(_rows_of(sheet, answers), _PRINTED_ROW if answers else _ROW)
     if slide and slide.caption.question and not answers:
-        bands += [_Band(_RULED, partial(_rule, y=_RULED), spare=True)] * _MOST_RULES
+        bands += [_RULED_LINE] * _FEWEST_RULES
     return bands
+
+
+def _height(bands: list[_Band]) -> float:
+    return sum(band.height for band in bands)
+
+
+def _ruled_on(bands: list[_Band], spare: float) -> list[_Band]:
+    """A scene that ends in lines to write on gets more of them, in the spare height."""
+    if bands[-1] is not _RULED_LINE:
+        return bands
+    more = min(int(spare // _RULED), _MOST_RULES - _FEWEST_RULES)
+    return bands + [_RULED_LINE] * more
+
+
+def _in_pairs(scenes: list[list[_Band]], room: float) -> Iterator[list[_Band]]:
+    """Yield the bands that start each page: those of two scenes if they fit, or else of one."""
+    waiting = deque(scenes)
+    while waiting:
+        first = waiting.popleft()
+        if waiting and (spare := room - _GAP - _height(first + waiting[0])) >= 0:
+            first, second = _ruled_on(first, spare / 2), waiting.popleft()
+            first = [*first, _Band(_GAP)]
+            yield first + _ruled_on(second, room - _height(first + second))
+        else:
+            yield _ruled_on(first, room)
 
 
 def _pages(bands: list[_Band], room: float) -> list[list[_Band]]:
     pages: list[list[_Band]] = [[]]
     for band in bands:
-        if sum(each.height for each in pages[-1]) + band.height + band.wants <= room:
+        if _height(pages[-1]) + band.height + band.wants <= room:
             pages[-1].append(band)
         elif not band.spare:
             pages.append([band.head, band] if band.head else [band])
@@ -159,34 +190,35 @@ def _name_line(painter: QPainter) -> None:
     _rule(painter, -42, left)
 
 
-def printed(
-    figure: Figure, sheets: list[Sheet], paper: str, answers: bool
-) -> Iterator[bytes | None]:
-    """Print the sheets, as a job that yields after each."""
-    size = QPageSize(PAPERS[paper])
+def printed(figure: Figure, sheets: list[Sheet], request: Request) -> Iterator[bytes | None]:
+    """Print the sheets, as a job that yields after each page."""
+    size, answers = QPageSize(PAPERS[request.paper or "a4"]), request.answers
     # Scaling the painter instead would leave the points' markers too large.
     dots = round((_WIDTH + 2 * _MARGIN) / size.size(QPageSize.Unit.Inch).width())
-    buffer, writer = pdf_writer(size, dots)
-    room, page_number = writer.height() - 2 * _MARGIN - _FOOT, 0
-    foot, kind = (
-        QRectF(0, room + _GAP, _WIDTH, _FOOT),
-        tr("Answers") if answers else tr("Questions"),
-    )
+    buffer, writer = pdf_writer(size, dots, request.title)
+    room = writer.height() - 2 * _MARGIN - _FOOT
+    foot = QRectF(0, room + _GAP, _WIDTH, _FOOT)
+    kind = tr("Answers") if answers else tr("Questions")
+    if len(sheets) > 1:
+        figure.setFixedHeight(_HALF_PAGE_FIGURE)
+    scenes = [_bands(figure, sheet, answers) for sheet in sheets]
+    if request.title:
+        scenes[0][:0] = [*_text(request.title, _TITLE, LIGHT.ink, bold=True), _Band(_GAP / 2)]
+    pages = (page for bands in _in_pairs(scenes, room) for page in _pages(bands, room))
     with QPainter(writer) as painter:
-        for sheet in sheets:
-            for page in _pages(_bands(figure, sheet, answers), room):
-                if (page_number := page_number + 1) > 1:
-                    writer.newPage()
-                painter.save()
-                painter.translate((writer.width() - _WIDTH) // 2, _MARGIN)
-                if sheet.slide:
-                    write(painter, foot, kind, _SMALL, LIGHT.muted, LEFT)
-                write(painter, foot, whole(page_number), _SMALL, LIGHT.muted, RIGHT)
-                if page_number == 1 and not answers:
-                    _name_line(painter)
-                for band in page:
-                    band.paint(painter)
-                    painter.translate(0, band.height)
-                painter.restore()
+        for page_number, page in enumerate(pages, start=1):
+            if page_number > 1:
+                writer.newPage()
+            painter.save()
+            painter.translate((writer.width() - _WIDTH) // 2, _MARGIN)
+            if sheets[0].slide:
+                write(painter, foot, kind, _SMALL, LIGHT.muted, LEFT)
+            write(painter, foot, whole(page_number), _SMALL, LIGHT.muted, RIGHT)
+            if page_number == 1 and not answers:
+                _name_line(painter)
+            for band in page:
+                band.paint(painter)
+                painter.translate(0, band.height)
+            painter.restore()
             yield None
     yield bytes(buffer.data().data())

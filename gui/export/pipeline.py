@@ -16,21 +16,26 @@ from PySide6.QtGui import QImage
 
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
-from losslab.core.scenes.frame import Frame, frames_of
+from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.lesson import turns
 from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.view import FULL_TURN
-from losslab.gui.export.figure import Figure, Sheet
+from losslab.gui.export import web_frames, web_page
+from losslab.gui.export.figure import Figure, Sheet, without_verdicts
 from losslab.gui.export.gif import Still, gif_of
 from losslab.gui.export.paper import FIGURE_SIZE, MOST_ROWS, printed
 from losslab.gui.export.request import Request
+from losslab.gui.export.svg import svg_of
 from losslab.gui.export.texts import Known, result_of, worked
 
 _GIF_FRAMES = 60
 
 
 def compute(request: Request, known: Known) -> Iterator[list[Sheet] | None]:
+    if request.kind == "html":
+        yield from web_frames.sheets_of(request, known)
+        return
     parts, sheets = request.parts, []
     scenes = [_showing(part.scene, request.panel) for part in parts]
     if request.kind == "gif":
@@ -38,7 +43,7 @@ def compute(request: Request, known: Known) -> Iterator[list[Sheet] | None]:
         parts = parts[:1] * len(scenes)
     frames = yield from result_of(frames_of(scenes, known))
     for frame, part in zip(frames, parts, strict=True):
-        sheet = Sheet(frame if request.answers else _without_verdicts(frame), part.slide)
+        sheet = Sheet(frame if request.answers else without_verdicts(frame), part.slide)
         if request.paper and part.tabled:
             steps = yield from worked(part.scene.experiment, part.updates[:MOST_ROWS], known)
             sheet = sheet._replace(steps=steps, updates=len(part.updates))
@@ -60,24 +65,25 @@ def _moments(scene: Scene) -> list[Scene]:
     return [replace(scene, cursor=Cursor(int(epoch))) for epoch in epochs]
 
 
-def _without_verdicts(frame: Frame) -> Frame:
-    return replace(frame, traces=tuple(replace(trace, verdict=None) for trace in frame.traces))
-
-
 def paint(request: Request, sheets: list[Sheet]) -> Generator[Any, None, None]:
     """Yield once for each sheet. The last yield is what `encode` takes."""
+    if request.kind == "html":
+        yield from web_page.recorded(request, sheets)
+        return
     paper = request.paper
     size = FIGURE_SIZE if paper else request.size
     figure = Figure(request.panel, size, request.dark, on_paper=bool(paper))
     try:
         if paper:
-            yield from printed(figure, sheets, paper, request.answers)
+            yield from printed(figure, sheets, request)
         elif request.kind == "pdf":
-            yield from figure.pdf(sheets)
+            yield from figure.pdf(sheets, request.title)
         elif request.kind == "gif":
             yield from _film(figure, sheets)
+        elif request.kind == "svg":
+            yield svg_of(figure.layers(sheets[0]))
         else:
-            yield figure.svg(sheets[0]) if request.kind == "svg" else figure.image(sheets[0])
+            yield figure.image(sheets[0])
     finally:
         figure.deleteLater()
 
@@ -113,5 +119,7 @@ def encode(request: Request, painted: Any) -> Iterator[bytes | None]:
         yield _png_of(painted)
     elif request.kind == "gif":
         yield from gif_of(painted)
+    elif request.kind == "html":
+        yield web_page.page_of(request, painted)
     else:
         yield painted

@@ -16,7 +16,8 @@ from losslab.core.scenes.worksheet import is_worked_by_hand, span_of
 from losslab.core.support.limits import check_range
 
 PICTURES = ("png", "svg", "pdf", "gif")
-KINDS = (*PICTURES, "csv", "py")
+PAINTED = (*PICTURES, "html")
+KINDS = (*PAINTED, "csv", "py")
 POINTS, UPDATES = "points", "updates"  # a CSV of these, rather than of the history
 _MOST_UPDATES = 100_000
 
@@ -33,12 +34,13 @@ class Part(NamedTuple):
 @dataclass(frozen=True)
 class Request:
     kind: str
-    parts: list[Part]  # several only for a handout
+    parts: list[Part]  # several only for a handout or a web page
     panel: str = WHOLE_VIEW
     size: tuple[int, int] = (1920, 1080)
     dark: bool = False
     paper: str | None = None  # to print on, in place of a page of `size`
     answers: bool = True
+    title: str = ""  # of the lesson
 
     def __post_init__(self) -> None:
         most = 2000 if self.kind == "gif" else 8000
@@ -100,3 +102,8 @@ def handout(scenes: tuple[Scene, ...], answers: bool = True) -> list[Part]:
         )
         for number, scene in enumerate(scenes, start=1)
     ]
+
+
+def walkthrough(scenes: tuple[Scene, ...]) -> list[Part]:
+    """Return each scene as it was written, for a reader who will go through its beats."""
+    return [part._replace(scene=scene) for part, scene in zip(handout(scenes), scenes, strict=True)]

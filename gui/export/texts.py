@@ -49,10 +49,15 @@ def _trained(
     return trained
 
 
-def worked(experiment: Experiment, span: range, known: Known) -> Generator[None, None, list[Step]]:
+def run_of(experiment: Experiment, known: Known) -> Generator[None, None, Run]:
     run: Run = known.get((train, experiment)) or (yield from result_of(train(experiment)))
     if run.failure:
         raise run.failure
+    return run
+
+
+def worked(experiment: Experiment, span: range, known: Known) -> Generator[None, None, list[Step]]:
+    run = yield from run_of(experiment, known)
     return (yield from result_of(steps_of(run, span)))
 
 

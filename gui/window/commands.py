@@ -10,7 +10,6 @@ from losslab.core.scenes import edits
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.core.scenes.scene import Scene
 from losslab.gui.desktop import desktop_entry
-from losslab.gui.export.request import POINTS, UPDATES
 from losslab.gui.presenting.clicker import BLANK_KEYS
 from losslab.gui.state.model import Model, opening_scene
 from losslab.gui.window import help_dialogs, submenus
@@ -50,6 +49,7 @@ def export_commands(window: Window) -> list[MenuEntry]:
         Command("picture", tr("Export a picture…"), partial(files.export, "png"), ("Ctrl+E",)),
         Command("copy", tr("Copy the view as a picture"), files.copy_picture, ("Ctrl+C",)),
         Command("animation", tr("The run as an animation…"), partial(files.export, "gif")),
+        Command("page", tr("A web page…"), files.export_page),
         Command(
             "handout",
             tr("The lesson as a PDF handout…"),
@@ -57,9 +57,7 @@ def export_commands(window: Window) -> list[MenuEntry]:
             enabled=lambda: lecture.scenes,
         ),
         None,
-        Command("history", tr("The history as CSV…"), partial(files.export, "csv")),
-        Command("updates", tr("The updates as CSV…"), partial(files.export, UPDATES)),
-        Command("points", tr("The points as CSV…"), partial(files.export, POINTS)),
+        Command("table", tr("A table as CSV…"), files.export_table),
         Command("script", tr("The experiment as a Python script…"), partial(files.export, "py")),
     ]
 

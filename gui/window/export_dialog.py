@@ -1,13 +1,14 @@
-"""Choosing the panel, format and size of a picture, or the kind of handout."""
+"""These dialogs ask what an export should hold."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from losslab.core.i18n.language import InputError, parse_whole, tr
 from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
-from losslab.gui.export.request import PICTURES, Request, default_size
+from losslab.gui.export.request import PICTURES, POINTS, UPDATES, Request, default_size
 from losslab.gui.widgets.buttons import Dropdown
 from losslab.gui.widgets.dialog import Dialog, plain_label
 
@@ -76,22 +77,23 @@ class PictureDialog(Dialog):
             then(request)
 
 
-class HandoutDialog(Dialog):
-    def __init__(self, window: QWidget, save: Callable[[str | None, bool], object]) -> None:
-        super().__init__(window, tr("Export a handout"))
-        self._save = save
-        contents = {
-            True: tr("Questions and answers"),
-            False: tr("Questions only, with room to write"),
-        }
-        papers = {"a4": "A4", "letter": tr("Letter"), "": tr("Slides, for a screen")}
-        self.answers = Dropdown(tr("What"), lambda _: None, contents.items())
-        self.paper = Dropdown(tr("Paper"), lambda _: None, papers.items())
-        if QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem:
-            self.paper.select("letter")
-        form = QFormLayout()
-        for widget in (self.answers, self.paper):
-            form.addRow(widget.accessibleName(), widget)
+class OptionsDialog(Dialog):
+    """It asks a question or two, and passes `save` the option that was chosen for each."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        title: str,
+        questions: dict[str, dict[Any, str]],
+        save: Callable[..., object],
+    ) -> None:
+        super().__init__(window, title)
+        self._save, form = save, QFormLayout()
+        self.fields = [
+            Dropdown(name, lambda _: None, options.items()) for name, options in questions.items()
+        ]
+        for field in self.fields:
+            form.addRow(field.accessibleName(), field)
         self.box.addLayout(form)
         self.save = self.buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
@@ -101,4 +103,28 @@ class HandoutDialog(Dialog):
 
     def accept(self) -> None:
         super().accept()
-        self._save(self.paper.currentData() or None, self.answers.currentData())
+        self._save(*(field.currentData() for field in self.fields))
+
+
+def ask_about_handout(window: QWidget, save: Callable[[bool, str], object]) -> None:
+    contents = {True: tr("Questions and answers"), False: tr("Questions only, with room to write")}
+    papers = {"a4": "A4", "letter": tr("Letter"), "": tr("Slides, for a screen")}
+    questions: dict[str, dict[Any, str]] = {tr("What"): contents, tr("Paper"): papers}
+    dialog = OptionsDialog(window, tr("Export a handout"), questions, save)
+    if QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem:
+        dialog.fields[1].select("letter")
+    dialog.open()
+
+
+def ask_about_page(window: QWidget, save: Callable[[bool], object]) -> None:
+    contents = {True: tr("Questions, with each answer at a tap"), False: tr("Questions only")}
+    OptionsDialog(window, tr("Export a web page"), {tr("What"): contents}, save).open()
+
+
+def ask_about_table(window: QWidget, save: Callable[[str], object]) -> None:
+    kinds = {
+        "csv": tr("The history: a row for each epoch"),
+        UPDATES: tr("The updates: a row for each one"),
+        POINTS: tr("The points"),
+    }
+    OptionsDialog(window, tr("Export a table"), {tr("What"): kinds}, save).open()

@@ -27,11 +27,17 @@ from losslab.gui.export.request import (
     check_output,
     handout,
     input_names,
+    walkthrough,
 )
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.dialog import ask_for_file
 from losslab.gui.window.code_dialogs import ask_to_run, show_findings
-from losslab.gui.window.export_dialog import HandoutDialog, PictureDialog
+from losslab.gui.window.export_dialog import (
+    PictureDialog,
+    ask_about_handout,
+    ask_about_page,
+    ask_about_table,
+)
 from losslab.gui.window.importer import Importer
 from losslab.gui.window.top_bar import OPEN_FILE, WHOLE
 
@@ -180,12 +186,29 @@ class FileCommands:
             self._model.intents.refuse(error.message)
 
     def export_handout(self) -> None:
-        def save(paper: str | None, answers: bool) -> None:
+        def save(answers: bool, paper: str) -> None:
             parts = handout(self._model.lecture.scenes, answers)
             with self._refusing():
-                self._ask_to_export(Request("pdf", parts, paper=paper, answers=answers))
+                self._ask_to_export(Request("pdf", parts, paper=paper or None, answers=answers))
 
-        HandoutDialog(self._window, save).open()
+        ask_about_handout(self._window, save)
+
+    def export_table(self) -> None:
+        ask_about_table(self._window, self.export)
+
+    def export_page(self) -> None:
+        """A lesson goes whole, as it was written. An experiment has no answers to ask about."""
+        lecture, dark = self._model.lecture, self._model.preferences.dark
+
+        def save(answers: bool) -> None:
+            with self._refusing():
+                parts = walkthrough(lecture.scenes)
+                self._ask_to_export(Request("html", parts, dark=dark, answers=answers))
+
+        if lecture.scenes:
+            ask_about_page(self._window, save)
+        else:
+            self.export("html")
 
     def copy_picture(self) -> None:
         with self._refusing():

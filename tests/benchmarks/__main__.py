@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 
-GROUPS = ("frames", "drag", "training", "stepping", "launch", "memory", "endurance")
+GROUPS = ("frames", "drag", "training", "stepping", "launch", "memory", "web_page", "endurance")
 
 
 def main(groups):

@@ -84,8 +84,19 @@ def export_picture(app, path, panel="all", size=None, settle=True):
     return path
 
 
+def ask_to_export(app, what):
+    """The three tables share one entry of the menu."""
+    if what not in ("history", "updates", "points"):
+        app.command(what)
+        return
+    app.command("table")
+    (dialog,) = app.dialogs()
+    app.choose(dialog.fields[0], "csv" if what == "history" else what)
+    app.click(dialog.save)
+
+
 def export_from_menu(app, command, path):
-    app.command(command)
+    ask_to_export(app, command)
     app.answer_file_dialog(path)
     assert app.status == f"Exported {path.name}."
     return path
@@ -248,11 +259,16 @@ def test_an_animation_runs_from_start_to_end_and_shows_its_progress(app, out):
             assert np.abs(difference).mean() < 1
 
 
+@pytest.mark.parametrize("name", ["a.gif", "a.html"])
 @pytest.mark.parametrize("how", ["cancel", "quit"])
-def test_an_abandoned_export_leaves_the_old_file_and_no_other(app, out, how):
-    old = out / "a.gif"
+def test_an_abandoned_export_leaves_the_old_file_and_no_other(app, out, how, name):
+    old = out / name
     old.write_bytes(b"old")
-    export_picture(app, old, settle=False)
+    if name == "a.gif":
+        export_picture(app, old, settle=False)
+    else:
+        app.command("page")
+        app.answer_file_dialog(old, settle=False)
     wait_until(lambda: re.fullmatch(r"Exporting… [1-9]\d?%", app.status))
     if how == "cancel":
         app.press("3", settle=False)  # the window is alive meanwhile
@@ -291,7 +307,7 @@ def test_the_history_has_a_row_for_each_epoch(app, out):
 def test_exported_points_import_back_the_same(launch, out, data, language):
     app = launch(data, language=language)
     before = app.experiment.data
-    app.command("points")
+    ask_to_export(app, "points")
     app.answer_file_dialog(out / "a.csv")
     app.pick(data="twelve")
     app.drop(out / "a.csv")
@@ -324,7 +340,7 @@ def test_the_script_prints_the_weights_on_screen(launch, out):
 def test_an_empty_plane_has_no_run_to_export(app):
     app.pick(data="empty")
     for command in ("history", "script"):
-        app.command(command)
+        ask_to_export(app, command)
         assert app.dialogs() == []
         assert app.workspace.status.notice.alarming
 
@@ -374,6 +390,7 @@ def test_the_command_writes_each_kind(export):
         ("a.pdf", ["lesson", "--paper", "a4", "--size", "800x600"], "the place of --size"),
         ("a.pdf", ["lesson", "--updates"], "--updates goes with a .csv"),
         ("a.gif", ["lesson", "--no-answers"], "--no-answers goes with"),
+        ("a.html", ["lesson", "--panel", "code"], "leave out --size and --panel"),
         ("a.csv", ["lesson-2", "--updates"], "no updates"),
         ("a.png", ["missing.losslab"], "no such file"),
         ("nowhere/a.csv", ["lesson"], "no such file"),
@@ -444,7 +461,7 @@ def test_no_export_replaces_the_file_that_the_code_or_the_points_came_from(
     mine, export, out, capsys, command, name
 ):
     before = (out / name).read_bytes()
-    mine.command(command)
+    ask_to_export(mine, command)
     assert Path(mine.dialogs()[0].selectedFiles()[0]).name == name.replace(".", "-losslab.")
     mine.answer_file_dialog(out / name)
     assert f"came from {name}" in mine.status
@@ -458,10 +475,11 @@ def test_with_the_code_declined_only_the_points_are_exported(mine, launch, out):
     remote.reports.clear()
     app = launch(str(out / "mine.losslab"))
     app.answer("Cancel")
-    for command in ("history", "updates", "script", "copy"):
-        app.press("Ctrl+C") if command == "copy" else app.command(command)
+    for command in ("history", "updates", "script", "page", "copy"):
+        app.press("Ctrl+C") if command == "copy" else ask_to_export(app, command)
         assert (app.dialogs(), "Nothing was exported" in app.status) == ([], True)
-        app.press("Home")
+        app.activate()
+        app.click(app.workspace.status.dismiss)
     for kind in ("png", "svg", "pdf", "gif"):
         dialog = fill_in(app, kind)
         app.click(dialog.save)
@@ -480,7 +498,7 @@ def test_a_history_goes_to_the_disk_as_it_is_made_and_can_be_abandoned(app, out,
     monkeypatch.setattr(texts, "history_csv", endless)
     old = out / "a.csv"
     old.write_bytes(b"old")
-    app.command("history")
+    ask_to_export(app, "history")
     app.answer_file_dialog(old, settle=False)
     wait_until(lambda: sum(file.stat().st_size for file in out.iterdir()) > 10_000)
     assert re.fullmatch(r"Exporting… \d\d%", app.status)

@@ -15,7 +15,7 @@ from losslab.core.scenes.scene import Caption, scene_of
 from main import main
 
 from ..core.support import START, TWELVE, experiment_of
-from .test_export import pdf_pages, rows_of
+from .test_export import ask_to_export, pdf_pages, rows_of
 
 A4, LETTER = (595, 842), (612, 792)
 BY_HAND = replace(
@@ -57,11 +57,25 @@ def test_one_lesson_gives_a_question_sheet_and_its_key(export, lesson, language)
     sheet = export(lesson, "--no-answers", "--lang", language)
     key = export(lesson, "--paper", "letter", "--lang", language, name="b.pdf")
     captions = [scene.captions[language] for scene in lesson_file.built_in_lesson(lesson).scenes]
-    assert (pdf_pages(sheet), pdf_pages(key)) == ([A4] * len(captions), [LETTER] * len(captions))
-    for caption, asked, answered in zip(captions, texts(sheet), texts(key), strict=True):
+    assert (set(pdf_pages(sheet)), set(pdf_pages(key))) == ({A4}, {LETTER})
+    asked, answered = texts(sheet), texts(key)
+    assert max(len(asked), len(answered)) <= 2 / 3 * len(captions)
+    for caption in captions:
         question, answer = (" ".join(text.split()) for text in (caption.question, caption.answer))
-        assert question in asked and question in answered
-        assert answer not in asked and answer in answered
+        assert question in " ".join(asked) and answer not in " ".join(asked)
+        assert any(question in page and answer in page for page in answered)
+
+
+@pytest.mark.parametrize("flags", [["--paper=letter"], ["--paper=letter", "--no-answers"]])
+def test_two_questions_share_a_page_unless_one_needs_more_room(export, flags):
+    plain = replace(BY_HAND, by_update=False)
+    pages = texts(export((plain, plain, plain, BY_HAND, plain), *flags))
+    assert [re.findall(r"(\d)\. By hand", page) for page in pages] == [
+        ["1", "2"],
+        ["3"],
+        ["4"],
+        ["5"],
+    ]
 
 
 def test_a_question_sheet_has_no_verdict_pinned_value_or_hidden_layer(export):
@@ -69,7 +83,10 @@ def test_a_question_sheet_has_no_verdict_pinned_value_or_hidden_layer(export):
     ended = replace(ended, cursor=Cursor(1000), mark=Cursor(1000))
     veiled = replace(with_view(ended, hidden=("numbers",)), reveal="answer")
     scenes = (with_view(ended, side="scores"), with_view(ended, pinned=3.0), veiled)
-    key, sheet = (texts(export(scenes, "--paper", "a4", *f)) for f in ([], ["--no-answers"]))
+    key, sheet = (
+        " ".join(texts(export(scenes, "--paper", "a4", *flags))).split("By hand")[1:]
+        for flags in ([], ["--no-answers"])
+    )
     for secret, answered, asked in zip(
         ("Settled", "r if y", "of 12 wrong"), key, sheet, strict=True
     ):
@@ -135,8 +152,8 @@ def test_the_window_offers_the_same_choices(app, tmp_path):
         app.command("handout")
         (dialog,) = app.dialogs()
         assert dialog.focusWidget() is dialog.save
-        app.choose(dialog.paper, paper)
-        app.choose(dialog.answers, answers)
+        app.choose(dialog.fields[1], paper)
+        app.choose(dialog.fields[0], answers)
         app.click(dialog.save)
         assert ("questions" in app.dialogs()[0].selectedFiles()[0]) != answers
         app.answer_file_dialog(path := tmp_path / f"{answers}.pdf")
@@ -155,7 +172,7 @@ def test_the_window_lists_the_updates_made_so_far(launch, tmp_path):
     app = launch("twelve")
     app.pick(algorithm="single")
     app.go_to(2)
-    app.window.files.export("updates")
+    ask_to_export(app, "updates")
     app.answer_file_dialog(tmp_path / "a.csv")
     rows = rows_of(tmp_path / "a.csv")[1:]
     assert len(rows) == 24

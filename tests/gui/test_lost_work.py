@@ -20,6 +20,7 @@ from losslab.gui.state.copies import copies_folder
 from .driver import LEFT, wait_until
 from .support import break_the_disk, offers
 from .test_copies import restore
+from .test_export import ask_to_export
 
 CONFLICT = "Not saved: another window or program changed work.losslab."
 
@@ -60,7 +61,7 @@ def copies_on_disk():
 def test_the_name_that_is_really_written_is_confirmed(app, tmp_path, command, ending, typed):
     (path := tmp_path / (typed + ending)).write_text("precious")
     for answer in ("Cancel", "Replace it"):
-        app.command(command)
+        ask_to_export(app, command)
         app.answer_file_dialog(tmp_path / typed)
         assert app.question == f"{path.name} exists already. Replace it?"
         assert path.read_bytes() == b"precious"

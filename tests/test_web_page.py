@@ -1,0 +1,247 @@
+"""These tests open exported web pages from disk in real Chromium."""
+
+import base64
+import gzip
+import json
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from losslab.core.files import lesson_file
+from losslab.core.runs.run import Cursor
+from losslab.core.scenes.edits import with_view
+from losslab.core.scenes.lesson import Document
+from losslab.core.scenes.panels import PANELS
+from losslab.core.scenes.scene import Caption, scene_of
+from losslab.core.usercode.host import ClassName
+from losslab.core.usercode.source import Source
+from losslab.core.usercode.user_cost import UserCost
+from scripts import bootstrap
+
+from .core.support import START, TWELVE, by_hand, experiment_of
+
+BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(
+    not (BROWSER or bootstrap.browser_packages()), reason="this system has no Chromium package"
+)
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 680}}
+MARKUP = "</script><img src=x onerror=alert(1)> $title &amp;"
+CODE = """class Unused:
+    answer = "secret"
+class Mine:
+    def get_gradient(self, X, y, s):
+        return X.T @ (y - s) + 0 * len("a line that is much too long for the width of a phone")
+"""
+
+
+def captioned(scene, name, **changes):
+    caption = Caption(name, f"{name}?", f"Because of {name}.", "A secret note.")
+    return replace(scene, captions={"en": caption}, **changes)
+
+
+def scenes():
+    plain = scene_of(experiment_of(TWELVE, start=START))
+    single = experiment_of(TWELVE, "single", "perceptron", rate=0.1, shuffle=False, start=START)
+    stepping = with_view(scene_of(single), stage=("boundary", "arithmetic"), skip_idle=True)
+    veiled = with_view(plain, stage=("boundary",), hidden=("numbers",))
+    named = replace(TWELVE, name="t", built_in=False, axis_names=("<b>x</b>", "</svg><i>"))
+    own = replace(
+        experiment_of(named, epochs=2), cost=UserCost(ClassName(Source(CODE, "a.py"), "Mine"))
+    )
+    return (
+        captioned(with_view(plain, side="scores"), "Walking", mark=Cursor(1000)),
+        captioned(stepping, "Stepping", mark=Cursor(0, 10), by_update=True),
+        captioned(veiled, "Hiding", mark=Cursor(2), reveal="answer"),
+        captioned(with_view(scene_of(own), stage=("boundary", "code")), MARKUP),
+        captioned(with_view(plain, stage=("turning",)), "Turning"),
+    )
+
+
+def export(folder, source, *flags):
+    if isinstance(source, Document):
+        (folder / "a.losslab").write_bytes(lesson_file.content_of(source, "a"))
+        source = folder / "a.losslab"
+    main = Path(__file__).parents[1] / "main.py"
+    command = [sys.executable, main, "export", source, "--trust", "-o", folder / "a.html", *flags]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return folder / "a.html"
+
+
+def everything_in(page):
+    """Return the page's source, with its scenes unpacked."""
+    source = page.read_text(encoding="utf-8")
+    packed = re.findall(r'"packed": "([^"]+)"', source)
+    unpacked = (json.loads(gzip.decompress(base64.b64decode(each))) for each in packed)
+    return re.sub(r"[\w+/]{200,}", "", source) + json.dumps(list(unpacked), ensure_ascii=False)
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    return export(tmp_path_factory.mktemp("page"), Document(scenes()))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert BROWSER, "scripts/test installs Chromium"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Any error, dialog or request for something else fails the test."""
+    pages, troubles = [], []
+
+    def open_page(path, device=LAPTOP, link=""):
+        page = browser.new_page(**device)
+        pages.append(page)
+        for event in ("pageerror", "console", "dialog"):
+            page.on(event, lambda what: troubles.append(what))
+        page.on("request", lambda sent: sent.url.startswith(path.as_uri()) or troubles.append(sent))
+        page.goto(path.as_uri() + link)
+        expect(page.locator("#stage svg").first).to_be_visible()
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert troubles == []
+
+
+def test_a_reader_plays_the_run_and_gets_the_answer_at_a_tap(visit, lesson):
+    page = visit(lesson, PHONE)
+    stage, body = page.locator("#stage"), page.locator("body")
+    expect(page.get_by_role("heading", level=2)).to_have_text("Walking?")
+    expect(stage).to_contain_text("9 of 12 wrong")
+    page.get_by_role("button", name="Play").tap()
+    expect(page.get_by_role("slider")).to_have_attribute(
+        "aria-valuetext", "Epoch 1,000", timeout=60_000
+    )
+    expect(stage).to_contain_text("0 of 12 wrong")
+    assert not re.search("Because|Settled", body.inner_text() + stage.text_content())
+    page.get_by_role("button", name="Show the answer").tap()
+    expect(page.get_by_text("Because of Walking.")).to_be_in_viewport()
+    expect(page.locator("#verdict")).to_contain_text("Settled")
+    page.get_by_role("button", name="Next scene →").tap()
+    expect(page.get_by_role("heading", level=2)).to_have_text("Stepping?")
+    page.go_back()
+    expect(page.get_by_role("heading", level=2)).to_have_text("Walking?")
+
+
+def test_the_slider_and_the_keys_show_the_weights_of_each_epoch(visit, lesson):
+    page = visit(lesson)
+    page.locator("input[type=range]").fill("2")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#moment")).to_have_text("Epoch 3")
+    shown = re.search(r"w = \((.*?)\)", page.locator("#stage").text_content())[1]
+    weights = [float(each) for each in shown.replace("−", "-").split(",")]
+    assert weights == pytest.approx(by_hand(TWELVE, "widrow-hoff", 0.01, 3)[-1], abs=0.006)
+    page.keyboard.press("End")
+    page.keyboard.press("PageDown")
+    expect(page.get_by_text("Because of Walking.")).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile("#scene-2$"))
+
+
+def test_a_link_names_a_scene_which_steps_by_each_update_that_moves_the_line(visit, lesson):
+    page, counts = visit(lesson, PHONE, "#scene-2"), []
+    for _ in range(6):
+        counts += re.findall(r"(\d) of 12 wrong", page.locator("#stage").text_content())
+        page.get_by_role("button", name="One step forward").tap(force=True)
+    assert counts == list("986510")
+    expect(page.locator("#moment")).to_have_text("Epoch 1, update 10/12")
+
+
+def test_what_a_scene_hides_comes_with_its_answer_at_every_step(visit, lesson):
+    page = visit(lesson, link="#scene-3")
+    page.keyboard.press("End")
+    expect(page.locator("#stage")).not_to_contain_text("of 12 wrong")
+    page.get_by_role("button", name="Show the answer").click()
+    page.keyboard.press("Home")
+    expect(page.locator("#stage")).to_contain_text("9 of 12 wrong")
+
+
+def test_a_turning_scene_goes_once_round(visit, lesson):
+    page = visit(lesson)
+    page.get_by_role("combobox", name="Scenes").select_option("5. Turning")
+    expect(page.locator("#moment")).to_have_text("0°")
+    page.get_by_role("slider").press("End")
+    expect(page.locator("#moment")).to_have_text("360°")
+
+
+def test_users_text_stays_text_and_notes_and_unused_code_stay_out(visit, lesson):
+    page = visit(lesson, link="#scene-4")
+    page.get_by_role("button", name="Show the answer").click()
+    expect(page.locator("#question")).to_have_text(f"{MARKUP}?")
+    expect(page.locator("#answer")).to_have_text(f"Because of {MARKUP}.")
+    expect(page.locator("#stage")).to_contain_text("</svg><i>")
+    expect(page.locator("#stage")).to_contain_text("get_gradient")
+    expect(page.get_by_text("does not train")).to_be_visible()
+    held = everything_in(lesson)
+    assert "Because of Hiding" in held and "Settled" in held
+    assert not re.search("secret|Unused", held)
+
+
+def test_with_no_answers_the_file_holds_no_answer_verdict_or_hidden_number(visit, tmp_path):
+    walking, _, hiding, *_ = scenes()
+    walking = replace(walking, cursor=Cursor(998))
+    path = export(tmp_path, Document((walking, hiding)), "--no-answers", "--lang", "en")
+    held = everything_in(path)
+    assert "0 of 12 wrong" in held and not re.search(r"Because|\bSettled|9 of 12 wrong", held)
+    expect(visit(path).get_by_role("button", name="Show the answer")).to_be_hidden()
+
+
+SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll("body *")]
+  .filter((each) => each.checkVisibility() && !each.children.length && each.textContent.trim())
+  .map((each) => parseFloat(getComputedStyle(each).fontSize)
+    * (each.getScreenCTM ? Math.hypot(each.getScreenCTM().a, each.getScreenCTM().b) : 1)))"""
+CUT_TEXT = """() => [...document.querySelectorAll("#stage > svg > g:not([aria-hidden]) text")]
+  .filter((each) => each.textContent.trim() && each.getBoundingClientRect().right > innerWidth)
+  .map((each) => each.textContent)"""
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def test_every_panel_fits_a_phone_and_stands_on_a_laptop_as_in_the_window(
+    visit, tmp_path, language
+):
+    plain, coded = replace(scenes()[0], cursor=Cursor(1000)), scenes()[3]
+    alone = (with_view(plain, stage=(name,)) for name in PANELS)
+    every = (plain, coded, *alone)
+    path = export(tmp_path, Document(every), "--lang", language)
+    phone = visit(path, PHONE)
+    assert phone.locator("html").get_attribute("lang") == language.replace("_", "-")
+    for number, scene in enumerate(every, start=1):
+        phone.goto(f"{path.as_uri()}#scene-{number}")
+        expect(phone.locator("#chooser")).to_have_js_property("selectedIndex", number - 1)
+        phone.locator("#reveal").tap()
+        cards = [card.bounding_box() for card in phone.locator("#stage > svg").all()]
+        assert len(cards) == len(scene.view.panels)
+        assert all(a["y"] + a["height"] <= b["y"] for a, b in pairwise(cards))
+        assert phone.evaluate("document.documentElement.scrollWidth") == 390
+        assert (phone.evaluate(SMALLEST_TYPE) >= 12, phone.evaluate(CUT_TEXT)) == (True, [])
+    laptop = visit(path)
+    assert laptop.locator("#stage > svg").count() == 1
+    assert laptop.evaluate(SMALLEST_TYPE) >= 12
+    assert laptop.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"] * 3
+
+
+def test_an_experiment_opens_where_it_was_saved_and_ends_where_it_diverges(visit, tmp_path):
+    scene = replace(scene_of(experiment_of(TWELVE, rate=0.06)), cursor=Cursor(7))
+    page = visit(export(tmp_path, Document((scene,))))
+    expect(page.locator("#moment")).to_have_text("Epoch 7")
+    expect(page.get_by_role("navigation")).to_be_hidden()
+    page.keyboard.press("End")
+    expect(page.locator("#verdict")).to_contain_text("Diverged")
+    last = page.locator("#moment").inner_text()
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#moment")).not_to_have_text(last)
