@@ -193,11 +193,3 @@ def check_sample(sample: Sample) -> None:
     check_range(Message("The number of points"), sample.size, 4, MAX_POINTS)
     check_range(Message("The noise"), sample.noise, 0, MAX_NOISE)
     check_range(Message("The seed"), sample.seed, 0, MAX_SEED)
-
-
-def __getattr__(name: str) -> Any:
-    from importlib import import_module
-
-    if name != "set_up":
-        raise AttributeError(name)
-    return import_module("losslab.core.runs.defaults").set_up

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene, scene_of

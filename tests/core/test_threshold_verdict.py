@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from losslab.core.data.catalogue import built_in, set_up
+from losslab.core.data.catalogue import built_in
+from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.edits import with_view
 from losslab.core.scenes.scene import scene_of
