@@ -37,7 +37,10 @@ def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
     else:
         table = tables.read_table(Path(source), options.sheet, encoding=options.encoding)
     choice = tables.named_choice(table, *chosen, DECIMAL_MARKS.get(options.decimal))
-    return tables.to_dataset(table, choice)
+    data, notices = tables.to_dataset(table, choice)
+    if table.encoding and options.encoding is None:
+        notices.append(Message("If letters look wrong, name the file’s encoding with --encoding."))
+    return data, notices
 
 
 def held_out(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:

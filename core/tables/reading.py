@@ -95,11 +95,7 @@ def _table_in_found_encoding(content: bytes, name: str) -> Table:
     table = parse_table(content.decode(encoding, errors="replace"), name)
     if encoding in UNICODE:
         return table
-    notice = Message(
-        "The text was read as {name}. If its letters are wrong, choose another encoding "
-        "(--encoding on the command line).",
-        name=encoding_title(encoding),
-    )
+    notice = Message("The text was read as {name}.", name=encoding_title(encoding))
     return replace(table, encoding=encoding, notices=(notice,))
 
 

@@ -169,7 +169,7 @@ def test_portuguese_encodings(tmp_path, encoding):
 def test_another_code_page_is_chosen_by_name(tmp_path, encoding, name):
     file = tmp_path / "table.csv"
     file.write_bytes(CLEAN.replace("length", name).encode(encoding))
-    assert "--encoding" in load(read_table(file))[1][0]
+    assert load(read_table(file))[1] == ["The text was read as Windows-1252 (Western)."]
     data, notices = load(read_table(file, encoding=encoding))
     assert (data.axis_names, notices) == ((name, "width"), [])
 
