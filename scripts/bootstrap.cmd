@@ -12,6 +12,11 @@ rem A double click may not have the PATH of the prompt that made the environment
 set python="%~dp0..\.venv\Scripts\python.exe"
 %python% -I -c "import tomllib" >nul 2>&1
 if %errorlevel% equ 0 goto found
+rem The environment of a checkout under OneDrive, or with a long path, is kept here.
+for /d %%e in ("%LOCALAPPDATA%\LossLab\venv-*") do (
+    set python="%%~e\Scripts\python.exe"
+    "%%~e\Scripts\python.exe" -I -c "import tomllib" >nul 2>&1 && goto found
+)
 echo LossLab needs Python 3.11 or newer. Install it from python.org, then try again. 1>&2
 exit /b 1
 

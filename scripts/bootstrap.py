@@ -12,6 +12,7 @@ Progress goes to standard error, which keeps the output of `train --json` fit fo
 """
 
 import ctypes
+import hashlib
 import io
 import json
 import os
@@ -33,6 +34,8 @@ from typing import NamedTuple, NoReturn
 ROOT = Path(__file__).resolve().parent.parent
 REFUSED = 2  # the exit status of main.py for bad input, which it has explained
 PIP = ("-I", "-m", "pip")  # without -I, a pip.py in the current folder would be run in its place
+# Windows allows a path 259 characters, and PySide6's files take 137 of them below the environment.
+LONGEST_FOLDER = 110
 
 
 class SetupError(Exception):
@@ -219,6 +222,26 @@ def declared_requirements() -> dict[str, set[str]]:
     return {extra: {*project["dependencies"], *expand(extra)} for extra in extras}
 
 
+def on_windows() -> bool:
+    return platform.system() == "Windows"
+
+
+def environment_folder(name: str) -> Path:
+    """Return a folder in the checkout, unless Windows would sync it or find its paths too long."""
+    inside, local = ROOT / name, os.environ.get("LOCALAPPDATA")
+    if not on_windows() or not local:
+        return inside
+    variables = ("OneDrive", "OneDriveCommercial", "OneDriveConsumer")
+    synced = any(ROOT.is_relative_to(each) for each in map(os.environ.get, variables) if each)
+    if not synced and len(str(inside)) <= LONGEST_FOLDER:
+        return inside
+    checkout = hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:8]
+    outside = Path(local, "LossLab", f"{name.lstrip('.')}-{checkout}")
+    # Windows redirects what the Store's Python writes there, so only a made folder has a real path.
+    outside.mkdir(parents=True, exist_ok=True)
+    return outside.resolve()
+
+
 class Environment:
     """This virtual environment remembers which requirements it satisfies."""
 
@@ -318,11 +341,21 @@ class Environment:
             self._unfinished.unlink()
         if status != 0:
             raise SetupError(
-                "the dependencies could not be installed; pip says why above. "
-                "Check the network connection and the free disk space, then try again. "
-                "If pip lists versions but none fits, this Python may be too new for them."
+                f"the dependencies could not be installed; pip says why above. {self._advice()}"
             )
         say("the set-up is complete.")
+
+    def _advice(self) -> str:
+        usual = (
+            "Check the network connection and the free disk space, then try again. "
+            "If pip lists versions but none fits, this Python may be too new for them."
+        )
+        if not on_windows() or len(str(self.folder)) <= LONGEST_FOLDER:
+            return usual
+        return (
+            f"If it misses a file, the path of {self.folder} is too long for Windows: "
+            f"move LossLab to a short one outside OneDrive, such as C:\\LossLab. {usual}"
+        )
 
 
 def _try_to_lock(descriptor: int) -> bool:
@@ -390,8 +423,8 @@ def anchor_test_paths(arguments: Sequence[str]) -> list[str]:
 
 
 def run(task: str, arguments: Sequence[str]) -> None:
-    environment = Environment(ROOT / ".venv")
     check_system()
+    environment = Environment(environment_folder(".venv"))
     match task:
         case "ready":
             ready = environment.is_ready() and not missing_from_system(libraries_for(arguments))
@@ -412,7 +445,7 @@ def run(task: str, arguments: Sequence[str]) -> None:
             environment.prepare("dev")
         case "bundle":
             # PyInstaller takes whatever is importable, so it gets an environment of its own.
-            environment = Environment(ROOT / ".venv-bundle")
+            environment = Environment(environment_folder(".venv-bundle"))
             ensure_system_packages(WINDOW_LIBRARIES + BUNDLE_PROGRAMS)
             environment.prepare("bundle")
             become(environment.python, ROOT / "scripts" / "build_bundle.py", *arguments)

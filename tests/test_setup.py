@@ -65,6 +65,7 @@ class Project:
 
     def launch(self, launcher: str, *arguments: str, **variables: str) -> subprocess.Popen[str]:
         offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": self.wheels.as_uri()}
+        variables["LOCALAPPDATA"] = str(self.outside)
         return subprocess.Popen(
             [self.root / launcher, *arguments],
             cwd=self.outside,
@@ -189,7 +190,8 @@ def test_a_python_that_is_a_batch_file_or_only_in_the_environment_will_do(projec
     assert project.train("bad", **shimmed).returncode == 2
     assert project.train("bad", PATH=system).returncode == 2
 
-    (project.root / ".venv" / "losslab-unfinished").touch()
+    (record,) = project.outside.rglob("losslab-installed.json")
+    record.with_name("losslab-unfinished").touch()
     redone = project.train("bad", PATH=system)
     assert redone.returncode == 2 and "creating a private" in redone.stderr, redone.stderr
 
@@ -251,6 +253,41 @@ def test_each_system_gets_a_qt_that_starts_on_it(system, release, newest):
         if applies and each.name == "PySide6-Essentials":
             versions = list(each.specifier.filter(versions))
     assert versions[-1] == newest
+
+
+@pytest.mark.parametrize(
+    ("system", "checkout", "moved"),
+    [
+        ("Windows", "/ana/losslab", False),
+        ("Windows", "/ana/OneDrive - Universidade/aulas/losslab", True),
+        ("Windows", "/ana/" + "aulas/" * 20, True),
+        ("Linux", "/ana/" + "aulas/" * 20, False),
+    ],
+)
+def test_windows_keeps_an_environment_out_of_onedrive_and_of_long_paths(
+    system, checkout, moved, tmp_path, monkeypatch
+):
+    def folder_for(root):
+        monkeypatch.setattr(bootstrap, "ROOT", root)
+        return bootstrap.environment_folder(".venv")
+
+    monkeypatch.setattr(platform, "system", lambda: system)
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    monkeypatch.setenv("OneDriveCommercial", "/ana/OneDrive - Universidade")
+    root = Path(checkout)
+    assert folder_for(root).parent == (tmp_path / "LossLab" if moved else root)
+    assert folder_for(root) == folder_for(root) != folder_for(root / "copy")
+
+
+@pytest.mark.parametrize("system", ["Windows", "Linux"])
+def test_a_failure_in_a_folder_too_long_for_windows_says_so(system, tmp_path, monkeypatch):
+    environment = bootstrap.Environment(tmp_path / ("a" * bootstrap.LONGEST_FOLDER))
+    monkeypatch.setattr(platform, "system", lambda: system)
+    monkeypatch.setattr(environment, "_create", lambda: None)
+    monkeypatch.setattr(subprocess, "call", lambda *_, **__: 1)
+    with pytest.raises(bootstrap.SetupError) as failure:
+        environment.prepare()
+    assert ("too long for Windows" in str(failure.value)) == (system == "Windows")
 
 
 def test_a_python_without_ensurepip_is_explained(tmp_path, monkeypatch):
