@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from losslab.core.data.dataset import Dataset
+from losslab.core.i18n.keys import on_mac
 from losslab.core.i18n.language import Message, tr
 from losslab.core.runs.cost_list import COSTS
 from losslab.core.scenes import edits
@@ -13,8 +14,9 @@ from losslab.gui.desktop import desktop_entry
 from losslab.gui.presenting.clicker import BLANK_KEYS
 from losslab.gui.state.model import Model, opening_scene
 from losslab.gui.window import help_dialogs, submenus
+from losslab.gui.window.clipboard_commands import clipboard_commands
 from losslab.gui.window.main_window import Window
-from losslab.gui.window.menus import Command, MenuEntry
+from losslab.gui.window.menus import Command, MenuEntry, Role
 from losslab.gui.window.stage_commands import stage_commands
 from losslab.gui.window.top_bar import cost_choices
 
@@ -39,15 +41,16 @@ def file_commands(window: Window) -> list[MenuEntry]:
         Command("save", tr("Save"), model.documents.save, ("Ctrl+S",)),
         Command("save_as", tr("Save as…"), files.save_as, ("Ctrl+Shift+S",)),
         None,
-        Command("quit", tr("Quit"), window.close, ("Ctrl+Q",)),
+        Command("quit", tr("Quit"), window.close, ("Ctrl+Q",), role=Role.QuitRole),
     ]
 
 
 def export_commands(window: Window) -> list[MenuEntry]:
     files, lecture = window.files, window.model.lecture
+    copy_keys = () if on_mac() else ("Ctrl+C",)  # there, the Edit menu's Copy has the key
     return [
         Command("picture", tr("Export a picture…"), partial(files.export, "png"), ("Ctrl+E",)),
-        Command("copy", tr("Copy the view as a picture"), files.copy_picture, ("Ctrl+C",)),
+        Command("copy", tr("Copy the view as a picture"), files.copy_picture, copy_keys),
         Command("animation", tr("The run as an animation…"), partial(files.export, "gif")),
         Command("page", tr("A web page…"), files.export_page),
         Command(
@@ -86,7 +89,7 @@ def edit_commands(window: Window) -> list[MenuEntry]:
         Command("undo", tr("Undo"), session.undo, ("Ctrl+Z",), session.can_undo),
         Command("redo", tr("Redo"), session.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), session.can_redo),
         None,
-        Command("paste", tr("Paste a table"), window.files.paste, ("Ctrl+V",)),
+        *clipboard_commands(window.files),
         Command(
             "edit_points",
             tr("Edit points"),
@@ -329,7 +332,7 @@ def help_commands(window: Window) -> list[MenuEntry]:
         Command("add_to_menu", tr("Add LossLab to the application menu"), add),
         Command("remove_from_menu", tr("Remove it from the application menu"), remove),
         None,
-        Command("about", tr("About LossLab"), about),
+        Command("about", tr("About LossLab"), about, role=Role.AboutRole),
     ]
 
 

@@ -10,6 +10,10 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from losslab.core.i18n.keys import with_stand_ins
 from losslab.core.i18n.language import tr
 
+Role = QAction.MenuRole
+# Left to guess from the words, Qt would move "Settings" to macOS's application menu too.
+_STAYS = Role.NoRole
+
 
 class Command(NamedTuple):
     name: str
@@ -19,6 +23,7 @@ class Command(NamedTuple):
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], bool] | None = None
     listed: bool = True  # False where it serves a button or a key, and would repeat another entry
+    role: Role = _STAYS
 
 
 class SubmenuItem(NamedTuple):
@@ -34,10 +39,6 @@ class Submenu(NamedTuple):
     title: str
     items: Callable[[], list[SubmenuItem]]
 
-
-# Left to guess from the words, Qt would move "Settings" to macOS's application menu too.
-_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
-_STAYS = QAction.MenuRole.NoRole
 
 MenuEntry = Command | Submenu | None  # None is a separator
 
@@ -64,7 +65,7 @@ class Menus(QMenuBar):
     def _add_command(self, menu: QMenu, command: Command) -> None:
         action = self.by_name[command.name] = QAction(command.title, self)
         action.setShortcuts([QKeySequence(key) for key in with_stand_ins(command.keys)])
-        action.setMenuRole(_ROLES.get(command.name, _STAYS))
+        action.setMenuRole(command.role)
         action.setCheckable(command.checked is not None)
         action.triggered.connect(lambda: self._run(command))
         self._commands.append(command)
