@@ -183,7 +183,11 @@ def break_the_disk(monkeypatch, code):
                 file.write(content[: len(content) // 2])
         raise OSError(code, os.strerror(code))
 
+    def flush(_descriptor):
+        raise OSError(code, os.strerror(code))
+
     monkeypatch.setattr(Path, "write_bytes", write)
+    monkeypatch.setattr(os, "fsync", flush)  # A file that is streamed fails here.
     if code != errno.ENOSPC:
         monkeypatch.setattr(Path, "touch", lambda path, **_: write(path, b""))
 
