@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runs.experiment import Experiment
+from ..runs.experiment import NUMBERS, Experiment
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
 from ..scenes.scene import Scene
@@ -68,16 +68,19 @@ def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterat
     runs = trained.runs if isinstance(trained, OneVsRest) else (trained,)
     # With the number first, no spreadsheet takes a typed cost for its own formula.
     name = f"{position + 1}: {scene.names[position]}"
+    named = scene.kept or scene.swept
     done, total = 0, sum(run.epochs + 1 for run in runs)
     for run in runs:
         for first in range(0, run.epochs + 1, _ROWS_IN_A_PIECE):
             epochs = range(first, min(first + _ROWS_IN_A_PIECE, run.epochs + 1))
             columns = _columns(run, together, epochs, width)
-            if scene.kept:
+            if scene.swept in NUMBERS:
+                columns[scene.swept] = [scene.swept_values[position]] * len(epochs)
+            if named:
                 columns["run"] = [name] * len(epochs)
             if position == done == 0:
                 # Without the mark, Excel misreads accents, and the Greek in the runs' names.
-                mark = codecs.BOM_UTF8 if scene.kept or together else b""
+                mark = codecs.BOM_UTF8 if named or together else b""
                 yield Piece(mark + _csv([columns]), 0)
             done += len(epochs)
             yield Piece(_csv(zip(*columns.values(), strict=True)), done / total)

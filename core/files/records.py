@@ -97,6 +97,7 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Sourc
         tuple(colour % COLOURS for colour in record.colours),
         record.reveal,
         record.by_update,
+        record.swept,
     )
     if any(place != _within_run(place, scene) for place in (scene.cursor, scene.mark)):
         raise InputError(Message("A scene’s cursor lies outside its run."))
@@ -169,7 +170,8 @@ def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRec
         chosen=scene.chosen,
         chosen_class=scene.experiment.target if scene.experiment.data.many_classes else 0,
         linked=scene.linked,
-        colours=scene.colours,
+        swept=scene.swept,
+        colours=() if scene.swept else scene.colours,
         view=schema.ViewRecord(**view),
         # Changing the epochs or the algorithm can leave either beyond the run.
         cursor=_within_run(scene.cursor, scene),

@@ -99,6 +99,7 @@ class ViewRecord(Record):
     error_terms: bool = False
     side: Text = "learning"
     measure: Literal["cost", "mistakes", "norm", "updates"] = "cost"
+    outcome: Literal["cost", "mistakes", "epochs"] = "cost"
     pulls: bool = False
     probability: bool = False
     skip_idle: bool = False
@@ -135,6 +136,7 @@ class SceneRecord(Record):
     chosen: Count = 0
     chosen_class: Count = 0
     linked: bool = False
+    swept: Text = ""
     colours: Annotated[tuple[Count, ...], Field(max_length=50, fail_fast=True)] = ()
     view: ViewRecord
     cursor: tuple[Count, Count] = (0, 0)

@@ -7,11 +7,13 @@ whose last yield is its result. The window runs jobs in a worker; `finish` runs 
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..i18n.language import InputError
+from ..support import descent
 from ..support.arrays import Floats, Indices
 from .experiment import Experiment
 
@@ -73,6 +75,14 @@ class Run:
     @property
     def stopped_early(self) -> bool:
         return self.finished and self.epochs < self.experiment.last_epoch
+
+    @cached_property
+    def diverged(self) -> bool:
+        """Say whether it has finished, and blew up or must."""
+        experiment = self.experiment
+        if not self.finished or self.failure or not experiment.algorithm.descends:
+            return self.blew_up
+        return descent.has_diverged(experiment.sgd, experiment.problem, self.weights)
 
     def up_to(self, epoch: int) -> "Run":
         """Return the snapshot that was taken on the way."""

@@ -128,7 +128,7 @@ class ScikitLearn(TrainingAlgorithm):
         with warnings.catch_warnings(action="ignore"):  # the verdict says whether it arrived
             model.fit(features - centre, problem.y, sample_weight=problem.importance(problem.y))
         w = np.ravel(model.coef_)
-        return np.append(model.intercept_ - w @ centre, w) / call.divisor
+        return np.asarray(np.append(model.intercept_ - w @ centre, w) / call.divisor)
 
 
 def _modules() -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """A sweep is some runs that differ in one setting. All that it needs, the setting declares."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,12 @@ def check_count(count: int) -> None:
     check_range(Message("The number of runs in a sweep"), count, 2, MOST_SWEPT)
 
 
+def value_of(experiment: Experiment, name: str) -> Any:
+    """Only the batch's size can be left to the algorithm."""
+    value = getattr(experiment, name)
+    return experiment.points_per_update if value is None else value
+
+
 def with_value(experiment: Experiment, name: str, value: Any) -> Experiment:
     return replace(experiment, **{name: value})
 
@@ -48,6 +56,8 @@ def spread(setting: Number, low: float, high: float, count: int) -> list[float]:
     else:
         exact = np.append(0, high * np.logspace(0, -_DECADES_ABOVE_ZERO, count - 1)[::-1])
     if setting.whole:
+        if low % 1 or high % 1:
+            raise InputError(Message("{what} must be a whole number.", what=setting.title))
         return sorted({round(value) for value in exact.tolist()})
     for digits in range(2, 18):
         values = [low, *(float(f"{value:.{digits}g}") for value in exact[1:-1]), high]
@@ -58,18 +68,23 @@ def spread(setting: Number, low: float, high: float, count: int) -> list[float]:
 
 def usual_values(experiment: Experiment, name: str) -> list[Any]:
     """Return values that suit the data. The experiment's own is among them."""
-    own = getattr(experiment, name)
+    own = value_of(experiment, name)
     if name not in NUMBERS:
-        return [own, *_other_starts(experiment)]
+        return in_order(name, [own, *_other_starts(experiment)])
     setting = NUMBERS[name]
     ends = setting.span(experiment) if setting.span else (setting.least, setting.most)
     low, high = (_rounded(setting, end) for end in ends)
     values = spread(setting, low, high, _USUAL_COUNT) if low < high else [low]
     if low < own < high:
         values.remove(min(values, key=lambda value: abs(value - own)))
-    if limit := limit_of(experiment, name):
-        values.append(float(f"{0.994 * limit:.3g}"))  # where the swings only just die away
+    if (limit := limit_of(experiment, name)) and low < limit < high:
+        values.append(_just_under(limit))  # where the swings only just die away
     return sorted({*values, own})
+
+
+def _just_under(limit: float) -> float:
+    power = math.floor(math.log10(limit)) - 2
+    return float(f"{math.floor(0.999 * limit / 10.0**power)}e{power}")
 
 
 def _rounded(setting: Number, value: float) -> float:
@@ -103,6 +118,28 @@ def in_order(name: str, values: Iterable[Any]) -> list[Any]:
     return sorted(distinct) if name in NUMBERS else distinct
 
 
+def around(runs: Sequence[Experiment], chosen: int, name: str) -> tuple[list[Experiment], int]:
+    """Return runs with those values that are like the chosen one in all else, and its position."""
+    lead = with_value(runs[chosen], name, value_of(runs[chosen], name))
+    others = (run for position, run in enumerate(runs) if position != chosen)
+    # A start has a weight for each feature, so it must follow a change in those.
+    alike = [run if run.extras == lead.extras else run.with_extras(lead.extras) for run in others]
+    alike.insert(chosen, lead)
+    swept = [with_value(lead, name, getattr(run, name)) for run in alike]
+    by_value = {getattr(run, name): run for run in swept}
+    values = in_order(name, by_value)
+    return [by_value[value] for value in values], values.index(getattr(lead, name))
+
+
+def is_sweep(runs: Sequence[Experiment], name: str) -> bool:
+    """Say whether they differ in that setting alone, and are in its order."""
+    values = [getattr(run, name) for run in runs]
+    rest = attrgetter(*(each.name for each in fields(Experiment) if each.name != name))
+    first = rest(runs[0])
+    alike = all(rest(run) == first for run in runs)
+    return alike and None not in values and values == in_order(name, values)
+
+
 def places(name: str, values: Sequence[Any], of: Sequence[float] | None = None) -> Floats:
     """Return where values lie along the axis of a sweep, from 0 at its first to 1 at its last."""
     if name not in NUMBERS:
@@ -121,10 +158,11 @@ def train_sweep(
     experiments: tuple[Experiment, ...],
 ) -> Iterator[tuple[Run | OneVsRest, ...] | None]:
     """The runs take turns in one job, so that the window hears once for each round of them."""
-    jobs = [train_classes(each) if each.data.many_classes else train(each) for each in experiments]
+    job = train_classes if experiments[0].data.many_classes else train
+    jobs = [job(each) for each in experiments]
     latest: list[Run | OneVsRest] = []
-    for job in jobs:
-        while (first := next(job)) is None:
+    for each in jobs:
+        while (first := next(each)) is None:
             yield None
         latest.append(first)
         yield None

@@ -16,8 +16,14 @@ _OWN_COLOURS = {
 }
 _SHARED = 7
 COLOURS = 8
+_RAMP = range(100, 201)  # the theme blends these from one end of its ramp to the other
 # The four costs' colours come last, since the penalty panel always shows their curves.
 _SPARE = (4, 5, 6, 7, 3, 2, 1, 0)
+
+
+def colours_along(places: Iterable[float]) -> tuple[int, ...]:
+    """Return the colours of a sweep's runs, which lie from 0 to 1 along the theme's ramp."""
+    return tuple(_RAMP[round(place * (len(_RAMP) - 1))] for place in places)
 
 
 def colour_of(cost: Cost) -> int:

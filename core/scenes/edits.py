@@ -7,15 +7,16 @@ from typing import Any
 from ..data.dataset import Dataset
 from ..formula.cost import cost_named
 from ..i18n.language import InputError, Message, joined
+from ..runs import sweep
 from ..runs.algorithm_list import FULL_BATCH
 from ..runs.cost_list import FOUR_COSTS, Cost
 from ..runs.defaults import default_rate, set_up
-from ..runs.experiment import Experiment
+from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
 from ..usercode.user_classes import UserAlgorithm, UserClass
 from ..usercode.user_cost import UserCost
 from .colours import colour_of, recoloured
-from .panels import LEARNING, PANELS, SCORES
+from .panels import LEARNING, PANELS, SCORES, SWEEP
 from .scene import MOST_KEPT, Scene
 from .view import bounds_around
 
@@ -29,21 +30,48 @@ def with_runs(
 ) -> Scene:
     """Keep the view and the epoch, as far as they still make sense."""
     runs, chosen = tuple(experiments), scene.chosen if chosen is None else chosen
+    if swept := changes.get("swept", scene.swept):
+        varied, chosen = sweep.around(runs, chosen, swept)
+        runs = tuple(varied)
+        if len(runs) == 1 or not runs[chosen].uses(swept):
+            runs, chosen, changes["swept"] = (runs[chosen],), 0, ""
     old, new, view, cursor = scene.experiment, runs[chosen], scene.view, scene.cursor
     view = replace(view, formula=new.cost.formula or view.formula)
-    several = len(runs) > 1 or changes.get("linked", scene.linked)
-    if view.panel.for_several and not several:
-        view = replace(view, side=LEARNING.name)
-    if not several and scene.several:
-        view = replace(view, stage=tuple(n for n in view.stage if not PANELS[n].for_several))
     if len(new.data) != len(old.data):
         view = replace(view, selected=None)
     view = replace(view, states=tuple(state.after(old, new) for state in view.states))
     if new.updates_per_epoch != old.updates_per_epoch:
         cursor = Cursor(cursor.epoch)
     cursor = min(cursor, Cursor(new.epochs))
-    changes.setdefault("colours", recoloured(scene.colours, scene.costs, [r.cost for r in runs]))
-    return replace(scene, experiments=runs, chosen=chosen, view=view, cursor=cursor, **changes)
+    worn = () if scene.swept else scene.colours
+    changes.setdefault("colours", recoloured(worn, scene.costs, [run.cost for run in runs]))
+    after = replace(scene, experiments=runs, chosen=chosen, view=view, cursor=cursor, **changes)
+    gone = [name for name, each in PANELS.items() if scene.offers(each) and not after.offers(each)]
+    if not after.offers(view.panel):
+        after = with_view(after, side=SWEEP.name if after.swept else LEARNING.name)
+    if gone:
+        after = with_view(after, stage=tuple(name for name in view.stage if name not in gone))
+    return after
+
+
+def with_runs_of(scene: Scene, other: Scene) -> Scene:
+    """Look at the other scene's runs as this one does."""
+    compared = {"linked": other.linked, "swept": other.swept, "colours": other.colours}
+    return with_runs(scene, other.experiments, other.chosen, **compared)
+
+
+def alone(scene: Scene) -> Scene:
+    """Leave only the chosen run."""
+    return with_runs(scene, [scene.experiment], 0, linked=False, swept="")
+
+
+def with_usual_sweep(scene: Scene, name: str) -> Scene:
+    """Sweep that setting of the chosen run."""
+    run = scene.experiment
+    values = sweep.usual_values(run, name)
+    runs = [sweep.with_value(run, name, value) for value in values]
+    chosen = values.index(sweep.value_of(run, name))
+    return with_runs(scene, runs, chosen, linked=False, swept=name)
 
 
 def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
@@ -57,7 +85,7 @@ def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
         "epochs": experiment.epochs,
         "target": experiment.target,
     }
-    runs = [replace(run, **shared) for run in scene.experiments]
+    runs = [run if scene.swept else replace(run, **shared) for run in scene.experiments]
     runs[scene.chosen] = experiment
     return with_runs(scene, runs)
 
@@ -102,6 +130,14 @@ def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
 
 def with_new_data(scene: Scene, data: Dataset) -> Scene:
     """Each run gets the settings that suit the data, except for those that set it apart."""
+    if scene.swept:
+        single = with_new_data(alone(scene), data)
+        if data.missing:
+            return single
+        swept = with_usual_sweep(single, scene.swept)
+        if not swept.swept:
+            return single
+        return with_view(swept, side=scene.view.side, stage=scene.view.stage)
 
     def differs(trait: Callable[[Experiment], object]) -> bool:
         return len(set(map(trait, scene.experiments))) > 1
@@ -155,6 +191,8 @@ def fitted(scene: Scene) -> Scene:
 
 def keeping(scene: Scene) -> Scene:
     """Leave the chosen run as it is, and choose a copy of it for the next change."""
+    if scene.swept:
+        return keeping(alone(scene))
     runs = scene.experiments
     if runs.count(scene.experiment) > 1:
         raise InputError(Message("This run is kept already. Change something to compare with it."))
@@ -184,7 +222,7 @@ def removing(scene: Scene, position: int) -> Scene:
     if not others:
         return scene
     chosen = others.index(scene.chosen) if scene.chosen in others else max(0, scene.chosen - 1)
-    colours = tuple(scene.colours[run] for run in others)
+    colours = () if scene.swept else tuple(scene.colours[run] for run in others)
     return with_runs(scene, (scene.experiments[run] for run in others), chosen, colours=colours)
 
 
@@ -230,7 +268,7 @@ def with_reloaded(scene: Scene, classes: list[UserClass]) -> Scene:
 
 def comparing(scene: Scene, on: bool) -> Scene:
     if not on:
-        return with_runs(scene, [scene.experiment], 0, linked=False)
+        return alone(scene)
     run = scene.experiment
     if not run.algorithm.takes_cost:
         run = with_settings(scene, algorithm=FULL_BATCH).experiment
@@ -253,7 +291,25 @@ def _with_costs(scene: Scene, chosen: Experiment, costs: Iterable[Cost]) -> Scen
     able = filter(chosen.algorithm.can_train, (*costs, chosen.cost))
     listed = sorted({cost.name: cost for cost in able}.values(), key=colour_of)
     runs = (replace(chosen, cost=cost) for cost in listed)
-    return with_runs(scene, runs, listed.index(chosen.cost), linked=True)
+    return with_runs(scene, runs, listed.index(chosen.cost), linked=True, swept="")
+
+
+def _of_sweep(before: Scene, after: Scene) -> Message | None:
+    """Return what to say of a sweep that has begun or ended."""
+    old, new = before.experiment, after.experiment
+    if not after.swept:
+        if new.uses(before.swept):
+            return None
+        what = SETTINGS[before.swept].title
+        return Message("The sweep has ended: “{what}” changes nothing in this run.", what=what)
+    if new.algorithm != old.algorithm:
+        return Message(
+            "The algorithm is now “{name}”, so that these runs can differ.",
+            name=new.algorithm.title,
+        )
+    if before.kept:
+        return Message("The sweep has replaced the kept runs. Ctrl+Z brings those back.")
+    return None
 
 
 def side_effect(before: Scene, after: Scene) -> Message | None:
@@ -261,7 +317,9 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
     old, new = before.experiment, after.experiment
     if before.kept and after.linked:
         return Message("The four costs have replaced the kept runs. Ctrl+Z brings those back.")
-    if after.kept and after.experiments[:-1] == before.experiments:
+    if after.swept != before.swept and (said := _of_sweep(before, after)):
+        return said
+    if after.kept and after.experiments[:-1] in (before.experiments, (old,)) and old == new:
         return Message("Kept. Change the rate, the algorithm or anything else to run it beside.")
     if before.user_classes or after.user_classes:
         return None

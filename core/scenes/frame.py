@@ -1,7 +1,7 @@
 """Everything that the panels draw at one cursor position."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -10,10 +10,12 @@ from ..runs.experiment import Experiment
 from ..runs.one_vs_rest import OneVsRest, train_classes
 from ..runs.replay import Replay, changes_by_epoch, count_changes, replay, work_out
 from ..runs.run import Cursor, Result, Run, train
+from ..runs.sweep import train_sweep
 from ..support.arrays import Indices
+from ..verdicts.arrival import Arrivals, arrivals
 from ..verdicts.judging import judge_classes, judge_training, with_predictions
 from ..verdicts.verdict import Verdict
-from .panels import LEARNING, MISTAKES, TURNING, WEIGHTS
+from .panels import LEARNING, MISTAKES, SWEEP, TURNING, WEIGHTS
 from .scene import Scene
 from .surface import Surface, survey
 from .trace import Trace, Wander
@@ -39,6 +41,7 @@ class Frame:
     surface: Surface | None = None
     caught_up: bool = True  # False while some run has yet to reach the scene's cursor
     ghosts: tuple[Trace, ...] = ()  # the lines from before a drag
+    arrivals: Arrivals | None = None  # of a sweep's runs, once they have all finished
 
     @property
     def chosen(self) -> Trace | None:
@@ -59,23 +62,29 @@ class Frame:
             return self.caught_up
         if view.maps_weights and not (self.surface and self.surface.final):
             return False
+        if _times_arrivals(self.scene) and self.arrivals is None:
+            return False
         worked, counted = _needs(self.scene)
         if counted and any(trace.counted < trace.cursor.epoch for trace in self.traces):
             return False
         if worked and any(chosen.cursor) and chosen.update is None:
             return False
+        judged = [chosen] if self.scene.swept else self.traces
         return all(
-            (trace.verdict or trace.reached < trace.whole.epochs or trace.turn)
-            and (trace.wander is None or trace.wander.ready == trace.wander.due)
-            for trace in self.traces
-        )
+            trace.verdict or trace.reached < trace.whole.epochs or trace.turn for trace in judged
+        ) and all(not each.wander or each.wander.ready == each.wander.due for each in self.traces)
 
 
 def _needs(scene: Scene) -> tuple[bool, bool]:
     """Say whether the update at the cursor must be worked out, and the changes counted."""
     view = scene.view
     worked = view.works_updates and scene.experiment.algorithm.working is not None
-    return worked, LEARNING in view.panels and view.of(LEARNING).measure == "updates"
+    return worked, view.of(LEARNING).measure == "updates" and LEARNING in scene.panels
+
+
+def _times_arrivals(scene: Scene) -> bool:
+    timed = scene.swept and scene.view.of(SWEEP).outcome == "epochs"
+    return bool(timed) and SWEEP in scene.panels
 
 
 def _changes(run: Run, fetch: Fetch) -> Indices | None:
@@ -96,9 +105,8 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
     """
     if scene.experiment.data.missing:
         return Frame(scene)
-    fetched = [_trained(experiment, fetch) for experiment in scene.experiments]
-    trained = [each for each in fetched if each is not None]
-    if len(trained) < len(fetched):
+    trained = _trained(scene, fetch)
+    if len(trained) < len(scene.experiments):
         return Frame(scene, caught_up=False)
     wanted = min(scene.cursor, Cursor(scene.last_epoch))
     # Every run waits for the slowest, so that all are seen at one epoch.
@@ -113,15 +121,22 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
     if scene.view.maps_weights:
         surface = _surface(scene, [trace.run for trace in traces], fetch, previews)
     last = max(Cursor(each.epochs) if each.finished else cursor for each in trained)
-    return Frame(
-        scene, traces, min(cursor if caught_up else Cursor(cursor.epoch), last), surface, caught_up
-    )
+    shown, arrived = min(cursor if caught_up else Cursor(cursor.epoch), last), None
+    if _times_arrivals(scene) and all(each.finished for each in trained):
+        arrived = fetch(arrivals, tuple(trace.run for trace in traces))
+    return Frame(scene, traces, shown, surface, caught_up, arrivals=arrived)
 
 
-def _trained(experiment: Experiment, fetch: Fetch) -> Run | OneVsRest | None:
-    if experiment.data.many_classes:
-        return fetch(train_classes, experiment.for_class(0))  # whichever class is being looked at
-    return fetch(train, experiment)
+def _trained(scene: Scene, fetch: Fetch) -> Sequence[Run | OneVsRest]:
+    """Return the runs that have begun."""
+    experiments = scene.experiments
+    job: Callable[[Experiment], Iterator[Run | OneVsRest | None]] = train
+    if scene.experiment.data.many_classes:
+        # All the classes are trained, whichever is being looked at.
+        job, experiments = train_classes, tuple(each.for_class(0) for each in experiments)
+    if scene.swept:
+        return fetch(train_sweep, experiments) or ()
+    return [run for each in experiments if (run := fetch(job, each)) is not None]
 
 
 def _traced(
@@ -143,6 +158,7 @@ def _traced(
         for index, (run, at) in enumerate(zip(runs, due, strict=True))
     ]
     trace, run = each[own], runs[own]
+    in_full = position == scene.chosen or not scene.swept  # the rest of a sweep are only lines
     turn = view.of(TURNING).turn if view.turning and not together else 0.0
     mapped = view.maps_weights and same_features(experiment, scene.experiment)
     trace = replace(
@@ -150,17 +166,18 @@ def _traced(
         weights=turned_by(experiment, trace.weights, turn) if turn else trace.weights,
         unturned=trace.weights if turn else None,
         turn=turn,
-        wander=_wander(run, due[own], fetch) if mapped else None,
+        wander=_wander(run, due[own], fetch) if mapped and in_full else None,
         changes=_changes(run, fetch) if counted else None,
         colour=scene.colours[position],
         threshold=view.of(MISTAKES).threshold if view.judging and not together else 0.0,
         together=together,
         classes=tuple(each) if together else (),
     )
-    if trace.at_end and together:
+    judged = in_full and trace.at_end
+    if judged and together:
         verdicts = fetch(judge_classes, together, scene.tested)
         trace = replace(trace, verdict=verdicts[own] if verdicts else None)
-    elif trace.at_end and not turn and (verdict := fetch(judge_training, run, scene.tested)):
+    elif judged and not turn and (verdict := fetch(judge_training, run, scene.tested)):
         trace = replace(trace, verdict=_at_threshold(verdict, trace))
     return trace, [one.cursor for one in each] == due
 

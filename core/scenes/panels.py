@@ -8,6 +8,7 @@ from ..runs.experiment import Experiment
 from .geometry import Bounds
 
 Measure = Literal["cost", "mistakes", "norm", "updates"]
+Outcome = Literal["cost", "mistakes", "epochs"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,16 @@ class PenaltyState(PanelState):
 @dataclass(frozen=True)
 class LearningState(PanelState):
     measure: Measure = "cost"
+
+
+@dataclass(frozen=True)
+class SweepState(PanelState):
+    outcome: Outcome = "cost"  # what is plotted against the setting
+
+    def after(self, old: Experiment, new: Experiment) -> Self:
+        if new.one_step and self.outcome == "epochs":
+            return replace(self, outcome="cost")
+        return self
 
 
 @dataclass(frozen=True)
@@ -86,7 +97,8 @@ class Panel(Generic[State]):
     title: Message
     first_state: State
     side: bool = True  # whether it takes its turn in the third card
-    for_several: bool = False  # offered only beside more than one run
+    for_several: bool = False  # offered only beside more than one run, but not in a sweep
+    for_sweep: bool = False
     works_updates: bool = False  # it needs the update at the cursor, worked out
     maps_weights: bool = False  # it needs the cost's contours, and the weights after every update
     tabbed: bool = True  # False where it waits under "More" until it is asked for
@@ -95,6 +107,7 @@ class Panel(Generic[State]):
 BOUNDARY = Panel("boundary", Message("Decision boundary"), PanelState(), side=False)
 PENALTY = Panel("penalty", Message("Penalty of one point"), PenaltyState(), side=False)
 SCORES = Panel("scores", Message("Scoreboard"), PanelState(), for_several=True)
+SWEEP = Panel("sweep", Message("Sweep"), SweepState(), for_sweep=True)
 LEARNING = Panel("learning", Message("Learning curve"), LearningState())
 WEIGHTS = Panel("weights", Message("Weight space"), WeightsState(), maps_weights=True)
 ARITHMETIC = Panel("arithmetic", Message("Arithmetic"), PanelState(), works_updates=True)
@@ -108,6 +121,7 @@ PANELS: dict[str, Panel[PanelState]] = {
         BOUNDARY,
         PENALTY,
         SCORES,
+        SWEEP,
         LEARNING,
         WEIGHTS,
         ARITHMETIC,

@@ -1,17 +1,19 @@
 """Some experiments on the same points, together with the way they are being looked at."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from ..i18n.language import InputError, Message, current_language
+from ..runs import sweep
 from ..runs.cost_list import COSTS, Cost
-from ..runs.experiment import Experiment
+from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
 from ..support.limits import check_names
 from ..usercode.user_classes import UserAlgorithm, UserClass
 from ..usercode.user_cost import UserCost
-from .colours import COLOURS, colour_of, colours_for
+from .colours import COLOURS, colour_of, colours_along, colours_for
 from .naming import names_of
+from .panels import BOUNDARY, LEARNING, PENALTY, SWEEP, Panel, PanelState
 from .view import View, bounds_around
 
 MOST_KEPT = 6
@@ -40,6 +42,7 @@ class Scene:
     colours: tuple[int, ...] = ()
     reveal: Reveal = "never"  # the beat of a lesson at which the view's hidden layers appear
     by_update: bool = False  # in a lesson, each click makes one update on the way to the mark
+    swept: str = ""  # the one setting in which the runs differ; any other change reaches them all
 
     def __post_init__(self) -> None:
         runs, selected = self.experiments, self.view.selected
@@ -57,14 +60,31 @@ class Scene:
             ):
                 raise InputError(Message("Compared costs need SGD, and share every other setting."))
         limit = COLOURS if self.linked else MOST_KEPT
-        if len(runs) > limit:
+        if self.swept:
+            self._check_sweep()
+        elif len(runs) > limit:
             raise InputError(Message("{limit} runs is the limit. Remove one first.", limit=limit))
         if selected is not None and not 0 <= selected < len(chosen.data):
             raise InputError(Message("The selected point does not exist."))
         for state in self.view.states:
             state.check(chosen)
-        worn = self.colours if self.kept else ()
-        object.__setattr__(self, "colours", colours_for(self.costs, worn))
+        if self.swept:
+            colours = colours_along(sweep.places(self.swept, self.swept_values).tolist())
+        else:
+            colours = colours_for(self.costs, self.colours if self.kept else ())
+        object.__setattr__(self, "colours", colours)
+
+    def _check_sweep(self) -> None:
+        check_names((self.swept,), sweep.SWEEPABLE)
+        sweep.check_count(len(self.experiments))
+        if self.linked or not sweep.is_sweep(self.experiments, self.swept):
+            raise InputError(
+                Message("The runs of a sweep differ in its setting alone, which must rise.")
+            )
+
+    @property
+    def swept_values(self) -> list[Any]:
+        return [getattr(run, self.swept) for run in self.experiments]
 
     @property
     def experiment(self) -> Experiment:
@@ -80,7 +100,7 @@ class Scene:
 
     def colour_of(self, cost: Cost) -> int:
         """Return the colour of a cost's curve. One that is not built in has only its run's."""
-        if cost in COSTS.values() or cost not in self.costs:
+        if self.swept or cost in COSTS.values() or cost not in self.costs:
             return colour_of(cost)
         return self.colours[self.costs.index(cost)]
 
@@ -91,6 +111,8 @@ class Scene:
 
     @property
     def names(self) -> tuple[str, ...]:
+        if self.swept:
+            return tuple(map(SETTINGS[self.swept].phrase, self.swept_values))
         return names_of(self.experiments)
 
     @property
@@ -106,14 +128,37 @@ class Scene:
     @property
     def kept(self) -> bool:
         """Say whether it holds several runs that can each be changed alone."""
-        return self.several and not self.linked
+        return self.several and not (self.linked or self.swept)
 
     @property
-    def work(self) -> tuple[tuple[Experiment, ...], bool]:
+    def overlaid(self) -> bool:
+        """Say whether all the lines share one plot. A sweep's are too many for one each."""
+        return self.view.overlaid or bool(self.swept)
+
+    def offers(self, panel: Panel[PanelState]) -> bool:
+        if panel.for_several:
+            return self.several and not self.swept
+        return bool(self.swept) or not panel.for_sweep
+
+    @property
+    def panels(self) -> tuple[Panel[PanelState], ...]:
+        """These are on show. The penalty cannot tell runs of one cost apart, and so gives way.
+
+        It stays while something is set in it, and while it holds the field of a formula.
+        """
+        view, cost = self.view, self.experiment.cost
+        one_cost = self.swept or (self.kept and len(set(self.costs)) == 1)
+        in_use = cost.formula or view.of(PENALTY) != PENALTY.first_state
+        if view.stage or in_use or not one_cost:
+            return view.panels
+        telling = SWEEP if self.swept else LEARNING
+        return (BOUNDARY, telling) if view.panel is telling else (BOUNDARY, telling, view.panel)
+
+    @property
+    def work(self) -> tuple[tuple[Experiment, ...], bool, str]:
         """This is what the user has made, as opposed to how they are looking at it."""
-        return tuple(
-            run.for_class(int(not run.data.many_classes)) for run in self.experiments
-        ), self.linked
+        runs = tuple(run.for_class(int(not run.data.many_classes)) for run in self.experiments)
+        return runs, self.linked, self.swept
 
     @property
     def last_epoch(self) -> int:

@@ -7,7 +7,7 @@ from .view import LAYERS
 
 
 def offered(scene: Scene) -> list[str]:
-    return [name for name, panel in PANELS.items() if scene.several or not panel.for_several]
+    return [name for name, panel in PANELS.items() if scene.offers(panel)]
 
 
 def zooming(scene: Scene, name: str) -> Scene:

@@ -88,6 +88,11 @@ class Trace:
         return self.whole.finished and self.reached == self.whole.epochs
 
     @property
+    def blown_up(self) -> bool:
+        """Say whether the run diverges, and has by now got worse than it began."""
+        return self.run.diverged and (self.at_end or not self.cost <= self.run.costs[0])
+
+    @property
     def _as_recorded(self) -> bool:
         """Say whether the run's own figures for an epoch's end are those to show."""
         inside = any(each.cursor.update for each in self.classes or (self,))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runs.run import Run
-from ..support import descent
 from ..support.arrays import Mask
 from .optimum import find_minimum
 
@@ -16,14 +15,6 @@ _NEAR = 0.01
 class Arrivals(NamedTuple):
     epochs: tuple[int | None, ...]  # None for a run that never arrived
     at_minimum: bool  # the goal is to be within 1% of the minimum, or else to have no mistakes
-
-
-def has_diverged(run: Run) -> bool:
-    """Say whether a run that has finished blew up, or must."""
-    experiment = run.experiment
-    if not run.finished or run.failure or not experiment.algorithm.descends:
-        return run.blew_up
-    return descent.has_diverged(experiment.sgd, experiment.problem, run.weights)
 
 
 def arrivals(runs: tuple[Run, ...]) -> Iterator[Arrivals | None]:
@@ -37,10 +28,10 @@ def arrivals(runs: tuple[Run, ...]) -> Iterator[Arrivals | None]:
             lowest[experiment.l2] = found.cost if found else None
             yield None
     at_minimum = any(cost is not None for cost in lowest.values())
-    epochs = []
+    epochs: list[int | None] = []
     for run in runs:
         cost = lowest[run.experiment.l2]
-        if has_diverged(run) or run.failure or (at_minimum and cost is None):
+        if run.diverged or run.failure or (at_minimum and cost is None):
             epochs.append(None)
         elif cost is None:
             epochs.append(_since(run.mistakes == 0))

@@ -175,8 +175,8 @@ class BoundaryCard(PanelCard):
             self._grid.setRowStretch(line, int(line < math.ceil(count / columns)))
 
     def draw(self, frame: Frame) -> None:
-        view, data = frame.scene.view, frame.scene.experiment.data
-        multiples = len(frame.traces) > 1 and not view.overlaid
+        data = frame.scene.experiment.data
+        multiples = len(frame.traces) > 1 and not frame.scene.overlaid
         self._arrange(len(frame.traces) if multiples else 1)
         for position, plot in enumerate(self.plots[: self._shape[0]]):
             plot.position = position if multiples else None
@@ -254,7 +254,7 @@ class BoundaryCard(PanelCard):
     def _draw_switches(self, frame: Frame) -> None:
         view, experiment = frame.scene.view, frame.scene.experiment
         offered = {
-            "overlaid": frame.scene.several,
+            "overlaid": frame.scene.several and not frame.scene.swept,
             "standardise": experiment.standardise or _unscaled(experiment.data),
             "probability": any(
                 trace.experiment.cost.log_odds and not trace.classes for trace in frame.traces

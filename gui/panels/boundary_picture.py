@@ -153,8 +153,9 @@ class BoundaryPicture:
 
     def _strokes(self, lead: Trace, field: ScoreField) -> list[_Stroke]:
         """Return the lines to draw, from the back to the front."""
-        theme, strokes = self.theme, []
-        shown = [trace.colour for trace in (lead, *self.others)]
+        theme, swept = self.theme, self.frame.scene.swept
+        strokes, others = (self._fan(), []) if swept else ([], self.others)
+        shown = [trace.colour for trace in (lead, *others)]
         for ghost in self.frame.ghosts:
             if ghost.colour in shown:
                 pale = faded(theme.line_colour(ghost.colour), 0.45)
@@ -170,8 +171,8 @@ class BoundaryPicture:
                     self._field(lead, earlier).lines(), theme.colours.muted, theme.line, True, name
                 )
             )
-        named = self.others and not keyed_by_legend(self.frame)
-        for trace in (*self.others, lead):
+        named = others and not keyed_by_legend(self.frame)
+        for trace in (*others, lead):
             lines = (field if trace is lead else self._field(trace, trace.weights)).lines()
             width = theme.bold_line if trace is lead and not self.small else theme.line * 1.2
             name = self.frame.name_of(trace) if named else ""
@@ -182,6 +183,20 @@ class BoundaryPicture:
                 _Stroke(field.lines(lead.threshold), theme.colours.ink, theme.line, True, name)
             )
         return strokes
+
+    def _fan(self) -> list[_Stroke]:
+        """A run that has blown up would only flail across the others."""
+        theme = self.theme
+        return [
+            _Stroke(
+                self._field(trace, trace.weights).lines(),
+                faded(theme.line_colour(trace.colour), 0.8),
+                0.7 * theme.line,
+                False,
+            )
+            for trace in self.others
+            if not trace.blown_up
+        ]
 
     def _arrows(self, lead: Trace, field: ScoreField) -> list[Arrow]:
         wanted = self.view.arrow or (lead.update is not None and not self.small)

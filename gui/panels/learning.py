@@ -25,7 +25,7 @@ from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import RIGHT, elided
-from losslab.gui.widgets.theme import Theme, faded, text_width
+from losslab.gui.widgets.theme import Theme, faded, mixed, text_width
 
 MEASURES: dict[Measure, Message] = {
     "cost": Message("cost"),
@@ -53,6 +53,20 @@ def _sets(scene: Scene) -> tuple[bool, ...]:
     if scene.tested and scene.view.of(LEARNING).measure in ("cost", "mistakes"):
         return False, True
     return (False,)
+
+
+def _curves(frame: Frame) -> list[tuple[Trace, bool]]:
+    """Of a sweep's other runs, only the training curves of those that stay sound are drawn."""
+    curves = [(trace, held) for trace in frame.traces for held in _sets(frame.scene)]
+    return [
+        (trace, held)
+        for trace, held in curves
+        if not _in_fan(frame, trace) or not (held or trace.run.diverged)
+    ]
+
+
+def _in_fan(frame: Frame, trace: Trace) -> bool:
+    return bool(frame.scene.swept) and trace is not frame.chosen
 
 
 def _differ_by_l2(scene: Scene) -> bool:
@@ -153,9 +167,7 @@ class LearningPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         measure, last = frame.scene.view.of(LEARNING).measure, frame.scene.experiment.epochs
-        series = [
-            _series(frame, trace, held) for trace in frame.traces for held in _sets(frame.scene)
-        ]
+        series = [_series(frame, trace, held) for trace, held in _curves(frame)]
         self._series = sorted(
             (s for s in series if not np.isnan(s.upper).any()),
             key=lambda s: s.trace is frame.chosen,
@@ -166,10 +178,11 @@ class LearningPlot(Plot):
         bottom, top, ticks = self._scale(low, high, first, measure)
         room, right = 0.09 * (top - bottom), math.log1p(last)
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
-        names = [text_width(self._name(frame, each), self.theme.small) for each in series]
+        named = (each for each in series if not _in_fan(frame, each.trace))
+        names = [text_width(self._name(frame, each), self.theme.small) for each in named]
         share = (
             min(_NAMES_SHARE, (max(names) + 1.6 * self.theme.small) / (0.85 * self.width() + 1))
-            if len(names) > 1
+            if len(series) > 1
             else 0.02
         )
         bounds = Bounds(-0.015 * right, right / (1 - share), bottom - room, top + room)
@@ -242,7 +255,13 @@ class LearningPlot(Plot):
             return
         canvas.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
         for series in self._series:
-            self._draw_series(canvas, series, chosen=series.trace is frame.chosen)
+            if _in_fan(frame, series.trace):
+                path, colour = self._placed(series.upper), theme.line_colour(series.trace.colour)
+                canvas.segments(
+                    path[:-1], path[1:], mixed(theme.colours.card, colour, 0.6), theme.hairline
+                )
+            else:
+                self._draw_series(canvas, series, chosen=series.trace is frame.chosen)
         if len(self._series) > 1:
             self._name_curves(canvas, frame)
 
@@ -271,7 +290,8 @@ class LearningPlot(Plot):
         size, area = self.theme.small, canvas.area
         # With too little room for every name, those of the chosen run come first.
         edge, line = 0.75 * size + self.theme.px(6), 1.1 * size
-        named = self._series[-max(1, int((area.height() - 2 * edge) / line) + 1) :]
+        named = [each for each in self._series if not _in_fan(frame, each.trace)]
+        named = named[-max(1, int((area.height() - 2 * edge) / line) + 1) :]
         ends = [(canvas.pixel(*self._placed(each.upper)[-1]), each) for each in named]
         ends.sort(key=lambda end: -end[0].y())
         floor = area.bottom() - edge

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.core.i18n.language import tr
+from losslab.core.runs.experiment import NUMBERS
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels import pulls
@@ -24,9 +25,10 @@ _FEW_POINTS = 150
 
 class _Key(NamedTuple):
     text: str
-    symbol: Symbol | str | None  # a line's colour, or None for the scale of probabilities
+    symbol: Symbol | str | None  # a line's colour, or None for a scale of `shades`
     of_class: int | None = None  # that a click on it chooses
     chosen: bool = False
+    shades: tuple[str, ...] = ()
 
 
 def points_shown(scene: Scene) -> int:
@@ -36,7 +38,7 @@ def points_shown(scene: Scene) -> int:
 
 def keyed_by_legend(frame: Frame) -> bool:
     """Tell whether overlaid lines are named here, for want of room between the points."""
-    overlaid = len(frame.traces) > 1 and frame.scene.view.overlaid
+    overlaid = len(frame.traces) > 1 and frame.scene.view.overlaid and not frame.scene.swept
     return overlaid and points_shown(frame.scene) > _FEW_POINTS
 
 
@@ -66,7 +68,8 @@ def _keys(frame: Frame, theme: Theme) -> list[_Key]:
             _Key(tr("in play"), symbols.disc(theme, 0.5 * size, None, theme.colours.accent))
         )
     if view.probability and trace.experiment.cost.log_odds and not data.many_classes:
-        keys.append(_Key(tr("P(+1), 0 to 1"), None))
+        shades = (theme.colours.certain[0], theme.colours.card, theme.colours.certain[1])
+        keys.append(_Key(tr("P(+1), 0 to 1"), None, shades=shades))
     if view.pulls:
         colour = theme.line_colour(trace.colour)
         text = tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|")
@@ -75,7 +78,18 @@ def _keys(frame: Frame, theme: Theme) -> list[_Key]:
             keys.append(_Key(tr("pulls back"), symbols.halo(theme, 0.55 * size, colour, True)))
     if keyed_by_legend(frame) and view.shows("line"):
         keys += [_Key(frame.name_of(each), theme.line_colour(each.colour)) for each in frame.traces]
+    if scene.swept and view.shows("line"):
+        keys.append(
+            _Key(_about_ramp(scene), None, shades=tuple(map(theme.line_colour, scene.colours)))
+        )
     return keys
+
+
+def _about_ramp(scene: Scene) -> str:
+    if scene.swept not in NUMBERS:
+        return tr("{count} runs", count=len(scene.experiments))
+    last = NUMBERS[scene.swept].figure(scene.swept_values[-1])
+    return tr("{first} to {last}", first=scene.names[0], last=last)
 
 
 class Legend(QWidget, Themed):
@@ -132,7 +146,9 @@ class Legend(QWidget, Themed):
         theme, size, colours = self.theme, self.theme.small, self.theme.colours
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for (text, symbol, _, chosen), box in zip(self._keys, self._boxes(), strict=True):
+            for (text, symbol, _, chosen, shades), box in zip(
+                self._keys, self._boxes(), strict=True
+            ):
                 at, ink = QPointF(box.left() + 0.65 * size, box.center().y()), colours.ink
                 if chosen:
                     painter.setPen(pen(colours.accent, 1))
@@ -147,10 +163,12 @@ class Legend(QWidget, Themed):
                     painter.setPen(pen(symbol, theme.line * 1.2))
                     painter.drawLine(at - reach, at + reach)
                 else:
-                    shades = (colours.certain[0], colours.card, colours.certain[1])
                     for step, shade in enumerate(shades):
-                        corner = at + QPointF(0.4 * step - 0.6, -0.5) * size
-                        painter.fillRect(QRectF(corner.x(), corner.y(), 0.4 * size, size), shade)
+                        swatch = QRectF(
+                            at - QPointF(0.6, 0.5) * size, at + QPointF(0.6, 0.5) * size
+                        )
+                        swatch.setLeft(swatch.left() + swatch.width() * step / len(shades))
+                        painter.fillRect(swatch, shade)
                 room = box.adjusted(1.5 * size, 0, -0.6 * size, 0)
                 write(
                     painter, room, elided(text, size, room.width(), chosen), size, ink, bold=chosen

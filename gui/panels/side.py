@@ -19,6 +19,7 @@ from losslab.gui.panels.mistakes import MistakesPage
 from losslab.gui.panels.neuron import NeuronPage
 from losslab.gui.panels.page import Page, PanelCard
 from losslab.gui.panels.scoreboard import ScoresPage
+from losslab.gui.panels.sweep import SweepPage
 from losslab.gui.panels.turning import TurningPage
 from losslab.gui.panels.weight_space import WeightsPage
 from losslab.gui.state.intents import Intents
@@ -29,6 +30,7 @@ from losslab.gui.widgets.theme import Themed, apply_theme
 
 _PAGES: dict[str, Callable[[Intents], Page]] = {
     "scores": ScoresPage,
+    "sweep": SweepPage,
     "learning": LearningPage,
     "weights": WeightsPage,
     "arithmetic": ArithmeticPage,
@@ -45,7 +47,7 @@ class SideCard(PanelCard):
     def __init__(self, intents: Intents) -> None:
         super().__init__(LEARNING.name, intents)
         self._frame: Frame | None = None
-        self._sharing = 3
+        self._sharing, self._tabbed = 3, True
         self.pages: dict[str, Page] = {}  # each is made when it is first shown
         self.tabs = {
             name: Button(str(panel.title), partial(self._show, name), "tab")
@@ -64,9 +66,9 @@ class SideCard(PanelCard):
     def page(self) -> Page:
         return self.pages[self.panel]
 
-    def take(self, panel: str, sharing: int) -> None:
+    def take(self, panel: str, sharing: int, tabbed: bool = True) -> None:
         """Show that panel from the next frame on, as one of so many cards."""
-        self.panel, self._sharing = panel, sharing
+        self.panel, self._sharing, self._tabbed = panel, sharing, tabbed
         if panel not in self.pages:
             page = self.pages[panel] = _PAGES[panel](self.intents)
             self.box.insertWidget(1, page.view, 1)
@@ -99,14 +101,15 @@ class SideCard(PanelCard):
         """The panel on show has its tab, and so have as many others as fit."""
         theme, shown = self.theme, [self.panel]
         room = self.width() - 2 * theme.padding - self.more.sizeHint().width()
-        for name in () if theme.presenting else self._offered():
+        choosing = self._tabbed and not theme.presenting
+        for name in self._offered() if choosing else ():
             widths = (self.tabs[each].sizeHint().width() + theme.px(4) for each in {*shown, name})
             if SIDE_PANELS[name].tabbed and sum(widths) <= room:
                 shown.append(name)
         for name, tab in self.tabs.items():
             tab.mark(name == self.panel)
             tab.setVisible(name in shown)
-        self.more.setVisible(not theme.presenting)
+        self.more.setVisible(choosing)
 
     def draw(self, frame: Frame) -> None:
         self._frame, theme, shown = frame, self.theme, self.page
@@ -120,7 +123,7 @@ class SideCard(PanelCard):
         for button in self._buttons:
             # Drawing may have left some out.
             button.setVisible(button in shown.buttons and not theme.presenting)
-        below = bool(shown.buttons or remark.text) and not theme.presenting
+        below = bool(shown.buttons or remark.text) and self._tabbed and not theme.presenting
         self._footer.setVisible(below)
         for text, used in ((self.headline, not below), (self.remark, below)):
             text.size_name = remark.size

@@ -11,7 +11,6 @@ from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import Slide
 from losslab.core.scenes.panels import BOUNDARY, PENALTY, SIDE_PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
-from losslab.core.scenes.view import View
 from losslab.gui.panels.boundary import BoundaryCard
 from losslab.gui.panels.caption import CaptionCard
 from losslab.gui.panels.page import PanelCard
@@ -93,16 +92,18 @@ class Stage(QWidget, Themed):
         top = self._room.top() + self.theme.gap / 2
         self._intents.view(down=_share(to.y() - top, self._room.height()))
 
-    def _cards_for(self, view: View) -> list[PanelCard]:
-        names = [panel.name for panel in view.panels if panel.side]
+    def _cards_for(self, scene: Scene) -> list[PanelCard]:
+        panels = scene.panels
+        names = [panel.name for panel in panels if panel.side]
         if len(names) > len(self._sides):
             self._sides.append(SideCard(self._intents))
             self._sides[-1].setParent(self)
             apply_theme(self._sides[-1], self.theme)
         for card, name in zip(self._sides, reversed(names), strict=False):
-            card.take(name, sharing=len(view.panels))
+            # One that stands in for the penalty panel is not the user's to change.
+            card.take(name, len(panels), tabbed=card is self.side or bool(scene.view.stage))
         by_name = {c.panel: c for c in (self.boundary, self.penalty, *self._sides[: len(names)])}
-        return [by_name[panel.name] for panel in view.panels]
+        return [by_name[panel.name] for panel in panels]
 
     def _arrange(self, scene: Scene) -> None:
         """Place the cards without a layout, so that no text can push a plot about."""
@@ -117,7 +118,7 @@ class Stage(QWidget, Themed):
                 strip.setGeometry(0, top, width, height)
                 top += height + gap
         room = self._room = QRect(0, top, width, self.height() - top)
-        cards = self._cards_for(view)
+        cards = self._cards_for(scene)
         split = round(width * (view.across or _USUAL_ACROSS))
         left, right = room.adjusted(0, 0, split - width, 0), room.adjusted(split + gap, 0, 0, 0)
         upper = self._penalty_height(scene, room.height()) if len(cards) == 3 else 0

@@ -10,6 +10,7 @@ from losslab.core.i18n.language import steady, tr
 from losslab.core.runs.experiment import tidy_weights
 from losslab.core.runs.replay import Replay
 from losslab.core.runs.run import Run
+from losslab.core.runs.sweep import MOST_SWEPT
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, same_features
 from losslab.core.scenes.panels import BOUNDARY, WEIGHTS
@@ -57,7 +58,7 @@ def _mapped(frame: Frame) -> list[Trace]:
     return sorted(traces, key=lambda trace: trace is frame.chosen)
 
 
-@lru_cache(maxsize=MOST_KEPT + 1)
+@lru_cache(maxsize=MOST_SWEPT + 1)
 def _by_epoch(run: Run, bounds: Bounds) -> Path:
     return path_through(run.weights[:, 1:3], bounds, _MOST_BOLD_STEPS)
 
@@ -81,6 +82,8 @@ class WeightPlot(Plot):
 
     def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
         traces, size = [each for each in frame.traces if each in _mapped(frame)], self.theme.small
+        if frame.scene.swept:
+            traces = _mapped(frame)[-1:]
         left, pieces = self.mapping.area.left(), []
         for position, trace in enumerate(traces):
             room = (box.right() - left) / (len(traces) - position)
@@ -100,6 +103,9 @@ class WeightPlot(Plot):
         traces = _mapped(frame)
         colour = theme.colours.muted if len(traces) > 1 else theme.line_colour(chosen.colour)
         canvas.still("contours", (surface, colour), lambda: self._backdrop(canvas, surface, colour))
+        if frame.scene.swept:
+            self._draw_fan(canvas, [trace for trace in traces[:-1] if not trace.run.diverged])
+            traces = [chosen]
         for trace in traces:
             self._draw_path(canvas, trace)
         self._draw_pull(canvas, frame, chosen)
@@ -113,6 +119,15 @@ class WeightPlot(Plot):
                     canvas.marks(here, symbols.disc(theme, radius, None, colour))
         if surface.minimum is not None:
             canvas.marks(surface.minimum[1:3], symbols.star(theme))
+
+    def _draw_fan(self, canvas: Canvas, traces: list[Trace]) -> None:
+        theme = self.theme
+        colours = [theme.line_colour(trace.colour) for trace in traces]
+        for trace, colour in zip(traces, colours, strict=True):
+            steps = _by_epoch(trace.run, canvas.bounds).steps_until(trace.cursor.epoch)
+            canvas.segments(*steps, mixed(theme.colours.card, colour, 0.7), theme.hairline)
+        dots = [symbols.disc(theme, theme.px(7), colour, theme.colours.card) for colour in colours]
+        canvas.marks([trace.weights[1:3] for trace in traces], dots)
 
     def _draw_path(self, canvas: Canvas, trace: Trace) -> None:
         theme, wander = self.theme, trace.wander

@@ -104,9 +104,15 @@ def point(theme: Theme, radius: float, label: float, hollow: bool = False) -> Sy
 
 
 @_remembered
-def cross(theme: Theme) -> Symbol:
-    shape = _polygons(theme.px(20), _plus(1, 0.17, 1j**0.5))
-    return _symbol(shape, theme.colours.ink, theme.colours.card, theme.px(1.5))
+def cross(theme: Theme, radius: float | None = None, colour: str | None = None) -> Symbol:
+    radius = radius or theme.px(20)
+    shape = _polygons(radius, _plus(1, max(0.17, theme.line / radius), 1j**0.5))
+    return _symbol(shape, colour or theme.colours.ink, theme.colours.card, theme.px(1.5))
+
+
+@_remembered
+def hoop(theme: Theme, radius: float, colour: str) -> Symbol:
+    return _symbol(_circle(radius), theme.colours.card, colour, theme.line)
 
 
 @_remembered

@@ -221,9 +221,7 @@ class Lecture(QObject):
             scene = edits.with_view(scene, hidden=layers)
         if self.place.beat == Beat.QUESTION and shown.cursor == old.cursor:
             # The run has not been played yet, so what it would have revealed is kept.
-            mark = edits.with_runs(
-                at_mark(old), shown.experiments, shown.chosen, linked=shown.linked
-            ).cursor
+            mark = edits.with_runs_of(at_mark(old), shown).cursor
             pinned = shown.view.of(PENALTY).pinned
             if pinned is None:
                 pinned = old.view.of(PENALTY).pinned

@@ -11,13 +11,14 @@ from PySide6.QtCore import QObject, Signal
 from losslab.core.runs.one_vs_rest import train_classes
 from losslab.core.runs.replay import count_changes, replay
 from losslab.core.runs.run import train
+from losslab.core.runs.sweep import train_sweep
 from losslab.core.scenes.frame import Frame, compose
 from losslab.core.scenes.scene import Scene
 from losslab.core.verdicts.judging import judge_classes, judge_training
 from losslab.gui.state.worker import Task, Worker, cancel
 
 _SPARE_RESULTS = 12
-_TRAINING = (train, train_classes, replay, count_changes)
+_TRAINING = (train, train_classes, train_sweep, replay, count_changes)
 
 
 class Results(QObject):

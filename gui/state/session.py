@@ -170,9 +170,7 @@ class Session(QObject):
     def _seen_as_now(self, scene: Scene, step: UndoStep) -> Scene:
         """The epoch and the panels stay as they are now, unless the step itself changed them."""
         before, after = step.before.scene, step.after.scene
-        kept = edits.with_runs(
-            self.scene, scene.experiments, scene.chosen, linked=scene.linked, colours=scene.colours
-        )
+        kept = edits.with_runs_of(self.scene, scene)
         old, new, wanted = before.view.values, after.view.values, scene.view.values
         changed = {name: wanted[name] for name in wanted if old[name] != new[name]}
         kept = edits.with_view(kept, **changed)
@@ -242,4 +240,4 @@ def _looks(frame: Frame) -> object:
         )
         for t in frame.traces
     ]
-    return frame.scene, frame.caught_up, frame.surface, frame.ghosts, traces
+    return frame.scene, frame.caught_up, frame.surface, frame.ghosts, frame.arrivals, traces

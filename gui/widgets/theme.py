@@ -27,6 +27,7 @@ class Palette:
     regions: tuple[str, ...]
     certain: tuple[str, str]  # where the probability is 0, then 1
     lines: tuple[str, ...]
+    ramp: tuple[str, ...]  # for a sweep's runs, from the least value to the greatest
 
 
 LIGHT = Palette(
@@ -36,6 +37,7 @@ LIGHT = Palette(
     regions=("#FDF3DC", "#E2F0F9", "#DDF4EA", "#F9E6F1", "#FCE4D8", "#E9EBEF"),
     certain=("#F6D88E", "#A9D1EC"),
     lines=("#7A3DA6", "#465062", "#00714C", "#BD1560", "#A94300", "#0B6785", "#6E6100", "#2743D0"),
+    ramp=("#00855F", "#0F7BA8", "#3D55D1", "#8A35B8", "#C81E6E", "#D1480B"),
 )  # fmt: skip
 DARK = Palette(
     page="#0E1218", card="#191F29", edge="#303948", shade="#222935",
@@ -44,6 +46,7 @@ DARK = Palette(
     regions=("#312A1A", "#162B3C", "#14322B", "#352333", "#3A241B", "#2A303B"),
     certain=("#54421A", "#174768"),
     lines=("#CDA2F5", "#C5CDDA", "#45D6A0", "#FF8DBD", "#FFA06B", "#66D3EE", "#E3D65C", "#93A5FF"),
+    ramp=("#45D6A0", "#55C6EE", "#93A5FF", "#CF97F7", "#FF8DBD", "#FFA06B"),
 )  # fmt: skip
 
 
@@ -86,6 +89,13 @@ def mixed(first: str, second: str, share_of_second: float) -> str:
     return "#" + bytes(round(a + (b - a) * share_of_second) for a, b in pairs).hex()
 
 
+@lru_cache(maxsize=256)
+def _along(ramp: tuple[str, ...], share: float) -> str:
+    place = share * (len(ramp) - 1)
+    first = min(int(place), len(ramp) - 2)
+    return mixed(ramp[first], ramp[first + 1], place - first)
+
+
 def pen(colour: str | QColor, width: float, dashed: bool = False) -> QPen:
     """Return a pen that is not cosmetic, so that it scales on dense screens and in exports."""
     made = QPen(QColor(colour), width)
@@ -113,6 +123,9 @@ class Theme:
         return DARK if self.dark else LIGHT
 
     def line_colour(self, position: int) -> str:
+        """Positions from 100 to 200 lie along the ramp."""
+        if position >= 100:
+            return _along(self.colours.ramp, position / 100 - 1)
         return self.colours.lines[position % len(self.colours.lines)]
 
     def tint(self, colour: str) -> str:

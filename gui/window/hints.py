@@ -20,6 +20,8 @@ def hint_for(model: Model, presentation: Presentation) -> Message | None:
         return _next_click(model.lecture, presentation.on)
     if turns(scene):
         return Message("Space turns the line all the way round. ← and → turn it a little.")
+    if scene.swept:
+        return Message("Space plays every run. Click a value in the sweep to choose its run.")
     if scene.kept:
         return Message("Space plays every run. A change reaches the chosen run alone.")
     return Message("Space plays and pauses. Drag a point or the line. Press ? for every key.")

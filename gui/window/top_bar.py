@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QGridLayout
 
@@ -22,6 +22,7 @@ from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button, Dropdown
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import Text
+from losslab.gui.window.compare_menu import compare_menu
 from losslab.gui.window.importer import WHOLE_TABLES
 
 OWN_DATA, OPEN_FILE, WHOLE = "own", "open", "whole:"
@@ -37,6 +38,8 @@ def cost_choices() -> dict[str, str]:
 
 
 class TopBar(Card):
+    compared = Signal()  # something was chosen under Compare
+
     def __init__(
         self,
         intents: Intents,
@@ -71,9 +74,9 @@ class TopBar(Card):
             "settings": tr("Settings"),
             "present": tr("Present"),
         }
-        self.buttons = {
-            name: Button(title, actions[name].trigger) for name, title in titles.items()
-        }
+        pressed = {name: actions[name].trigger for name in titles}
+        pressed["compare"] = partial(self._offer_comparisons, intents, actions)
+        self.buttons = {name: Button(title, pressed[name]) for name, title in titles.items()}
         self._grid = QGridLayout()
         self.box.addLayout(self._grid)
         for column, dropdown in enumerate((self.data, self.algorithm, self.cost)):
@@ -107,6 +110,13 @@ class TopBar(Card):
         self._cost_sheet = ""
         if self._scene is not None:
             self.show_scene(self._scene)
+
+    def _offer_comparisons(self, intents: Intents, actions: Mapping[str, QAction]) -> None:
+        if self._scene is not None:
+            button = self.buttons["compare"]
+            menu = compare_menu(button, self._scene, intents, actions)
+            menu.triggered.connect(self.compared)
+            menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _chosen(self, choose_ours: Callable[[str], object], value: str | int) -> None:
         if isinstance(value, int):
@@ -149,7 +159,7 @@ class TopBar(Card):
         ):
             places = (position for position, each in enumerate(self._listed) if each == part)
             dropdown.select(next(places, part.name))
-        self.buttons["compare"].mark(scene.linked)
+        self.buttons["compare"].mark(scene.several)
         sheet = (
             f"QComboBox, QListView {{ font-size: {self.theme.body}px; font-weight: bold; }}"
             f"QComboBox {{ color: {self.theme.line_colour(scene.colour_of(experiment.cost))}; }}"

@@ -67,6 +67,7 @@ class Workspace(QWidget, Themed):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for dropdown in (self.top_bar.data, self.top_bar.algorithm, self.top_bar.cost):
             dropdown.activated.connect(self._uncover)  # the recipe, which has changed
+        self.top_bar.compared.connect(self._uncover)
         self._let_clicker_through(self)
         for name in CLICKS:
             actions[name].triggered.connect(self._follow_clicker)

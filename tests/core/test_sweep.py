@@ -1,6 +1,7 @@
 """Sweeps: their values, their training, when their runs arrive, and `train --sweep`."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,13 @@ import pytest
 from losslab.core.data.catalogue import built_in
 from losslab.core.i18n.language import InputError
 from losslab.core.runs import sweep
+from losslab.core.runs.algorithm_list import MOMENTUM
 from losslab.core.runs.defaults import set_up
 from losslab.core.runs.experiment import NUMBERS
 from losslab.core.runs.run import finish
-from losslab.core.verdicts.arrival import arrivals, has_diverged
+from losslab.core.scenes import comparing, edits
+from losslab.core.scenes.scene import scene_of
+from losslab.core.verdicts.arrival import arrivals
 from losslab.main import main
 
 from .support import ALL_EXTRAS, INCOMES, SQUARE, TWELVE, by_hand, experiment_of
@@ -25,7 +29,7 @@ def test_the_best_rate_is_short_of_the_limit():
     rates = (0.001, 0.01, 0.03, 0.05, 0.06, 0.065, 0.066, 0.0667, 0.067, 0.1)
     runs = trained(set_up(SQUARE), "rate", rates)
     assert finish(arrivals(runs)) == ((4281, 427, 142, 84, 70, 65, 96, 1257, None, None), True)
-    assert [has_diverged(run) for run in runs] == [False] * 8 + [True] * 2
+    assert [run.diverged for run in runs] == [False] * 8 + [True] * 2
 
 
 def test_l2_trades_training_mistakes_for_held_out_ones():
@@ -103,3 +107,34 @@ def test_a_swept_setting_picks_its_algorithm_and_the_runs_share_one_rate(capsys)
 def test_a_bad_sweep_is_refused_with_its_cause(capsys, words, said):
     assert main(["train", "twelve", *words.split()]) == 2
     assert said in capsys.readouterr().err
+
+
+def swept(name, data=TWELVE, **settings):
+    return comparing.sweeping(scene_of(experiment_of(set_up(data), **settings)), name)
+
+
+def test_editing_the_swept_setting_moves_the_chosen_run_alone():
+    scene = swept("rate")
+    moved = edits.with_settings(scene, rate=5.0)
+    assert moved.swept_values == [*(rate for rate in scene.swept_values if rate != 0.01), 5.0]
+    assert moved.experiment.rate == 5
+
+
+def test_new_data_gets_a_range_that_suits_it():
+    scene = edits.with_new_data(swept("rate"), built_in("rare"))
+    assert scene.swept_values[0] < 0.003476 / 50 < 0.003476 < scene.swept_values[-1] < 0.006
+
+
+def test_starts_follow_new_features_and_batches_a_new_algorithm():
+    curved = edits.with_extras(swept("start"), ALL_EXTRAS)
+    assert [len(start) for start in curved.swept_values] == [6] * 20
+    batches = edits.choosing(swept("batch_size", algorithm="minibatch"), -1)
+    assert edits.with_settings(batches, algorithm=MOMENTUM).swept_values == batches.swept_values
+
+
+def test_a_scene_refuses_runs_that_are_no_sweep():
+    scene = swept("rate")
+    first, *others = scene.experiments
+    for runs in ((*others, first), (replace(first, l2=1.0), *others), (first, first, *others)):
+        with pytest.raises(InputError, match="differ in its setting alone"):
+            replace(scene, experiments=runs)

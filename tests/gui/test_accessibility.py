@@ -80,7 +80,8 @@ def test_tab_starts_at_the_dropdowns_and_shift_tab_goes_the_other_way(app):
 
 def test_enter_presses_a_button_and_space_still_plays(app):
     app.workspace.top_bar.buttons["compare"].setFocus()
-    app.press("Return")
+    app.press("Return", "Down", "Return")
+    app.activate()
     assert len(app.scene.experiments) == 4
     app.press("Space")
     assert app.model.player.playing

@@ -81,6 +81,7 @@ def test_on_iris_the_bug_alone_falls_short(app):
     app.pick(data="iris")
     start_from(app, 0, 0, 0)
     app.click(app.workspace.top_bar.buttons["compare"])
+    app.choose_from_popup("Costs")
     app.click(app.stage.recipe.chips["sigmoid-mismatch"])
     app.press("End")
     assert column(app, "Right") == ["100%", "100%", "100%", "100%", "91%"]
