@@ -6,6 +6,7 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..formula.cost import cost_named
+from ..i18n.keys import key_name
 from ..i18n.language import InputError, Message, joined
 from ..runs import sweep
 from ..runs.algorithm_list import FULL_BATCH
@@ -308,7 +309,9 @@ def _of_sweep(before: Scene, after: Scene) -> Message | None:
             name=new.algorithm.title,
         )
     if before.kept:
-        return Message("The sweep has replaced the kept runs. Ctrl+Z brings those back.")
+        return Message(
+            "The sweep has replaced the kept runs. {key} brings those back.", key=key_name("Ctrl+Z")
+        )
     return None
 
 
@@ -316,7 +319,10 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
     """Return what the user should know of an edit, beyond what it plainly did."""
     old, new = before.experiment, after.experiment
     if before.kept and after.linked:
-        return Message("The four costs have replaced the kept runs. Ctrl+Z brings those back.")
+        return Message(
+            "The four costs have replaced the kept runs. {key} brings those back.",
+            key=key_name("Ctrl+Z"),
+        )
     if after.swept != before.swept and (said := _of_sweep(before, after)):
         return said
     if after.kept and after.experiments[:-1] in (before.experiments, (old,)) and old == new:

@@ -1,5 +1,6 @@
 """What the bottom line suggests when it has nothing to report."""
 
+from losslab.core.i18n.keys import key_name
 from losslab.core.i18n.language import Message
 from losslab.core.runs.algorithm_list import SCIKIT_LEARN
 from losslab.core.scenes.lesson import Beat, turns
@@ -28,12 +29,20 @@ def hint_for(model: Model, presentation: Presentation) -> Message | None:
 
 
 def _next_click(lecture: Lecture, presenting: bool) -> Message:
+    forward = {"forward": key_name("PgDown")}
+    both = forward | {"back": key_name("PgUp")}
     if lecture.place.beat == Beat.QUESTION and presenting:
-        return Message("PgDn goes on, PgUp goes back. Esc ends the presentation.")
+        return Message(
+            "{forward} goes on, {back} goes back. {key} ends the presentation.",
+            key=key_name("Esc"),
+            **both,
+        )
     if lecture.place.beat == Beat.QUESTION:
-        return Message("PgDn goes on, PgUp goes back. F5 presents.")
+        return Message(
+            "{forward} goes on, {back} goes back. {key} presents.", key=key_name("F5"), **both
+        )
     if lecture.stepping:
-        return Message("PgDn makes the next update, and PgUp takes one back.")
+        return Message("{forward} makes the next update, and {back} takes one back.", **both)
     if lecture.answer_to_come:
-        return Message("PgDn shows the answer.")
-    return Message("PgDn goes to the next scene.")
+        return Message("{forward} shows the answer.", **forward)
+    return Message("{forward} goes to the next scene.", **forward)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from losslab.core.i18n import keys
+from scripts.translations import templates
 
 from .projector import texts
 from .support import TABLES, confirm
@@ -39,9 +40,14 @@ def test_names(monkeypatch, key, usual, on_mac):
         assert keys.key_name(key) == name
 
 
+def test_no_message_spells_out_a_key_that_differs_on_a_mac():
+    assert [text for text in templates() if re.search(FOREIGN, text)] == []
+
+
 def test_a_lesson_is_presented_with_a_macbooks_keys(mac, launch):
     app = launch("lesson")
     start = app.model.lecture.place
+    assert app.status == "⌘→ goes on, ⌘← goes back. ⌥⌘P presents."
     app.press("Ctrl+Alt+P", "Ctrl+Right")
     assert app.window.presentation.on
     assert app.model.lecture.place != start
