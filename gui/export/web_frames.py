@@ -21,7 +21,7 @@ from losslab.gui.export.figure import Sheet, without_verdicts
 from losslab.gui.export.request import Part, Request
 from losslab.gui.export.texts import Known, result_of, run_of
 
-_SPACED_FRAMES = 24  # of a long run, on the logarithmic timeline
+_SPACED_FRAMES = 20  # of a long run, on the logarithmic timeline
 _MOST_UPDATES = 120  # that are shown one by one
 _TURNING_FRAMES = 25  # one in every 15 degrees
 

@@ -39,16 +39,21 @@ from losslab.gui.widgets.theme import DARK, FONT, LIGHT
 _STAGE_SIZE, _STAGE_SCALE = (1280, 540), 0.68
 # A 390 px phone shows a card at this size, and so its smallest type at 13 px.
 _CARD_SIZE, _CARD_SCALE = (374, 390), 0.54
-_ROOM_FOR_TEXT = 500
-_FRAME_MS, _UPDATE_MS = 200, 900
+_ROOM_FOR_PLOT, _ROOM_FOR_TEXT = 60, 500
+_FRAME_MS, _UPDATE_MS = 240, 900
 _ASSETS = files("losslab.gui.assets")
 
 
-def _card(panel: str, scene: Scene, dark: bool) -> Figure:
-    """A plot gets a square card, and a table or a listing gets the height that it asks for."""
+def _card(panel: str, frame: Frame, dark: bool) -> Figure:
+    """A card is square for a plot, and taller for many. Text gets the height that it asks for."""
     figure = Figure(panel, _CARD_SIZE, dark, bare_scale=_CARD_SCALE)
-    if isinstance(card := figure.content, SideCard) and not card.findChildren(Plot):
-        wanted = card.page.height_wanted(scene, figure.theme, _ROOM_FOR_TEXT)
+    card = figure.content
+    card.draw(frame)
+    plots = sum(plot.isVisibleTo(card) for plot in card.findChildren(Plot))
+    if plots > 2:
+        figure.setFixedHeight(_CARD_SIZE[1] + _ROOM_FOR_PLOT * (plots - 2))
+    elif not plots and isinstance(card, SideCard):
+        wanted = card.page.height_wanted(frame.scene, figure.theme, _ROOM_FOR_TEXT)
         figure.setFixedHeight(round(wanted) + figure.theme.padding)
     return figure
 
@@ -56,11 +61,11 @@ def _card(panel: str, scene: Scene, dark: bool) -> Figure:
 class _Recorder:
     """A recorder paints the frames of one scene. Whoever makes one closes it."""
 
-    def __init__(self, scene: Scene, dark: bool) -> None:
+    def __init__(self, first: Frame, dark: bool) -> None:
         self.shapes = Shapes()
         self._stage = Figure(WHOLE_VIEW, _STAGE_SIZE, dark, bare_scale=_STAGE_SCALE)
         self.figures = [self._stage]
-        self.figures += [_card(panel.name, scene, dark) for panel in scene.view.panels]
+        self.figures += [_card(panel.name, first, dark) for panel in first.scene.view.panels]
         self._painted: list[tuple[Scene, dict[str, Any]]] = []
 
     def moment(self, frame: Frame) -> dict[str, Any]:
@@ -103,7 +108,7 @@ def _label(frame: Frame) -> str:
 def _record(part: Part, sheets: list[Sheet], dark: bool) -> Generator[None, None, dict[str, Any]]:
     scene = part.scene
     reels: dict[bool, list[dict[str, Any]]] = {False: [], True: []}  # by whether it is answered
-    recorder = _Recorder(scene, dark)
+    recorder = _Recorder(sheets[0].frame, dark)
     try:
         for sheet in sheets:
             reels[bool(sheet.slide and sheet.slide.answered)].append(recorder.moment(sheet.frame))
