@@ -11,7 +11,7 @@ from ..runs.run import Cursor, Run, finish, train
 from ..scenes.trace import Trace
 from ..support import descent
 from ..support.arrays import Indices
-from ..verdicts.bound import about_bound, about_updates, is_one_point_perceptron, update_bound
+from ..verdicts.bound import about_bound, about_updates, bound_of, is_one_point_perceptron
 from ..verdicts.concerns import ignored_class, overfitting
 from ..verdicts.diagnosis import diagnose
 from ..verdicts.judging import about_class
@@ -87,7 +87,8 @@ class Trained:
             if not verdict.fault and (cause := _overfitting(run, verdict)):
                 remarks.append(about_class(run, cause))
             if is_one_point_perceptron(run.experiment):
-                said = joined(about_updates(_changes(run)), _bound(run.experiment))
+                bound = about_bound(run.experiment, bound_of(run.experiment.design))
+                said = joined(about_updates(_changes(run)), bound)
                 remarks.append(about_class(run, said))
         return remarks
 
@@ -111,11 +112,3 @@ def _overfitting(run: Run, verdict: Verdict) -> Message | None:
         return None
     fixes = "; ".join(str(fix.title) for fix in overfit.fixes)
     return joined(overfit.cause, Message("What helps: {fixes}.", fixes=fixes))
-
-
-def _bound(experiment: Experiment) -> Message:
-    if any(experiment.start):
-        return Message("The bound (R/γ)²: – (it needs a start of 0).")
-    if (bound := update_bound(experiment.design)) is None:
-        return Message("The bound (R/γ)²: – (no line was found that separates the points).")
-    return about_bound(bound)

@@ -16,6 +16,7 @@ from ..scenes.colours import COLOURS
 from ..scenes.lesson import Resume
 from ..scenes.scene import Caption, Scene
 from ..scenes.view import Bounds, View
+from ..scenes.your_line import YourLine
 from ..support.arrays import Floats
 from ..support.limits import check_names
 from ..usercode.host import ClassName
@@ -86,6 +87,7 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Sourc
     view = dict(record.view)
     for name in ("bounds", "weight_bounds"):
         view[name] = view[name] and Bounds(*view[name])
+    view["your_line"] = view["your_line"] and YourLine(*view["your_line"])
     scene = Scene(
         runs,
         View(view["bounds"]).changed(**view),

@@ -115,9 +115,13 @@ class ViewRecord(Record):
     arrow: bool = False
     counting: bool = False
     probe: tuple[Coordinate, Coordinate] | None = None
+    drawing: bool = False
+    your_line: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+    bound: bool = False
     threshold: Annotated[float, Field(ge=-1e200, le=1e200)] = 0.0
     cell: tuple[Count, Count] | None = None
     on_training: bool = False
+    roc: bool = False
     turn: Annotated[float, Field(ge=0, le=360)] = 0.0
 
 

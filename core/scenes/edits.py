@@ -155,7 +155,8 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
             new = _keeping_safe(new, new.with_extras(old.extras))
         return replace(new, rate=old.rate) if differs(lambda run: run.rate) else new
 
-    return replace(_looking_at(with_runs(scene, map(moved, scene.experiments))), cursor=Cursor())
+    arrived = _looking_at(with_runs(scene, map(moved, scene.experiments)))
+    return replace(with_view(arrived, your_line=None), cursor=Cursor())
 
 
 def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:

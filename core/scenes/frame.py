@@ -9,10 +9,12 @@ from ..i18n.language import Message, joined
 from ..runs.experiment import Experiment
 from ..runs.one_vs_rest import OneVsRest, train_classes
 from ..runs.replay import Replay, changes_by_epoch, count_changes, replay, work_out
+from ..runs.roc import load_metrics
 from ..runs.run import Cursor, Result, Run, train
 from ..runs.sweep import train_sweep
 from ..support.arrays import Indices
 from ..verdicts.arrival import Arrivals, arrivals
+from ..verdicts.bound import Bound, find_bound
 from ..verdicts.judging import judge_classes, judge_training, with_predictions
 from ..verdicts.verdict import Verdict
 from .panels import LEARNING, MISTAKES, SWEEP, TURNING, WEIGHTS
@@ -42,6 +44,8 @@ class Frame:
     caught_up: bool = True  # False while some run has yet to reach the scene's cursor
     ghosts: tuple[Trace, ...] = ()  # the lines from before a drag
     arrivals: Arrivals | None = None  # of a sweep's runs, once they have all finished
+    bound: Bound | None = None  # the perceptron's, where the scene shows it
+    metrics_loaded: bool = False  # ROC curves can be worked out with no slow import
 
     @property
     def chosen(self) -> Trace | None:
@@ -63,6 +67,10 @@ class Frame:
         if view.maps_weights and not (self.surface and self.surface.final):
             return False
         if _times_arrivals(self.scene) and self.arrivals is None:
+            return False
+        if self.scene.shows_bound and self.bound is None:
+            return False
+        if self.scene.shows_roc and not self.metrics_loaded:
             return False
         worked, counted = _needs(self.scene)
         if counted and any(trace.counted < trace.cursor.epoch for trace in self.traces):
@@ -124,7 +132,18 @@ def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
     shown, arrived = min(cursor if caught_up else Cursor(cursor.epoch), last), None
     if _times_arrivals(scene) and all(each.finished for each in trained):
         arrived = fetch(arrivals, tuple(trace.run for trace in traces))
-    return Frame(scene, traces, shown, surface, caught_up, arrivals=arrived)
+    bound = fetch(find_bound, scene.experiment.design) if scene.shows_bound else None
+    loaded = scene.shows_roc and bool(fetch(load_metrics))
+    return Frame(
+        scene,
+        traces,
+        shown,
+        surface,
+        caught_up,
+        arrivals=arrived,
+        bound=bound,
+        metrics_loaded=loaded,
+    )
 
 
 def _trained(scene: Scene, fetch: Fetch) -> Sequence[Run | OneVsRest]:

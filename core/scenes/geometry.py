@@ -86,6 +86,14 @@ class ScoreField:
         return 1.0 if positive.all() else None if positive.any() else -1.0
 
 
+@lru_cache(maxsize=4)
+def where_length_is(design: Design, length: float, bounds: Bounds) -> list[Floats]:
+    """Return where ‖x‖ has that value. For plain features it is a circle about the origin."""
+    x, y = np.meshgrid(*(np.linspace(*ends, 2 * _CURVE_GRID) for ends in (bounds[:2], bounds[2:])))
+    lengths = np.linalg.norm(design.rows(np.column_stack([x.ravel(), y.ravel()])), axis=1)
+    return level_lines(contours(x, y, lengths.reshape(x.shape)), length)
+
+
 class Territory(NamedTuple):
     """A territory is where one class has the highest score."""
 

@@ -72,6 +72,7 @@ class MistakesState(PanelState):
     threshold: float = 0.0  # the score above which a point is called +1
     cell: tuple[int, int] | None = None  # a true class and a predicted one, picked out
     on_training: bool = False  # the training points are counted, though some are held out
+    roc: bool = False  # the ROC curve is drawn beside the matrix
 
     def check(self, experiment: Experiment) -> None:
         if self.cell and max(self.cell) >= experiment.data.class_count:

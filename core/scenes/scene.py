@@ -11,10 +11,12 @@ from ..runs.run import Cursor
 from ..support.limits import check_names
 from ..usercode.user_classes import UserAlgorithm, UserClass
 from ..usercode.user_cost import UserCost
+from ..verdicts.bound import is_one_point_perceptron
 from .colours import COLOURS, colour_of, colours_along, colours_for
 from .naming import names_of
-from .panels import BOUNDARY, LEARNING, PENALTY, SWEEP, Panel, PanelState
+from .panels import BOUNDARY, LEARNING, MISTAKES, PENALTY, SWEEP, Panel, PanelState
 from .view import View, bounds_around
+from .your_line import YourLine
 
 MOST_KEPT = 6
 Reveal = Literal["never", "run", "answer"]
@@ -155,10 +157,24 @@ class Scene:
         return (BOUNDARY, telling) if view.panel is telling else (BOUNDARY, telling, view.panel)
 
     @property
-    def work(self) -> tuple[tuple[Experiment, ...], bool, str]:
+    def work(self) -> tuple[tuple[Experiment, ...], bool, str, YourLine | None]:
         """This is what the user has made, as opposed to how they are looking at it."""
         runs = tuple(run.for_class(int(not run.data.many_classes)) for run in self.experiments)
-        return runs, self.linked, self.swept
+        return runs, self.linked, self.swept, self.view.your_line
+
+    @property
+    def shows_bound(self) -> bool:
+        return self.view.bound and is_one_point_perceptron(self.experiment)
+
+    @property
+    def counts_held_out(self) -> bool:
+        """Say whether the confusion matrix and the ROC curve are of the held-out points."""
+        return self.tested and not self.view.of(MISTAKES).on_training
+
+    @property
+    def shows_roc(self) -> bool:
+        wanted = self.view.judging and self.view.of(MISTAKES).roc
+        return wanted and not self.experiment.data.many_classes
 
     @property
     def last_epoch(self) -> int:

@@ -22,6 +22,7 @@ from .panels import (
     PanelState,
     State,
 )
+from .your_line import YourLine
 
 # What can be hidden, down to the bare training points.
 LAYERS = {
@@ -59,6 +60,9 @@ class View:
     hidden: tuple[str, ...] = ()  # of LAYERS
     selected: int | None = None
     probe: tuple[float, float] | None = None  # a pinned spot of the plane
+    drawing: bool = False  # a drag across the plane draws the user's own line
+    your_line: YourLine | None = None
+    bound: bool = False  # the perceptron's R and γ are drawn
 
     side: str = LEARNING.name  # the panel in the third card
     stage: tuple[str, ...] = ()  # one panel alone, or two side by side, in place of the three cards
@@ -79,6 +83,8 @@ class View:
         typed_cost(self.formula)
         if not plane_is_drawable(self.bounds):
             raise InputError(Message("The range of the axes is empty or too large."))
+        if self.your_line and not self.your_line.drawable:
+            raise InputError(Message("Your line needs two different spots."))
 
     def of(self, panel: Panel[State]) -> State:
         """Return the panel's state."""

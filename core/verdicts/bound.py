@@ -1,7 +1,7 @@
 """The perceptron's theorem: from w = 0, separable points cause at most (R/γ)² updates."""
 
-from collections.abc import Generator
-from dataclasses import replace
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..i18n.language import Message, Precise, joined
 from ..runs.experiment import Experiment
 from ..runs.replay import count_changes
 from ..runs.run import Run, result_of
-from ..support.arrays import Indices
+from ..support.arrays import Floats, Indices
 from .optimum import pulls_at
 
 
@@ -26,22 +26,43 @@ def is_one_point_perceptron(experiment: Experiment) -> bool:
     return bool(wrong[0, 0] > 0 and np.allclose(wrong, wrong[0, 0]) and not right.any())
 
 
-def update_bound(design: Design) -> float | None:
-    """Return (R/γ)², or None where no line separates the points.
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """These are the theorem's two lengths. Both count the bias's coordinate of x."""
+
+    radius: float  # R, the largest ‖x‖
+    margin: float = 0.0  # γ, or 0 where no line was found that separates the points
+    direction: Floats | None = None  # the unit w that gives every point that margin
+
+    @property
+    def updates(self) -> float | None:
+        return (self.radius / self.margin) ** 2 if self.margin else None
+
+
+def bound_of(design: Design) -> Bound:
+    """Measure R and γ.
 
     1/γ is the length of the shortest w that gives every point a margin of 1. Lawson and Hanson's
     least-distance method finds that w by non-negative least squares.
     """
     from scipy.optimize import nnls
 
-    # In units of R, so that the answer is ‖w‖².
-    rows = design.y[:, np.newaxis] * design.X / np.linalg.norm(design.X, axis=1).max()
+    radius = float(np.linalg.norm(design.X, axis=1).max())
+    rows = design.y[:, np.newaxis] * design.X / (radius or 1.0)  # in units of R
     system, wanted = np.vstack([rows.T, np.ones(len(rows))]), np.eye(rows.shape[1] + 1)[-1]
     residual = system @ nnls(system, wanted)[0] - wanted
     if residual[-1] > -1e-11:
-        return None
+        return Bound(radius)
     w = -residual[:-1] / residual[-1]
-    return float(w @ w) if (rows @ w).min() > 0.999 else None
+    if (rows @ w).min() <= 0.999:
+        return Bound(radius)
+    length = float(np.linalg.norm(w))
+    return Bound(radius, radius / length, w / length)
+
+
+def find_bound(design: Design) -> Iterator[Bound]:
+    """This job keeps SciPy's import off the window's thread."""
+    yield bound_of(design)
 
 
 def updates_until_rest(run: Run) -> Generator[None, None, Message]:
@@ -52,8 +73,7 @@ def updates_until_rest(run: Run) -> Generator[None, None, Message]:
         return Message("No update changed w.")
     counting = count_changes(replace(experiment, epochs=last), tuple(run.states[0]))
     said = about_updates((yield from result_of(counting)))
-    bound = None if any(experiment.start) else update_bound(experiment.design)
-    return said if bound is None else joined(said, about_bound(bound))
+    return joined(said, about_bound(experiment, bound_of(experiment.design)))
 
 
 def about_updates(counts: Indices) -> Message:
@@ -67,5 +87,9 @@ def about_updates(counts: Indices) -> Message:
     )
 
 
-def about_bound(bound: float) -> Message:
-    return Message("The bound (R/γ)² is {bound}.", bound=Precise(bound, 4))
+def about_bound(experiment: Experiment, bound: Bound) -> Message:
+    if bound.updates is None:
+        return Message("There is no bound (R/γ)²: no line was found that separates the points.")
+    if any(experiment.start):
+        return Message("The bound (R/γ)² needs a start of 0.")
+    return Message("The bound (R/γ)² is {bound}.", bound=Precise(bound.updates, 4))

@@ -17,10 +17,12 @@ from losslab.core.scenes.panels import BOUNDARY
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import bounds_around
 from losslab.core.support.arrays import Floats
+from losslab.core.verdicts.bound import is_one_point_perceptron
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import Legend
 from losslab.gui.panels.names import against_the_rest, axis_title, class_name, extra_digits
 from losslab.gui.panels.page import PanelCard
+from losslab.gui.panels.plane_notes import BoundNote, YourLineNote
 from losslab.gui.panels.readout import Tally, describe_point, describe_spot, spot_of
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -85,7 +87,9 @@ class BoundaryCard(PanelCard):
                 ("overlaid", tr("Overlay"), tr("All the lines in one plot")),
                 ("standardise", tr("Standardise"), tr("Train on features of mean 0 and spread 1")),
                 ("probability", tr("Probability"), tr("Shade the plane by the probability of +1")),
+                ("bound", tr("R and γ"), tr("Draw the two lengths in the perceptron’s bound")),
                 ("pulls", tr("Who pulls"), tr("Show the size of each point’s error term")),
+                ("drawing", tr("Draw a line"), tr("Draw your own line, and see it scored")),
             )
         }
         self.fit = Button(
@@ -102,6 +106,7 @@ class BoundaryCard(PanelCard):
         self.tools = {
             tool: Button(title, partial(self._use, tool), "small") for tool, title in titles.items()
         }
+        self.your_line, self.bound = YourLineNote(intents), BoundNote(intents)
         self._hint = Text(size="small", colour="muted")
         self._tool_row = Strip(self._hint, 1, *self.tools.values(), spacing=6)
         self._buttons = Strip(self.fit, *self.switches.values(), self.edit, spacing=6)
@@ -118,7 +123,8 @@ class BoundaryCard(PanelCard):
         self.box.addWidget(self.legend)
         self.box.addWidget(self.readout)
         self.box.addWidget(Strip(self._y_title, self._holder, 1, spacing=0), 1)
-        for row in (self._x_title, self._footer, self._spare_line, self._tool_row):
+        notes = self.your_line, self.bound
+        for row in (self._x_title, *notes, self._footer, self._spare_line, self._tool_row):
             self.box.addWidget(row)
         self._arrange(1)
         self._use("move")
@@ -130,6 +136,8 @@ class BoundaryCard(PanelCard):
     def toggle_editing(self) -> None:
         self._editing = not self._editing
         self._use("move")
+        if self._editing:
+            self.intents.view(drawing=False)
 
     def _use(self, tool: Tool) -> None:
         self.tool = tool
@@ -188,7 +196,12 @@ class BoundaryCard(PanelCard):
             self._use("move")  # so that a first click on new data does not change it
         elif self._data and data.class_count != self._data.class_count and self._editing:
             self._use("positive" if self.tool == "new" else "move")
+        if frame.scene.view.drawing and not (self._frame and self._frame.scene.view.drawing):
+            self._editing = False
+            self._use("move")
         self._data, self._frame = data, frame
+        self.your_line.draw(frame)
+        self.bound.draw(frame)
         self._draw_tools(frame.scene.experiment)
         self._draw_numbers(frame, multiples)
         self._draw_switches(frame)
@@ -259,7 +272,9 @@ class BoundaryCard(PanelCard):
             "probability": any(
                 trace.experiment.cost.log_odds and not trace.classes for trace in frame.traces
             ),
+            "bound": is_one_point_perceptron(experiment),
             "pulls": True,
+            "drawing": True,
         }
         for name, button in self.switches.items():
             button.setVisible(offered[name])

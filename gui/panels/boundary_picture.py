@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -18,8 +17,8 @@ from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.panels import pulls
 from losslab.gui.panels.legend import MOST_RINGS, keyed_by_legend, points_shown
-from losslab.gui.panels.mistakes import counts_held_out
 from losslab.gui.panels.names import class_title
+from losslab.gui.panels.plane_guides import Guides, Stroke
 from losslab.gui.panels.plane_labels import Labels
 from losslab.gui.panels.weight_arrow import Arrow, arrows_for
 from losslab.gui.plotting import symbols
@@ -33,14 +32,6 @@ _PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.
 _FEW_POINTS = 200
 _MOST_PICKED = 2000
 _FEW_SPOTS = 60  # beyond this, counts would bury the points that they are about
-
-
-class _Stroke(NamedTuple):
-    lines: list[Floats]
-    colour: str | QColor
-    width: float
-    dashed: bool
-    name: str = ""
 
 
 def places_of(data: Dataset, rows: Indices | slice, mapping: Mapping, radius: float) -> Floats:
@@ -74,27 +65,26 @@ class BoundaryPicture:
 
     def draw(self) -> None:
         lead = self.lead
-        if lead is None:
-            if self.data.missing:
-                self.labels.near(
-                    self._high_centre(), str(self.data.missing), self.theme.colours.ink
-                )
-            self._points()
-            return
-        field = self._field(lead, lead.weights)
-        if self.view.shows("regions"):
+        if lead is None and self.data.missing:
+            self.labels.near(self._high_centre(), str(self.data.missing), self.theme.colours.ink)
+        field = lead and self._field(lead, lead.weights)
+        if lead and field and self.view.shows("regions"):
             if lead.classes:
                 self._territories(lead)
             else:
                 self._regions(lead, field)
-        if not self.view.shows("line"):
-            self._points()
-            return
-        self._margins(lead, field)
-        if self.view.shows("trail"):
-            self._trail(lead)
-        strokes, arrows = self._strokes(lead, field), self._arrows(lead, field)
-        self._name(strokes, arrows, lead, field)
+        guides = Guides(self.canvas, self.frame, named=not self.small)
+        strokes, arrows, everywhere = guides.strokes, guides.arrows, None
+        if lead and field and self.view.shows("line"):
+            self._margins(lead, field)
+            if self.view.shows("trail"):
+                self._trail(lead)
+            strokes = [*self._strokes(lead, field), *strokes]
+            arrows = [*arrows, *self._arrows(lead, field)]
+            if not lead.classes:
+                ties = lead.experiment.cost.zero_is_positive
+                everywhere = field.label_everywhere(ties, lead.threshold)
+        self._name(strokes, arrows, everywhere)
         # A few points sit on the line; a crowd of them would bury it.
         layers = (partial(self._lines, strokes, arrows), self._points)
         crowd = points_shown(self.frame.scene) > _FEW_POINTS
@@ -151,7 +141,7 @@ class BoundaryPicture:
             pale = faded(colour, 0.3 * (1 - age / length))
             self.canvas.lines(self._field(trace, w).lines(), pale, self.theme.hairline)
 
-    def _strokes(self, lead: Trace, field: ScoreField) -> list[_Stroke]:
+    def _strokes(self, lead: Trace, field: ScoreField) -> list[Stroke]:
         """Return the lines to draw, from the back to the front."""
         theme, swept = self.theme, self.frame.scene.swept
         strokes, others = (self._fan(), []) if swept else ([], self.others)
@@ -160,14 +150,14 @@ class BoundaryPicture:
             if ghost.colour in shown:
                 pale = faded(theme.line_colour(ghost.colour), 0.45)
                 strokes.append(
-                    _Stroke(self._field(ghost, ghost.weights).lines(), pale, theme.line, True)
+                    Stroke(self._field(ghost, ghost.weights).lines(), pale, theme.line, True)
                 )
         earlier = lead.update.before if lead.update and not lead.turn else lead.unturned
         if earlier is not None and self.view.shows("trail"):
             moved = not np.allclose(earlier, lead.weights, 0.01, 0)
             name = tr("before") if moved and not self.small else ""
             strokes.append(
-                _Stroke(
+                Stroke(
                     self._field(lead, earlier).lines(), theme.colours.muted, theme.line, True, name
                 )
             )
@@ -176,19 +166,19 @@ class BoundaryPicture:
             lines = (field if trace is lead else self._field(trace, trace.weights)).lines()
             width = theme.bold_line if trace is lead and not self.small else theme.line * 1.2
             name = self.frame.name_of(trace) if named else ""
-            strokes.append(_Stroke(lines, theme.line_colour(trace.colour), width, False, name))
+            strokes.append(Stroke(lines, theme.line_colour(trace.colour), width, False, name))
         if lead.threshold:
             name = "" if self.small else f"s = {number(lead.threshold, 6)}"
             strokes.append(
-                _Stroke(field.lines(lead.threshold), theme.colours.ink, theme.line, True, name)
+                Stroke(field.lines(lead.threshold), theme.colours.ink, theme.line, True, name)
             )
         return strokes
 
-    def _fan(self) -> list[_Stroke]:
+    def _fan(self) -> list[Stroke]:
         """A run that has blown up would only flail across the others."""
         theme = self.theme
         return [
-            _Stroke(
+            Stroke(
                 self._field(trace, trace.weights).lines(),
                 faded(theme.line_colour(trace.colour), 0.8),
                 0.7 * theme.line,
@@ -204,16 +194,10 @@ class BoundaryPicture:
             return []
         return arrows_for(self.canvas, lead, lines[0][[0, -1]])
 
-    def _name(
-        self, strokes: list[_Stroke], arrows: list[Arrow], lead: Trace, field: ScoreField
-    ) -> None:
-        canvas, labels = self.canvas, self.labels
+    def _name(self, strokes: list[Stroke], arrows: list[Arrow], label: float | None) -> None:
+        """`label` is the one that the whole view is given, if the lead's line misses it."""
+        canvas, labels, lead = self.canvas, self.labels, self.lead
         named = [stroke for stroke in strokes if stroke.name]
-        label = (
-            None
-            if lead.classes
-            else field.label_everywhere(lead.experiment.cost.zero_is_positive, lead.threshold)
-        )
         if not (named or arrows or label):
             return
         for pixels in (
@@ -221,7 +205,7 @@ class BoundaryPicture:
             *(arrow.pixels for arrow in arrows),
         ):
             labels.avoid(pixels)
-        if label:
+        if lead and label:
             self._missing_line(lead, label)
         for arrow in reversed(arrows):
             labels.beside(arrow.pixels, arrow.name, arrow.colour, 0.5)
@@ -230,12 +214,12 @@ class BoundaryPicture:
             colour = QColor(stroke.colour).name()
             if stroke.lines:
                 labels.beside(canvas.pixels(max(stroke.lines, key=len)), stroke.name, colour, share)
-            elif not stroke.dashed and stroke.name != self.frame.name_of(lead):
+            elif lead and not stroke.dashed and stroke.name != self.frame.name_of(lead):
                 labels.near(
                     self._high_centre(), tr("{name}: no line in view", name=stroke.name), colour
                 )
 
-    def _lines(self, strokes: list[_Stroke], arrows: list[Arrow]) -> None:
+    def _lines(self, strokes: list[Stroke], arrows: list[Arrow]) -> None:
         for stroke in strokes:
             self.canvas.lines(*stroke[:4])
         for (tail, tip), _, colour, past in arrows:
@@ -267,7 +251,7 @@ class BoundaryPicture:
 
     def _picked_cell(self, trace: Trace, true: int, called: int) -> None:
         design, held = trace.experiment.design, self.data.held_out
-        if held and counts_held_out(self.frame.scene):
+        if held and self.frame.scene.counts_held_out:
             points = held.points[(design.held_classes == true) & (trace.held_called == called)]
             radius = self._held_radius()
         else:

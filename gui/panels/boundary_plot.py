@@ -14,11 +14,12 @@ from losslab.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
 from losslab.core.data.features import needs_scaling
 from losslab.core.i18n.language import tr
 from losslab.core.runs.experiment import tidy_weights
-from losslab.core.scenes import edits, geometry
+from losslab.core.scenes import drawing, edits, geometry
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds, plane_is_drawable
+from losslab.core.scenes.your_line import YourLine
 from losslab.core.support.arrays import Floats
 from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
 from losslab.gui.panels.names import axis_title, class_title
@@ -116,6 +117,10 @@ class BoundaryPlot(Plot):
             *(Heading(*each, theme.colours.ink, LEFT) for each in zip(below, counts, strict=True)),
         ]
 
+    @property
+    def _drawing(self) -> bool:
+        return self.frame is not None and self.frame.scene.view.drawing
+
     def _data(self) -> Dataset:
         assert self.frame is not None
         return self.frame.scene.experiment.data
@@ -177,7 +182,7 @@ class BoundaryPlot(Plot):
 
     def hovered(self, at: QPointF | None) -> None:
         shape = Qt.CursorShape.ArrowCursor
-        if at is not None and self.tool in ("positive", "negative", "new"):
+        if at is not None and (self._drawing or self.tool in ("positive", "negative", "new")):
             shape = Qt.CursorShape.CrossCursor
         elif at is not None and (self._point_at(at) is not None or self._line_at(at) is not None):
             shape = Qt.CursorShape.OpenHandCursor
@@ -223,7 +228,9 @@ class BoundaryPlot(Plot):
         self.pointed.emit(self.position, None)
         if line is not None and row is not None and row >= len(self._data()):
             row = None  # or among hundreds of held-out points the line could not be caught
-        if row is not None:
+        if self._drawing:
+            self._drag = self._draw_from(at)
+        elif row is not None:
             self._drag = self._point_drag(row)
         elif line is not None and lead is not None:
             self._choose()
@@ -232,6 +239,16 @@ class BoundaryPlot(Plot):
             self._drag = self._pan(at)
             return
         self.intents.drag_began.emit()
+
+    def _draw_from(self, at: QPointF) -> Drag:
+        first = self._place(at)
+
+        def follow(to: QPointF) -> None:
+            spots = np.clip([*first, *self._place(to)], -MAX_COORDINATE, MAX_COORDINATE)
+            if (line := YourLine(*spots.tolist())).drawable:
+                self.intents.edited.emit(partial(drawing.with_your_line, line=line))
+
+        return follow
 
     def _point_drag(self, row: int) -> Drag:
         seen = self._data()

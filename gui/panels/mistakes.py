@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 
 from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import number, percent, tr, whole
@@ -18,6 +18,7 @@ from losslab.core.support.stability import sigmoid
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.panels.readout import LEAST_PROBABILITY
+from losslab.gui.panels.roc_plot import RocPlot
 from losslab.gui.plotting.axis import round_step
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -31,13 +32,9 @@ _ROOM_FOR_NAMES = 26  # in characters; beyond it, the columns are numbered
 _MOST_STEPS = 80  # of the threshold, on each side of 0
 
 
-def counts_held_out(scene: Scene) -> bool:
-    return scene.tested and not scene.view.of(MISTAKES).on_training
-
-
 def _rows(frame: Frame, trace: Trace, theme: Theme) -> list[TextRow]:
     """Return two rows of heads, one for each true class, and one of precisions."""
-    scene, confusion = frame.scene, trace.confusion(counts_held_out(frame.scene))
+    scene, confusion = frame.scene, trace.confusion(frame.scene.counts_held_out)
     data, view, colours = scene.experiment.data, scene.view, theme.colours
     classes, secret = range(data.class_count), not view.shows("numbers")
 
@@ -102,8 +99,9 @@ def _threshold_steps(trace: Trace, with_held_out: bool) -> tuple[float, int]:
 
 
 class MistakesView(QWidget, Themed):
-    def __init__(self) -> None:
+    def __init__(self, intents: Intents) -> None:
         super().__init__()
+        self.roc = RocPlot(intents)
         self.table, self.reason = (
             TextTable(str(MISTAKES.title), 2.8),
             Text(size="small", colour="muted"),
@@ -112,7 +110,10 @@ class MistakesView(QWidget, Themed):
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
         box.setSpacing(0)
-        box.addWidget(self.table, 100)
+        self.pair = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self.pair.addWidget(self.table, 1)
+        self.pair.addWidget(self.roc, 1)
+        box.addLayout(self.pair, 100)
         for widget in (self.reason, self.label, self.slider):
             box.addWidget(widget)
         box.addStretch(1)
@@ -123,7 +124,7 @@ class MistakesPage(Page):
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
-        self.view = MistakesView()
+        self.view = MistakesView(intents)
         self._step, self._steps = 1.0, 1
         self._scene: Scene | None = None
         self._tabled: list[int] = []  # the runs that have a table
@@ -131,9 +132,24 @@ class MistakesPage(Page):
             training: Button(title, partial(intents.view, on_training=training), "small")
             for training, title in ((True, tr("Training")), (False, tr("Held out")))
         }
-        self.buttons = list(self.sets.values())
+        self.roc = Button(tr("ROC curve"), self._switch_roc, "small")
+        self.buttons = [*self.sets.values(), self.roc]
         self.view.table.clicked.connect(self._pick)
         self.view.slider.chosen.connect(self._move_threshold)
+
+    def _switch_roc(self) -> None:
+        self.intents.view(roc=not self.roc.isChecked())
+
+    def _draw_roc(self, frame: Frame, card: Card) -> None:
+        view, shown = self.view, frame.scene.shows_roc
+        self.roc.mark(shown)
+        view.roc.setVisible(shown)
+        if shown:
+            wide, ways = card.width() > 1.15 * card.height(), QBoxLayout.Direction
+            view.pair.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+            view.pair.setStretchFactor(view.roc, 1 if wide else 2)
+            view.pair.setSpacing(view.theme.padding if wide else 0)
+            view.roc.draw(frame)
 
     def _pick(self, row: int, column: int) -> None:
         count = self._scene.experiment.data.class_count if self._scene else 0
@@ -151,8 +167,10 @@ class MistakesPage(Page):
 
     def draw(self, frame: Frame, card: Card) -> Remark:
         scene, view, theme = frame.scene, self.view, self.view.theme
-        self._scene, data, held = scene, scene.experiment.data, counts_held_out(scene)
-        self.buttons = list(self.sets.values()) if scene.tested else []
+        self._scene, data, held = scene, scene.experiment.data, scene.counts_held_out
+        buttons = list(self.sets.values()) if scene.tested else []
+        self.buttons = buttons if data.many_classes else [*buttons, self.roc]
+        self._draw_roc(frame, card)
         for training, button in self.sets.items():
             button.mark(training != held)
         view.label.setVisible(bool(frame.traces) and not data.many_classes)
@@ -160,6 +178,7 @@ class MistakesPage(Page):
         # Every run has its table where there is room, and else the chosen one alone.
         lines = len(frame.traces) * (data.class_count + 3)
         roomy = lines * LINE * theme.small <= card.height() - theme.px(220)
+        roomy = roomy and not scene.shows_roc
         self._tabled = [at for at in range(len(frame.traces)) if roomy or at == scene.chosen]
         traces = [frame.traces[at] for at in self._tabled]
         view.table.show_rows([row for trace in traces for row in _rows(frame, trace, theme)])
@@ -197,6 +216,8 @@ class MistakesPage(Page):
         self.view.label.show_text(text)
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
+        if scene.shows_roc:
+            return room
         data = scene.experiment.data
         around = theme.px(140 if data.many_classes else 250)
         return around + (data.class_count + 3) * theme.body * 1.4

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from losslab.core.i18n.language import tr
+from losslab.core.i18n.language import tr, whole
 from losslab.core.runs.notation import term_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats
 from losslab.gui.plotting.canvas import Canvas
 
 _LONGEST = 0.42  # of the plot's shorter side
+_SHORTEST_STEP = 36  # pixels, at full scale; a shorter one is magnified
+_MAGNIFICATIONS = [digit * 10**power for power in range(5) for digit in (2, 5, 10)]
 
 
 class Arrow(NamedTuple):
@@ -27,6 +29,17 @@ def _step_name(trace: Trace) -> str:
         return "Δw"
     term = term_of(experiment)
     return f"η·{term}" if experiment.points_per_update == 1 else f"η·Σ {term}"
+
+
+def _magnified_step(canvas: Canvas, trace: Trace, tips: Floats) -> list[Arrow]:
+    """Return the step so many times over, with a name that says so, unless it is next to none."""
+    step = tips[1] - tips[0]
+    for times in _MAGNIFICATIONS:
+        if times * np.hypot(*step) >= 1.5 * canvas.theme.px(_SHORTEST_STEP):
+            name = f"{whole(times)} × {_step_name(trace)}"
+            pixels = np.array([tips[0], tips[0] + times * step])
+            return [Arrow(pixels, name, canvas.theme.colours.alarm)]
+    return []
 
 
 def arrows_for(canvas: Canvas, trace: Trace, line: Floats) -> list[Arrow]:
@@ -48,8 +61,10 @@ def arrows_for(canvas: Canvas, trace: Trace, line: Floats) -> list[Arrow]:
     foot = canvas.pixels(line).mean(axis=0)
     tips = foot + scale * slopes
     own = Arrow(np.array([foot, tips[-1]]), "w", canvas.theme.line_colour(trace.colour))
-    if not stepped or np.hypot(*(tips[1] - tips[0])) < canvas.theme.px(12):  # too short to see
+    if not stepped:
         return [own]
+    if np.hypot(*(tips[1] - tips[0])) < canvas.theme.px(_SHORTEST_STEP):
+        return [*_magnified_step(canvas, trace, tips), own]
     old = Arrow(np.array([foot, tips[0]]), tr("old w"), colours.muted, past=True)
     arrows = (old, Arrow(tips, _step_name(trace), colours.alarm), own)
     return [arrow for arrow in arrows if np.hypot(*np.diff(arrow.pixels, axis=0)[0]) >= 1]

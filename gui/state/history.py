@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from losslab.core.scenes.edits import with_view
 from losslab.core.scenes.lesson import Place
 from losslab.core.scenes.scene import Scene
 
@@ -19,7 +20,12 @@ class Moment(NamedTuple):
 
     @property
     def off_script(self) -> bool:
-        return bool(self.lesson) and self.scene.work != self.lesson[self.place.scene].work
+        if not self.lesson:
+            return False
+        written = self.lesson[self.place.scene]
+        if written.view.drawing:  # the script asks for a line
+            written = with_view(written, your_line=self.scene.view.your_line)
+        return self.scene.work != written.work
 
 
 class UndoStep(NamedTuple):

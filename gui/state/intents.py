@@ -47,6 +47,11 @@ class Intents(QObject):
     def start(self, weights: tuple[float, ...]) -> None:
         self.edited.emit(lambda scene: edits.with_start(scene, weights))
 
+    def start_at_zero(self) -> None:
+        self.edited.emit(
+            lambda scene: edits.with_start(scene, (0.0,) * len(scene.experiment.start))
+        )
+
     def continue_from(self, frame: Frame | None) -> None:
         """Make the weights on screen the start."""
         if frame is not None and frame.scene.experiment.data.many_classes:

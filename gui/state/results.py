@@ -14,6 +14,7 @@ from losslab.core.runs.run import train
 from losslab.core.runs.sweep import train_sweep
 from losslab.core.scenes.frame import Frame, compose
 from losslab.core.scenes.scene import Scene
+from losslab.core.verdicts.bound import find_bound
 from losslab.core.verdicts.judging import judge_classes, judge_training
 from losslab.gui.state.worker import Task, Worker, cancel
 
@@ -36,7 +37,7 @@ class Results(QObject):
         asked: list[Task] = []
 
         def fetch(job: Callable[..., Iterator[Any]], *arguments: Hashable) -> Any:
-            if job in (judge_training, judge_classes) and not with_verdicts:
+            if job in (judge_training, judge_classes, find_bound) and not with_verdicts:
                 return None
             key = (job, *arguments)
             task = self._tasks.pop(key, None)

@@ -240,4 +240,5 @@ def _looks(frame: Frame) -> object:
         )
         for t in frame.traces
     ]
-    return frame.scene, frame.caught_up, frame.surface, frame.ghosts, frame.arrivals, traces
+    extras = frame.surface, frame.ghosts, frame.arrivals, frame.bound, frame.metrics_loaded
+    return frame.scene, frame.caught_up, extras, traces

@@ -97,6 +97,13 @@ def edit_commands(window: Window) -> list[MenuEntry]:
             ("E",),
         ),
         Command(
+            "drawing",
+            tr("Draw a line"),
+            lambda: model.intents.view(drawing=not session.scene.view.drawing),
+            ("Y",),
+            checked=lambda: session.scene.view.drawing,
+        ),
+        Command(
             "next_point",
             tr("Select the next point"),
             partial(session.edit, partial(_select_next, 1)),
@@ -144,7 +151,7 @@ def run_commands(window: Window) -> list[MenuEntry]:
             f"cost:{name}",
             cost_choices()[name],
             partial(model.intents.cost, name),
-            (str(key),) * (key < 10),
+            (str(key),) if key < 10 else (),
         )
         for key, name in enumerate(COSTS, start=1)
     ]

@@ -145,7 +145,9 @@ class Window(QMainWindow, Themed):
         elif self.presentation.on:
             self.present(False)
         else:
-            self.model.intents.view(selected=None, pinned=None, probe=None, cell=None)
+            self.model.intents.view(
+                selected=None, pinned=None, probe=None, cell=None, drawing=False
+            )
 
     def unblank(self) -> bool:
         return self.presentation.unblank()

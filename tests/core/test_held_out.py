@@ -25,7 +25,7 @@ from losslab.core.scenes import edits
 from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
-from losslab.core.verdicts.bound import update_bound
+from losslab.core.verdicts.bound import bound_of
 from losslab.core.verdicts.judging import judge
 
 from .support import SQUARE, TWELVE, XOR
@@ -175,8 +175,8 @@ def test_the_perceptron_reports_its_updates_and_its_bound():
     said = str(at_end(perceptron).verdict.cause)
     assert "changed w: 3, the last in epoch 1. The bound (R/γ)² is 16.25." in said
     from_elsewhere = str(at_end(replace(perceptron, start=(0, -1, 0.5))).verdict.cause)
-    assert "changed w" in from_elsewhere and "bound" not in from_elsewhere
-    assert update_bound(Experiment(XOR).design) is None
+    assert "changed w" in from_elsewhere and "needs a start of 0" in from_elsewhere
+    assert bound_of(Experiment(XOR).design).updates is None
 
 
 def test_the_bound_agrees_with_a_hard_margin_svm():
@@ -186,7 +186,9 @@ def test_the_bound_agrees_with_a_hard_margin_svm():
         design = Experiment(built_in("blobs", Sample(30, 0.1, seed))).design
         svm = LinearSVC(loss="hinge", C=1e6, fit_intercept=False, tol=1e-9, max_iter=10**6)
         w = svm.fit(design.X, design.y).coef_[0]
-        assert update_bound(design) == pytest.approx((design.X**2).sum(axis=1).max() * w @ w, 1e-4)
+        assert bound_of(design).updates == pytest.approx(
+            (design.X**2).sum(axis=1).max() * w @ w, 1e-4
+        )
 
 
 def test_held_out_points_are_saved():

@@ -45,7 +45,7 @@ TABLES = Path(__file__).parent.parent / "data" / "tables"
 KEYS = (
     ["Space"] * 4 + ["Right", "Left", "Down", "Up", "PgDown", "PgDown", "PgUp", "End", "Ctrl+Z"] * 2
     + ["Shift+Down", "Shift+Up", "Home", "Ctrl+Shift+Z", "Esc", "Del", "Tab", "Shift+N", "Shift+K"]
-    + list("123456COWTPVVKKJ0RNNFESLDBZZHAGG")
+    + list("123456COWTPVVKKJ0RNNFESLDBZZHAGGY")
 )  # fmt: skip
 RARE_KEYS = ["F5", "Ctrl++", "Ctrl+-", "Ctrl+D", "Ctrl+N", "Ctrl+Shift+N", "Ctrl+C", "?", "Ctrl+E"]
 NUMBERS = {
@@ -107,6 +107,7 @@ class Monkey:
             self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 2,
             self.place_point: 20, self.write_lesson: 25, self.close_or_restore: 5,
             self.hold_out: 20, self.tick_in_menu: 30, self.move_divider: 8, self.judge_mistakes: 15,
+            self.draw_line: 15, self.show_bound: 6,
         }  # fmt: skip
 
     def run(self, count, after_each=lambda: None):
@@ -305,7 +306,7 @@ class Monkey:
             self.app.drag(divider, [QPointF(2, 2), far], settle=False)
 
     def judge_mistakes(self):
-        self.app.model.intents.view(side="mistakes")
+        self.app.model.intents.view(side="mistakes", roc=self.random.random() < 0.5)
         pump()
         for view in self.visible(MistakesView):
             widget = self.random.choice([view.table, view.slider])
@@ -313,6 +314,18 @@ class Monkey:
             if widget.isVisible():
                 at = QPointF(widget.width() * share[0], widget.height() * share[1])
                 self.app.click(widget, at, settle=False)
+
+    def draw_line(self):
+        self.app.model.intents.view(drawing=True)
+        self.catch_up()
+        if (plot := self.app.plot).isVisible():
+            self.app.drag(plot, [self.spot_in(plot) for _ in range(3)], settle=False)
+        self.app.model.intents.view(drawing=False)
+
+    def show_bound(self):
+        self.app.model.intents.cost("perceptron")
+        self.app.model.intents.settings(algorithm=ALGORITHMS["single"])
+        self.app.model.intents.view(bound=True)
 
     def jump_to_scene(self):
         scenes = self.app.workspace.scenes

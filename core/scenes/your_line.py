@@ -1,0 +1,76 @@
+"""The user's own line is drawn by hand, and is scored as a trained one is."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..i18n.language import InputError, Message
+from ..runs.experiment import Experiment, tidy_weights
+from ..support.arrays import Floats
+from ..support.stability import NOISE
+
+
+class LineScore(NamedTuple):
+    mistakes: int
+    held_mistakes: int
+    margin: float | None  # the distance to the nearest training point, if none of them is wrong
+
+
+class YourLine(NamedTuple):
+    """It passes through two spots, and calls +1 what is on its left on the way to the second."""
+
+    from_x: float
+    from_y: float
+    to_x: float
+    to_y: float
+
+    @property
+    def spots(self) -> Floats:
+        return np.reshape(self, (2, 2))
+
+    @property
+    def drawable(self) -> bool:
+        return bool(np.hypot(*np.diff(self.spots, axis=0)[0]) > 1e-110)
+
+    @property
+    def normal(self) -> Floats:
+        """This has length 1, and points to the side of +1."""
+        across, up = np.diff(self.spots, axis=0)[0]
+        return np.asarray(np.array([-up, across]) / np.hypot(across, up))
+
+    def swapped(self) -> "YourLine":
+        return YourLine(*self[2:], *self[:2])
+
+    def distances(self, points: Floats) -> Floats:
+        """Return how far each point is on the side of +1, in the data's own units."""
+        distances = (points - self.spots[0]) @ self.normal
+        noise = NOISE * (np.abs(points) + np.abs(self.spots[0])) @ np.abs(self.normal)
+        return np.where(np.abs(distances) <= noise, 0.0, distances)
+
+    def score(self, experiment: Experiment) -> LineScore:
+        """Of several classes, the chosen one is +1. The cost decides points on the line."""
+        data, design = experiment.data, experiment.design
+
+        def count_wrong(points: Floats, y: Floats) -> int:
+            distances = self.distances(points)
+            positive = distances >= 0 if experiment.cost.zero_is_positive else distances > 0
+            return int((positive != (y > 0)).sum())
+
+        wrong = count_wrong(data.points, design.y)
+        held_wrong = count_wrong(data.held_out.points, design.held_y) if data.held_out else 0
+        if wrong or not len(data):
+            return LineScore(wrong, held_wrong, None)
+        return LineScore(wrong, held_wrong, float(np.abs(self.distances(data.points)).min()))
+
+    def better_way_round(self, experiment: Experiment) -> "YourLine":
+        return min(self, self.swapped(), key=lambda line: line.score(experiment).mistakes)
+
+    def as_start(self, experiment: Experiment) -> tuple[float, ...]:
+        """Return the weights that draw this line, with a slope of length 1."""
+        design = experiment.design
+        at_centre = float(self.distances(design.centre[np.newaxis])[0])
+        if at_centre and not experiment.bias:
+            raise InputError(Message("This line needs a bias. Turn it on in Settings."))
+        slope = self.normal * design.spread
+        w = np.array([at_centre, *slope]) / np.hypot(*slope)
+        return tidy_weights(np.append(w, np.zeros(len(experiment.extras))))
