@@ -129,7 +129,7 @@ def english_in(said):
 
 
 def test_english_is_told_from_portuguese():
-    said = ["Settled", "Estável", "Never marked", "Erros: 3 de 12"]
+    said = ["Settled", "Convergiu", "Never marked", "Erros: 3 de 12"]
     assert english_in(said) == {"Settled", "Never marked"}
 
 

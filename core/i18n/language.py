@@ -11,6 +11,7 @@ import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from importlib.resources import files
@@ -157,6 +158,12 @@ def percent(share: float) -> str:
         if rounded == exact or rounded not in (0, 100):
             break
     return _localise(f"{rounded:f}%")
+
+
+def date_and_time(moment: datetime, seconds: bool = False) -> Message:
+    year, month, day = f"{moment:%Y %m %d}".split()
+    time = f"{moment:%H:%M:%S}" if seconds else f"{moment:%H:%M}"
+    return Message("{year}-{month}-{day} {time}", year=year, month=month, day=day, time=time)
 
 
 def signed(label: float) -> str:

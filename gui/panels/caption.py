@@ -15,7 +15,7 @@ class CaptionCard(Card):
         super().__init__()
         self.question = Text(size="large", bold=True)
         self.title = Text(size="small", colour="muted", align=RIGHT)
-        self.answer = Text(colour="accent")
+        self.answer = Text(size="large", colour="accent", bold=True)
         for text in (self.question, self.title, self.answer):
             text.setParent(self)
             text.least = _LEAST_SIZE
@@ -23,8 +23,10 @@ class CaptionCard(Card):
     def show_slide(self, slide: Slide) -> None:
         place = f"{whole(slide.number)}/{whole(slide.total)}"
         self.title.show_text(" · ".join(filter(None, (slide.caption.title, place))))
-        self.question.show_text(slide.caption.question)
         self.answer.show_text(slide.caption.answer if slide.answered else "")
+        # Once the answer has come it leads, and the question only reminds.
+        self.question.size_name = "small" if self.answer.text else "large"
+        self.question.show_text(slide.caption.question, "muted" if self.answer.text else "ink")
         self._arrange()
 
     def _sizes(self, width: int) -> tuple[int, int, int, int]:

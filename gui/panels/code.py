@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu
 
 from losslab.core.i18n.keys import key_name
-from losslab.core.i18n.language import tr
+from losslab.core.i18n.language import date_and_time, tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.listing import Listing, listing_of
 from losslab.core.scenes.panels import CODE
@@ -29,7 +29,7 @@ def _changed_lines(old: str, new: str) -> list[int]:
 
 
 def _title(draft: Draft) -> str:
-    return f"{draft.class_name or tr('Draft')}, {draft.changed:%Y-%m-%d %H:%M:%S}"
+    return f"{draft.class_name or tr('Draft')}, {date_and_time(draft.changed, seconds=True)}"
 
 
 class CodePage(Page):

@@ -52,7 +52,7 @@ def _figures(trace: Trace, scene: Scene, theme: Theme) -> dict[str, TextCell]:
     cells[tr("Verdict")] = TextCell(
         _outcome(trace),
         theme.colours.alarm if alarming else "",
-        room_for=tr("Harmless growth"),
+        room_for=max(tr("Harmless growth"), tr("Descending"), key=len),
     )
     return cells
 

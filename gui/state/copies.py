@@ -16,7 +16,7 @@ from urllib.parse import quote, unquote
 
 from PySide6.QtCore import QLockFile
 
-from losslab.core.i18n.language import InputError, Message
+from losslab.core.i18n.language import InputError, Message, date_and_time
 from losslab.core.scenes.lesson import SUFFIX, Document
 from losslab.core.support.atomic import reason, write_bytes
 from losslab.gui.state.background import Background
@@ -49,8 +49,8 @@ class Copy:
         return f"{self.changed:{_STAMP}}"
 
     @property
-    def when(self) -> str:
-        return f"{self.changed:%Y-%m-%d %H:%M}"
+    def when(self) -> Message:
+        return date_and_time(self.changed)
 
     @property
     def title(self) -> str:

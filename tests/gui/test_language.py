@@ -1,9 +1,13 @@
 """The window in Portuguese, and numbers as each language writes them."""
 
+from datetime import datetime
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QPushButton
+
+from losslab.gui.state.copies import Copy
 
 from .driver import pixels
 from .projector import click_on, texts, unpainted
@@ -40,7 +44,7 @@ def test_the_language_changes_during_play(app):
     assert app.model.player.playing
     app.play_out(50)
     assert app.count == "Erros: 1 de 20"
-    assert app.status == "Estável O custo chegou ao seu mínimo, 0,2169."
+    assert app.status == "Convergiu O custo chegou ao seu mínimo, 0,2169."
 
 
 @pytest.mark.parametrize(
@@ -78,6 +82,12 @@ def test_number_fields_take_a_comma_or_a_point(launch, language, shown):
 
 def test_weights_with_decimal_commas_are_parted_by_semicolons(launch):
     assert "w = (2,00; −2,00; −1,50)" in texts(launch(language="pt_BR").stage)
+
+
+@pytest.mark.parametrize(("language", "date"), [("en", "2026-12-09"), ("pt_BR", "09/12/2026")])
+def test_a_date_is_written_as_the_language_writes_it(launch, language, date):
+    launch(language=language)
+    assert Copy(changed=datetime(2026, 12, 9, 7, 5)).title.endswith(f", {date} 07:05")
 
 
 def test_errors_from_the_core_are_in_portuguese(launch, tmp_path):
