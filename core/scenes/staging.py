@@ -1,13 +1,26 @@
 """Edits that choose the panels on the stage, and the layers in the plane."""
 
-from .edits import with_view
+from dataclasses import replace
+
+from .edits import alone, with_view
 from .panels import PANELS, SIDE_PANELS
 from .scene import Scene
-from .view import LAYERS
+from .view import LAYERS, View, bounds_around
 
 
 def offered(scene: Scene) -> list[str]:
     return [name for name, panel in PANELS.items() if scene.offers(panel)]
+
+
+def as_opened(scene: Scene) -> Scene:
+    """Show the chosen run alone, as the window first does. The points and settings stay."""
+    view = View(bounds_around(scene.experiment.data), formula=scene.view.formula)
+    return replace(alone(scene), view=view)
+
+
+def looks_as_opened(scene: Scene) -> bool:
+    """Panning does not count, since the plane has a button of its own for that."""
+    return not scene.several and scene.view == View(scene.view.bounds, formula=scene.view.formula)
 
 
 def zooming(scene: Scene, name: str) -> Scene:

@@ -55,6 +55,7 @@ class BoundaryPicture:
     ) -> None:
         self.canvas, self.frame, self.lead = canvas, frame, lead
         self.others, self.small = others, small
+        self.left_out: int | None = None  # the row of a point that is being dragged
         self.theme, self.view = canvas.theme, frame.scene.view
         self.data = frame.scene.experiment.data
         side = min(canvas.area.width(), canvas.area.height())
@@ -226,10 +227,13 @@ class BoundaryPicture:
             shade = mixed(self.theme.colours.card, colour, 0.55) if past else colour
             self.canvas.arrow(QPointF(*tail), QPointF(*tip), shade, 1.4 * self.theme.line)
 
+    def _in_place(self, rows: Indices) -> Indices:
+        return rows if self.left_out is None else rows[rows != self.left_out]
+
     def _points(self) -> None:
         canvas, lead, radius, theme = self.canvas, self.lead, self.radius, self.theme
         places = partial(places_of, self.data, mapping=canvas, radius=radius)
-        rows = pulls.moving_rows(self.frame)
+        rows = self._in_place(pulls.moving_rows(self.frame))
         if lead and self.view.pulls:
             colour = theme.line_colour(lead.colour)
             pulls.draw_pulls(
@@ -241,10 +245,11 @@ class BoundaryPicture:
         if self.frame.ghosts and len(self.data) + self.data.held_count <= _FEW_POINTS:
             self._markers()  # during a drag, pixels that were kept would last one frame
         else:
-            canvas.still("points", (self.data, radius, self.frame.scene.tested), self._markers)
+            key = (self.data, radius, self.frame.scene.tested, self.left_out)
+            canvas.still("points", key, self._markers)
         if lead and lead.mistakes and self.view.shows("rings") and not cell:
             ring = symbols.ring(theme, radius * 1.55 + theme.hairline)
-            canvas.marks(places(_ringed(lead)), ring)
+            canvas.marks(places(self._in_place(_ringed(lead))), ring)
         pulls.draw_picked(canvas, self.frame, lead, places(rows), rows, radius)
         if self.view.probe is not None:
             canvas.marks(self.view.probe, symbols.cross(theme))
@@ -275,12 +280,11 @@ class BoundaryPicture:
             canvas.points(
                 data.held_out.points, data.held_out.labels, self._held_radius(), hollow=True
             )
-        places = places_of(data, stacks.rows, canvas, self.radius)
-        counted = (
-            (stacks.sizes[stacks.rows] > 1) & canvas.shows(places) & (stacks.spots <= _FEW_SPOTS)
-        )
+        rows = self._in_place(stacks.rows)
+        places = places_of(data, rows, canvas, self.radius)
+        counted = (stacks.sizes[rows] > 1) & canvas.shows(places) & (stacks.spots <= _FEW_SPOTS)
         taken: list[QRectF] = []
-        for row, place in zip(stacks.rows[counted], places[counted], strict=True):
+        for row, place in zip(rows[counted], places[counted], strict=True):
             text, side = f"×{whole(stacks.sizes[row])}", stacks.sides[row]
             # Where classes share a spot, their counts go above and below by turns.
             across, up = (0, 1 - 2 * (round((side + 9) / 2 + 0.1) % 2)) if side else (1, 0)
@@ -293,7 +297,7 @@ class BoundaryPicture:
             if not any(box.adjusted(2, 2, -2, -2).intersects(other) for other in taken):
                 taken.append(box)
                 canvas.label(text, box.center(), theme.colours.ink, plate=False)
-        canvas.points(places, data.labels[stacks.rows], self.radius)
+        canvas.points(places, data.labels[rows], self.radius)
 
     def _missing_line(self, trace: Trace, label: float) -> None:
         canvas, theme = self.canvas, self.theme

@@ -22,7 +22,9 @@ from losslab.core.scenes.view import Bounds, plane_is_drawable
 from losslab.core.scenes.your_line import YourLine
 from losslab.core.support.arrays import Floats
 from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
+from losslab.gui.panels.held_point import HeldPoint
 from losslab.gui.panels.names import axis_title, class_title
+from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Heading, Plot
 from losslab.gui.state.intents import Intents
@@ -49,7 +51,7 @@ class BoundaryPlot(Plot):
         self.position: int | None = None  # set in a small multiple, which shows that run alone
         self.tool: Tool = "move"
         self._drag: Drag | None = None
-        self._held: tuple[Floats, float] | None = None  # a dragged point, ahead of its runs
+        self.held = HeldPoint(self.viewport())
 
     def _lead(self) -> Trace | None:
         assert self.frame is not None
@@ -76,11 +78,8 @@ class BoundaryPlot(Plot):
         lead = self._lead()
         others = [] if self._small else [trace for trace in frame.traces if trace is not lead]
         picture = BoundaryPicture(canvas, frame, lead, others, small=self._small)
+        picture.left_out = self.held.row
         picture.draw()
-        if self._held:
-            canvas.points(
-                self._held[0][np.newaxis], np.array(self._held[1:]), picture.radius * 1.25
-            )
 
     def background(self, frame: Frame) -> str:
         shaded = frame.traces and frame.scene.view.shows("regions")
@@ -255,11 +254,12 @@ class BoundaryPlot(Plot):
 
         def follow(to: QPointF) -> None:
             place = self._place(to)
-            # The point moves with its lines, unless they are slow enough to fall a move behind.
-            if self._held and not (self._data().points[row : row + 1] == self._held[0]).all():
-                self.redraw()
             if row < len(seen):
-                self._held = np.array(place), float(seen.labels[row])
+                if self.held.row is None:
+                    self.redraw()
+                radius = 1.25 * self.theme.marker(len(seen))
+                symbol = symbols.point(self.theme, radius, float(seen.labels[row]))
+                self.held.hold(row, symbol, self.mapping.pixel(*place))
             self._edit(seen, lambda data: data.moved(row, place))
 
         return follow
@@ -300,7 +300,8 @@ class BoundaryPlot(Plot):
             self._drag(to)
 
     def end_drag(self) -> None:
-        self._drag = self._held = None
+        self._drag = None
+        self.held.let_go()
         self.redraw()
         self.intents.drag_ended.emit()
 

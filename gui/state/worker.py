@@ -14,13 +14,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QThread, Signal
 
 SLICE_SECONDS = 0.002
-HURRIED_SLICE_SECONDS = 0.012
+HURRIED_SLICE_SECONDS = 0.005
 
 
 @dataclass(eq=False)
 class Task:
     job: Iterator[Any]
-    report: Callable[["Task"], object]  # called in the window's thread after each slice
+    report: Callable[["Task"], object]  # called in the window's thread after a slice with news
     result: Any = None
     error: Exception | None = None
     done: bool = False
@@ -62,7 +62,7 @@ class Worker(QObject):
         self._waiting: deque[Task] = deque()
         self._current: Task | None = None
         self._stopped = False
-        self.hurried = False  # while the window has nothing to paint until the work is done
+        self.hurried = False  # during a drag, when the window has little to paint meanwhile
         self._thread = _Thread(self)
         self._thread.worked.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self._thread.start()
@@ -127,7 +127,7 @@ class Worker(QObject):
         if not task.done:
             self._waiting.append(task)
         try:
-            if not task.cancelled:
+            if not task.cancelled and (task.done or newest is not None):
                 task.report(task)
         finally:
             self._ask()

@@ -20,8 +20,14 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QStyledItemDelegate, QTool
 
 from losslab.gui.widgets.theme import Themed, font, text_width
 
-Look = Literal["framed", "small", "tab", "run"]
-_INSET_AND_HEIGHT = {"framed": (20, 50), "small": (12, 38), "run": (14, 40), "tab": (9, 40)}
+Look = Literal["framed", "small", "tab", "run", "link"]
+_INSET_AND_HEIGHT = {
+    "framed": (20, 50),
+    "small": (12, 38),
+    "run": (14, 40),
+    "tab": (9, 40),
+    "link": (6, 26),
+}
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 _Outline = tuple[tuple[float, float], ...]
@@ -90,7 +96,7 @@ class Button(QToolButton, Themed):
             super().mouseDoubleClickEvent(event)
 
     def _text_size(self) -> int:
-        return self.theme.small if self._look == "small" else self.theme.body
+        return self.theme.small if self._look in ("small", "link") else self.theme.body
 
     def sizeHint(self) -> QSize:
         inset, height = map(self.theme.px, _INSET_AND_HEIGHT[self._look])
@@ -127,6 +133,7 @@ class Button(QToolButton, Themed):
             "framed": (f"{plain} color: {colours.ink}", tinted),
             "small": (f"{plain} color: {colours.muted}", tinted),
             "run": (f"{plain} color: {accent}", solid),
+            "link": (f"color: {accent}", ""),
             "tab": (f"color: {colours.muted}", f"color: {colours.ink}; font-weight: bold"),
         }[self._look]
 

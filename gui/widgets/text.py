@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections.abc import Collection
 from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.gui.widgets.theme import Themed, font, metrics, pen, text_width
@@ -148,8 +149,12 @@ class UprightText(Text):
 class Equation(Text):
     """An equation has its variables in italics, and may sit on a tinted plate."""
 
+    pressed = Signal(str)  # one of `editable`
+
     def __init__(self, plate: bool = False) -> None:
         super().__init__(size="large", hug=True)
+        self.editable: Collection[str] = ()  # the variables that a click can change
+        self.setMouseTracking(True)
         self._plate = plate
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
@@ -162,6 +167,25 @@ class Equation(Text):
             (text, italic, metrics(size, False, italic).horizontalAdvance(text))
             for text, italic in pieces
         ]
+
+    def _editable_at(self, x: float) -> str | None:
+        """A letter is narrow, so a click just beside it counts."""
+        left, slack = float(self._inset()), self._full_size() / 4
+        for text, _, width in self._pieces():
+            if text in self.editable and left - slack <= x <= left + width + slack:
+                return text
+            left += width
+        return None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over = self._editable_at(event.position().x()) is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if variable := self._editable_at(event.position().x()):
+            self.pressed.emit(variable)
+        else:
+            event.ignore()
 
     def _inset(self) -> int:
         return self.theme.px(18) if self._plate else 0

@@ -103,6 +103,12 @@ def stage_commands(window: Window) -> list[MenuEntry]:
         ),
         _panels(model),
         Command(
+            "opening_view",
+            tr("Back to the opening view"),
+            partial(session.edit, staging.as_opened),
+            ("Ctrl+0",),
+        ),
+        Command(
             "fit", tr("Fit the axes to the points"), partial(session.edit, edits.fitted), ("0",)
         ),
     ]

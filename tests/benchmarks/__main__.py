@@ -10,7 +10,17 @@ import subprocess
 import sys
 import tempfile
 
-GROUPS = ("frames", "drag", "training", "stepping", "launch", "memory", "web_page", "endurance")
+GROUPS = (
+    "frames",
+    "drag",
+    "sweep",
+    "training",
+    "stepping",
+    "launch",
+    "memory",
+    "web_page",
+    "endurance",
+)
 
 
 def main(groups):

@@ -1,5 +1,6 @@
 import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
@@ -9,11 +10,14 @@ from PySide6.QtWidgets import QApplication
 from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Sample
 from losslab.core.runs.defaults import set_up
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes.scene import scene_of
 from losslab.gui.window.app import prepare
 from tests.core.support import experiment_of
-from tests.gui.driver import Driver
+from tests.gui.driver import Driver, pump
 
+# As play visits them: evenly in the logarithm.
+EPOCHS = np.unique(np.expm1(np.linspace(1, np.log(999), 130)).astype(int)).tolist()
 ERROR_TERMS = {
     "widrow-hoff": lambda y, s: y - s,
     "perceptron": lambda y, s: y - np.sign(s),
@@ -90,6 +94,19 @@ def paint():
     for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
         QApplication.sendPostedEvents(None, kind)
     QCursor.pos()  # a question that the server answers only after all that came before it
+
+
+def frame_times(app):
+    def frame(epoch):
+        app.model.session.seek(Cursor(epoch))
+        paint()
+        assert app.frame.cursor.epoch == epoch
+
+    times = []
+    for epoch in EPOCHS:
+        pump()  # a worker that has work is now in the middle of a slice
+        times.append(timed(partial(frame, epoch)))
+    return times
 
 
 def run_event_loop(seconds):

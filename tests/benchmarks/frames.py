@@ -11,27 +11,22 @@ from losslab.core.data.holding_out import with_fresh_held
 from losslab.core.runs.cost_list import COSTS, FOUR_COSTS
 from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor
-from tests.gui.driver import pump
 
-from .common import blobs, ms, open_app, paint, row, run_event_loop, show, timed, within
+from .common import (
+    EPOCHS,
+    blobs,
+    frame_times,
+    ms,
+    open_app,
+    row,
+    run_event_loop,
+    show,
+    timed,
+    within,
+)
 from .notebook import Notebook
 
-# As play visits them: evenly in the logarithm.
-EPOCHS = np.unique(np.expm1(np.linspace(1, np.log(999), 130)).astype(int)).tolist()
 FIVE = (*FOUR_COSTS, COSTS["sigmoid-mismatch"])
-
-
-def frame_times(app):
-    def frame(epoch):
-        app.model.session.seek(Cursor(epoch))
-        paint()
-        assert app.frame.cursor.epoch == epoch
-
-    times = []
-    for epoch in EPOCHS:
-        pump()  # a worker that has work is now in the middle of a slice
-        times.append(timed(partial(frame, epoch)))
-    return times
 
 
 def median_frames(app, cases):

@@ -26,6 +26,7 @@ from losslab.core.runs.run import finish
 from losslab.core.scenes.frame import compose
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.gui.panels.mistakes import MistakesView
+from losslab.gui.panels.sweep import SweepView
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.divider import Divider
@@ -47,7 +48,18 @@ KEYS = (
     + ["Shift+Down", "Shift+Up", "Home", "Ctrl+Shift+Z", "Esc", "Del", "Tab", "Shift+N", "Shift+K"]
     + list("123456COWTPVVKKJ0RNNFESLDBZZHAGGY")
 )  # fmt: skip
-RARE_KEYS = ["F5", "Ctrl++", "Ctrl+-", "Ctrl+D", "Ctrl+N", "Ctrl+Shift+N", "Ctrl+C", "?", "Ctrl+E"]
+RARE_KEYS = [
+    "Ctrl+0",
+    "F5",
+    "Ctrl++",
+    "Ctrl+-",
+    "Ctrl+D",
+    "Ctrl+N",
+    "Ctrl+Shift+N",
+    "Ctrl+C",
+    "?",
+    "Ctrl+E",
+]
 NUMBERS = {
     "rate": ["0.01", "0,05", "0.2", "1e6", "1e-9", "0", "x", "0.001"],
     "epochs": ["1", "2", "17", "60", "300", "0", "1.5"],
@@ -107,6 +119,7 @@ class Monkey:
             self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 2,
             self.place_point: 20, self.write_lesson: 25, self.close_or_restore: 5,
             self.hold_out: 20, self.tick_in_menu: 30, self.move_divider: 8, self.judge_mistakes: 15,
+            self.compare: 30, self.type_range: 10,
             self.draw_line: 15, self.show_bound: 6,
         }  # fmt: skip
 
@@ -299,6 +312,24 @@ class Monkey:
         entries = self.app.submenu(self.random.choice(["panels", "layers"]))
         entries[title := self.random.choice(list(entries))].trigger()
         return title
+
+    def compare(self):
+        self.app.workspace.summon_bar()
+        self.app.click(self.app.workspace.top_bar.buttons["compare"], settle=False)
+        if not (menu := QApplication.activePopupWidget()):
+            return None
+        entry = self.random.choice([action for action in menu.actions() if action.text()])
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+        return entry.text()
+
+    def type_range(self):
+        for view in self.visible(SweepView):
+            part = self.random.choice(list(view.fields))
+            text = self.random.choice(["0", "0.001", "0.5", "3", "25", "26", "1e9", "x"])
+            if view.fields[part].isVisible():
+                self.app.type(view.fields[part], text, settle=False)
+                return part, text
+        return None
 
     def move_divider(self):
         for divider in self.visible(Divider)[:: self.random.choice([1, -1])][:1]:

@@ -1,10 +1,12 @@
 """The Compare menu, sweeps and scikit-learn, in the real window."""
 
 import csv
+from unittest import mock
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from losslab.gui.state.worker import Worker
 from losslab.main import main
 
 from .driver import pixels, rgb
@@ -151,3 +153,27 @@ def test_every_algorithm_that_can_train_the_cost_is_compared(app):
     compare(app, "Algorithms")
     names = [run.algorithm.name for run in app.scene.experiments]
     assert names == ["batch", "minibatch", "single", "momentum"]
+
+
+def test_a_dragged_point_follows_the_pointer_before_its_lines_do(app):
+    compare(app, "Learning rates")
+    app.go_to(100)
+    plot, first = app.plot, app.experiment.data.points[0]
+    blue, to = rgb(app.stage.theme.colours.classes[1]), (1.3, 0.9)
+    with mock.patch.object(Worker, "_ask"):  # so that nothing is trained
+        app.drag(plot, [plot.mapping.pixel(*first), plot.mapping.pixel(*to)], False, settle=False)
+        assert (app.frame.scene.experiment.data.points[0] == first).all()
+        assert app.colour_at(*to) == blue != app.colour_at(*first)
+    app.drag(plot, [plot.mapping.pixel(*first), plot.mapping.pixel(1.2, 0.9)])
+    assert app.frame.scene.experiment.data.points[0] == pytest.approx((1.2, 0.9), abs=0.01)
+
+
+def test_one_key_leads_back_to_the_opening_view_with_the_settings_kept(app):
+    opened = app.scene.view
+    app.pick(cost="hinge")
+    compare(app, "L2")
+    app.press("H", "W", "Z", "Ctrl+0")
+    assert (app.scene.view, app.experiment.cost.name) == (opened, "hinge")
+    assert len(app.frame.traces) == 1
+    app.press("Ctrl+Z")
+    assert app.scene.swept == "l2"
