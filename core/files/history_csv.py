@@ -1,6 +1,6 @@
 """This module writes the history of a scene's runs as CSV, by epoch or by update.
 
-A history can have millions of rows, so it is made in pieces that go straight to the disk.
+A history can have millions of rows, so it is made in chunks that go straight to the disk.
 """
 
 import codecs
@@ -20,11 +20,11 @@ from ..scenes.worksheet import Step
 from ..support.arrays import Floats
 from .safe_cells import safe_cell
 
-_ROWS_IN_A_PIECE = 200
+_ROWS_IN_A_CHUNK = 200
 
 
-class Piece(NamedTuple):
-    """A piece is the next bytes of a file, with the share of the work that is then done."""
+class Chunk(NamedTuple):
+    """A chunk is the next bytes of a file, with the share of the work that is then done."""
 
     content: bytes
     share: float
@@ -61,7 +61,7 @@ def _columns(run: Run, together: OneVsRest | None, epochs: range, width: int) ->
     return columns
 
 
-def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterator[Piece]:
+def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterator[Chunk]:
     """Yield a row for each epoch and class of the run at that position. The first has the head."""
     width = max(len(each.start) for each in scene.experiments)
     together = trained if isinstance(trained, OneVsRest) else None
@@ -71,8 +71,8 @@ def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterat
     named = scene.kept or scene.swept
     done, total = 0, sum(run.epochs + 1 for run in runs)
     for run in runs:
-        for first in range(0, run.epochs + 1, _ROWS_IN_A_PIECE):
-            epochs = range(first, min(first + _ROWS_IN_A_PIECE, run.epochs + 1))
+        for first in range(0, run.epochs + 1, _ROWS_IN_A_CHUNK):
+            epochs = range(first, min(first + _ROWS_IN_A_CHUNK, run.epochs + 1))
             columns = _columns(run, together, epochs, width)
             if scene.swept in NUMBERS:
                 columns[scene.swept] = [scene.swept_values[position]] * len(epochs)
@@ -81,12 +81,12 @@ def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterat
             if position == done == 0:
                 # Without the mark, Excel misreads accents, and the Greek in the runs' names.
                 mark = codecs.BOM_UTF8 if named or together else b""
-                yield Piece(mark + _csv([columns]), 0)
+                yield Chunk(mark + _csv([columns]), 0)
             done += len(epochs)
-            yield Piece(_csv(zip(*columns.values(), strict=True)), done / total)
+            yield Chunk(_csv(zip(*columns.values(), strict=True)), done / total)
 
 
-def updates_csv(experiment: Experiment, steps: list[Step], answers: bool) -> Iterator[Piece]:
+def updates_csv(experiment: Experiment, steps: list[Step], answers: bool) -> Iterator[Chunk]:
     """Yield a row for each update. One point's x, y, s and r have columns; a batch's have none."""
     places, alone = range(len(experiment.start)), experiment.points_per_update == 1
     given, asked = ["batch_size"], [f"{name}{at}" for name in ("dw", "w") for at in places]
@@ -106,6 +106,6 @@ def updates_csv(experiment: Experiment, steps: list[Step], answers: bool) -> Ite
             *(_cells(worked) if answers else [""] * len(asked)),
         ]
 
-    yield Piece(_csv([["epoch", "update", *given, *asked]]), 0)
-    for first in range(0, len(steps), _ROWS_IN_A_PIECE):
-        yield Piece(_csv(map(row, steps[first : first + _ROWS_IN_A_PIECE])), first / len(steps))
+    yield Chunk(_csv([["epoch", "update", *given, *asked]]), 0)
+    for first in range(0, len(steps), _ROWS_IN_A_CHUNK):
+        yield Chunk(_csv(map(row, steps[first : first + _ROWS_IN_A_CHUNK])), first / len(steps))

@@ -30,7 +30,7 @@ from losslab.gui.export.request import (
     handout,
     walkthrough,
 )
-from losslab.gui.export.texts import pieces_of, saving
+from losslab.gui.export.texts import chunks_of, saving
 from losslab.gui.widgets.theme import load_fonts
 
 
@@ -124,4 +124,4 @@ def export(options: Namespace) -> None:
     if request.kind in PAINTED:
         write_bytes(Path(options.output), _picture(request))
     else:
-        finish(saving(Path(options.output), pieces_of(request, {})))
+        finish(saving(Path(options.output), chunks_of(request, {})))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
-from losslab.core.files.history_csv import Piece
+from losslab.core.files.history_csv import Chunk
 from losslab.core.i18n.language import InputError, Message, percent
 from losslab.gui.export.request import PAINTED, Request
 from losslab.gui.state.intents import Intents
@@ -54,7 +54,7 @@ class Exporter(QObject):
         if request.kind in PAINTED:
             self._in_worker(pipeline.compute(request, known), self._begin_painting)
         else:
-            self._save(texts.pieces_of(request, known))
+            self._save(texts.chunks_of(request, known))
 
     def cancel(self) -> None:
         self.stop()
@@ -128,9 +128,9 @@ class Exporter(QObject):
         self._finish(Message("The picture is on the clipboard."))
 
     def _write(self, content: bytes) -> None:
-        self._save([Piece(content, 1)])
+        self._save([Chunk(content, 1)])
 
-    def _save(self, pieces: Iterable[Piece | None]) -> None:
+    def _save(self, chunks: Iterable[Chunk | None]) -> None:
         from losslab.gui.export.texts import saving
 
         path, too_late = self._path, Event()
@@ -145,7 +145,7 @@ class Exporter(QObject):
                 too_late.set()
 
         written = Message("Exported {name}.", name=path.name)
-        job = saving(path, pieces, too_late.is_set)
+        job = saving(path, chunks, too_late.is_set)
         self._in_worker(job, lambda _: self._finish(written), follow)
 
     def _finish(self, message: Message) -> None:

@@ -1,11 +1,11 @@
-"""Tables and scripts need no painting. They are made in pieces, which `saving` writes."""
+"""Tables and scripts need no painting. They are made in chunks, which `saving` writes."""
 
 import os
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from losslab.core.files.history_csv import Piece, history_csv, updates_csv
+from losslab.core.files.history_csv import Chunk, history_csv, updates_csv
 from losslab.core.files.script import script_for
 from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.one_vs_rest import OneVsRest, train_classes
@@ -28,13 +28,13 @@ def result_of(job: Iterator[Result | None]) -> Generator[None, None, Result]:
     return result
 
 
-def _within(pieces: Iterable[Piece], start: float, end: float) -> Iterator[Piece]:
-    return (Piece(content, start + share * (end - start)) for content, share in pieces)
+def _within(chunks: Iterable[Chunk], start: float, end: float) -> Iterator[Chunk]:
+    return (Chunk(content, start + share * (end - start)) for content, share in chunks)
 
 
 def _trained(
     experiment: Experiment, known: Known, start: float, end: float
-) -> Generator[Piece, None, Any]:
+) -> Generator[Chunk, None, Any]:
     """Return the run, or those of all its classes, and yield progress from `start` to `end`."""
     job: Any = train
     if experiment.data.many_classes:
@@ -42,7 +42,7 @@ def _trained(
     finished = known.get((job, experiment))
     for trained in [finished] if finished else job(experiment):
         share = trained.epochs / max(1, experiment.last_epoch) if trained else 0
-        yield Piece(b"", start + share * (end - start))
+        yield Chunk(b"", start + share * (end - start))
     for run in trained.runs if isinstance(trained, OneVsRest) else [trained]:
         if run.failure:
             raise run.failure
@@ -61,7 +61,7 @@ def worked(experiment: Experiment, span: range, known: Known) -> Generator[None,
     return (yield from result_of(steps_of(run, span)))
 
 
-def _history(scene: Scene, known: Known) -> Iterator[Piece]:
+def _history(scene: Scene, known: Known) -> Iterator[Chunk]:
     """The runs are trained one by one, so that only one is held at a time."""
     count = len(scene.experiments)
     for position, experiment in enumerate(scene.experiments):
@@ -70,26 +70,26 @@ def _history(scene: Scene, known: Known) -> Iterator[Piece]:
         yield from _within(history_csv(scene, position, trained), middle, end)
 
 
-def pieces_of(request: Request, known: Known) -> Iterator[Piece | None]:
+def chunks_of(request: Request, known: Known) -> Iterator[Chunk | None]:
     scene, _, span, _ = request.parts[0]
     experiment = scene.experiment
     if request.kind == POINTS:
         from losslab.core.tables import dataset_csv
 
         # Without the mark, Excel reads accents in the wrong encoding.
-        yield Piece(dataset_csv(experiment.data).encode("utf-8-sig"), 1)
+        yield Chunk(dataset_csv(experiment.data).encode("utf-8-sig"), 1)
     elif request.kind == UPDATES:
         steps = yield from worked(experiment, span, known)
         yield from _within(updates_csv(experiment, steps, request.answers), 0.5, 1)
     elif request.kind == "py":
         trained = yield from _trained(experiment, known, 0, 1)
-        yield Piece(script_for(trained, full_names_of(scene.experiments)[scene.chosen]).encode(), 1)
+        yield Chunk(script_for(trained, full_names_of(scene.experiments)[scene.chosen]).encode(), 1)
     else:
         yield from _history(scene, known)
 
 
 def saving(
-    path: Path, pieces: Iterable[Piece | None], may_finish: Callable[[], bool] = lambda: True
+    path: Path, chunks: Iterable[Chunk | None], may_finish: Callable[[], bool] = lambda: True
 ) -> Generator[float, None, None]:
     """Write a file, as a job that yields its progress. Closing it leaves any old file as it was.
 
@@ -97,10 +97,10 @@ def saving(
     """
     with replacing(path) as temporary, temporary.open("wb") as file:
         share, synced = 0.0, 0
-        for piece in pieces:
-            if piece is not None:
-                file.write(piece.content)
-                share = min(piece.share, 0.99)
+        for chunk in chunks:
+            if chunk is not None:
+                file.write(chunk.content)
+                share = min(chunk.share, 0.99)
             if file.tell() - synced > _UNSYNCED_BYTES:
                 os.fsync(file.fileno())
                 synced = file.tell()

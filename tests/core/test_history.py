@@ -21,7 +21,7 @@ def content_of(*runs, linked=True):
     )
     trained = (finish((train_classes if run.data.many_classes else train)(run)) for run in runs)
     return b"".join(
-        piece.content for at, run in enumerate(trained) for piece in history_csv(scene, at, run)
+        chunk.content for at, run in enumerate(trained) for chunk in history_csv(scene, at, run)
     )
 
 
@@ -81,7 +81,7 @@ def test_a_row_for_each_update_of_a_stretch_that_crosses_epochs(size):
         TWELVE, algorithm="minibatch", cost="logistic", batch_size=size, shuffle=False, start=START
     )
     steps = finish(steps_of(run, range(2, 15)))
-    content = b"".join(piece.content for piece in updates_csv(run.experiment, steps, True))
+    content = b"".join(chunk.content for chunk in updates_csv(run.experiment, steps, True))
     rows = list(csv.DictReader(content.decode().splitlines()))
     path = by_hand(TWELVE, "logistic", 0.01, 5, batch_size=size)[2:16]
 
