@@ -22,6 +22,7 @@ from ..support.child import Child, ChildEnded
 from .cost_list import COSTS, HINGE, LOGISTIC, WIDROW_HOFF, Cost
 
 _MOST_ITERATIONS = 10_000_000  # of an SVM's solver, which unscaled features can keep busy for ever
+_TOLERANCE = 1e-7  # of an SVM's scores; a weight that adds less than this to them is 0
 _HARDLY_ANY_L2 = 1e-5  # on features of unit variance
 
 
@@ -77,7 +78,7 @@ def _svm(problem: Problem, separable: bool) -> Call:
         features = problem.X[:, 1:]
         spread = float(((features - features.mean(axis=0)) ** 2).sum()) if len(features) else 0.0
         C = 10.0 ** round(-math.log10(_HARDLY_ANY_L2 * max(spread, 1e-100)))
-    options: dict[str, Any] = {"tol": 1e-7, "max_iter": _MOST_ITERATIONS}
+    options: dict[str, Any] = {"tol": _TOLERANCE, "max_iter": _MOST_ITERATIONS}
     if _has_bias(problem):
         return Call("svm", "SVC", {"C": C}, {"kernel": "linear", **options}, centres=True)
     # SVC always has a bias, and LinearSVC takes no infinite C.
@@ -128,7 +129,9 @@ class ScikitLearn(TrainingAlgorithm):
         with warnings.catch_warnings(action="ignore"):  # the verdict says whether it arrived
             model.fit(features - centre, problem.y, sample_weight=problem.importance(problem.y))
         w = np.ravel(model.coef_)
-        return np.asarray(np.append(model.intercept_ - w @ centre, w) / call.divisor)
+        w = np.append(model.intercept_ - w @ centre, w) / call.divisor
+        sizes = stability.column_sizes(problem.X)
+        return stability.denoise(w, _TOLERANCE * min(1.0, np.abs(w * sizes).max()) / sizes)
 
 
 def _modules() -> dict[str, Any]:

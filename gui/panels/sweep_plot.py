@@ -26,7 +26,8 @@ from losslab.gui.widgets.theme import faded, text_width
 _SIDE_ROOM = 0.045  # beyond the first run and the last, as a share of the way between them
 # Heights are counted in lines of small type. A low plot names its lane's runs beside them.
 _LEAST_TALL = 14
-_TALL_LANE, _LOW_LANE = 3.1, 1.5
+_TALL_LANE, _LOW_LANE = 3.3, 1.5
+_MOST_EVEN = 999  # epochs, on an axis that is not logarithmic
 _FLATTENS = 8  # a cost so many times the middle one would flatten the rest, and waits instead
 
 
@@ -43,10 +44,22 @@ class _Scale(NamedTuple):
             return np.asarray((levels - self.bottom) / (self.top - self.bottom))
 
 
-def _epoch_scale(frame: Frame) -> _Scale:
+def _even_scale(
+    low: float, high: float, most_ticks: float, least_step: float, unit: str = ""
+) -> _Scale:
+    size = high - low if high - low > 1e-100 else 1.0
+    step = round_step(max(size / most_ticks, least_step))
+    first, last = math.floor(low / step), max(math.ceil(high / step), int(low == 0))
+    ticks = tuple((each * step, number(each * step) + unit) for each in range(first, last + 1))
+    return _Scale(first * step, last * step, ticks)
+
+
+def _epoch_scale(frame: Frame, most_ticks: float) -> _Scale:
     """It has room for every arrival, so that it holds still during play."""
     last, known = frame.scene.experiment.epochs, frame.arrivals.epochs if frame.arrivals else ()
     arrived = [epoch for epoch in known if epoch is not None] or [0, last]
+    if max(arrived) <= min(_MOST_EVEN, 10 * max(min(arrived), 1)):
+        return _even_scale(0, max(arrived), most_ticks, 1)
     first = 10 ** int(math.log10(min(arrived))) if min(arrived) else 0
     last = min(last, 10 ** math.ceil(math.log10(max(arrived) + 1)))
     ticks = [(epoch, text) for epoch, text in epoch_ticks(last) if epoch >= first]
@@ -54,7 +67,7 @@ def _epoch_scale(frame: Frame) -> _Scale:
     return _Scale(bottom, top, tuple((math.log1p(at), text) for at, text in ticks), True)
 
 
-def _linear_scale(frame: Frame, figures: Figures, most_ticks: float) -> _Scale:
+def _figure_scale(frame: Frame, figures: Figures, most_ticks: float) -> _Scale:
     """No run that is going to diverge has a say in it."""
     sound = np.array([not trace.run.diverged for trace in frame.traces])
     values = figures.values[:, sound if sound.any() else slice(None)].ravel()
@@ -64,12 +77,8 @@ def _linear_scale(frame: Frame, figures: Figures, most_ticks: float) -> _Scale:
         start = max(abs(trace.run.costs[0]) for trace in frame.traces)
         values = values[np.abs(values) <= max(start, _FLATTENS * np.median(np.abs(values)))]
     low, high = values.min(initial=0.0), values.max(initial=0.0)
-    size = high - low if high - low > 1e-100 else 1.0
-    step = round_step(max(size / most_ticks, float(counting)))
-    first, last = math.floor(low / step), max(math.ceil(high / step), int(low == 0))
     unit = "%" if counting and frame.scene.tested else ""
-    ticks = tuple((each * step, number(each * step) + unit) for each in range(first, last + 1))
-    return _Scale(first * step, last * step, ticks)
+    return _even_scale(low, high, most_ticks, float(counting), unit)
 
 
 def _round_values(scene: Scene) -> list[list[float]]:
@@ -143,11 +152,11 @@ class SweepPlot(Plot):
         self._figures = figures_of(frame)
         lane = _TALL_LANE if self._tall else _LOW_LANE
         lines = max(2.0, self.height() / size - lane - (6.4 if self._tall else 5.2))
+        most = min(5.0, max(1.0, lines / 2.2))
         if scene.view.of(SWEEP).outcome == "epochs":
-            self._scale = _epoch_scale(frame)
+            self._scale = _epoch_scale(frame, most)
         else:
-            most = min(5.0, max(1.0, lines / 2.2))
-            self._scale = _linear_scale(frame, self._figures, most)
+            self._scale = _figure_scale(frame, self._figures, most)
         bottom, top, ticks, _ = self._scale
         line = 1 / lines
         self._lane = 1 + 0.8 * line
@@ -188,26 +197,25 @@ class SweepPlot(Plot):
             )
         self._draw_limit(canvas, scene)
         here, colour = self.places[scene.chosen], theme.line_colour(scene.colour)
-        row = self._lane + (0.27 if self._tall else 0.5) * lane.height
+        row = self._lane + (0.25 if self._tall else 0.5) * lane.height
         canvas.lines([[(here, bounds.bottom), (here, row)]], faded(colour, 0.4), theme.line)
         if not scene.view.shows("numbers"):
             self._draw_runs(canvas, frame, np.full(len(self.places), row), hollow=False)
             return
+        self._draw_figures(canvas, frame, figures, row)
+
+    def _draw_figures(self, canvas: Canvas, frame: Frame, figures: Figures, row: float) -> None:
+        """`row` is the height at which runs wait in the lane."""
         heights = self._scale.heights(figures.values)
-        heights[:, figures.diverged] = np.nan
-        heights[~(np.abs(heights - 0.5) <= 0.5 + 1e-9)] = np.nan
+        on_scale = (np.abs(heights - 0.5) <= 0.5 + 1e-9) & ~figures.diverged
+        waiting = ~on_scale & ~figures.diverged
+        heights[~on_scale] = np.nan
         for held_out in reversed(range(len(heights))):
-            self._join(canvas, scene, heights[held_out], bool(held_out))
-        waiting = np.isnan(heights[0]) & ~figures.diverged
-        if len(heights) > 1:
-            lost = np.isnan(heights[1]) & ~np.isnan(heights[0])
-            self._draw_runs(canvas, frame, np.where(lost, row, heights[1]), hollow=True)
-            waiting |= lost
-        self._draw_runs(
-            canvas, frame, np.where(np.isnan(heights[0]) & waiting, row, heights[0]), False
-        )
+            self._join(canvas, frame.scene, heights[held_out], bool(held_out))
+            shown = np.where(waiting[held_out], row, heights[held_out])
+            self._draw_runs(canvas, frame, shown, hollow=bool(held_out))
         self._draw_diverged(canvas, frame, figures.diverged, row)
-        self._name_lane(canvas, frame, figures.diverged, waiting)
+        self._name_lane(canvas, frame, figures.diverged, waiting.any(axis=0))
 
     def _draw_limit(self, canvas: Canvas, scene: Scene) -> None:
         theme, bounds, alarm = self.theme, canvas.bounds, self.theme.colours.alarm
@@ -234,8 +242,8 @@ class SweepPlot(Plot):
             canvas.segments(*ends, self.theme.colours.axis, width)
 
     def _radius(self, chosen: bool) -> float:
-        room = self.mapping.area.width() / len(self.places) / 2
-        return self.theme.px(16) if chosen else round(min(self.theme.px(11), max(3, 0.9 * room)))
+        usual, room = self.theme.small / 1.8, self.mapping.area.width() / len(self.places) / 2
+        return round(1.45 * usual if chosen else min(usual, max(3, 0.9 * room)))
 
     def _draw_runs(self, canvas: Canvas, frame: Frame, heights: Floats, hollow: bool) -> None:
         theme, card, chosen = self.theme, self.theme.colours.card, frame.scene.chosen

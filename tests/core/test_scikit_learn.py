@@ -80,6 +80,10 @@ def test_what_it_says_with_no_l2(data, cost, kind, said):
     assert [str(fix.title) for fix in verdict.fixes] == (["Add L2"] if kind == "growing" else [])
 
 
+def test_a_bias_within_the_solvers_tolerance_of_zero_is_zero():
+    assert solved(TWELVE, "hinge").weights[-1, 0] == 0
+
+
 def test_an_answer_short_of_the_minimum_is_not_called_the_minimum():
     run = solved(CROSSED, "hinge", l2=0.1)
     poor = replace(run, states=run.states / 9, costs=run.experiment.cost_at(run.states / 9))
