@@ -43,6 +43,7 @@ def is_used(file):
 
 data = [(str(build.SOURCE / path), str(path.parent)) for path in build.own_data()]
 data += collect_data_files("sklearn.datasets", includes=["data/*", "descr/*"])
+data += collect_data_files("nbformat", includes=["**/*.json"])
 for package in dependencies():
     data += copy_metadata(package.name)
 
@@ -58,6 +59,14 @@ analysis = Analysis(
         "PySide6.QtSvg",
         "sklearn.datasets.data",
         "sklearn.datasets.descr",
+        # Users' own code may import these, and notebooks are read with the last two.
+        "sklearn.discriminant_analysis",
+        "sklearn.linear_model",
+        "sklearn.pipeline",
+        "sklearn.preprocessing",
+        "sklearn.svm",
+        "IPython.core.inputtransformer2",
+        "nbformat",
     ],
     excludes=[
         "PIL.AvifImagePlugin",

@@ -31,4 +31,5 @@ def fresh_user(tmp_path, monkeypatch):
     set_language("en")
     yield
     set_language("en")
-    remote.reports.clear()
+    remote.allowed.clear()
+    remote.profiles.clear()

@@ -20,8 +20,7 @@ from losslab.core.scenes.edits import with_view
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.panels import PANELS
 from losslab.core.scenes.scene import Caption, scene_of
-from losslab.core.usercode.host import ClassName
-from losslab.core.usercode.source import Source
+from losslab.core.usercode.source import ClassName, Source
 from losslab.core.usercode.user_cost import UserCost
 from scripts import bootstrap
 

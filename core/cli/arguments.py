@@ -14,6 +14,7 @@ from ..runs.sweep import MOST_SWEPT
 from ..scenes.panels import PANELS, WHOLE_VIEW
 from ..support.limits import check_names
 from ..support.version import VERSION
+from .code_flags import add_call_options
 from .data_source import add_table_options
 
 Parsed = TypeVar("Parsed")
@@ -117,6 +118,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
         help=tr("a penalty in m, or in y and s; or “r = …”, an error term"),
     )
     add("--code", type=Path, metavar="FILE", help=tr("your own classes, in a .py or .ipynb file"))
+    add_call_options(parser, number)
     add("--algorithm", choices=ALGORITHMS)
     _add_settings(parser)
     add(

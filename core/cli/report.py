@@ -14,13 +14,10 @@ from ..i18n.language import InputError, Message, percent, tr
 from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, Algorithm
 from ..runs.cost_list import COSTS, FOUR_COSTS, SIGMOID_BUG
 from ..runs.experiment import NUMBERS, SETTINGS, Experiment
-from ..runs.run import finish
 from ..runs.sweep import with_value
-from ..usercode.code_file import read_source
-from ..usercode.user_classes import UserAlgorithm, UserClass, load_classes
-from ..usercode.user_cost import UserCost
 from ..verdicts.judging import about_class
 from ..verdicts.verdict import KINDS
+from .code_flags import call_as_json, own_rate, users_classes
 from .data_source import held_out, load
 from .outcome import Trained
 
@@ -47,29 +44,23 @@ def _algorithm(options: Namespace) -> Algorithm:
     return algorithm
 
 
-def _users_classes(options: Namespace, notices: list[Message]) -> list[UserClass]:
-    if options.code is None:
-        return []
-    loaded = finish(load_classes(read_source(options.code), 3))
-    doubts = (doubt for each in loaded.report.doubts.values() for doubt in each)
-    notices += [error.message for error in (*loaded.report.errors, *doubts)]
-    return loaded.classes
-
-
-def _experiments(data: Dataset, options: Namespace, own: list[UserClass]) -> list[Experiment]:
+def _experiments(data: Dataset, options: Namespace, notices: list[Message]) -> list[Experiment]:
     given = {name: value for name, value in vars(options).items() if name in SETTINGS}
     if options.data in DATA_SETS:
         given.setdefault("standardise", DATA_SETS[options.data].standardise)
     base = Experiment(data, **given)
-    costs = [*(COSTS[name] for name in options.cost), *map(typed_cost, options.formula)]
-    costs += [each for each in own if isinstance(each, UserCost)]
-    algorithms: list[Algorithm] = [each for each in own if isinstance(each, UserAlgorithm)]
+    own_costs, algorithms = users_classes(options, base, notices)
+    costs = [*(COSTS[name] for name in options.cost), *map(typed_cost, options.formula), *own_costs]
+    # A model brings its own way of training, and leaves the file's costs to ours.
+    only_models = not any(each.call.returns_weights for each in algorithms)
+    if not algorithms or (only_models and (costs or options.algorithm)):
+        algorithms.insert(0, _algorithm(options))
     experiments = []
-    for algorithm in algorithms or [_algorithm(options)]:
+    for algorithm in algorithms:
         trained = costs or [*filter(algorithm.can_train, (*FOUR_COSTS, SIGMOID_BUG))]
-        # A class that takes no cost would give the same run for each.
-        for cost in trained[:1] if algorithms and not algorithm.takes_cost else trained:
-            experiments.append(replace(base, algorithm=algorithm, cost=cost))
+        epochs = algorithm.own_epochs or base.epochs
+        for cost in [algorithm.own_measure] if algorithm.own_measure else trained:
+            experiments.append(replace(base, algorithm=algorithm, cost=cost, epochs=epochs))
     return experiments
 
 
@@ -79,7 +70,7 @@ def report(options: Namespace) -> None:
         raise InputError(data.missing)
     data, of_held = held_out(data, options)
     notices += of_held
-    experiments = _experiments(data, options, _users_classes(options, notices))
+    experiments = _experiments(data, options, notices)
     notices += remarks(data)
     for text in options.formula:
         if doubt := typed_cost(text).doubt:
@@ -160,7 +151,10 @@ def _as_json(data: Dataset, outcomes: list[Trained]) -> str:
             "epochs": trace.reached,
             "verdict": outcome.worst.kind,
             "algorithm": trace.experiment.algorithm.name,
-            "rate": trace.experiment.rate if trace.experiment.uses("rate") else None,
+            "rate": trace.experiment.rate
+            if trace.experiment.uses("rate")
+            else own_rate(trace.experiment),
+            **({"call": call_as_json(call)} if (call := trace.experiment.algorithm.call) else {}),
             "updates": outcome.updates,
             "confusion": trace.confusion().counts.tolist(),
         }

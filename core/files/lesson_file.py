@@ -17,7 +17,6 @@ from ..scenes.lesson import Document, Resume, points_in
 from ..scenes.scene import Scene
 from ..support.atomic import reason
 from ..support.decoding import text_of
-from ..usercode.source import Source
 from . import records, schema, version1
 
 # A point takes at most 76 bytes, so whatever is opened can be written again, with room for text.
@@ -162,7 +161,7 @@ def _document(record: schema.FileRecord | version1.FirstFile) -> Document:
             data.append(records.dataset_from(points))
 
     carried = record.code if isinstance(record, schema.FileRecord) else []
-    code = [Source(each.text, each.origin) for each in carried]
+    code = list(map(records.source_from, carried))
 
     def scene(entry: schema.SceneRecord | version1.FirstScene, place: Message) -> Scene:
         with _reading(place):

@@ -19,14 +19,18 @@ from ..scenes.view import Bounds, View
 from ..scenes.your_line import YourLine
 from ..support.arrays import Floats
 from ..support.limits import check_names
-from ..usercode.host import ClassName
-from ..usercode.inspection import AlgorithmReport
-from ..usercode.source import Source
-from ..usercode.user_classes import UserAlgorithm
+from ..usercode.call import Argument, ModelCall
+from ..usercode.signatures import HANDED_ON
+from ..usercode.source import ClassName, Source
+from ..usercode.user_algorithm import UserAlgorithm
 from ..usercode.user_cost import UserCost
 from . import schema
 
 _RUN_FIELDS = [name for name in schema.RunRecord.model_fields if name in SETTINGS]
+_CALL_FIELDS = (
+    *("method", "labels", "ones", "form", "classes"),
+    *("data_first", "changed", "pace", "zero_is_positive"),
+)
 _DATA_FIELDS = ("name", "axis_names", "class_names", "built_in", "edited")
 
 
@@ -111,20 +115,26 @@ def _experiment(
 ) -> Experiment:
     """A user's class is only named here. Its code is not run."""
 
-    def named(name: str, position: int) -> ClassName:
+    def named(name: str, position: int, cells: tuple[int, int]) -> ClassName:
         if position >= len(code) or not name.isidentifier():
             raise InputError(Message("A run refers to a class that is not in the file."))
-        return ClassName(code[position], name)
+        return ClassName(code[position], name, *cells)
 
     if own := record.user_algorithm:
-        report = AlgorithmReport(own.arguments, own.pace)
-        algorithm: Algorithm = UserAlgorithm(named(record.algorithm, own.code), report)
+        call = ModelCall(
+            arguments=tuple(Argument(**dict(each)) for each in own.numbers),
+            handed_on=tuple(name for name in own.arguments if name in HANDED_ON),
+            **_fields(own, _CALL_FIELDS),
+        )
+        algorithm: Algorithm = UserAlgorithm(named(record.algorithm, own.code, own.cells), call)
     else:
         algorithm = algorithm_named(record.algorithm)
-    if record.cost_code is None:
+    if algorithm.own_measure:
+        cost = algorithm.own_measure
+    elif record.cost_code is None:
         cost = cost_named(record.cost, record.formula)
     else:
-        cost = UserCost(named(record.cost, record.cost_code))
+        cost = UserCost(named(record.cost, record.cost_code, record.cost_cells))
     return Experiment(
         data,
         algorithm,
@@ -135,23 +145,33 @@ def _experiment(
     )
 
 
+def source_from(record: schema.CodeRecord) -> Source:
+    modules = tuple(Source(each.text, each.origin) for each in record.modules)
+    return Source(record.text, record.origin, modules)
+
+
 def code_record(source: Source) -> schema.CodeRecord:
-    return schema.CodeRecord(**_fields(source, schema.CodeRecord.model_fields))
+    fields = schema.ModuleRecord.model_fields
+    modules = [schema.ModuleRecord(**_fields(each, fields)) for each in source.modules]
+    return schema.CodeRecord(modules=modules, **_fields(source, fields))
 
 
 def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
     cost, algorithm, own = run.cost, run.algorithm, None
-    if isinstance(algorithm, UserAlgorithm):
+    if named := algorithm.named:
         own = schema.UserAlgorithmRecord(
-            code=code.index(algorithm.named.source),
-            arguments=algorithm.report.arguments[:50],
-            pace=algorithm.report.pace,
+            code=code.index(named.source),
+            cells=(named.cell, named.until),
+            arguments=algorithm.call.handed_on,
+            numbers=[schema.ArgumentRecord(**each._asdict()) for each in algorithm.call.arguments],
+            **_fields(algorithm.call, _CALL_FIELDS),
         )
     return schema.RunRecord(
-        algorithm=algorithm.name,
+        algorithm=(algorithm.named or algorithm).name,
         user_algorithm=own,
-        cost=cost.name,
-        cost_code=code.index(cost.named.source) if isinstance(cost, UserCost) else None,
+        cost=(cost.named or cost).name,
+        cost_code=code.index(cost.named.source) if cost.named else None,
+        cost_cells=(cost.named.cell, cost.named.until) if cost.named else (0, 0),
         formula=cost.formula,
         options=schema.OptionsRecord(**_fields(run, schema.OptionsRecord.model_fields)),
         **_fields(run, _RUN_FIELDS),

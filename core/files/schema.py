@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ..data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
-from ..usercode.source import MAX_CHARACTERS
+from ..usercode.source import MAX_CHARACTERS, MAX_MODULES
 
 VERSION = 3
 
@@ -56,15 +56,42 @@ class DataRecord(Record):
     held_out: HeldOutRecord | None = None
 
 
+class ModuleRecord(Record):
+    origin: Annotated[str, Field(max_length=MAX_TEXT, pattern=r"^\w+(/\w+)*\.py$")]
+    text: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+
+
 class CodeRecord(Record):
     origin: Text = ""
     text: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+    modules: Annotated[list[ModuleRecord], Field(max_length=MAX_MODULES, fail_fast=True)] = []
+
+
+# Scripts write these names as code, so nothing but a name may pass.
+Name = Annotated[str, Field(max_length=MAX_TEXT, pattern=r"^[^\W\d]\w*$")]
+
+
+class ArgumentRecord(Record):
+    name: Name
+    value: int | float | None
+    role: Literal["", "rate", "epochs", "inputs", "classes"] = ""
+    of_method: bool = False
 
 
 class UserAlgorithmRecord(Record):
     code: Count
+    cells: tuple[Count, Count] = (0, 0)
     arguments: Names
     pace: Literal["jump", "epoch", "point"]
+    method: Name = "get_w"
+    labels: Literal["zero-one", "signs", "one-hot", "one-hot-signs"] = "signs"
+    ones: Literal["none", "first", "last"] = "first"
+    form: Literal["arrays", "column", "lists", "transposed"] = "arrays"
+    classes: Literal["each", "all"] = "each"
+    numbers: Annotated[list[ArgumentRecord], Field(max_length=200, fail_fast=True)] = []
+    data_first: bool = False
+    changed: Annotated[tuple[Text, ...], Field(max_length=250, fail_fast=True)] = ()
+    zero_is_positive: bool = False
 
 
 class OptionsRecord(Record):
@@ -78,6 +105,7 @@ class RunRecord(Record):
     cost: Text
     formula: Text = ""
     cost_code: Count | None = None
+    cost_cells: tuple[Count, Count] = (0, 0)
     user_algorithm: UserAlgorithmRecord | None = None
     rate: float
     decay: float = 0.0

@@ -6,7 +6,6 @@ Users' text reaches the script only through `repr`, inside a comment, so it cann
 A class of their own is copied in only once they have chosen to run it.
 """
 
-import ast
 from typing import NamedTuple
 
 from ..data.dataset import Dataset, HeldOut
@@ -17,11 +16,8 @@ from ..runs.experiment import Experiment
 from ..runs.loop_code import import_lines, indented, training_lines
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
-from ..usercode.course import assumed_by, cost_listing
-from ..usercode.host import ClassName
-from ..usercode.source import statements_for
-from ..usercode.user_classes import UserAlgorithm
-from ..usercode.user_cost import UserCost
+from ..usercode import script_lines
+from ..usercode.recording import takes_all_classes
 
 
 class _Part(NamedTuple):
@@ -37,14 +33,17 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
     for run in runs:
         if run.failure:
             raise run.failure
-    if isinstance(experiment.algorithm, UserAlgorithm):
-        part = _users_algorithm(experiment, experiment.algorithm)
+    named, call = experiment.algorithm.named, experiment.algorithm.call
+    if named:
+        part = _Part([], script_lines.algorithm_lines(experiment, named, call))
     elif experiment.one_step:
         part = _Part([], training_lines(experiment))
     else:
         part = _loop(runs)
     training = [*part.each, "", "print(w.tolist())"]
-    if data.many_classes:
+    if named and takes_all_classes(experiment, call):
+        training = [*part.each, "", "print(W)"]
+    elif data.many_classes:
         training = [
             "# " + tr("Each class against the rest; the highest score wins."),
             "W = []",
@@ -58,6 +57,7 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
     lines = ["# " + tr("Made by LossLab. Prints the final weights, bias first.")]
     if name:
         lines.append("# " + tr("The run: {name}", name=repr(name)))
+    lines += script_lines.future_imports(experiment)
     if data.held_out:
         lines += ["import sys", ""]
     lines += [
@@ -128,51 +128,7 @@ def _test(experiment: Experiment) -> list[str]:
     ]
 
 
-def _definition(name: str, code: str, variable: str) -> list[str]:
-    """Write a class with all that it needs, and then give it a name of ours."""
-    statements = ast.parse(code).body
-    made = [f"{variable} = {name}"]
-    if "abstract" in code:
-        made.append(f"{variable}.__abstractmethods__ = ()  # " + tr("only one method is needed"))
-    return ["", *filter(None, [assumed_by(statements), code]), "", *made]
-
-
-def _cost_class(cost: Cost) -> list[str]:
-    if isinstance(cost, UserCost):
-        return _definition(cost.name, _needed(cost.named), "Cost")
-    return _definition(cost.class_name, cost_listing(cost), "Cost")
-
-
-def _needed(named: ClassName) -> str:
-    statements = statements_for(named.source, [named.name])
-    future = (each for each in statements if getattr(each, "module", "") != "__future__")
-    return "\n\n".join(map(ast.unparse, future))
-
-
-def _users_algorithm(experiment: Experiment, algorithm: UserAlgorithm) -> _Part:
-    written = {
-        "cost_function": "Cost()",
-        "initial_weights": f"np.array({list(map(float, experiment.start))})",
-    }
-    given = ", ".join(
-        f"{name}={written.get(name) or repr(value)}" for name, value in experiment.arguments.items()
-    )
-    definitions = [
-        *(_cost_class(experiment.cost) if algorithm.takes_cost else []),
-        *_definition(algorithm.name, _needed(algorithm.named), "Algorithm"),
-    ]
-    training = [
-        f"np.random.seed({experiment.seed})",
-        f"w = np.ravel(Algorithm({given}).get_w(X, y))",
-    ]
-    if not experiment.bias:
-        training.append("w[0] = 0  # " + tr("no bias"))
-    return _Part(definitions, training)
-
-
 def _gradient(cost: Cost) -> list[str]:
-    if isinstance(cost, UserCost):
-        return [*_cost_class(cost), "gradient = Cost().get_gradient"]
     functions = dict(cost.helpers)
     if cost.code_calls_penalty:
         functions["penalty(y, s)"] = cost.penalty_code
@@ -187,5 +143,10 @@ def _loop(runs: tuple[Run, ...]) -> _Part:
     count = f"epochs = {epochs[0] if alike else epochs}"
     if any(run.stopped_early for run in runs):
         count += "  # " + tr("training diverges after this epoch")
-    once = [*_gradient(experiment.cost), f"rate = {experiment.rate!r}", count]
-    return _Part(once, training_lines(experiment, epochs="epochs" if alike else "epochs[target]"))
+    once = [f"rate = {experiment.rate!r}", count]
+    each = training_lines(experiment, epochs="epochs" if alike else "epochs[target]")
+    if not experiment.cost.named:
+        return _Part([*_gradient(experiment.cost), *once], each)
+    # A user's cost may remember its calls, so each class gets it afresh.
+    defined = script_lines.cost_lines(experiment.cost, experiment.seed)
+    return _Part(once, [*defined, "gradient = Cost().get_gradient", "", *each])

@@ -75,13 +75,25 @@ def _penalty_from(errors: _Curve, y: float) -> _Curve:
     return _Curve(area.scores, values - least)
 
 
+def _continued(penalties: _Curve, errors: _Curve, k: float) -> _Curve:
+    """Where rounding makes a penalty infinite, as it does ln(1 − σ), carry it on as r has it."""
+    scores, known = penalties.scores, np.isfinite(penalties.values)
+    if known.all() or not known.any():
+        return penalties
+    integral = -errors.integral()(scores) / k
+    offsets = np.interp(scores, scores[known], (penalties.values - integral)[known])
+    return _Curve(scores, np.where(known, penalties.values, integral + offsets))
+
+
 class CostTable:
     @np.errstate(all="ignore")
-    def __init__(self, error_term: OfScores, penalty: OfScores | None = None) -> None:
+    def __init__(
+        self, error_term: OfScores, penalty: OfScores | None = None, k: float = 1.0
+    ) -> None:
         self._integrated = penalty is None
         self._errors = {y: _sampled(error_term, y) for y in (-1.0, 1.0)}
         self._penalties = {
-            y: _sampled(penalty, y) if penalty else _penalty_from(errors, y)
+            y: _continued(_sampled(penalty, y), errors, k) if penalty else _penalty_from(errors, y)
             for y, errors in self._errors.items()
         }
 

@@ -72,6 +72,9 @@ class Algorithm:
     # Verdicts may then reason from how it works: it solves least squares at once, or each of its
     # steps is the rate times a fading sum of the pulls.
     understood: bool = False
+    # A user's class has its `ClassName`, and the `ModelCall` by which it is trained.
+    named: Any = field(default=None, init=False)
+    call: Any = field(default=None, init=False)
 
     @cached_property
     def arguments(self) -> frozenset[str]:
@@ -100,7 +103,31 @@ class Algorithm:
         """Say whether the experiment's cost is the one that it trains, and no mere measure."""
         return self.takes_cost or self.understood
 
+    @property
+    def own_measure(self) -> Cost | None:
+        """This stands in for the cost, where the algorithm takes none and none is known."""
+        return None
+
+    @property
+    def own_epochs(self) -> int | None:
+        """This is how many epochs it asks for, where the experiment's do not reach it."""
+        return None
+
+    @property
+    def has_own_bias(self) -> bool:
+        """Say whether it keeps a bias whatever the first column of X is."""
+        return False
+
+    def particulars(self, experiment: "Experiment") -> dict[str, str]:
+        """Return the words for whatever it is told beyond the experiment's settings."""
+        return {}
+
+    def summary_of(self, experiment: "Experiment") -> Message:
+        return self.summary or experiment.cost.summary
+
     def can_train(self, cost: Cost) -> bool:
+        if self.own_measure or cost.only_measures:
+            return cost == self.own_measure
         return self.takes_cost or cost.least_squares
 
     def refusal(self, cost: Cost) -> Message:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 from .. import costs
 from ..algorithms import SGD, Problem
 from ..i18n.language import Message
@@ -31,7 +33,10 @@ class Cost(costs.PointwiseCost):
     sums_over_points = True  # whether its gradient is Σ r·x and nothing else
     repeatable = True  # whether the same scores always get the same gradient
     zero_is_positive = False  # whether a point on the line is called +1
-    ready = True  # False for code from a file that the user has not chosen to run
+    ready = True  # False where its curve is unknown, as it is for code that has not been run
+    only_measures = False  # whether it has no gradient, so that nothing can train it
+    uphill = False  # whether its gradient is written to be subtracted
+    named: Any = None  # the `ClassName` of a user's cost
     flaw: Message | None = None  # why it cannot work, and the costs that would
     repairs: tuple[tuple[Message, "Cost"], ...] = ()
 
@@ -114,6 +119,29 @@ class _SigmoidBug(Cost, costs.SigmoidMismatch):
     )
 
 
+class _Mistakes(Cost):
+    """This measures code that takes no cost. The mean of its penalty is the share that is wrong."""
+
+    name = "mistakes"
+    title = Message("Mistakes")
+    rule = Message("{text}", text="—")
+    summary = Message("It takes no cost, so it is measured by its mistakes.")
+    sums_over_points = False
+    only_measures = True
+
+    def penalty(self, y: Floats, score: Floats) -> Floats:
+        positive = score >= 0 if self.zero_is_positive else score > 0
+        return np.asarray(positive != (y > 0), dtype=float)
+
+    def error_term(self, y: Floats, score: Floats) -> Floats:
+        return np.nan * y * score
+
+
+class _MistakesWithZeroPositive(_Mistakes):
+    zero_is_positive = True
+
+
+MISTAKES: dict[bool, Cost] = {False: _Mistakes(), True: _MistakesWithZeroPositive()}  # by that
 FOUR_COSTS: tuple[Cost, ...] = (_WidrowHoff(), _Perceptron(), _Hinge(), _Logistic())
 WIDROW_HOFF, PERCEPTRON, HINGE, LOGISTIC = FOUR_COSTS
 SIGMOID_BUG = _SigmoidBug()

@@ -187,6 +187,10 @@ class Experiment:
         if len(self.start) != 3 + len(self.extras):
             count = 3 + len(self.extras)
             raise InputError(Message("The start needs {count} weights, bias first.", count=count))
+        if self.algorithm.own_measure or self.cost.only_measures:
+            object.__setattr__(self, "cost", self.algorithm.own_measure or WIDROW_HOFF)
+        if self.algorithm.has_own_bias:
+            object.__setattr__(self, "bias", True)
         if not self.algorithm.can_train(self.cost):
             raise InputError(self.algorithm.refusal(self.cost))
         if not self.bias:
@@ -208,11 +212,25 @@ class Experiment:
 
     def uses(self, name: str) -> bool:
         """Say whether a change to that setting could change the run."""
-        if name in ("seed", "epochs") and not (self.one_step or self.algorithm.descends):
-            return True  # a user's class may draw at random, and its steps fill the timeline
+        if name == "bias":
+            return not self.algorithm.has_own_bias
+        if name == "seed" and self.algorithm.named:
+            return True  # a user's class may draw at random
+        if name == "epochs" and not (self.one_step or self.algorithm.descends):
+            return True  # its steps fill the timeline
         if name in ("shuffle", "seed") and self.updates_per_epoch == 1:
             return False
         return self.takes(name) and (name != "seed" or self.shuffle)
+
+    @property
+    def user_parts(self) -> list[Any]:
+        """These are its cost and its algorithm, where they are users' classes."""
+        return [part for part in (self.cost, self.algorithm) if part.named]
+
+    @property
+    def knows_its_cost(self) -> bool:
+        """Say whether the cost on screen is what the run descends. Else it counts the mistakes."""
+        return self.cost.ready and not self.cost.only_measures
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -300,13 +318,20 @@ class Experiment:
     @np.errstate(all="ignore")
     def cost_at(self, w: Floats, rows: Indices | slice = slice(None)) -> Floats:
         """Return what the updates descend, for one w or for each row of w."""
+        if not self.knows_its_cost:
+            return self._share_wrong(w, self.design.X[rows], self.design.y[rows])
         problem = self.problem
         mean = problem.mean_penalty(problem.X[rows], problem.y[rows], w)
         return mean + problem.l2_penalty(w) if self.l2 else mean
 
+    def _share_wrong(self, w: Floats, X: Floats, y: Floats) -> Floats:
+        return np.asarray((self.called_positive(self.denoise(w), X) != (y > 0)).mean(axis=-1))
+
     @np.errstate(all="ignore")
     def held_cost_at(self, w: Floats) -> Floats:
         """Return the held-out points' mean penalty. L2 is no part of how well they are fitted."""
+        if not self.knows_its_cost:
+            return self._share_wrong(w, self.design.held_X, self.design.held_y)
         return self.problem.mean_penalty(self.design.held_X, self.design.held_y, w)
 
     def called_positive(self, w: Floats, X: Floats | None = None, threshold: float = 0.0) -> Mask:

@@ -10,12 +10,10 @@ from ..i18n.keys import key_name
 from ..i18n.language import InputError, Message, joined
 from ..runs import sweep
 from ..runs.algorithm_list import FULL_BATCH
-from ..runs.cost_list import FOUR_COSTS, Cost
+from ..runs.cost_list import FOUR_COSTS, MISTAKES, Cost
 from ..runs.defaults import default_rate, set_up
 from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
-from ..usercode.user_classes import UserAlgorithm, UserClass
-from ..usercode.user_cost import UserCost
 from .colours import colour_of, recoloured
 from .panels import LEARNING, PANELS, SCORES, SWEEP
 from .scene import MOST_KEPT, Scene
@@ -97,7 +95,7 @@ def with_settings(scene: Scene, **changes: Any) -> Scene:
     algorithm, cost = changes.get("algorithm", old.algorithm), changes.get("cost", old.cost)
     if not algorithm.can_train(cost) and "algorithm" in changes:
         # A cost with a kink gives way to another, as the perceptron's does to hinge.
-        able = filter(algorithm.can_train, FOUR_COSTS)
+        able = filter(algorithm.can_train, (*FOUR_COSTS, *MISTAKES.values()))
         changes["cost"] = min(able, key=lambda each: each.smooth != cost.smooth)
     elif not algorithm.can_train(cost):
         changes["algorithm"] = FULL_BATCH
@@ -230,42 +228,6 @@ def removing(scene: Scene, position: int) -> Scene:
 
 def removing_chosen(scene: Scene) -> Scene:
     return removing(scene, scene.chosen)
-
-
-def with_class(scene: Scene, chosen: UserClass) -> Scene:
-    return with_settings(scene, **{"cost" if isinstance(chosen, UserCost) else "algorithm": chosen})
-
-
-def beside(scene: Scene, edited: UserClass) -> Scene:
-    """Run an edited class beside the run that it came from, or in place of an earlier edit."""
-    run = scene.experiment
-    old = run.cost if isinstance(edited, UserCost) else run.algorithm
-    again = isinstance(old, UserCost | UserAlgorithm) and not old.named.source.origin
-    twin = scene.experiments.count(run) > 1
-    if again or twin:
-        return with_class(scene, edited)
-    # A plot for each, so that both counts show.
-    return with_view(
-        with_class(keeping(scene), edited), overlaid=scene.several and scene.view.overlaid
-    )
-
-
-def with_reloaded(scene: Scene, classes: list[UserClass]) -> Scene:
-    """Each class of a file takes the place of its earlier self."""
-    newer = {(type(each), each.name, each.named.source.origin): each for each in classes}
-    swaps: dict[Any, Any] = {
-        old: newer.get((type(old), old.name, old.named.source.origin), old)
-        for old in scene.user_classes
-    }
-    runs = (
-        replace(
-            run,
-            cost=swaps.get(run.cost, run.cost),
-            algorithm=swaps.get(run.algorithm, run.algorithm),
-        )
-        for run in scene.experiments
-    )
-    return with_runs(scene, runs)
 
 
 def comparing(scene: Scene, on: bool) -> Scene:

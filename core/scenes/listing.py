@@ -1,16 +1,12 @@
 """What the Code panel shows of an experiment: its cost, or its training loop, as a short class."""
 
-import ast
-from itertools import count
 from typing import NamedTuple
 
 from ..i18n.language import InputError
 from ..runs.experiment import Experiment
 from ..runs.loop_code import import_lines, indented, training_lines
 from ..usercode.course import cost_listing, narrowed
-from ..usercode.host import ClassName
-from ..usercode.source import CodeError, statements_for
-from ..usercode.user_classes import UserClass
+from ..usercode.extracts import excerpt
 
 
 class Listing(NamedTuple):
@@ -20,36 +16,14 @@ class Listing(NamedTuple):
 
 def listing_of(experiment: Experiment, loop: bool) -> Listing:
     part = experiment.algorithm if loop else experiment.cost
-    if isinstance(part, UserClass):
-        return excerpt(part.named)
+    if part.named or experiment.cost.only_measures:
+        return Listing(*excerpt(part.named or experiment.algorithm.named))
     if not loop:
         return Listing(cost_listing(experiment.cost))
     try:
         return Listing(narrowed(_jump(experiment) if experiment.one_step else _descent(experiment)))
     except InputError as error:
         return Listing(f"# {error}")
-
-
-def excerpt(named: ClassName) -> Listing:
-    """Return a file's class with all that it needs, or the whole of what was typed."""
-    source, lines = named.source, named.source.text.split("\n")
-    try:
-        statements = statements_for(source, [named.name]) if source.origin else []
-    except CodeError:
-        statements = []
-    shown: list[tuple[str, int]] = []
-    for statement in statements:
-        first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-        written = "\n".join(lines[first - 1 : statement.end_lineno])
-        alone = statement.col_offset == 0 and len(ast.parse(written).body) == 1
-        if shown and isinstance(statement, ast.ClassDef | ast.FunctionDef):
-            shown.append(("", 0))
-        start = source.cell_and_line(first)[1]
-        shown += zip((written if alone else ast.unparse(statement)).split("\n"), count(start))
-    if not shown:
-        return Listing(source.text)
-    texts, numbers = zip(*shown, strict=True)
-    return Listing("\n".join(texts), numbers)
 
 
 def _jump(experiment: Experiment) -> list[str]:

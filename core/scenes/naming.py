@@ -3,13 +3,12 @@
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..i18n.language import current_language
 from ..runs.algorithm_list import FULL_BATCH
 from ..runs.cost_list import Cost
 from ..runs.experiment import SETTINGS, Experiment
-from ..usercode.user_classes import UserClass
 
 _LONGEST_FORMULA = 16
 _ROOM_FOR_NAMES = 72  # in characters, for the whole set
@@ -31,9 +30,9 @@ def cost_title(cost: Cost) -> str:
     return text or str(cost.title)
 
 
-def files_to_name(parts: Iterable[object]) -> dict[object, str]:
+def files_to_name(parts: Iterable[Any]) -> dict[object, str]:
     """Return what to put after the title of each class that has a namesake in another file."""
-    own = [part for part in parts if isinstance(part, UserClass) and part.named.source.origin]
+    own = [part for part in parts if part.named and part.named.source.origin]
     return {
         part: f" ({part.named.source.origin})"
         for part in own
@@ -45,10 +44,15 @@ def _traits(run: Experiment, files: dict[object, str]) -> _Traits:
     """Return only those that bear on this run."""
     algorithm = run.algorithm
     label = str(algorithm.label) + files.get(algorithm, "")
+    cost = cost_title(run.cost) + files.get(run.cost, "")
     traits = {
-        "cost": _Trait(run.cost, cost_title(run.cost) + files.get(run.cost, "")),
-        "algorithm": _Trait(algorithm, label, algorithm is FULL_BATCH),
+        "cost": _Trait(run.cost, cost),
+        "algorithm": _Trait(algorithm.named or algorithm, label, algorithm is FULL_BATCH),
     }
+    if run.cost.only_measures:
+        del traits["cost"]
+    for name, phrase in algorithm.particulars(run).items():
+        traits[f"{algorithm.name}.{name}"] = _Trait(phrase, phrase)
     # A batch of a chosen size differs from one that its algorithm fixes, which needs no words.
     size = run.points_per_update
     words = SETTINGS["batch_size"].phrase(size) if run.uses("batch_size") else ""
@@ -100,7 +104,7 @@ def _named_by(
     choose: Callable[[_Traits, list[_Traits]], list[str]], everyone: list[_Traits]
 ) -> tuple[str, ...]:
     names = [
-        " · ".join(traits[name].text for name in choose(traits, everyone) or ["cost"])
+        " · ".join(traits[name].text for name in choose(traits, everyone) or [*traits][:1])
         for traits in everyone
     ]
     return tuple(

@@ -9,8 +9,7 @@ from ..runs.cost_list import COSTS, Cost
 from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
 from ..support.limits import check_names
-from ..usercode.user_classes import UserAlgorithm, UserClass
-from ..usercode.user_cost import UserCost
+from ..usercode.user_code import UserClass
 from ..verdicts.bound import is_one_point_perceptron
 from .colours import COLOURS, colour_of, colours_along, colours_for
 from .naming import names_of
@@ -108,8 +107,7 @@ class Scene:
 
     @property
     def user_classes(self) -> list[UserClass]:
-        parts = (part for run in self.experiments for part in (run.cost, run.algorithm))
-        return [part for part in dict.fromkeys(parts) if isinstance(part, UserCost | UserAlgorithm)]
+        return list(dict.fromkeys(part for run in self.experiments for part in run.user_parts))
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Checks on what a program passes to the training algorithms, with errors for its programmer."""
+"""These check what a program passes to the training algorithms, with errors for its programmer."""
 
 import math
 import warnings
@@ -13,6 +13,7 @@ from ..i18n.language import Message
 from . import review
 from .arrays import Floats
 from .parameters import is_ours
+from .purity import leaves_no_trace
 
 
 def problem(
@@ -29,7 +30,7 @@ def problem(
     any_targets = getattr(instance, "least_squares", False) and not balanced
     points, labels = _training_set(X, y, any_targets)
     if not is_ours(instance.get_gradient):
-        _review_gradient(instance, points, labels)
+        instance = _Reviewed(instance)
     return points, labels, instance
 
 
@@ -84,11 +85,12 @@ def seed(random_state: "int | np.random.RandomState | None") -> int:
     return random_state
 
 
-def _review_gradient(cost: Any, X: Floats, y: Floats) -> None:
-    """Refuse a program's own `get_gradient` if it cannot train, and warn of lesser mistakes."""
-    with np.errstate(all="ignore"):
+class _Reviewed(review.FirstCallChecked):
+    """This refuses a program's gradient that cannot train, and warns of lesser mistakes."""
+
+    def _first(self, X: Floats, y: Floats, scores: Floats) -> Floats:
         try:
-            review.gradient_of(cost, X, y, np.zeros(len(y)))
+            gradient = super()._first(X, y, scores)
         except review.ClassError:
             raise
         except ValueError as error:
@@ -99,9 +101,17 @@ def _review_gradient(cost: Any, X: Floats, y: Floats) -> None:
                 columns=X.shape[1],
                 error=str(error),
             )
-            raise review.ClassError(review.found_in(cost, "get_gradient", text)) from error
-        found: list[review.Finding] = []
-        with suppress(Exception):  # a class need not work on our single points to train
-            found += review.doubts(cost)
-    for finding in found:
-        warnings.warn(str(finding.message()), stacklevel=7)
+            raise review.found_in(self._cost, "get_gradient", text) from error
+        for mistake in _lesser_mistakes(self._cost, X.shape[1]):
+            warnings.warn(str(mistake), stacklevel=2)
+        return gradient
+
+
+def _lesser_mistakes(cost: Any, d: int) -> list[review.ClassError]:
+    """Probe the cost on made-up points, unless that could change what it does next."""
+    with suppress(Exception), np.errstate(all="ignore"):  # it need not work on those to train
+        if leaves_no_trace(cost, "get_gradient", "get_cost"):
+            probe = review.Probe(cost, d)
+            if probe.is_pointwise():
+                return [each for each in (probe.wrong_way(), probe.mismatch()) if each]
+    return []

@@ -1,4 +1,4 @@
-"""Calling a function in a process of its own, which can be stopped and whose crash costs nothing.
+"""This calls a function in a process of its own, which can be stopped or crash at no cost.
 
 `multiprocessing` would run the user's script again in the child, or need its `__main__` guard.
 So the child is LossLab itself, started with `FLAG`, and the call travels as a pickle.
@@ -37,7 +37,7 @@ class ChildEnded(Exception):
 
 
 class Child:
-    """Answers calls in the order that they were made, until it is closed."""
+    """A child answers calls in the order that they were made, until it is closed."""
 
     def __init__(self) -> None:
         self.ended = False
@@ -48,7 +48,7 @@ class Child:
     def call(
         self, function: Callable[..., Result], *arguments: object
     ) -> Generator[None, None, Result]:
-        """Yields while it waits. The function must be importable by its name.
+        """This yields while it waits. The function must be importable by its name.
 
         What it raises is raised here.
         """
@@ -93,7 +93,7 @@ class Child:
 
 
 def in_child(function: Callable[..., Result], *arguments: object) -> Iterator[Result | None]:
-    """A job that makes one call in a new child, and yields its result. Closing it ends both."""
+    """This job makes one call in a new child, and yields its result. Closing it ends both."""
     child = Child()
     try:
         result = yield from child.call(function, *arguments)
@@ -103,7 +103,7 @@ def in_child(function: Callable[..., Result], *arguments: object) -> Iterator[Re
 
 
 def own_command() -> list[str]:
-    """What starts this same LossLab."""
+    """Return the command that starts this same LossLab."""
     # -P keeps our own folder, with its `core` and `gui`, from hiding the user's modules.
     script = ["-P", str(Path(__file__).resolve().parents[2] / "main.py")]
     return [sys.executable, *([] if getattr(sys, "frozen", False) else script)]
@@ -139,7 +139,7 @@ def _memory(pid: int) -> int:
 
 
 def serve() -> NoReturn:
-    """The child's side: answer calls until the parent goes."""
+    """In the child, answer calls until the parent goes."""
     # Nothing that the function prints or reads may touch the pipes.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for standard in (0, 1):
@@ -164,7 +164,7 @@ def _answer(request: bytes) -> _Outcome:
 
 
 def _listen(requests: IO[bytes], waiting: SimpleQueue[bytes]) -> None:
-    """In a thread, so that the child ends with its parent even in the middle of a call."""
+    """This runs in a thread, so that the child ends with its parent even during a call."""
     try:
         while True:
             waiting.put(pickle.load(requests))

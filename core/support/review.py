@@ -1,51 +1,50 @@
-"""Checks on a cost that someone else wrote, which name the mistake and its line."""
+"""These checks on a cost that someone else wrote name the mistake and its line."""
 
 import inspect
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from ..i18n.language import InputError, Message, signed
 from .arrays import Floats
 
-# Away from the usual kinks at 0 and ±1.
+# These lie away from the usual kinks at 0 and ±1.
 _SCORES = np.array([-2.3, -1.6, -0.7, -0.3, 0.4, 0.8, 1.6, 2.7])
 _LABELS = (1.0, -1.0)
+_NUDGE = 1e-5
+_TOLERANCE = 2e-3  # the 1e-5 that many add inside a logarithm is no mistake
 _ARGUMENTS = {"get_gradient": "X, y, y_pred", "get_cost": "y, y_pred", "get_w": "X, y"}
 
 
-class Finding(NamedTuple):
-    name: str  # of the class
-    line: int
-    text: Message
+class ClassError(InputError):
+    """This is a mistake in a class. It is raised where the class cannot train, and else told."""
 
-    def message(self, place: Message | None = None) -> Message:
-        place = place or Message("line {line}", line=str(self.line))
+    def __init__(self, name: str, text: Message, line: int = 0, file: str = "") -> None:
+        self.name, self.text, self.line, self.file = name, text, line, file
+        super().__init__(self.at(Message("line {line}", line=str(line))))
+
+    def at(self, place: Message) -> Message:
         return Message("{name}, {place}: {text}", name=self.name, place=place, text=self.text)
 
-
-class ClassError(InputError):
-    """A mistake that leaves a class unable to train."""
-
-    def __init__(self, finding: Finding) -> None:
-        super().__init__(finding.message())
-        self.finding = finding
-
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.finding,)
+        return type(self), (self.name, self.text, self.line, self.file)
 
 
-def found_in(owner: Any, method: str, text: Message) -> Finding:
-    """At the method's last line, which is where it returns."""
+def found_in(owner: Any, method: str, text: Message) -> ClassError:
+    """Blame the method's last line, which is where it returns."""
     code = getattr(getattr(owner, method), "__code__", None)
-    line = max(line or 0 for _, _, line in code.co_lines()) if code else 0
-    return Finding(type(owner).__name__, line, text)
+    if code is None:
+        return ClassError(type(owner).__name__, text)
+    line = max(line or 0 for _, _, line in code.co_lines())
+    return ClassError(type(owner).__name__, text, line, code.co_filename)
 
 
-def found_at_def(kind: type, method: str, text: Message) -> Finding:
+def found_at_def(kind: type, method: str, text: Message) -> ClassError:
     code = getattr(getattr(kind, method), "__code__", None)
-    return Finding(kind.__name__, code.co_firstlineno if code else 0, text)
+    if code is None:
+        return ClassError(kind.__name__, text)
+    return ClassError(kind.__name__, text, code.co_firstlineno, code.co_filename)
 
 
 def check_arguments(owner: Any, method: str) -> None:
@@ -66,11 +65,11 @@ def check_arguments(owner: Any, method: str) -> None:
             text = Message("under @staticmethod there is no self: {method}({wanted}).", **words)
         else:
             text = Message("{method} must take the arguments {wanted}.", **words)
-        raise ClassError(found_at_def(type(owner), method, text)) from None
+        raise found_at_def(type(owner), method, text) from None
 
 
 def shape_of(result: Any, X: Floats) -> Message:
-    """With the number of points as n, since a trial's points are not the user's."""
+    """Write a shape with the number of points as n, which says more than the number."""
     shape, (n, d) = np.shape(result), X.shape
     if n == d or n not in shape:
         return Message("{text}", text=str(shape))
@@ -100,74 +99,161 @@ def gradient_of(cost: Any, X: Floats, y: Floats, scores: Floats) -> Floats:
         text = Message("get_gradient returns a list, and must return a NumPy array.")
     else:
         return np.asarray(gradient, dtype=float)
-    raise ClassError(found_in(cost, "get_gradient", text))
+    raise found_in(cost, "get_gradient", text)
 
 
-def error_terms(cost: Any, y: float, scores: Floats) -> Floats:
-    """Xᵀr is r itself for the single point x = [1]."""
-    one = np.ones((1, 1))
-    return np.ravel([cost.get_gradient(one, np.array([y]), s) for s in scores[:, None].copy()])
+class FirstCallChecked:
+    """This checks the first gradient that training asks of a cost, and asks for none itself."""
+
+    def __init__(self, cost: Any) -> None:
+        self._cost = cost
+        self.get_gradient: Callable[[Floats, Floats, Floats], Floats] = self._first
+
+    def _first(self, X: Floats, y: Floats, scores: Floats) -> Floats:
+        self.get_gradient = self._cost.get_gradient
+        return gradient_of(self._cost, X, y, scores)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._cost, name)
 
 
-def penalties(cost: Any, y: float, scores: Floats) -> Floats:
-    costs = [cost.get_cost(np.array([y]), s) for s in scores[:, None].copy()]
-    return np.array(costs, dtype=float).ravel()
-
-
-def wrong_way(cost: Any) -> Finding | None:
-    """A gradient that pushes mistakes further out, or that never lets go of a correct point."""
-    if all((y * error_terms(cost, y, -y * np.array([0.7, 1.6])) < 0).all() for y in _LABELS):
-        text = Message(
-            "the sign is flipped, so mistakes get worse. SGD adds the gradient: "
-            "use y − prediction, not prediction − y."
-        )
-        return found_in(cost, "get_gradient", text)
-    for y in _LABELS:
-        pulls = y * error_terms(cost, y, y * np.geomspace(0.1, 1e6, 30))
-        if (pulls > 1e-3).all():
-            text = Message(
-                "for y = {label} the error term can never reach 0: it stays near {value}, "
-                "so the weights grow for ever.",
-                label=signed(y),
-                value=round(y * pulls[-1], 3),
-            )
-            return found_in(cost, "get_gradient", text)
-    return None
-
-
-def slope_factor(cost: Any, mismatch: Message | None = None) -> float | Finding | None:
-    """k in r = −k · d(get_cost)/ds, or why there is none. None where there is no get_cost.
-
-    `mismatch` is said in place of the figures that show the two to disagree.
-    """
+def _or_nan(function: Callable[..., Any], *arguments: Any) -> float:
+    """Return the first number that it gives. Code need not work on points that we made up."""
     try:
-        rises = [
-            penalties(cost, y, _SCORES + 1e-5) - penalties(cost, y, _SCORES - 1e-5) for y in _LABELS
-        ]
-    except (AttributeError, NotImplementedError):
-        return None
-    falls = np.ravel(rises) / -2e-5 + 0.0
-    if np.isnan(falls).all():
-        return found_in(
-            cost, "get_cost", Message("get_cost returns no number. Is a return missing?")
+        return float(np.asarray(function(*arguments), dtype=float).flat[0])
+    except Exception:
+        return np.nan
+
+
+class Probe:
+    """A probe asks a cost about made-up points, so that cost must be one that will never train."""
+
+    def __init__(self, cost: Any, d: int) -> None:
+        self._cost = cost
+        self._bias_alone = np.eye(1, d)
+        self.y = np.array([1.0, -1, -1, 1, -1, 1, -1, -1])
+        self._X = np.random.RandomState(0).uniform(-1, 1, (len(self.y), d))
+        self._X[:, 0] = 1
+
+    def gradient(self, scores: Floats = _SCORES) -> Floats:
+        return gradient_of(self._cost, self._X.copy(), self.y.copy(), scores.copy())
+
+    def error_terms(self, y: float, scores: Floats) -> Floats:
+        """The gradient starts with r itself for the single point x = (1, 0, …, 0)."""
+        ask, x = self._cost.get_gradient, self._bias_alone
+        errors = np.array([_or_nan(ask, x, np.array([y]), s) for s in scores[:, None].copy()])
+        known = ~np.isnan(errors)
+        if known.all() or not known.any():
+            return errors
+        # `math.exp` overflows on a huge score, where the error term has long been level.
+        order = np.argsort(scores[known])
+        return np.where(
+            known, errors, np.interp(scores, scores[known][order], errors[known][order])
         )
-    errors = np.ravel([error_terms(cost, y, _SCORES) for y in _LABELS])
+
+    def penalties(self, y: float, scores: Floats) -> Floats:
+        ask = getattr(self._cost, "get_cost", None)
+        return np.array([_or_nan(ask, np.array([y]), s) for s in scores[:, None].copy()])  # type: ignore[arg-type]
+
+    def batch_cost(self, scores: Floats = _SCORES) -> float:
+        return _or_nan(lambda: self._cost.get_cost(self.y.copy(), scores.copy()))
+
+    def _for_each_point(self, of_label: Callable[[float, Floats], Floats]) -> Floats:
+        return np.where(self.y > 0, of_label(1.0, _SCORES), of_label(-1.0, _SCORES))
+
+    def mean_penalty(self) -> float:
+        return float(self._for_each_point(self.penalties).mean())
+
+    def sums_over_points(self) -> bool:
+        return bool(np.allclose(self.gradient(), self._for_each_point(self.error_terms) @ self._X))
+
+    def is_pointwise(self) -> bool:
+        """Say whether its gradient is the sum or the mean of r·x, with each r its own point's."""
+        total = self._for_each_point(self.error_terms) @ self._X
+        return any(np.allclose(self.gradient(), total / count) for count in (1, len(self.y)))
+
+    def is_uphill(self) -> bool:
+        wrong_side = np.array([0.7, 1.6])
+        return all((y * self.error_terms(y, -y * wrong_side) < 0).all() for y in _LABELS)
+
+    def wrong_way(self) -> ClassError | None:
+        """Name a gradient that pushes mistakes further out, or never lets go of a correct point."""
+        if self.is_uphill():
+            text = Message(
+                "the sign is flipped, so mistakes get worse. SGD adds the gradient: "
+                "use y − prediction, not prediction − y."
+            )
+            return found_in(self._cost, "get_gradient", text)
+        for y in _LABELS:
+            pulls = y * self.error_terms(y, y * np.geomspace(0.1, 1e6, 30))
+            if (pulls > 1e-3).all():
+                text = Message(
+                    "for y = {label} the error term can never reach 0: it stays near {value}, "
+                    "so the weights grow for ever.",
+                    label=signed(y),
+                    value=round(y * pulls[-1], 3),
+                )
+                return found_in(self._cost, "get_gradient", text)
+        return None
+
+    def slope_factor(self) -> float | None:
+        """Return the k of r = −k · d(get_cost)/ds, if one suits every single point."""
+        errors = np.ravel([self.error_terms(y, _SCORES) for y in _LABELS])
+        return _factor(errors, np.ravel([self._slopes(y) for y in _LABELS]))
+
+    def mismatch(self) -> ClassError | None:
+        """Name a get_cost that the gradient does not descend. A root or a multiple will do."""
+        if not hasattr(self._cost, "get_cost"):
+            return None
+        try:
+            check_arguments(self._cost, "get_cost")
+            returned = self._cost.get_cost(self.y.copy(), _SCORES.copy())
+        except ClassError as error:
+            return error
+        except Exception:
+            return None
+        if getattr(self._cost.get_cost, "__isabstractmethod__", False):
+            return None
+        if returned is None:
+            text = Message("get_cost returns no number. Is a return missing?")
+            return found_in(self._cost, "get_cost", text)
+        nudges = _NUDGE * np.eye(len(self.y))
+        rises = [
+            self.batch_cost(_SCORES + each) - self.batch_cost(_SCORES - each) for each in nudges
+        ]
+        falls = np.array(rises) / (-2 * _NUDGE) + 0.0
+        errors = self._for_each_point(self.error_terms)
+        # A get_cost that is level, as a count of mistakes is, only measures.
+        if np.size(returned) > 1 or not np.isfinite(falls).all() or not falls.any():
+            return None
+        k = _factor(errors, falls)
+        if k is not None and (k > 0 or self.is_uphill()):
+            return None
+        slopes = np.where(self.y > 0, self._slopes(1.0), self._slopes(-1.0))
+        slopes = slopes if np.isfinite(slopes).all() else falls * len(self.y)
+        worst = int(np.abs(errors - slopes).argmax())
+        text = Message(
+            "the gradient does not descend get_cost. At y = {label} and s = {score}, r is {error} "
+            "where the slope of get_cost calls for {slope}.",
+            label=signed(self.y[worst]),
+            score=_SCORES[worst],
+            error=errors[worst],
+            slope=round(slopes[worst], 6),
+        )
+        return found_in(self._cost, "get_cost", text)
+
+    def _slopes(self, y: float) -> Floats:
+        """Return how fast one point's get_cost falls as its score rises."""
+        rises = self.penalties(y, _SCORES + _NUDGE) - self.penalties(y, _SCORES - _NUDGE)
+        return rises / (-2 * _NUDGE) + 0.0
+
+
+def _factor(errors: Floats, falls: Floats) -> float | None:
+    """Return the k for which the errors are k times the falls, if there is one."""
     sloping = np.abs(falls) > 1e-6
-    k = float(np.median(errors[sloping] / falls[sloping])) if sloping.any() else 0.0
-    if k > 0 and not (np.abs(errors - k * falls) > 1e-4 * np.abs(errors).max()).any():
+    if not (sloping.any() and np.isfinite(falls).all()):
+        return None
+    k = float(np.median(errors[sloping] / falls[sloping]))
+    if k and (np.abs(errors - k * falls) <= _TOLERANCE * np.abs(errors).max()).all():
         return float(f"{k:.6g}")
-    worst = int(np.nan_to_num(np.abs(errors - falls)).argmax())
-    text = Message(
-        "the gradient does not descend get_cost. At y = {label} and s = {score}, r is {error} "
-        "where the slope of get_cost calls for {slope}.",
-        label=signed(_LABELS[worst // len(_SCORES)]),
-        score=_SCORES[worst % len(_SCORES)],
-        error=errors[worst],
-        slope=round(falls[worst], 6),
-    )
-    return found_in(cost, "get_cost", mismatch or text)
-
-
-def doubts(cost: Any) -> Iterator[Finding]:
-    """Mistakes that do not stop a cost from training."""
-    yield from (each for each in (wrong_way(cost), slope_factor(cost)) if isinstance(each, Finding))
+    return None

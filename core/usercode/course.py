@@ -1,10 +1,11 @@
-"""Code in the course's style: our costs as short classes, and the names that a class may assume."""
+"""This writes our costs in the course's style, and supplies the names that the course assumes."""
 
 import ast
 import re
 
 from ..runs.cost_list import COSTS, Cost
-from .source import names_bound, names_used
+from .source import ClassName
+from .statements import before_its_end, globals_in, statements_for
 
 
 def _in_course_words(code: str) -> str:
@@ -13,7 +14,7 @@ def _in_course_words(code: str) -> str:
 
 
 def narrowed(lines: list[str]) -> str:
-    """Indented by two, as the course does, which leaves room for larger type."""
+    """Indent by two, as the course does, which leaves room for larger type."""
     return re.sub(r"(?m)^ +", lambda indent: indent[0][::2], "\n".join(lines))
 
 
@@ -38,6 +39,8 @@ _ASSUMED = {
     "ABC": "from abc import ABC",
     "abstractmethod": "from abc import abstractmethod",
     "abstractstaticmethod": "from abc import abstractstaticmethod",
+    "BaseEstimator": "from sklearn.base import BaseEstimator",
+    "ClassifierMixin": "from sklearn.base import ClassifierMixin",
     "expit": "def expit(z):\n    return 0.5 + 0.5 * np.tanh(0.5 * z)",
     "sigmoid": "sigmoid = expit",
     "include_bias": "def include_bias(X):\n    return np.column_stack([np.ones(len(X)), X])",
@@ -47,12 +50,18 @@ _ASSUMED = {
 }
 
 
-def assumed_by(statements: list[ast.stmt], even_if_bound: bool = False) -> str:
-    """The definitions that the statements use without making."""
-    bound = set() if even_if_bound else {name for each in statements for name in names_bound(each)}
-    wanted, parts = names_used(statements) - bound, []
+def assumed_names(named: ClassName) -> set[str]:
+    """Return the names that a class takes from the course. None is one that its source binds."""
+    read = {name for each in statements_for(named) for name in each.reads | each.reads_later}
+    bound = {name for each in before_its_end(named) for name in each.binds}
+    return (read - bound) & _ASSUMED.keys()
+
+
+def definitions_of(names: set[str]) -> str:
+    """Return the code that defines those of these names which the course assumes."""
+    wanted, parts = set(names), []
     for name, code in reversed(_ASSUMED.items()):
         if name in wanted:
-            wanted |= names_used([ast.parse(code)])
+            wanted |= globals_in(ast.parse(code))
             parts.append(code)
     return "\n\n".join(reversed(parts))

@@ -1,69 +1,35 @@
-"""In the child process: finding a source's costs and algorithms, and trying each of them."""
+"""In the child process, this finds a source's costs, algorithms and models, and tries each."""
 
+import ast
 import io
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, Literal
-
-import numpy as np
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..costs import WidrowHoff
-from ..formula.cost_table import CostTable
 from ..i18n.language import Message
 from ..support import review
-from ..support.arrays import Floats
-from ..support.parameters import arguments_of
-from .host import SECONDS_PER_CALL, ClassName, check_constructor, definitions_of, guarded, in_words
-from .running import steps
-from .source import CodeError, Source
+from . import library_models, search, signatures
+from .call import ModelCall
+from .definitions import define, modules_left_behind
+from .fitting import Training
+from .host import guarded
+from .probing import Profile, profile_of
+from .source import ORIGIN, ClassName, CodeError, Source
+from .statements import Statement, statements_of
 
-Pace = Literal["jump", "epoch", "point"]  # how often an algorithm assigns to self.w_
-_SECONDS_PER_TABLE = 20
-_TRIAL_EPOCHS = 3
-# Unlike any number of weights, so that a gradient with a number for each point cannot pass.
-_TRIAL_POINTS = 11
-# Whoever edits the gradient in front of a class leaves get_cost as it was, and has made no mistake.
-_LEFT_BEHIND = Message("get_cost no longer matches r, so the cost shown is the integral of r.")
-
-
-@dataclass(frozen=True)
-class CostReport:
-    table: CostTable
-    k: float
-    sums_over_points: bool  # whether the gradient is Σ r·x, as the arithmetic lays it out
-    flaw: Message | None
-
-
-@dataclass(frozen=True)
-class AlgorithmReport:
-    arguments: tuple[str, ...]
-    pace: Pace
+_NO_PREDICT = Message("it has no predict, so the line is that of the weights which fit best.")
 
 
 @dataclass
-class Report:
-    classes: dict[str, CostReport | AlgorithmReport] = field(default_factory=dict)
-    refused: dict[str, CodeError] = field(default_factory=dict)  # the classes that cannot train
-    doubts: dict[str, list[CodeError]] = field(default_factory=dict)  # of those that can
+class Inspected:
+    """These are a source's classes, in the order of their definitions."""
+
+    classes: dict[ClassName, Profile | ModelCall] = field(default_factory=dict)
+    refused: dict[ClassName, CodeError] = field(default_factory=dict)  # those that cannot train
+    notices: dict[ClassName, list[CodeError]] = field(default_factory=dict)  # of those that can
     printed: str = ""  # the first line, if any
-
-    @property
-    def errors(self) -> list[CodeError]:
-        return list(self.refused.values())
-
-
-def _has(kind: type, method: str) -> bool:
-    found = getattr(kind, method, None)
-    return callable(found) and not getattr(found, "__isabstractmethod__", False)
-
-
-def _trial_points(d: int) -> tuple[Floats, Floats]:
-    """A line separates them, so that a perceptron's `while` loop can end."""
-    X = np.random.RandomState(0).uniform(-1, 1, (_TRIAL_POINTS, d))
-    y = np.resize([1.0, -1.0], _TRIAL_POINTS)
-    X[:, 0], X[:, 1] = 1, y * (0.3 + np.abs(X[:, 1]))
-    return X, y
 
 
 class _FirstWords(io.StringIO):
@@ -71,66 +37,108 @@ class _FirstWords(io.StringIO):
         return super().write(text) if self.tell() < 200 else len(text)
 
 
-def inspect_source(source: Source, d: int) -> Report:
-    """`d` is the number of weights to try each class with."""
-    report = Report()
+def _may_train(statement: Statement) -> bool:
+    """Say whether it is a class with a base, or with a method that could be given points."""
+    node = statement.node
+    if not isinstance(node, ast.ClassDef):
+        return False
+    return bool(node.bases) or any(not isinstance(each, ast.Expr | ast.Pass) for each in node.body)
+
+
+def _definitions(source: Source) -> Iterator[tuple[str, Statement]]:
+    statements = statements_of(source)
+    variables = library_models.variables_in(statements)
+    beside = {module.module_name: module for module in source.modules}
+    for statement in statements:
+        node = statement.node
+        # `show` sends a library's model of any kind, in the last statement.
+        sent = source.origin == ORIGIN and statement is statements[-1] and statement.replaces
+        if _may_train(statement) or statement in variables or sent:
+            yield min(statement.binds), statement
+        elif isinstance(node, ast.ImportFrom) and node.module in beside:
+            classes = {
+                each.name
+                for each in beside[node.module].tree().body
+                if isinstance(each, ast.ClassDef)
+            }
+            yield from ((e.asname or e.name, statement) for e in node.names if e.name in classes)
+
+
+def candidates_in(source: Source) -> dict[ClassName, Statement]:
+    """Return what might train. A notebook's class comes once for each cell that defines it."""
+    last = {(name, statement.cell): statement for name, statement in _definitions(source)}
+    found = {}
+    for (name, cell), statement in sorted(last.items(), key=lambda item: item[1].node.lineno):
+        cells = sorted(other for same, other in last if same == name)
+        until = next((other for other in cells if other > cell), 0)
+        found[ClassName(source, name, cell if len(cells) > 1 else 0, until)] = statement
+    return found
+
+
+def inspect_source(
+    source: Source, points: Training, choices: Mapping[str, str], values: Mapping[str, float]
+) -> Inspected:
+    """Try each class on the points of that training. The user may have fixed parts of the calls."""
+    found, bases = Inspected(), set[str]()
+    cost: Any = WidrowHoff()  # for the algorithms, until the source has one of its own
     with redirect_stdout(_FirstWords()) as printed:
-        found = definitions_of(source)
-        report.refused |= found.errors
-        bases = {base for kind in found.classes.values() for base in kind.__mro__[1:]}
-        for name, kind in found.classes.items():
-            named = ClassName(source, name)
+        for named, statement in candidates_in(source).items():
+            training = replace(
+                points, named=named, settings=points.settings | {"cost_function": cost}
+            )
+            kind = None
             try:
-                if _has(kind, "get_gradient"):
-                    report.classes[name], report.doubts[name] = _inspect_cost(named, kind, d)
-                elif _has(kind, "get_w"):
-                    report.classes[name] = _inspect_algorithm(named, kind, d)
+                kind = define(named)
+                bases.update(base.__name__ for base in getattr(kind, "__mro__", ())[1:])
+                if signatures.has(kind, "get_gradient") and not signatures.has(kind, "fit"):
+                    profile = found.classes[named] = _cost(kind, training)
+                    found.notices[named], cost = list(profile.notices), named
+                elif calls := [c.choosing(**choices).giving(values) for c in _calls(kind, named)]:
+                    found.classes[named], confirmed = search.call_for(kind, calls, training)
+                    found.notices[named] = [] if confirmed else [_about(named, _NO_PREDICT)]
             except CodeError as error:
-                if kind not in bases:  # one that only lists the methods is not meant to train
-                    report.refused[name] = error
-    report.printed = printed.getvalue().strip().partition("\n")[0][:80]
-    return report
+                if kind is not None or signatures.looks_trainable(statement.node):
+                    found.refused[named] = error
+    # A base that only lists the methods is not meant to train.
+    found.refused = {n: error for n, error in found.refused.items() if n.name not in bases}
+    _review(found)
+    found.printed = printed.getvalue().strip().partition("\n")[0][:80]
+    return found
 
 
-def _inspect_cost(named: ClassName, kind: Any, d: int) -> tuple[CostReport, list[CodeError]]:
-    X, y = _trial_points(d)
-    X.flags.writeable = y.flags.writeable = False
-    scores = np.linspace(-1.9, 2.3, len(y))
+def _about(named: ClassName, text: Message) -> CodeError:
+    return CodeError(Message("{name}: {cause}", name=named.name, cause=text))
+
+
+def _calls(kind: Any, named: ClassName) -> list[ModelCall]:
+    if not (isinstance(kind, type) or library_models.is_classifier(kind)):
+        return []
     with guarded(named.name, named.source):
-        check_constructor(kind)
-        cost = kind()
-        gradient = review.gradient_of(cost, X, y, scores.copy())
-        errors = [review.error_terms(cost, y[i], scores[i : i + 1])[0] for i in range(len(y))]
-        flaw = review.wrong_way(cost)
-        k = None
-        if _has(kind, "get_cost"):
-            review.check_arguments(cost, "get_cost")
-            k = review.slope_factor(cost, None if named.source.origin else _LEFT_BEHIND)
-    with guarded(named.name, named.source, _SECONDS_PER_TABLE):
-        # Where get_cost is not what is descended, a verdict that went by it would be false.
-        penalty = partial(review.penalties, cost) if isinstance(k, float) else None
-        table = CostTable(partial(review.error_terms, cost), penalty)
-    doubts = [
-        in_words(each, named.source) for each in (flaw, k) if isinstance(each, review.Finding)
-    ]
-    sums = bool(np.allclose(gradient, np.dot(errors, X)))
-    return CostReport(
-        table, k if isinstance(k, float) else 1.0, sums, doubts[0].message if flaw else None
-    ), doubts
+        return signatures.calls_of(kind)
 
 
-def _inspect_algorithm(named: ClassName, kind: Any, d: int) -> AlgorithmReport:
-    arguments = tuple(arguments_of(kind))
-    given = {
-        "cost_function": WidrowHoff(),
-        "learning_rate": 0.01,
-        "max_iter": _TRIAL_EPOCHS,
-        "initial_weights": np.zeros(d),
-    }
-    used = {name: value for name, value in given.items() if name in arguments}
-    reply = steps(named, used, *_trial_points(d), 0, SECONDS_PER_CALL)
-    if reply.error:
-        raise reply.error
-    moves = len(reply.rows) - 1
-    each_point = "max_iter" in used and abs(moves - _TRIAL_EPOCHS * _TRIAL_POINTS) <= 1
-    return AlgorithmReport(arguments, "point" if each_point else "epoch" if moves else "jump")
+def _cost(kind: Any, training: Training) -> Profile:
+    """Refuse a cost if the first update on these very points would fail."""
+    named, X = training.named, training.X.copy()
+    y = 2.0 * (training.classes == 1) - 1
+    X.flags.writeable = y.flags.writeable = False
+    with guarded(named.name, named.source):
+        if missing := signatures.required_by(kind):
+            text = Message("__init__ needs a default value for {names}.", names=missing)
+            raise review.found_at_def(kind, "__init__", text)
+        review.gradient_of(kind(), X, y, X @ training.settings["initial_weights"])
+    return profile_of(named, X.shape[1])
+
+
+def _review(found: Inspected) -> None:
+    """Take back the notices that the rest of the source answers, and add those about saving."""
+    calls = (each for each in found.classes.values() if isinstance(each, ModelCall))
+    has_own_descent = any("cost_function" in call.handed_on for call in calls)
+    for named, each in found.classes.items():
+        if isinstance(each, Profile) and each.uphill and has_own_descent:
+            del found.notices[named][0]  # that descent may well subtract the gradient
+        if left := modules_left_behind(named):
+            text = Message(
+                "{modules} is not beside the file, so a saved lesson cannot carry it.", modules=left
+            )
+            found.notices[named].append(_about(named, text))

@@ -1,51 +1,82 @@
-"""The steps of a user's algorithm. It cannot be resumed halfway, so all of them are kept."""
+"""These are the steps of a user's algorithm. It cannot be resumed halfway, so all are kept."""
 
 from collections.abc import Generator
 
 import numpy as np
 
-from ..runs.experiment import Experiment
+from ..runs.experiment import SETTINGS, Experiment
 from ..support.arrays import Floats
-from . import remote, running
-from .host import ClassName
-from .user_cost import UserCost
+from . import fitting, remote
+from .call import ModelCall
+from .fitting import Steps, Training
+from .lines import Reading
+from .signatures import HANDED_ON
+from .source import ClassName
 
-_SECONDS_PER_RUN = 20
-_MOST_RECORDINGS = 8
-_recordings: dict[Experiment, running.Reply] = {}
+_MOST_RECORDINGS = 12
+_recordings: dict[Experiment, Steps] = {}
 
 
-def recorded(experiment: Experiment, named: ClassName) -> Generator[Floats, None, running.Reply]:
-    remote.check_loaded(named)
-    if (reply := _recordings.get(experiment)) is None:
-        arguments, design = experiment.arguments, experiment.design
-        if "initial_weights" in arguments:
-            arguments["initial_weights"] = np.array(experiment.start)
-        if isinstance(cost := arguments.get("cost_function"), UserCost):
-            remote.check_loaded(cost.named)
-            arguments["cost_function"] = cost.named
-        reply = yield from remote.steps_of(
-            named,
-            arguments,
-            design.X.copy(),
-            design.y.copy(),
-            experiment.seed,
-            _SECONDS_PER_RUN,
-        )
-        rows = _on_timeline(reply.rows, experiment.last_epoch, experiment.updates_per_epoch)
-        reply = _recordings[experiment] = reply._replace(rows=rows)
+def takes_all_classes(experiment: Experiment, call: ModelCall) -> bool:
+    return experiment.data.many_classes and call.classes == "all"
+
+
+def training_of(
+    experiment: Experiment, named: ClassName, call: ModelCall, together: bool
+) -> Training:
+    design = experiment.design
+    given = {each.argument: getattr(experiment, name) for name, each in SETTINGS.items()}
+    given["cost_function"] = experiment.cost.named or experiment.cost
+    return Training(
+        named,
+        call,
+        design.X.copy(),
+        design.classes if together else (design.y > 0).astype(np.intp),
+        experiment.data.class_count if together else 2,
+        experiment.seed,
+        {name: given[name] for name in HANDED_ON},
+    )
+
+
+def recorded(
+    experiment: Experiment, named: ClassName, call: ModelCall
+) -> Generator[Floats, None, Steps]:
+    """Return its steps, with the weights of this experiment's line laid on its timeline."""
+    for each in filter(None, (named, experiment.cost.named)):
+        remote.check_allowed(each)
+    together = takes_all_classes(experiment, call)
+    shared = experiment.for_class(0) if together else experiment
+    if (steps := _recordings.get(shared)) is None:
+        training = training_of(shared, named, call, together)
+        steps = yield from remote.waiting(remote.call(named.name, fitting.steps, training))
+        steps = _recordings[shared] = steps._replace(weights=_on_timeline(steps, experiment))
         for old in list(_recordings)[:-_MOST_RECORDINGS]:
             _recordings.pop(old, None)
-    return reply
+    line = experiment.target if together and len(steps.weights) else 0
+    return steps._replace(weights=steps.weights[:, line])
 
 
-def _on_timeline(rows: Floats, epochs: int, per_epoch: int) -> Floats:
-    """A step to each update while there is room, and else evenly spread. The last stays last."""
+def reading_of(experiment: Experiment, named: ClassName, call: ModelCall) -> Reading:
+    """Return where the trained model keeps its line. It trains again if that is forgotten."""
+    job = recorded(experiment, named, call)
+    try:
+        while True:
+            next(job)
+    except StopIteration as end:
+        steps: Steps = end.value
+    if steps.reading is None:
+        raise steps.error or ValueError("A training has a reading or an error.")
+    return steps.reading
+
+
+def _on_timeline(steps: Steps, experiment: Experiment) -> Floats:
+    """Give a step to each update while there is room, and else spread them. The last stays last."""
+    rows, epochs, per_epoch = steps.weights, experiment.last_epoch, experiment.updates_per_epoch
+    if not steps.by_point and len(rows) <= epochs + 1:
+        rows = np.repeat(rows, per_epoch, axis=0)[per_epoch - 1 :]
     room, moves = epochs * per_epoch, len(rows) - 1
     if moves <= 0 or room == 0:
         return rows[-1:]
     if moves <= room:
         return rows.take(np.arange(-(-moves // per_epoch) * per_epoch + 1), axis=0, mode="clip")
-    # One step to spare is the class's own choice of what to return.
-    evenly = moves - (moves % room == 1)
-    return rows.take(np.append(np.arange(room) * evenly // room, moves), axis=0)
+    return rows.take(np.arange(room + 1) * moves // room, axis=0)

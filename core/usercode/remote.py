@@ -1,12 +1,12 @@
-"""Asking the child process for what users' classes do.
+"""This asks the child process for what users' classes do.
 
-No source runs until `load` is called on it, which is only ever at the user's request.
+No source runs until it is in `allowed`, which is only ever at the user's request.
 """
 
 import itertools
 from collections.abc import Callable, Generator, Iterator
 from threading import Lock
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,21 +14,21 @@ from ..i18n.language import Message
 from ..support.arrays import Floats
 from ..support.child import Child, ChildEnded
 from . import running
-from .host import ClassName
-from .inspection import Report, inspect_source
-from .source import CodeError, Source
+from .probing import Profile
+from .source import ClassName, CodeError, Source
 
 Result = TypeVar("Result")
 NO_ROWS = np.empty((0, 0))
 
-reports: dict[Source, Report] = {}  # of the sources that the user has asked to run
+allowed: set[Source] = set()  # the sources that the user has asked to run
+profiles: dict[ClassName, Profile] = {}  # of their costs
 _children: list[Child] = []
 _starting = Lock()
 _tickets = itertools.count()
 
 
 def _child() -> Child:
-    """One serves every class, so that a slow import is made once."""
+    """One child serves every class, so that a slow import is made once."""
     with _starting:
         if _children and _children[0].ended:
             _children.pop().close()
@@ -43,7 +43,7 @@ def stop() -> None:
             _children.pop().close()
 
 
-def _call(
+def call(
     name: str, function: Callable[..., Result], *arguments: object
 ) -> Generator[None, None, Result]:
     while True:
@@ -61,45 +61,31 @@ def _call(
                 raise CodeError(message) from error
 
 
-def load(source: Source, d: int) -> Generator[None, None, Report]:
-    """Run the source's definitions, and try its classes with `d` weights."""
-    source.tree()  # a slip of syntax needs no process to find
-    name = source.origin or str(Message("The code"))
-    reports[source] = yield from _call(name, inspect_source, source, d)
-    return reports[source]
-
-
-def check_loaded(named: ClassName) -> None:
-    report = reports.get(named.source)
-    if report is None:
+def check_allowed(named: ClassName) -> None:
+    if named.source not in allowed:
         raise CodeError(
             Message("{name} is code from a file, and has not been run.", name=named.name)
         )
-    if named.name not in report.classes:
-        absent = CodeError(Message("The code has no class called {name}.", name=named.name))
-        raise report.refused.get(named.name, absent)
 
 
-def _waiting(call: Generator[None, None, Result]) -> Generator[Floats, None, Result]:
-    """The call, with no rows yielded in place of None."""
+def waiting(asking: Generator[None, None, Result]) -> Generator[Floats, None, Result]:
+    """Make a call, and yield no rows in place of each None."""
     while True:
         try:
-            next(call)
+            next(asking)
         except StopIteration as end:
             result: Result = end.value
             return result
         yield NO_ROWS
 
 
-def rows_from(
-    function: Callable[..., Iterator[Floats]], cost: ClassName, *arguments: Any
-) -> Iterator[Floats]:
-    """What one of `running`'s streams yields. Another class's crash only makes it start again."""
-    check_loaded(cost)
+def rows_from(order: running.Order) -> Iterator[Floats]:
+    """Yield the rows of a job with a user's cost. Another class's crash only restarts it."""
+    check_allowed(order.cost)
     ticket, given, made = next(_tickets), 0, None
     while True:
-        start = (function, (cost, *arguments)) if made is None else None
-        reply = yield from _waiting(_call(cost.name, running.advance, ticket, start))
+        asking = call(order.cost.name, running.advance, ticket, order if made is None else None)
+        reply = yield from waiting(asking)
         if reply is None:
             made = None
             continue
@@ -110,7 +96,3 @@ def rows_from(
             raise reply.error
         if reply.done:
             return
-
-
-def steps_of(algorithm: ClassName, *arguments: Any) -> Generator[Floats, None, running.Reply]:
-    return (yield from _waiting(_call(algorithm.name, running.steps, algorithm, *arguments)))

@@ -1,24 +1,24 @@
-"""In the child process: training with a user's cost, and recording a user's algorithm."""
+"""In the child process, this trains with a user's cost, a slice at a time."""
 
+import random
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..algorithms import SGD, Problem
-from ..costs import CostFunction
-from ..i18n.language import Message
 from ..support import descent, review
 from ..support.arrays import Floats
-from .host import ClassName, check_constructor, class_named, guarded
-from .source import CodeError
+from .definitions import define
+from .host import guarded
+from .source import ClassName, CodeError
 
+Job = Callable[..., Iterator[Floats]]
 _SLICE_SECONDS = 0.02
 _SECONDS_PER_SLICE = 5
 _MOST_STREAMS = 32
-_MOST_STEPS = 3_000_000
 
 
 class Reply(NamedTuple):
@@ -27,103 +27,68 @@ class Reply(NamedTuple):
     error: CodeError | None = None
 
 
-def with_own_cost(
-    cost: ClassName, job: Callable[..., Iterator[Floats]], sgd: SGD, problem: Problem, *more: Any
+class Order(NamedTuple):
+    """This is a job of training, to be done with the user's class in place of its table."""
+
+    cost: ClassName
+    job: Job
+    sgd: SGD
+    problem: Problem
+    more: tuple[Any, ...]
+
+    def rows(self, kind: type) -> Iterator[Floats]:
+        problem = self.problem
+        problem.X.flags.writeable = problem.y.flags.writeable = False
+        cost = review.FirstCallChecked(kind())
+        yield from self.job(self.sgd, replace(problem, cost=cost), *self.more)
+
+
+def replayed_from_the_start(
+    sgd: SGD, problem: Problem, _state: Floats, epoch: int, count: int
 ) -> Iterator[Floats]:
-    """Do a job of training with the user's class itself, in place of the table of its values."""
-    X, y = problem.X, problem.y
-    X.flags.writeable = y.flags.writeable = False
-    instance = class_named(cost)()
-    review.gradient_of(instance, X, y, np.zeros(len(y)))
-    yield from job(sgd, replace(problem, cost=instance), *more)
+    """Do as `descent.after_each_update`, for a cost that remembers its earlier calls."""
+    start = next(descent.after_each_epoch(sgd, problem))[0]
+    skipped = epoch * descent.updates_per_epoch(sgd, problem)
+    for rows in descent.after_each_update(sgd, problem, start, 0, skipped + count):
+        yield rows[skipped:]
+        skipped = max(0, skipped - len(rows))
 
 
-_streams: dict[int, tuple[ClassName, Iterator[Floats]]] = {}
+@dataclass
+class _Stream:
+    cost: ClassName
+    rows: Iterator[Floats]
+    # Streams take turns, and each must draw from the global generators as if it were alone.
+    generators: tuple[Any, Any]
 
 
-def advance(
-    ticket: int, start: tuple[Callable[..., Iterator[Floats]], tuple[Any, ...]] | None
-) -> Reply | None:
-    """A slice of the stream with that ticket. None where it is unknown, and must start again."""
-    if start is not None:
-        function, arguments = start
-        _streams[ticket] = arguments[0], function(*arguments)
-        for abandoned in list(_streams)[:-_MOST_STREAMS]:
-            del _streams[abandoned]
-    if ticket not in _streams:
-        return None
-    cost, stream = _streams.pop(ticket)
+def _generators() -> tuple[Any, Any]:
+    return np.random.get_state(), random.getstate()
+
+
+_streams: dict[int, _Stream] = {}
+
+
+def advance(ticket: int, order: Order | None) -> Reply | None:
+    """Return a slice of the stream with that ticket, or None where it must be ordered again."""
     blocks, done, failure = [], True, None
     try:
-        class_named(cost)  # its imports have a time limit of their own
-        with guarded(cost.name, cost.source, _SECONDS_PER_SLICE):
+        if order is not None:
+            kind = define(order.cost, order.sgd.random_state)  # type: ignore[arg-type]
+            _streams[ticket] = _Stream(order.cost, order.rows(kind), _generators())
+            for abandoned in list(_streams)[:-_MOST_STREAMS]:
+                del _streams[abandoned]
+        if (stream := _streams.pop(ticket, None)) is None:
+            return None
+        np.random.set_state(stream.generators[0])
+        random.setstate(stream.generators[1])
+        with guarded(stream.cost.name, stream.cost.source, _SECONDS_PER_SLICE):
             deadline = time.perf_counter() + _SLICE_SECONDS
-            for block in stream:
+            for block in stream.rows:
                 blocks.append(block)
                 if time.perf_counter() > deadline:
-                    _streams[ticket], done = (cost, stream), False
+                    _streams[ticket], done = replace(stream, generators=_generators()), False
                     break
     except CodeError as error:
         failure = error
     return Reply(np.concatenate(blocks) if blocks else np.empty((0, 0)), done, failure)
-
-
-def _watched(kind: type, note: Callable[[Any], None]) -> Any:
-    def __setattr__(self: Any, name: str, value: Any) -> None:
-        kind.__setattr__(self, name, value)  # type: ignore[call-arg]
-        if name == "w_":
-            note(value)
-
-    watched: Any = type(kind.__name__, (kind,), {"__setattr__": __setattr__})
-    watched.__abstractmethods__ = frozenset()
-    return watched
-
-
-def steps(
-    algorithm: ClassName, arguments: dict[str, Any], X: Floats, y: Floats, seed: int, seconds: float
-) -> Reply:
-    """The weights at each assignment to `self.w_`, and then those that `get_w` returns."""
-    seen, failure, d = bytearray(), None, X.shape[1]
-
-    def note(w: Any) -> None:
-        if w is not None and np.size(w) == d:
-            seen.extend(np.asarray(w, dtype=float).tobytes())
-        if len(seen) > _MOST_STEPS * d * 8:
-            text = Message("it made more than {limit} steps.", limit=_MOST_STEPS)
-            raise review.ClassError(review.Finding(algorithm.name, 0, text))
-
-    try:
-        kind, cost = class_named(algorithm), arguments.get("cost_function")
-        make_cost = class_named(cost) if isinstance(cost, ClassName) else None
-        with guarded(algorithm.name, algorithm.source, seconds):
-            np.random.seed(seed)  # the course's class starts at random
-            given: dict[str, CostFunction] = {"cost_function": make_cost()} if make_cost else {}
-            check_constructor(kind, arguments)
-            trainer = _watched(kind, note)(**arguments | given)
-            review.check_arguments(trainer, "get_w")
-            seen.clear()
-            if isinstance(trainer, SGD) and kind.get_w is SGD.get_w:
-                for rows in descent.after_each_epoch(trainer, trainer.problem(X, y)):
-                    seen.extend(rows[:, :d].tobytes())
-            else:
-                w = _checked(trainer, trainer.get_w(X, y), X)
-                if seen[-d * 8 :] != w.tobytes():
-                    note(w)
-    except CodeError as error:
-        failure = error
-    return Reply(np.frombuffer(seen).reshape(-1, d), error=failure)
-
-
-def _checked(trainer: Any, w: Any, X: Floats) -> Floats:
-    d = X.shape[1]
-    if w is None:
-        text = Message("get_w returns nothing. Is a return missing?")
-    elif np.size(w) != d:
-        text = Message(
-            "get_w returns the shape {shape}, and must return {count} weights.",
-            shape=review.shape_of(w, X),
-            count=d,
-        )
-    else:
-        return np.asarray(w, dtype=float).ravel()
-    raise review.ClassError(review.found_in(trainer, "get_w", text))

@@ -12,6 +12,7 @@ from ..runs.run import Run
 from ..support import descent
 from . import fixes, trend
 from .fixes import unscaled
+from .from_outside import by_mistakes, cycles_within_epochs
 from .optimum import (
     FAR,
     Minimum,
@@ -34,6 +35,10 @@ def diagnose(run: Run) -> Verdict:
         return Verdict(Kind.FAILED, run.failure.message, fault=True)
     if experiment.algorithm is SCIKIT_LEARN:
         return judge_solution(run)
+    # An algorithm that subtracts a textbook's gradient makes no mistake, unless the run says so.
+    subtracted = experiment.cost.uphill and not experiment.algorithm.descends
+    if not experiment.knows_its_cost or (subtracted and 2 * run.mistakes[-1] < len(design.y)):
+        return by_mistakes(run)
     if not experiment.algorithm.understood:
         return _seen_from_outside(run)
     if experiment.one_step:
@@ -76,6 +81,8 @@ def _seen_from_outside(run: Run) -> Verdict:
         return Verdict(Kind.SETTLED, Message("The class gave these weights in one step."))
     last_move = int(np.flatnonzero((run.weights != w).any(axis=1)).max(initial=-1)) + 1
     if last_move <= 0.9 * run.epochs:
+        if cycling := cycles_within_epochs(run):
+            return cycling
         cause = Message("The weights made their last move in epoch {epoch}.", epoch=last_move)
         rested = Message("The weights came to rest before the class’s own loop ended.")
         return Verdict(Kind.SETTLED, cause if takes("epochs") else rested)

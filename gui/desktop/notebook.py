@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -18,16 +18,16 @@ from losslab.core.runs.algorithm_list import ALGORITHMS, PSEUDO_INVERSE
 from losslab.core.runs.cost_list import COSTS
 from losslab.core.runs.experiment import SETTINGS, Experiment
 from losslab.core.scenes.scene import MOST_KEPT
-from losslab.core.support import checks
+from losslab.core.support import checks, descent
 from losslab.core.support.child import finding, own_command
-from losslab.core.support.parameters import arguments_of
-from losslab.core.usercode.host import CALLERS_PATH
-from losslab.core.usercode.live import class_name_of
+from losslab.core.support.parameters import arguments_of, is_ours
+from losslab.core.usercode.definitions import CALLERS_PATH
+from losslab.core.usercode.live import arguments_held_by, class_name_of, own_folders
+from losslab.core.usercode.signatures import HANDED_ON, calls_of
 
 # On Windows, a kernel that restarts ends all its descendants. This go-between starts the window
 # and ends at once, so that the window is not among them.
 _GO_BETWEEN = "import subprocess, sys; subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)"
-_HANDED_ON = ("rate", "epochs", "l2", "start")  # to a class that is not ours
 
 
 def show(X: Any, y: Any, *models: Any) -> None:
@@ -35,7 +35,8 @@ def show(X: Any, y: Any, *models: Any) -> None:
 
     X is an n × d array or DataFrame, with no column of ones, and y holds n labels. With more than
     two features or six classes, the window asks which to use. Each model is a `NeuralNetwork`, a
-    training algorithm or a cost, and may be of a class that was defined in the notebook.
+    training algorithm, a cost, one of scikit-learn's linear classifiers, or any class of yours with
+    `fit(X, y)`. It is trained again with the settings that it has.
     """
     if len(models) > MOST_KEPT:
         raise ValueError(f"show takes at most {MOST_KEPT} models, not {len(models)}.")
@@ -57,7 +58,7 @@ def show(X: Any, y: Any, *models: Any) -> None:
 def _environment() -> dict[str, str]:
     """The caller's own modules are for the caller's classes. The window imports none of them."""
     folders = [os.path.realpath(folder) for folder in sys.path]
-    own = {os.path.realpath(folder) for folder in (".", Path(sys.argv[0]).parent)}
+    own = set(map(os.path.realpath, own_folders()))
     libraries = (folder for folder in folders if folder not in own)
     return finding(libraries) | {CALLERS_PATH: os.pathsep.join(folders)}
 
@@ -97,45 +98,59 @@ def _points(X: Any, y: Any) -> dict[str, Any]:
     }
 
 
-def _carried(model: Any, set_by_us: set[str]) -> list[str]:
+def _carried(model: Any, set_by_us: Collection[str] = ()) -> dict[str, Any]:
     named = class_name_of(model, set_by_us)
-    return [named.name, named.source.text]
+    modules = {each.origin: each.text for each in named.source.modules}
+    return {"name": named.name, "text": named.source.text, "modules": modules}
 
 
-def _cost_of(cost: Any) -> list[str]:
-    """Return its name, and then its source if it is not one of ours."""
+def _cost_of(cost: Any) -> dict[str, Any]:
     kind = cost if isinstance(cost, type) else type(cost)
     ours = next((name for name, each in COSTS.items() if kind in type(each).__bases__), None)
-    return [ours] if ours else _carried(cost, set())
+    return {"name": ours} if ours else _carried(cost)
+
+
+def _algorithm_in(model: Any) -> Any:
+    """Return what trains a `NeuralNetwork`. A class with a fit of its own is run whole."""
+    algorithm = getattr(model, "training_algorithm", model)
+    if algorithm is not model and (is_ours(model.fit) or is_ours(type(algorithm))):
+        return algorithm or PSEUDO_INVERSE.trainer()
+    return model
 
 
 def _run_of(model: Any) -> dict[str, Any]:
-    if hasattr(model, "training_algorithm"):
-        model = model.training_algorithm or PSEUDO_INVERSE.trainer()
-    if hasattr(model, "get_gradient"):
+    model = _algorithm_in(model)
+    if hasattr(model, "get_w"):
+        return _run_of_algorithm(model)
+    if hasattr(model, "get_gradient") and not hasattr(model, "fit"):
         return {"cost": _cost_of(model)}
-    if not hasattr(model, "get_w"):
-        raise TypeError(f"A model is a NeuralNetwork, or has get_w or get_gradient: {model!r}")
+    if not calls_of(model if isinstance(model, type) else type(model)):
+        raise TypeError(f"A model has fit(X, y), get_w(X, y) or get_gradient: {model!r}")
+    return {"algorithm": _carried(model), "settings": _checked({})}
+
+
+def _run_of_algorithm(model: Any) -> dict[str, Any]:
     model = model() if isinstance(model, type) and not _needs_arguments(model) else model
+    held = {} if isinstance(model, type) else arguments_held_by(model)
     run: dict[str, Any] = {}
-    if (cost := getattr(model, "cost_function", None)) is not None:
-        run["cost"] = _cost_of(cost)
+    if held.get("cost_function") is not None:
+        run["cost"] = _cost_of(held["cost_function"])
     ours = [each for each in ALGORITHMS.values() if each.trainer is type(model)]
-    names = list(SETTINGS) if ours else _HANDED_ON
-    settings = {name: getattr(model, SETTINGS[name].argument, None) for name in names}
+    settings = {
+        name: held[each.argument]
+        for name, each in SETTINGS.items()
+        if held.get(each.argument) is not None and (ours or each.argument in HANDED_ON)
+    }
     if not ours:
-        set_by_us = {"cost_function", *(SETTINGS[name].argument for name in _HANDED_ON)}
-        run["algorithm"] = _carried(model, set_by_us)
+        run["algorithm"] = _carried(model, HANDED_ON)
     else:
-        size = settings["batch_size"]
+        size = settings.get("batch_size")
         entry = min(ours, key=lambda each: (each.batch_size(size) != size, not each.fixed))
-        run["algorithm"] = [entry.name]
+        run["algorithm"] = {"name": entry.name}
         if entry.descends:
             settings["seed"] = checks.seed(model.random_state)
-    run["settings"] = _checked(
-        {name: value for name, value in settings.items() if value is not None}
-    )
-    return run
+            run["any_rate"] = not descent.was_chosen(model.learning_rate)
+    return run | {"settings": _checked(settings)}
 
 
 def _needs_arguments(kind: type) -> bool:

@@ -68,7 +68,7 @@ class RecipeCard(Card):
         self.rule.show_text(rule_of(experiment, separated))
         self.error_term.show_text(f"r = {experiment.cost.rule}", colour)
         self.constants.show_text(_constants(frame))
-        summary = str(experiment.algorithm.summary or experiment.cost.summary)
+        summary = str(experiment.algorithm.summary_of(experiment))
         name = str(classic_name(experiment) or "")
         if theme.presenting and not name:
             name = cost_title(experiment.cost)

@@ -11,15 +11,14 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from losslab.core.i18n.language import Message, joined
 from losslab.core.runs.experiment import Experiment
-from losslab.core.runs.run import train
-from losslab.core.scenes import edits
+from losslab.core.runs.run import result_of, train
 from losslab.core.scenes.carried_code import load_carried, unrun_in
+from losslab.core.scenes.class_edits import beside, opening, with_class, with_reloaded
 from losslab.core.scenes.scene import Scene
 from losslab.core.usercode import remote
 from losslab.core.usercode.code_file import read_source
-from losslab.core.usercode.inspection import Report
 from losslab.core.usercode.source import CodeError, Source
-from losslab.core.usercode.user_classes import Loaded, UserClass, load_classes
+from losslab.core.usercode.user_code import UserClass, UserCode, load
 from losslab.gui.state.background import Background
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.notices import Notice, Offer
@@ -29,17 +28,7 @@ from losslab.gui.state.worker import Task, cancel
 
 _SETTLE_MS = 150  # an editor may save in several writes
 _TRIAL_SECONDS = 0.2
-Use = Callable[[Scene, list[UserClass]], Scene]
-
-
-def _opened(scene: Scene, classes: list[UserClass]) -> Scene:
-    reloaded = edits.with_reloaded(scene, classes)
-    in_use = set(reloaded.user_classes) & set(classes)
-    return reloaded if in_use else edits.with_class(reloaded, classes[-1])
-
-
-def _edited(scene: Scene, classes: list[UserClass]) -> Scene:
-    return edits.beside(scene, classes[-1])
+Use = Callable[[Scene, UserCode], Scene]
 
 
 def _trial(experiment: Experiment) -> Iterator[None]:
@@ -54,24 +43,29 @@ def _trial(experiment: Experiment) -> Iterator[None]:
         yield None
 
 
-def _tried(source: Source, scene: Scene, use: Use) -> Iterator[Loaded | CodeError | None]:
+def _lacks_an_argument(experiment: Experiment) -> bool:
+    return bool(experiment.algorithm.call and experiment.algorithm.call.missing)
+
+
+def _tried(source: Source, scene: Scene, use: Use) -> Iterator[UserCode | CodeError | None]:
     try:
-        for loaded in load_classes(source, len(scene.experiment.start)):  # noqa: B007
-            yield None
-        assert loaded is not None
-        for experiment in use(scene, loaded.classes).experiments:
-            if experiment not in scene.experiments and not experiment.data.missing:
+        code = yield from result_of(load(source, scene.experiment))
+        for experiment in use(scene, code).experiments:
+            can_run = not (experiment.data.missing or _lacks_an_argument(experiment))
+            if can_run and experiment not in scene.experiments:
                 yield from _trial(experiment)
     except CodeError as error:
         yield error
     else:
-        yield loaded
+        yield code
 
 
 class Classes(QObject):
     changed = Signal()  # those on offer
+    lesson_changed = Signal()  # a reloaded class has reached its scenes
     consent_wanted = Signal(list)  # sources that a file carries, which have not been run
-    findings_wanted = Signal(list)  # messages, too many for one line
+    details_wanted = Signal(list, str)  # messages too many for one line, and some Python to copy
+    argument_wanted = Signal()  # the class on screen lacks one
 
     def __init__(
         self, session: Session, player: Player, background: Background, intents: Intents
@@ -79,12 +73,10 @@ class Classes(QObject):
         super().__init__(session)
         self._session, self._player = session, player
         self._background, self._intents = background, intents
-        self._loaded: dict[str, Loaded] = {}  # by origin
+        self._loaded: dict[str, UserCode] = {}  # by origin
         self._watched: dict[str, tuple[Path, Source | None]] = {}  # and what it held when last read
         self._tasks: dict[str, Task] = {}
-        self._opened_on: tuple[str, object] | None = (
-            None  # a file yet to load, and the work on screen
-        )
+        self._opened_on: tuple[str, object] | None = None  # a file yet to load, and the work
         self._watcher = QFileSystemWatcher(self)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._reload)
@@ -96,14 +88,23 @@ class Classes(QObject):
     @property
     def offered(self) -> list[UserClass]:
         loaded = (each for source in self._loaded.values() for each in source.classes)
-        return list(dict.fromkeys([*loaded, *self._session.scene.user_classes]))
+        scene = self._session.scene
+        # A class that is on screen is offered as it is called there.
+        everyone = (*loaded, *scene.user_classes, *scene.experiment.user_parts)
+        return list({each.named: each for each in everyone}.values())
 
     def choose(self, chosen: UserClass) -> None:
-        self._session.edit(partial(edits.with_class, chosen=chosen))
+        self._session.edit(partial(with_class, chosen=chosen))
         self._reload()  # Its file may have changed while the class was not in use.
-        if report := remote.reports.get(chosen.named.source):
-            doubts = report.doubts.get(chosen.name, [])
-            self._report([each.message for each in doubts], alarming=False)
+        if code := self._loaded.get(chosen.named.source.origin):
+            notices = code.notices.get(chosen.named, [])
+            self._report([each.message for each in notices], alarming=False)
+        self._ask_for_arguments()
+
+    def _ask_for_arguments(self) -> None:
+        if _lacks_an_argument(self._session.scene.experiment):
+            self._intents.notices.move_on()  # The verdict says which.
+            self.argument_wanted.emit()
 
     def open(self, path: Path) -> None:
         path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
@@ -111,7 +112,7 @@ class Classes(QObject):
         self._watched[origin] = path, None
         self._opened_on = origin, self._session.scene.work
         self._watch(path)
-        self._background.load_job(origin, self._read(origin, _opened), partial(self._use, _opened))
+        self._background.load_job(origin, self._read(origin, opening), partial(self._use, opening))
 
     def _origin_of(self, path: Path) -> str:
         """Return its name, with as many of its folders as tell it from the other open files."""
@@ -126,7 +127,12 @@ class Classes(QObject):
             if each.as_posix() not in known and each.exists():
                 self._watcher.addPath(each.as_posix())
 
-    def _read(self, origin: str, use: Use) -> Iterator[Loaded | CodeError | None]:
+    def _watch_modules(self) -> None:
+        for path, source in self._watched.values():
+            for module in source.modules if source else ():
+                self._watch(path.parent / module.origin)
+
+    def _read(self, origin: str, use: Use) -> Iterator[UserCode | CodeError | None]:
         """It gives nothing where the code is as it was."""
         watched = self._watched
         if origin not in watched:  # Another document has been opened meanwhile.
@@ -138,16 +144,18 @@ class Classes(QObject):
             watched[origin] = path, source
 
     def _reload(self) -> None:
+        self._watch_modules()
         for name, (path, _) in self._watched.items():
             if path.exists():
                 self._watch(path)
                 if self._is_wanted(name):
-                    self._start(name, self._read(name, edits.with_reloaded), edits.with_reloaded)
+                    self._start(name, self._read(name, with_reloaded), with_reloaded)
 
     def _is_wanted(self, origin: str) -> bool:
         """A file's next version runs only while the user is plainly working on that file."""
         scene = self._session.scene
-        if any(each.named.source.origin == origin for each in scene.user_classes):
+        in_use = (each for one in (scene, *self._session.lesson) for each in one.user_classes)
+        if any(each.named.source.origin == origin for each in in_use):
             return True
         return self._opened_on == (origin, scene.work)  # The user may be mending it.
 
@@ -159,70 +167,80 @@ class Classes(QObject):
             self._watcher.removePaths(paths)
 
     def run_edit(self, text: str) -> None:
-        def job() -> Iterator[Loaded | CodeError | None]:
-            yield from _tried(Source(text), self._session.scene, _edited)
+        def job() -> Iterator[UserCode | CodeError | None]:
+            yield from _tried(Source(text), self._session.scene, beside)
 
         self._intents.notices.move_on()
         self._intents.notices.say(Message("Trying the code…"))
-        self._start("", job(), _edited)
+        self._start("", job(), beside)
 
-    def _start(self, origin: str, job: Iterator[Loaded | CodeError | None], use: Use) -> None:
+    def _start(self, origin: str, job: Iterator[UserCode | CodeError | None], use: Use) -> None:
         cancel(self._tasks.get(origin))
         self._tasks[origin] = self._background.start(
             job, partial(self._use, use), self._intents.refuse
         )
 
-    def _use(self, use: Use, loaded: Loaded | CodeError | None) -> None:
+    def _use(self, use: Use, loaded: UserCode | CodeError | None) -> None:
         if isinstance(loaded, CodeError):
-            self._report([loaded.message], alarming=True)
-            if use is _edited:
+            self._report([loaded.message], alarming=True, advice=loaded.advice)
+            if use is beside:
                 self._intents.code_blamed.emit(loaded.line, True)
         elif loaded is not None:
             self._adopt(use, loaded)
 
-    def _adopt(self, use: Use, loaded: Loaded) -> None:
-        origin, report = loaded.source.origin, loaded.report
-        self._loaded[origin] = loaded
+    def _adopt(self, use: Use, code: UserCode) -> None:
+        origin, session = code.source.origin, self._session
+        self._loaded[origin] = code
         if self._opened_on and self._opened_on[0] == origin:
             self._opened_on = None
-        self._session.edit(lambda scene: use(scene, loaded.classes))
+        lesson = tuple(with_reloaded(each, code) if origin else each for each in session.lesson)
+        if lesson == session.lesson:
+            session.edit(lambda scene: use(scene, code))
+        else:
+            session.go(session.moment._replace(scene=use(session.scene, code), lesson=lesson))
+            self.lesson_changed.emit()
+        self._watch_modules()
         self.changed.emit()
-        names = [each.name for each in loaded.classes]
+        names = [each.title for each in code.classes]
         news = Message("{file} gives {names}.", file=origin, names=names) if origin else None
-        if not origin and not any(self._session.scene.cursor):
+        if not origin and not any(session.scene.cursor):
             self._player.play()
-        if report.printed:
-            printed = Message("It printed “{text}”.", text=report.printed)
+        if code.printed:
+            printed = Message("It printed “{text}”.", text=code.printed)
             news = joined(news, printed) if news else printed
-        self._review(report, origin, news)
+        self._review(code, news)
+        self._ask_for_arguments()
 
-    def _review(self, report: Report, origin: str, news: Message | None) -> None:
+    def _review(self, code: UserCode, news: Message | None) -> None:
         """The line is for the class on screen. Of any other, it says that it is not that one."""
-        run = self._session.scene.experiment
-        own = (part for part in (run.cost, run.algorithm) if isinstance(part, UserClass))
-        used = [each.name for each in own if each.named.source.origin == origin]
-        errors = [error for name, error in report.refused.items() if name in used]
-        findings = errors + [doubt for name in used for doubt in report.doubts.get(name, [])]
-        messages = [each.message for each in findings] + [
-            Message("Left out: {error}", error=error.message)
-            for name, error in report.refused.items()
-            if name not in used
-        ]
-        idle = {name: found for name, found in report.doubts.items() if found and name not in used}
+        origin = code.source.origin
+        own = (each.named for each in self._session.scene.experiment.user_parts)
+        used = {(named.name, named.cell) for named in own if named.source.origin == origin}
+        errors, left_out, notices, idle = list[CodeError](), list[CodeError](), [], {}
+        for named, error in code.refused.items():
+            (errors if (named.name, named.cell) in used else left_out).append(error)
+        for named, found in code.notices.items():
+            if (named.name, named.cell) in used:
+                notices += found
+            elif found:
+                idle[named.title] = found
+        messages = [each.message for each in (*errors, *notices)]
+        messages += [Message("Left out: {error}", error=each.message) for each in left_out]
         if idle:
             pointer = Message("Not in use, and worth a look: {names}.", names=list(idle))
             news = joined(news, pointer) if news else pointer
         messages += [news] if news else []
-        messages += [doubt.message for found in idle.values() for doubt in found]
-        failed = bool(errors or (report.refused and not findings))
+        messages += [each.message for found in idle.values() for each in found]
+        failed = bool(errors or (left_out and not notices))
         self._report(messages, alarming=failed)
         if not origin:
-            line = next((each.line for each in (*findings, *report.errors)), 0)
+            line = next((each.line for each in (*errors, *notices, *left_out)), 0)
             self._intents.code_blamed.emit(line, failed)
 
-    def _report(self, messages: list[Message], alarming: bool) -> None:
-        show_all = Offer(Message("Show all"), partial(self.findings_wanted.emit, messages))
-        offers = (show_all,) if len(messages) > 1 else ()
+    def _report(self, messages: list[Message], alarming: bool, advice: str = "") -> None:
+        title = Message("Show how") if advice else Message("Show all")
+        show = Offer(title, partial(self.details_wanted.emit, messages, advice))
+        offers = (show,) if advice or len(messages) > 1 else ()
         self._intents.notices.move_on()
         if messages:
             self._intents.notices.post(Notice(messages[0], offers, alarming))

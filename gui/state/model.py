@@ -36,6 +36,7 @@ class Model:
             self.session, self.lecture, self.background, self.intents, preferences
         )
         self.classes = Classes(self.session, self.player, self.background, self.intents)
+        self.classes.lesson_changed.connect(self.lecture.changed)
         self.documents.opened.connect(self.classes.stop_watching)
 
     def apply_fix(self, fix: Fix) -> None:

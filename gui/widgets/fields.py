@@ -27,8 +27,10 @@ class NumberField(QLineEdit):
         self.setMaxLength(40)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_value(self, value: float) -> None:
-        self._shown = whole(int(value)) if self._whole else number(value, 6)
+    def show_value(self, value: float | None) -> None:
+        self._shown = ""
+        if value is not None:
+            self._shown = whole(int(value)) if self._whole else number(value, 6)
         if not self.isModified() and self.text() != self._shown:
             self.setText(self._shown)
             self.setCursorPosition(0)

@@ -11,7 +11,7 @@ from losslab.core.usercode.source import Source
 from losslab.gui.widgets.code_editor import CodeEditor
 from losslab.gui.widgets.dialog import Dialog, Question, plain_label
 
-_MOST_FINDINGS = 12
+_MOST_MESSAGES = 12
 _CONSENT = "consent"
 
 
@@ -26,7 +26,7 @@ def ask_to_run(
 ) -> None:
     for earlier in window.findChildren(Question, _CONSENT):
         earlier.reject()
-    code = "\n".join(_unpadded(source.text) for source in sources)
+    code = "\n".join(_unpadded(source.whole_text) for source in sources)
     text = tr(
         "This file carries the Python code below, which has not been run. Code can do anything "
         "that you can do on this computer, so run it only if you trust its author."
@@ -45,10 +45,16 @@ def ask_to_run(
     dialog.open()
 
 
-def show_findings(window: QWidget, findings: list[Message]) -> None:
+def show_details(window: QWidget, messages: list[Message], advice: str) -> None:
     dialog = Dialog(window, tr("About your code"))
-    for finding in findings[:_MOST_FINDINGS]:
-        dialog.box.addWidget(plain_label(str(finding)))
+    for message in messages[:_MOST_MESSAGES]:
+        dialog.box.addWidget(plain_label(str(message)))
+    if advice:
+        editor = CodeEditor(tr("Add this to your file"))
+        editor.setReadOnly(True)
+        editor.setPlainText(advice)
+        editor.setMinimumHeight(window.height() // 4)
+        dialog.box.addWidget(editor, 1)
     dialog.buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
     dialog.setMinimumWidth(window.width() * 2 // 3)
     dialog.open()

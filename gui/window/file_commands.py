@@ -31,7 +31,7 @@ from losslab.gui.export.request import (
 )
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.dialog import ask_for_file
-from losslab.gui.window.code_dialogs import ask_to_run, show_findings
+from losslab.gui.window.code_dialogs import ask_to_run, show_details
 from losslab.gui.window.export_dialog import (
     PictureDialog,
     ask_about_handout,
@@ -53,7 +53,7 @@ class FileCommands:
         self.trusting = False  # the first file, by the user's word on the command line
         model.documents.opened.connect(self._offer_code)
         model.classes.consent_wanted.connect(partial(ask_to_run, window, model.classes.run_carried))
-        model.classes.findings_wanted.connect(partial(show_findings, window))
+        model.classes.details_wanted.connect(partial(show_details, window))
 
     def _offer_code(self) -> None:
         classes, trusting, self.trusting = self._model.classes, self.trusting, False

@@ -27,6 +27,7 @@ from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text import RIGHT, Text
+from losslab.gui.window.call_settings import CallSettings
 from losslab.gui.window.importer import Holding
 
 _RATE_DECADES = 5
@@ -111,7 +112,8 @@ class SettingsDrawer(Drawer):
         self._extra_start = Strip(*self.start[3:], spacing=6)
         self._rows: dict[str, QWidget] = {}  # of the numbers, by setting
         held_out = Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1)
-        for widget in (*self._sample_rows, held_out, *self._setting_rows()):
+        self.call = CallSettings(intents)
+        for widget in (self.call, *self._sample_rows, held_out, *self._setting_rows()):
             # Never squeezed: where they do not all fit, the drawer scrolls.
             widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
             self._column.addWidget(widget)
@@ -127,6 +129,7 @@ class SettingsDrawer(Drawer):
         super().restyle()
         self._column.setContentsMargins(0, 0, self.theme.px(7), 0)
         self._column.setSpacing(self.theme.px(7))
+        self.call.box.setSpacing(self.theme.px(7))
 
     def _setting_rows(self) -> Iterator[QWidget]:
         for kind, settings in groupby(SETTINGS.values(), type):
@@ -244,6 +247,7 @@ class SettingsDrawer(Drawer):
         self._extra_start.setVisible(bool(symbols))
         for row in self._sample_rows:
             row.setVisible(experiment.data.sample is not None)
+        self.call.show_experiment(experiment)
         self._show_held_out(experiment.data)
         self._take_over.setEnabled(not experiment.data.many_classes)
         self.rate_slider.setEnabled(experiment.uses("rate"))

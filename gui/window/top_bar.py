@@ -15,7 +15,7 @@ from losslab.core.runs.cost_list import Cost
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.naming import files_to_name
 from losslab.core.scenes.scene import Scene
-from losslab.core.usercode.user_classes import UserClass
+from losslab.core.usercode.user_code import UserClass
 from losslab.gui.panels.names import data_title
 from losslab.gui.state.classes import Classes
 from losslab.gui.state.intents import Intents
@@ -77,6 +77,8 @@ class TopBar(Card):
         pressed = {name: actions[name].trigger for name in titles}
         pressed["compare"] = partial(self._offer_comparisons, intents, actions)
         self.buttons = {name: Button(title, pressed[name]) for name, title in titles.items()}
+        self.cost.setPlaceholderText(tr("None: mistakes count"))
+        classes.argument_wanted.connect(self._open_settings)
         self._grid = QGridLayout()
         self.box.addLayout(self._grid)
         for column, dropdown in enumerate((self.data, self.algorithm, self.cost)):
@@ -118,6 +120,10 @@ class TopBar(Card):
             menu.triggered.connect(self.compared)
             menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
+    def _open_settings(self) -> None:
+        if not self.buttons["settings"].isChecked():
+            self.buttons["settings"].click()
+
     def _chosen(self, choose_ours: Callable[[str], object], value: str | int) -> None:
         if isinstance(value, int):
             self._classes.choose(self._listed[value])
@@ -133,7 +139,7 @@ class TopBar(Card):
             while isinstance(dropdown.itemData(dropdown.count() - 1), int):
                 dropdown.removeItem(dropdown.count() - 1)
         for position, each in enumerate(offered):
-            dropdown = self.cost if isinstance(each, Cost) else self.algorithm
+            dropdown = getattr(self, each.slot)
             dropdown.addItem(str(each.title)[:60] + files.get(each, "")[:60], position)
 
     def _data_chosen(self, name: str) -> None:
@@ -157,7 +163,7 @@ class TopBar(Card):
             (self.algorithm, experiment.algorithm),
             (self.cost, experiment.cost),
         ):
-            places = (position for position, each in enumerate(self._listed) if each == part)
+            places = (at for at, each in enumerate(self._listed) if each.named == part.named)
             dropdown.select(next(places, part.name))
         self.buttons["compare"].mark(scene.several)
         sheet = (

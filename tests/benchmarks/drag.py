@@ -15,7 +15,7 @@ from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor, finish
 from losslab.core.usercode.course import cost_listing
 from losslab.core.usercode.source import Source
-from losslab.core.usercode.user_classes import load_classes
+from losslab.core.usercode.user_code import load
 
 from .common import bare_loop, open_app, paint, show, side_by_side, timed, within
 
@@ -27,7 +27,7 @@ def main():
         with dragging(app) as move:
             ours, bare = side_by_side(move, partial(bare_loops, experiment), rounds=40)
         within(f"drag, four 1,000-epoch lines, {layout}", ours, "four bare loops", bare, 1.6)
-    (own,) = finish(load_classes(Source(cost_listing(experiment.cost)), 3)).classes
+    (own,) = finish(load(Source(cost_listing(experiment.cost)), experiment)).classes
     times = [[], []]
     for _ in range(3):
         for samples, cost in zip(times, (own, experiment.cost), strict=True):

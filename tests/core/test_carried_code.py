@@ -11,14 +11,14 @@ from losslab.core.scenes.carried_code import load_carried, sources_in
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
 from losslab.core.usercode.code_file import read_source
-from losslab.core.usercode.host import ClassName
-from losslab.core.usercode.source import Source, extract_for
+from losslab.core.usercode.extracts import extract_for
+from losslab.core.usercode.source import ClassName, Source
 from losslab.core.usercode.user_cost import UserCost
 
 from .support import START, TWELVE, by_hand, experiment_of
 
 CELLS = [
-    "# secret plan\ntry:\n    import numpy as np\nexcept ImportError:\n    print('secret')",
+    "# secret plan\ntry:\n    import numpy as np\nexcept ImportError:\n    np = None",
     "KEY = 'secret é'; GAIN = 1  # secret remark",
     "class Solution:\n    def get_gradient(self, X, y, s):\n        return 'secret'",
     "# secret\n\n\n\n\n@(\n    lambda kind: kind\n)\nclass Mine:\n    # as in the notes\n"
@@ -52,4 +52,4 @@ def test_reopened_classes_train_and_name_their_lines_with_nothing_else(tmp_path,
 
 @pytest.mark.parametrize("source", [Source("\n".join(CELLS)), Source("class Mine(", "a.py")])
 def test_typed_code_and_code_that_cannot_be_read_stay_whole(source):
-    assert extract_for(source, frozenset({"Mine"})) == source
+    assert extract_for(source, frozenset({ClassName(source, "Mine")})) == source

@@ -7,7 +7,7 @@ from losslab.core.files import lesson_file
 from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import finish
 from losslab.core.usercode.source import Source
-from losslab.core.usercode.user_classes import load_classes
+from losslab.core.usercode.user_code import load
 
 from .support import TWELVE, run_of
 
@@ -32,8 +32,8 @@ def test_the_example_file_opens_and_trains():
 
 def test_the_tutorials_classes_load_with_no_remark_and_separate_the_points():
     text = "\n".join(map(textwrap.dedent, examples("classes.md", "python")))
-    loaded = finish(load_classes(Source(text, "mine.py"), 3))
+    loaded = finish(load(Source(text, "mine.py"), set_up(TWELVE)))
     cost, algorithm = loaded.classes
-    assert (loaded.report.errors, loaded.report.doubts) == ([], {"Exponential": []})
+    assert not loaded.errors and not any(loaded.notices.values())
     for changes in ({"cost": cost}, {"cost": cost, "algorithm": algorithm}):
         assert run_of(replace(set_up(TWELVE), **changes)).mistakes[-1] == 0

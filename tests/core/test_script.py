@@ -20,7 +20,7 @@ from losslab.core.runs.run import Cursor, finish
 from losslab.core.scenes.listing import listing_of
 from losslab.core.scenes.scene import scene_of
 from losslab.core.usercode.source import Source
-from losslab.core.usercode.user_classes import load_classes
+from losslab.core.usercode.user_code import load
 
 from .support import (
     ALL_EXTRAS,
@@ -172,7 +172,7 @@ def test_classes_that_diverge_stop_where_each_did():
 
 def test_a_users_algorithm_on_several_classes_with_no_bias():
     text = (Path(__file__).parents[1] / "data/classes/course.py.txt").read_text(encoding="utf-8")
-    own = {each.name: each for each in finish(load_classes(Source(text, "course.py"), 3)).classes}
+    own = {each.name: each for each in finish(load(Source(text, "course.py"), FOUR)).classes}
     experiment = replace(FOUR, algorithm=own["Walk"], cost=own["Margin"], bias=False)
     trace = frame_of(replace(scene_of(experiment), cursor=Cursor(experiment.epochs))).chosen
     assert printed_by(script_for(trace.whole)) == [pytest.approx(trace.class_weights)]

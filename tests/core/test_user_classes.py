@@ -22,7 +22,7 @@ from losslab.core.scenes.scene import scene_of
 from losslab.core.usercode import remote
 from losslab.core.usercode.code_file import read_source
 from losslab.core.usercode.source import CodeError, Source
-from losslab.core.usercode.user_classes import load_classes
+from losslab.core.usercode.user_code import load
 
 from .support import (
     CROSSED,
@@ -41,8 +41,8 @@ COURSE = (Path(__file__).parents[1] / "data" / "classes" / "course.py.txt").read
 PLAIN = experiment_of(TWELVE, start=START, epochs=40, shuffle=False)
 
 
-def loaded(text, origin="mine.py", d=3):
-    return finish(load_classes(Source(text, origin), d))
+def loaded(text, origin="mine.py", experiment=PLAIN):
+    return finish(load(Source(text, origin), experiment))
 
 
 def classes(text, **options):
@@ -75,7 +75,7 @@ def test_the_courses_classes_work_as_written_and_the_last_definition_wins():
         "Walk",
         "Soft",
     ]
-    assert not found.report.errors and not any(found.report.doubts.values())
+    assert not found.errors and not any(found.notices.values())
     own = {each.name: each for each in found.classes}
     assert (own["Squares"].k, own["Mistakes"].k, own["Margin"].k) == (0.5, 2, 1)
     twins = {
@@ -144,7 +144,7 @@ def test_an_algorithm_with_many_steps_to_an_epoch_keeps_its_own_epochs(size):
     if size == 1:
         assert finish(replay(run.experiment, 0, START)).states == pytest.approx(path[:13])
         assert finish(count_changes(run.experiment, START))[:3].tolist() == [5, 0, 0]
-    assert str(verdict_of(run).cause).startswith("The weights made their last move in epoch")
+    assert str(verdict_of(run).cause) == "Every point has been right since epoch 1."
 
 
 @pytest.mark.parametrize(
@@ -189,11 +189,11 @@ def test_a_class_that_cannot_train_is_refused_with_its_line(lines, words):
 )
 def test_a_mistake_that_trains_is_named_and_still_trains(line, cost, words):
     found = loaded(cost_text(line, cost=cost))
-    (doubt,) = found.report.doubts["Mine"]
-    assert str(doubt).startswith(words)
+    (notice,) = found.notices[found.classes[0].named]
+    assert str(notice).startswith(words)
     verdict = verdict_of(run := trained(cost=found.classes[0]))
     assert run.epochs > 3
-    assert (verdict.fault, verdict.cause == doubt.message) == (cost is None, cost is None)
+    assert (verdict.fault, verdict.cause == notice.message) == (cost is None, cost is None)
 
 
 def test_a_class_that_fails_midway_keeps_its_good_epochs_and_spares_the_other_runs():
@@ -223,9 +223,9 @@ def test_a_notebook_runs_only_its_definitions_and_names_the_cell(tmp_path):
     (tmp_path / "aula.ipynb").write_text(
         json.dumps({"cells": [{"cell_type": "markdown", "source": "é"}, *cells]})
     )
-    found = finish(load_classes(read_source(tmp_path / "aula.ipynb"), 3))
-    assert ([each.name for each in found.classes], found.report.printed) == (["Mine"], "hello")
-    (error,) = map(str, found.report.errors)
+    found = finish(load(read_source(tmp_path / "aula.ipynb"), PLAIN))
+    assert ([each.name for each in found.classes], found.printed) == (["Mine"], "hello")
+    (error,) = map(str, found.errors)
     assert error.startswith(
         "Plotted, cell 5, line 4: it needs plt, which failed: ModuleNotFoundError"
     )
@@ -255,12 +255,12 @@ LISTED = [
 def test_the_code_that_the_panel_shows_gives_the_apps_weights(experiment):
     experiment = replace(experiment, epochs=30, start=(*START, *experiment.start[3:]))
     text = "\n".join(listing_of(experiment, loop).text for loop in (False, True))
-    found = loaded(text, "", len(experiment.start))
+    found = loaded(text, "", experiment)
     cost, algorithm = found.classes
     assert trained(experiment, cost=cost, algorithm=algorithm).weights == pytest.approx(
         trained(experiment).weights, abs=1e-7
     )
-    assert len(found.report.doubts[cost.name]) == bool(experiment.cost.flaw)
+    assert len(found.notices[cost.named]) == bool(experiment.cost.flaw)
 
 
 def example(name):
@@ -292,7 +292,7 @@ def test_a_saved_scene_carries_its_code_and_only_trust_runs_it(tmp_path, capsys)
     expected = trained(document.scenes[0].experiment).weights[-1]
     (tmp_path / "a.losslab").write_bytes(lesson_file.content_of(document, "a"))
     remote.stop()
-    remote.reports.clear()
+    remote.allowed.clear()
     trace.unlink()
     opened = lesson_file.read(tmp_path / "a.losslab")
     assert lesson_file.content_of(opened, "a") == lesson_file.content_of(document, "a")
@@ -322,7 +322,10 @@ def test_train_takes_a_files_costs_and_algorithms(tmp_path, capsys):
     assert notices.count("can never reach 0") == 1
     found, _ = runs(COURSE, "--epochs", "3")
     costs = ["Squares", "Mistakes", "Margin", "Soft"]
-    assert [run[:2] for run in found] == [("Solve", "Squares"), *(("Walk", name) for name in costs)]
+    assert [run[:2] for run in found] == [
+        ("Solve", "mistakes"),
+        *(("Walk", name) for name in costs),
+    ]
 
 
 SOUND = cost_text("return X.T @ (y - s)", cost="np.mean((y - s) ** 2)")
@@ -344,7 +347,6 @@ FIFTY = OWN_LOOP.replace("EPOCHS", "50")
     ("text", "words"),
     [
         (SOUND.replace(STATIC, "", 1), "Mine, line 2: write get_gradient(self, X, y, y_pred), or"),
-        ("".join(SOUND.rsplit(STATIC, 1)), "Mine, line 5: write get_cost(self, y, y_pred), or put"),
         (SOUND.replace("(X, y", "(self, X, y"), "Mine, line 2: under @staticmethod there is no"),
         (SOUND.replace("X, y, s", "X, y"), "Mine, line 2: get_gradient must take the arguments X"),
         (cost_text("return self.k * X.T @ y"), "Mine, line 4: to use self, a method needs it"),
@@ -352,7 +354,6 @@ FIFTY = OWN_LOOP.replace("EPOCHS", "50")
         (cost_text("return np.dot(X, y - s)"), "Mine, line 4: the shapes do not fit"),
         (cost_text("return X.T * (y - s)"), "Mine, line 4: get_gradient returns the shape (3, n)"),
         (FIFTY.replace("self, X, y", "X, y"), "Own, line 5: write get_w(self, X, y), or put"),
-        (FIFTY.replace("=50", ""), "Own, line 3: __init__ needs a default value for epochs."),
         (FIFTY.replace("X @ self", "X.T @ self"), "Own, line 8: the shapes do not fit"),
         (FIFTY.replace("return self.w_", "return y"), "Own, line 9: get_w returns the shape (n,)"),
         (
@@ -365,6 +366,13 @@ def test_a_beginners_slip_gets_its_line_and_a_hint_and_nothing_of_the_trial(text
     with pytest.raises(CodeError) as caught:
         loaded(text)
     assert str(caught.value).startswith(words) and "11" not in str(caught.value)
+
+
+def test_a_slip_in_get_cost_alone_is_named_and_the_cost_still_trains():
+    found = loaded("".join(SOUND.rsplit(STATIC, 1)))
+    (notice,) = found.notices[found.classes[0].named]
+    assert str(notice).startswith("Mine, line 5: write get_cost(self, y, y_pred), or put")
+    assert trained(cost=found.classes[0]).weights == pytest.approx(trained().weights)
 
 
 @pytest.mark.parametrize("steps", [30, 100, 250])

@@ -162,7 +162,7 @@ def test_a_saved_file_asks_before_it_runs_its_code(app, mine, launch):
     app.answer_file_dialog(saved)
     app.close()
     mine.unlink()
-    remote.reports.clear()
+    remote.allowed.clear()
     again = launch(str(saved))
     (dialog,) = again.dialogs()
     assert dialog.findChild(QPlainTextEdit).toPlainText() == MINE.format("y - s")
@@ -170,7 +170,7 @@ def test_a_saved_file_asks_before_it_runs_its_code(app, mine, launch):
     again.activate()
     again.press("End", "V", "V", "V", "V", "T", "W")
     assert again.status == "Failed Mine is code from a file, and has not been run."
-    assert remote.reports == {}
+    assert remote.allowed == set()
     again.command("run_code")
     again.answer("Cancel")
     assert list(offers(again)) == ["Read and run the code"]
@@ -182,7 +182,7 @@ def test_a_saved_file_asks_before_it_runs_its_code(app, mine, launch):
     assert not offers(again)
     assert weights(again) == before
     again.close()
-    remote.reports.clear()
+    remote.allowed.clear()
     trusting = launch(str(saved), code=Code(trusted=True))
     assert (trusting.dialogs(), weights(trusting)) == ([], before)
 

@@ -11,7 +11,7 @@ from .test_code import MINE, choose_class
 
 
 def has_run(words):
-    return any(words in source.text for source in remote.reports)
+    return any(words in source.text for source in remote.allowed)
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def carriers(app, tmp_path):
         app.press("Ctrl+S")
         app.answer_file_dialog(tmp_path / name)
         app.press("Ctrl+N")
-    remote.reports.clear()
+    remote.allowed.clear()
     return tmp_path / "first.losslab", tmp_path / "second.losslab"
 
 

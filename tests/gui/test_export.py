@@ -472,7 +472,7 @@ def test_no_export_replaces_the_file_that_the_code_or_the_points_came_from(
 
 def test_with_the_code_declined_only_the_points_are_exported(mine, launch, out):
     mine.close()
-    remote.reports.clear()
+    remote.allowed.clear()
     app = launch(str(out / "mine.losslab"))
     app.answer("Cancel")
     for command in ("history", "updates", "script", "page", "copy"):

@@ -147,7 +147,7 @@ def test_three_classes_need_no_chooser_and_end_at_the_models_own_weights(shown):
         ((TWELVE, LABELS[1:]), "n labels"),
         ((TWELVE * np.nan, LABELS), "finite"),
         ((TWELVE, np.ones(12)), "one class"),
-        ((TWELVE, LABELS, "hinge"), "A model is a NeuralNetwork"),
+        ((TWELVE, LABELS, "hinge"), "A model has fit"),
         ((TWELVE, LABELS, SGD(max_iter=10**7)), "Epochs must"),
         ((TWELVE, LABELS, *[SGD()] * 7), "at most 6 models"),
     ],
