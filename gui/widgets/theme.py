@@ -26,7 +26,7 @@ class Palette:
     classes: tuple[str, ...]  # of −1, then +1, then any further classes
     regions: tuple[str, ...]
     certain: tuple[str, str]  # where the probability is 0, then 1
-    lines: tuple[str, ...]
+    lines: tuple[str, ...]  # they differ in lightness too, for those who cannot tell some hues
     ramp: tuple[str, ...]  # for a sweep's runs, from the least value to the greatest
 
 
@@ -36,7 +36,7 @@ LIGHT = Palette(
     classes=("#E69500", "#0072B2", "#009E73", "#C2609B", "#C94A00", "#5A6270"),
     regions=("#FDF3DC", "#E2F0F9", "#DDF4EA", "#F9E6F1", "#FCE4D8", "#E9EBEF"),
     certain=("#F6D88E", "#A9D1EC"),
-    lines=("#7A3DA6", "#465062", "#00714C", "#BD1560", "#A94300", "#0B6785", "#6E6100", "#2743D0"),
+    lines=("#6B2A9A", "#323446", "#006042", "#BC186B", "#866708", "#0871A9", "#720000", "#4100F2"),
     ramp=("#00855F", "#0F7BA8", "#3D55D1", "#8A35B8", "#C81E6E", "#D1480B"),
 )  # fmt: skip
 DARK = Palette(
@@ -45,7 +45,7 @@ DARK = Palette(
     classes=("#F5B027", "#56B4E9", "#35CFA0", "#E996C6", "#FF8A4D", "#B9C1CE"),
     regions=("#312A1A", "#162B3C", "#14322B", "#352333", "#3A241B", "#2A303B"),
     certain=("#54421A", "#174768"),
-    lines=("#CDA2F5", "#C5CDDA", "#45D6A0", "#FF8DBD", "#FFA06B", "#66D3EE", "#E3D65C", "#93A5FF"),
+    lines=("#CE60FF", "#DDE9F3", "#3CE1A2", "#FF5181", "#EA8E00", "#00A3AF", "#FFD708", "#A7AFFD"),
     ramp=("#45D6A0", "#55C6EE", "#93A5FF", "#CF97F7", "#FF8DBD", "#FFA06B"),
 )  # fmt: skip
 
