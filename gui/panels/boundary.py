@@ -4,7 +4,8 @@ import math
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from losslab.core.data.dataset import MAX_CLASSES, Dataset
 from losslab.core.data.features import needs_scaling
@@ -115,16 +116,14 @@ class BoundaryCard(PanelCard):
         self._grid = QGridLayout(self._holder)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
-        self._footer, self._spare_line = (
-            Strip(self.weights, 1, self._buttons),
-            Strip(None),
-        )
+        self._footer = Strip(self.weights, 1, self._buttons)
+        self._middle = Strip(self._y_title, self._holder, 1, spacing=0)
         self.box.addWidget(self.tally)
         self.box.addWidget(self.legend)
         self.box.addWidget(self.readout)
-        self.box.addWidget(Strip(self._y_title, self._holder, 1, spacing=0), 1)
+        self.box.addWidget(self._middle, 1)
         notes = self.your_line, self.bound
-        for row in (self._x_title, *notes, self._footer, self._spare_line, self._tool_row):
+        for row in (self._x_title, *notes, self._footer, self._tool_row):
             self.box.addWidget(row)
         self._arrange(1)
         self._use("move")
@@ -289,8 +288,27 @@ class BoundaryCard(PanelCard):
             for_weights += 192
         for_buttons = sum(button.sizeHint().width() for button in buttons)
         crowded = self.theme.px(for_weights) + for_buttons > self.width()
-        line = self._spare_line if crowded else self._footer
-        if self._buttons.parent() is not line:
-            line.box.addWidget(self._buttons)
-        self._spare_line.setVisible(crowded and not self.theme.presenting)
+        self._place_buttons(crowded)
+
+    def _place_buttons(self, beside_plot: bool) -> None:
+        """Where the weights leave them no room they go beside the plot, to spare its height."""
+        row, ways = self._middle if beside_plot else self._footer, QBoxLayout.Direction
+        if self._buttons.parent() is not row:
+            self._buttons.box.setDirection(ways.TopToBottom if beside_plot else ways.LeftToRight)
+            row.box.addWidget(self._buttons, alignment=Qt.AlignmentFlag.AlignBottom)
+            policy = QSizePolicy.Policy
+            for button in self._buttons.findChildren(Button):
+                button.setSizePolicy(
+                    policy.Preferred if beside_plot else policy.Maximum, policy.Fixed
+                )
         self._buttons.setVisible(not self.theme.presenting)
+
+    def height_around_plots(self) -> int:
+        rows = (self.box.itemAt(index).widget() for index in range(self.box.count()))
+        shown = [row for row in rows if row and row is not self._middle and not row.isHidden()]
+        heights = (
+            min(max(row.sizeHint().height(), row.minimumHeight()), row.maximumHeight())
+            for row in shown
+        )
+        margins = self.box.contentsMargins()
+        return sum(heights) + len(shown) * self.box.spacing() + margins.top() + margins.bottom()

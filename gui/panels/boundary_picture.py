@@ -248,8 +248,9 @@ class BoundaryPicture:
             key = (self.data, radius, self.frame.scene.tested, self.left_out)
             canvas.still("points", key, self._markers)
         if lead and lead.mistakes and self.view.shows("rings") and not cell:
-            ring = symbols.ring(theme, radius * 1.55 + theme.hairline)
-            canvas.marks(places(self._in_place(_ringed(lead))), ring)
+            wrong = places(self._in_place(_ringed(lead)))
+            rings = symbols.rings(theme, radius * 1.55 + theme.hairline, canvas.pixels(wrong))
+            canvas.marks(wrong, rings)
         pulls.draw_picked(canvas, self.frame, lead, places(rows), rows, radius)
         if self.view.probe is not None:
             canvas.marks(self.view.probe, symbols.cross(theme))

@@ -18,7 +18,7 @@ from losslab.core.support.arrays import Floats, Indices
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
-from losslab.gui.plotting.axis import Ticks, epoch_ticks, round_step
+from losslab.gui.plotting.axis import Ticks, epoch_ticks, round_step, tick_labels
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Heading, Plot
 from losslab.gui.state.intents import Intents
@@ -35,6 +35,7 @@ MEASURES: dict[Measure, Message] = {
 }
 _BUCKETS = 110
 _HUGE = 1e300  # a difference of two such values is still finite
+_EXPLOSION = 30  # times the first cost
 _NAMES_SHARE = 0.42  # of the plot's width, at most
 
 
@@ -67,6 +68,12 @@ def _curves(frame: Frame) -> list[tuple[Trace, bool]]:
 
 def _in_fan(frame: Frame, trace: Trace) -> bool:
     return bool(frame.scene.swept) and trace is not frame.chosen
+
+
+def _explodes(trace: Trace) -> bool:
+    """This goes by the whole run, so that the axis does not change its mind during play."""
+    sizes = np.abs(trace.run.costs)
+    return bool(trace.run.diverged or sizes.max() > _EXPLOSION * max(sizes[0], 0.5))
 
 
 def _differ_by_l2(scene: Scene) -> bool:
@@ -156,6 +163,7 @@ class LearningPlot(Plot):
         super().__init__(tr("Learning curve"), intents)
         self._series: list[_Series] = []
         self._unit: float | None = None  # set where the axis is logarithmic beyond it
+        self._limits = 0.0, 1.0  # the heights at which a curve that leaves the plot waits
 
     def _height(self, values: Floats) -> Floats:
         if self._unit is None:
@@ -163,7 +171,29 @@ class LearningPlot(Plot):
         return np.asarray(np.sign(values) * np.log10(1 + 9 * np.abs(values) / self._unit))
 
     def _placed(self, path: Floats) -> Floats:
-        return np.column_stack([path[:, 0], self._height(path[:, 1])])
+        return np.column_stack([path[:, 0], self._height(path[:, 1]).clip(*self._limits)])
+
+    def _leaves(self, series: _Series) -> int:
+        """Return 1 if the curve has gone out at the top, −1 if at the bottom, and else 0."""
+        height, (bottom, top) = float(self._height(series.upper[-1:, 1])[0]), self._limits
+        slack = 1e-6 * (top - bottom)
+        return (height > top + slack) - (height < bottom - slack)
+
+    def _drawn(self, series: _Series) -> tuple[Floats, Floats]:
+        """Return the upper and lower paths. They stop at the edge, if they leave for good."""
+        upper, lower = self._placed(series.upper), self._placed(series.lower)
+        if not self._leaves(series):
+            return upper, lower
+        edge = upper[-1, 1]
+        inside = np.flatnonzero((upper[:, 1] != edge) | (lower[:, 1] != edge))
+        out = int(inside.max(initial=-1)) + 1
+        upper, lower = upper[: out + 1], lower[: out + 1]
+        if 0 < out < len(upper):
+            for path, whole in ((upper, series.upper), (lower, series.lower)):
+                before, after = self._height(whole[out - 1 : out + 1, 1])
+                share = np.clip((edge - before) / (after - before or 1.0), 0, 1)
+                path[out, 0] = path[out - 1, 0] + share * (path[out, 0] - path[out - 1, 0])
+        return upper, lower
 
     def axes(self, frame: Frame) -> Axes:
         measure, last = frame.scene.view.of(LEARNING).measure, frame.scene.experiment.epochs
@@ -172,10 +202,16 @@ class LearningPlot(Plot):
             (s for s in series if not np.isnan(s.upper).any()),
             key=lambda s: s.trace is frame.chosen,
         )
-        low = min([0.0, *(s.lower[:, 1].min() for s in self._series)])
-        high = max([0.0, *(s.upper[:, 1].max() for s in self._series)])
-        first = max([0.0, *(abs(s.upper[0, 1]) for s in self._series)])
+        # Beside sound runs, one that explodes leaves the plot, or it would flatten them.
+        unbounded = measure in ("cost", "norm")
+        sound = [s for s in self._series if not (unbounded and _explodes(s.trace))] or self._series
+        low = min([0.0, *(s.lower[:, 1].min() for s in sound)])
+        high = max([0.0, *(s.upper[:, 1].max() for s in sound)])
+        first = max([0.0, *(abs(s.upper[0, 1]) for s in sound)])
+        if len(sound) < len(self._series):
+            high *= 1.3  # room to see the others take off
         bottom, top, ticks = self._scale(low, high, first, measure)
+        self._limits = bottom, top
         room, right = 0.09 * (top - bottom), math.log1p(last)
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
         named = (each for each in series if not _in_fan(frame, each.trace))
@@ -216,7 +252,7 @@ class LearningPlot(Plot):
     ) -> tuple[float, float, Ticks | float]:
         """Choose round limits, which seldom move. The axis is logarithmic once a cost explodes."""
         most = min(8.0, max(2.0, (self.height() / self.theme.small - 3) / 1.7))
-        if measure == "cost" and first > 1e-50 and max(high, -low) > 30 * max(first, 0.5):
+        if measure == "cost" and first > 1e-50 and max(high, -low) > _EXPLOSION * max(first, 0.5):
             self._unit = 10.0 ** round(math.log10(max(first, 0.5)))
             down, up = (
                 math.ceil(math.log10(max(0.1, size / self._unit))) + 1 for size in (-low, high)
@@ -226,7 +262,9 @@ class LearningPlot(Plot):
             return (
                 -down,
                 up + 0.1,
-                tuple(zip(self._height(values).tolist(), map(number, values), strict=True)),
+                tuple(
+                    zip(self._height(values).tolist(), tick_labels(values.tolist()), strict=True)
+                ),
             )
         self._unit = None
         step = round_step(
@@ -268,14 +306,19 @@ class LearningPlot(Plot):
     def _draw_series(self, canvas: Canvas, series: _Series, chosen: bool) -> None:
         theme = self.theme
         colour, card = theme.line_colour(series.trace.colour), theme.colours.card
-        upper, lower = self._placed(series.upper), self._placed(series.lower)
+        upper, lower = self._drawn(series)
         swings = (upper != lower).any(axis=1)
+        end = symbols.disc(theme, theme.px(9), colour, card)
+        if series.held_out:
+            end = symbols.disc(theme, theme.px(8), card, colour)
+        if way := self._leaves(series):
+            end = symbols.pointer(theme, colour, way)
         if series.held_out:
             canvas.segments(*_dashes(canvas, upper), colour, 0.85 * theme.line)
             starts, ends = _dashes(canvas, lower)
             apart = np.interp(starts[:, 0], lower[:, 0], swings) > 0
             canvas.segments(starts[apart], ends[apart], colour, 0.85 * theme.line)
-            canvas.marks(upper[-1], symbols.disc(theme, theme.px(8), card, colour))
+            canvas.marks(upper[-1], end)
             return
         if swings.any():
             canvas.fill([np.vstack([lower, upper[::-1]])], faded(colour, 0.3))
@@ -283,7 +326,7 @@ class LearningPlot(Plot):
         apart = swings[:-1] | swings[1:]
         canvas.segments(upper[:-1], upper[1:], colour, width)
         canvas.segments(lower[:-1][apart], lower[1:][apart], colour, width)
-        canvas.marks(upper[-1], symbols.disc(theme, theme.px(9), colour, card))
+        canvas.marks(upper[-1], end)
 
     def _name_curves(self, canvas: Canvas, frame: Frame) -> None:
         """Write the names beside the cursor, stacked in the curves' own order."""
@@ -292,7 +335,7 @@ class LearningPlot(Plot):
         edge, line = 0.75 * size + self.theme.px(6), 1.1 * size
         named = [each for each in self._series if not _in_fan(frame, each.trace)]
         named = named[-max(1, int((area.height() - 2 * edge) / line) + 1) :]
-        ends = [(canvas.pixel(*self._placed(each.upper)[-1]), each) for each in named]
+        ends = [(canvas.pixel(*self._drawn(each)[0][-1]), each) for each in named]
         ends.sort(key=lambda end: -end[0].y())
         floor = area.bottom() - edge
         for above, (end, series) in zip(range(len(ends) - 1, -1, -1), ends, strict=True):
@@ -300,7 +343,8 @@ class LearningPlot(Plot):
                 self._name(frame, series), size, _NAMES_SHARE * area.width() - 1.2 * size
             )
             reach = canvas.label_box(title, end).width() / 2 + size * 0.4
-            x = max(other.x() for other, _ in ends) + reach
+            furthest = end.x() if self._leaves(series) else max(other.x() for other, _ in ends)
+            x = furthest + reach
             y = max(min(end.y(), floor), area.top() + edge + line * above)
             canvas.label(
                 title, QPointF(x, y), self.theme.line_colour(series.trace.colour), plate=False

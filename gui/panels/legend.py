@@ -1,9 +1,7 @@
 """The legend is the key to the decision boundary's marks."""
 
-import math
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -42,7 +40,32 @@ def keyed_by_legend(frame: Frame) -> bool:
     return overlaid and points_shown(frame.scene) > _FEW_POINTS
 
 
-def _keys(frame: Frame, theme: Theme) -> list[_Key]:
+class _Passing(NamedTuple):
+    """These marks come and go during a run."""
+
+    sampled: bool  # only some of the mistakes are ringed
+    in_play: bool
+    pulling_back: bool
+
+
+def _passing_now(frame: Frame) -> _Passing:
+    trace, scene = frame.chosen, frame.scene
+    if trace is None:
+        return _Passing(False, False, False)
+    in_play = trace.update is not None and len(trace.update.batch) < len(scene.experiment.data)
+    back = scene.view.pulls and any(
+        pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0
+    )
+    return _Passing(trace.mistakes > MOST_RINGS, in_play, back)
+
+
+def _passing_at_most(scene: Scene) -> list[_Passing]:
+    run = scene.experiment
+    in_play = scene.view.works_updates and run.updates_per_epoch > 1
+    return [_Passing(sampled, in_play, True) for sampled in (False, len(run.data) > MOST_RINGS)]
+
+
+def _keys(frame: Frame, theme: Theme, passing: _Passing) -> list[_Key]:
     scene, trace, size = frame.scene, frame.chosen, theme.small
     data, view = scene.experiment.data, scene.view
     keys = [
@@ -59,11 +82,11 @@ def _keys(frame: Frame, theme: Theme) -> list[_Key]:
     if trace is None:
         return keys
     if view.shows("rings"):
-        wrong = tr("wrong") if trace.mistakes <= MOST_RINGS else tr("wrong (a sample)")
-        if scene.tested and trace.mistakes <= MOST_RINGS:
-            wrong = tr("wrong in training")
+        wrong = tr("wrong in training") if scene.tested else tr("wrong")
+        if passing.sampled:
+            wrong = tr("wrong (a sample)")
         keys.append(_Key(wrong, symbols.ring(theme, 0.5 * size)))
-    if trace.update and len(trace.update.batch) < len(data):
+    if passing.in_play:
         keys.append(
             _Key(tr("in play"), symbols.disc(theme, 0.5 * size, None, theme.colours.accent))
         )
@@ -74,9 +97,10 @@ def _keys(frame: Frame, theme: Theme) -> list[_Key]:
         colour = theme.line_colour(trace.colour)
         text = tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|")
         keys.append(_Key(text, symbols.halo(theme, 0.55 * size, colour, False)))
-        if (pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0).any():
+        if passing.pulling_back:
             keys.append(_Key(tr("pulls back"), symbols.halo(theme, 0.55 * size, colour, True)))
-    if keyed_by_legend(frame) and view.shows("line"):
+    named_in_the_run_bar = scene.kept and not theme.presenting
+    if keyed_by_legend(frame) and view.shows("line") and not named_in_the_run_bar:
         keys += [_Key(frame.name_of(each), theme.line_colour(each.colour)) for each in frame.traces]
     if scene.swept and view.shows("line"):
         keys.append(
@@ -90,6 +114,25 @@ def _about_ramp(scene: Scene) -> str:
         return tr("{count} runs", count=len(scene.experiments))
     last = NUMBERS[scene.swept].figure(scene.swept_values[-1])
     return tr("{first} to {last}", first=scene.names[0], last=last)
+
+
+class _Place(NamedTuple):
+    row: int
+    left: float
+    width: float
+
+
+def _flow(keys: list[_Key], size: int, width: int) -> list[_Place]:
+    """Set the keys out as words on a page. Only one that is wider than a row is cut."""
+    places, row, left, room = [], 0, 0.0, width + 0.6 * size
+    for key in keys:
+        # The chosen class is in bold, and choosing another moves nothing.
+        wanted = text_width(key.text, size, key.of_class is not None) + 2.2 * size
+        if left and left + wanted > room:
+            row, left = row + 1, 0.0
+        places.append(_Place(row, left, min(wanted, room)))
+        left += wanted
+    return places
 
 
 class Legend(QWidget, Themed):
@@ -108,39 +151,20 @@ class Legend(QWidget, Themed):
         return QSize(1, round(self.theme.small * 1.3) * self._rows)
 
     def draw(self, frame: Frame, width: int) -> None:
-        keys, size = _keys(frame, self.theme), self.theme.small
-        # Marks that come and go during a run never add a row, so that the plot holds still.
-        lasting = [key for key in keys if key.of_class is not None or isinstance(key.symbol, str)]
-        needed = sum(text_width(key.text, size) + 2.2 * size for key in lasting) + 5.5 * size
-        if frame.scene.tested:
-            needed += 12 * size
-        if keyed_by_legend(frame):
-            needed += 7 * size
-        rows = min(3, math.ceil(needed / max(1, width))) if lasting else 1
+        theme = self.theme
+        keys = _keys(frame, theme, _passing_now(frame))
+        # There are rows for the marks that are yet to come, so that the plot holds still.
+        fullest = (_keys(frame, theme, passing) for passing in _passing_at_most(frame.scene))
+        rows = max(_flow(each, theme.small, width)[-1].row for each in (keys, *fullest)) + 1
         if (keys, rows) != (self._keys, self._rows):
             self._keys, self._rows = keys, rows
             self.updateGeometry()
             self.update()
 
     def _boxes(self) -> list[QRectF]:
-        """Where a row's keys do not all fit, the longest texts give way."""
-        size, boxes, height = self.theme.small, [], self.height() / self._rows
-        wanted = np.array(
-            [text_width(key.text, size, key.chosen) + 2.2 * size for key in self._keys]
-        )
-        row_of = ((wanted.cumsum() - wanted / 2) * self._rows // wanted.sum()).astype(int)
-        for row in range(self._rows):
-            widths, left = wanted[row_of == row], 0.0
-            room, most = self.width() + 0.6 * size, float("inf")
-            for shorter, width in enumerate(sorted(widths)):
-                if width * (len(widths) - shorter) > room:
-                    most = room / (len(widths) - shorter)
-                    break
-                room -= width
-            for width in np.minimum(widths, most):
-                boxes.append(QRectF(left, row * height, width, height))
-                left += width
-        return boxes
+        height = self.height() / self._rows
+        places = _flow(self._keys, self.theme.small, self.width())
+        return [QRectF(left, row * height, width, height) for row, left, width in places]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, size, colours = self.theme, self.theme.small, self.theme.colours

@@ -57,6 +57,11 @@ class RunBar(Card):
         self.keep.setVisible(len(scene.experiments) < MOST_KEPT)
         self._share_room()
 
+    def width_wanted(self) -> int:
+        """Return the width in which no name is cut."""
+        buttons = [each for each in (*self.chips, self.keep, self.remove) if not each.isHidden()]
+        return sum(button.sizeHint().width() + self.box.spacing() for button in buttons)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_room()
 

@@ -23,6 +23,7 @@ from losslab.gui.widgets.divider import Divider
 from losslab.gui.widgets.theme import Themed, apply_theme
 
 _USUAL_ACROSS = 0.525  # the same in every view, so that the boundary's axes hold still
+_ACROSS_ALONE = 0.62  # where the boundary has only the strips beside it
 _MOST_CAPTION = 0.45  # of the stage's height
 
 
@@ -52,7 +53,7 @@ class Stage(QWidget, Themed):
         self.frame: Frame | None = None
         self.cards: list[PanelCard] = []  # those on show
         self._answer_to_come = False  # which a verdict on the scoreboard would give away
-        self._room = QRect()  # that they share
+        self._right = QRect()  # the room of the cards on the right
 
     def draw(self, frame: Frame) -> None:
         self.frame = frame
@@ -63,8 +64,13 @@ class Stage(QWidget, Themed):
         self.recipe.draw(frame)
         if self._answer_to_come and any(trace.verdict for trace in frame.traces):
             frame = replace(frame, traces=tuple(replace(t, verdict=None) for t in frame.traces))
+        around = self.boundary.height_around_plots()
         for card in self.cards:
             card.draw(frame)
+        if around != self.boundary.height_around_plots():
+            self._arrange(frame.scene)
+            for card in (self.recipe, *self.cards):
+                card.draw(frame)
 
     def show_slide(self, slide: Slide | None) -> None:
         self.caption.setVisible(slide is not None)
@@ -86,11 +92,11 @@ class Stage(QWidget, Themed):
         return next((c for c in self.cards if c.geometry().contains(at)), self.cards[0]).panel
 
     def _move_across(self, to: QPoint) -> None:
-        self._intents.view(across=_share(to.x() - self.theme.gap / 2, self._room.width()))
+        self._intents.view(across=_share(to.x() - self.theme.gap / 2, self.width()))
 
     def _move_down(self, to: QPoint) -> None:
-        top = self._room.top() + self.theme.gap / 2
-        self._intents.view(down=_share(to.y() - top, self._room.height()))
+        top = self._right.top() + self.theme.gap / 2
+        self._intents.view(down=_share(to.y() - top, self._right.height()))
 
     def _cards_for(self, scene: Scene) -> list[PanelCard]:
         panels = scene.panels
@@ -105,31 +111,70 @@ class Stage(QWidget, Themed):
         by_name = {c.panel: c for c in (self.boundary, self.penalty, *self._sides[: len(names)])}
         return [by_name[panel.name] for panel in panels]
 
+    def _height_of(self, strip: QWidget, width: int) -> int:
+        if strip is self.caption:
+            return min(self.caption.height_for(width), round(_MOST_CAPTION * self.height()))
+        return self.theme.px(40 if strip is self.runs else 68)
+
+    def _strips_to_move(self, scene: Scene, column: int) -> list[QWidget]:
+        """Return those that must go beside the plane, for it to keep half the window's height."""
+        theme, moved = self.theme, list[QWidget]()
+        if theme.exporting or scene.panels[0] is not BOUNDARY:
+            return moved
+        heights = {
+            strip: self._height_of(strip, self.width()) + theme.gap
+            for strip in (self.runs, self.caption, self.recipe)
+            if strip is self.recipe or not strip.isHidden()
+        }
+        if self.caption in heights and not theme.presenting:
+            # With room for an answer, so that the cards hold still when it comes.
+            heights[self.caption] = max(heights[self.caption], theme.px(150))
+        wanted = self.window().height() / 2 + self.boundary.height_around_plots()
+        lacking = wanted + sum(heights.values()) - self.height()
+        fits = {
+            self.runs: self.runs.width_wanted() <= column,
+            self.caption: True,
+            self.recipe: not scene.linked
+            or theme.presenting,  # else it holds a button for each cost
+        }
+        for strip, height in heights.items():
+            if lacking > 0 and fits[strip]:
+                moved.append(strip)
+                lacking -= height
+        return moved
+
+    def _stack(self, strips: list[QWidget], room: QRect) -> QRect:
+        """Put the strips at the top of the room, and return the rest of it."""
+        for strip in strips:
+            height = self._height_of(strip, room.width())
+            strip.setGeometry(room.left(), room.top(), room.width(), height)
+            room = room.adjusted(0, height + self.theme.gap, 0, 0)
+        return room
+
     def _arrange(self, scene: Scene) -> None:
         """Place the cards without a layout, so that no text can push a plot about."""
-        theme, view, width, gap, top = self.theme, scene.view, self.width(), self.theme.gap, 0
-        caption = 0 if self.caption.isHidden() else self.caption.height_for(width)
-        for strip, height in (
-            (self.caption, min(caption, round(_MOST_CAPTION * self.height()))),
-            (self.runs, theme.px(40)),
-            (self.recipe, theme.px(68)),
-        ):
-            if not strip.isHidden():
-                strip.setGeometry(0, top, width, height)
-                top += height + gap
-        room = self._room = QRect(0, top, width, self.height() - top)
-        cards = self._cards_for(scene)
-        split = round(width * (view.across or _USUAL_ACROSS))
+        width, gap, cards = self.width(), self.theme.gap, self._cards_for(scene)
+        share = _ACROSS_ALONE if len(cards) == 1 else scene.view.across or _USUAL_ACROSS
+        split = round(width * share)
+        moved = self._strips_to_move(scene, width - split - gap)
+        # With the whole stage to itself, the plane takes the recipe's room and keeps its width.
+        zoomed = len(cards) == 1 and self.caption.isHidden()
+        self.recipe.setVisible(not (zoomed and moved))
+        if zoomed:
+            moved = []
+        strips = [each for each in (self.caption, self.runs, self.recipe) if not each.isHidden()]
+        room = self._stack([each for each in strips if each not in moved], self.rect())
         left, right = room.adjusted(0, 0, split - width, 0), room.adjusted(split + gap, 0, 0, 0)
-        upper = self._penalty_height(scene, room.height()) if len(cards) == 3 else 0
+        right = self._right = self._stack([each for each in strips if each in moved], right)
+        upper = self._penalty_height(scene, right.height()) if len(cards) == 3 else 0
         if len(cards) == 3 and not upper:
             del cards[1]
         places = {
-            1: [room],
+            1: [left if moved else room],
             2: [left, right],
             3: [
                 left,
-                right.adjusted(0, 0, 0, upper - room.height()),
+                right.adjusted(0, 0, 0, upper - right.height()),
                 right.adjusted(0, upper + gap, 0, 0),
             ],
         }[len(cards)]
@@ -138,8 +183,8 @@ class Stage(QWidget, Themed):
         for card in (self.boundary, self.penalty, *self._sides):
             card.setVisible(card in cards)
         self.cards = cards
-        self.across.setGeometry(split, top, gap, room.height())
-        self.down.setGeometry(right.left(), top + upper, right.width(), gap)
+        self.across.setGeometry(split, room.top(), gap, room.height())
+        self.down.setGeometry(right.left(), right.top() + upper, right.width(), gap)
         self.across.setVisible(len(cards) > 1)
         self.down.setVisible(len(cards) > 2)
 

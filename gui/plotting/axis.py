@@ -21,6 +21,18 @@ def round_step(at_least: float) -> float:
     )
 
 
+def tick_labels(values: Sequence[float], digits: int = 3) -> list[str]:
+    """Write the values in one style: if any of them needs an exponent, each has one."""
+    if all(1e-4 <= abs(value) < max(1e6, 10**digits) for value in values if value):
+        return [number(value, digits) for value in values]
+    return [_with_exponent(value, digits) if value else "0" for value in values]
+
+
+def _with_exponent(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{number(float(mantissa), digits)}e{number(int(exponent))}"
+
+
 def epoch_ticks(last: int) -> list[tuple[int, str]]:
     """Return 0, 1, 10, 100, ... and the last epoch, for an axis in ln(1 + epoch)."""
     powers = [10**power for power in range(6) if math.log1p(10**power) < 0.87 * math.log1p(last)]
@@ -70,7 +82,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         steps = [round(value / spacing) for value in values]
         digits = max(3, len(str(max(map(abs, steps), default=0))) + 1)
-        return [number(count * spacing, digits) for count in steps]
+        return tick_labels([count * spacing for count in steps], digits)
 
     def place(self, box: QRectF, room: QRectF) -> None:
         """Labels may overhang `box` as far as `room`. AxisItem leaves out any that do not fit."""

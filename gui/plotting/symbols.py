@@ -48,7 +48,7 @@ class Symbol(NamedTuple):
 def _symbol(
     shape: QPainterPath,
     fill: str | QColor | None,
-    edge: str | None = None,
+    edge: str | QColor | None = None,
     width: float = 0,
     dashed: bool = False,
 ) -> Symbol:
@@ -116,8 +116,24 @@ def hoop(theme: Theme, radius: float, colour: str) -> Symbol:
 
 
 @_remembered
-def ring(theme: Theme, radius: float) -> Symbol:
-    return _symbol(_circle(radius), None, theme.colours.ink, max(theme.hairline, radius / 8))
+def ring(theme: Theme, radius: float, opacity: float = 1.0) -> Symbol:
+    ink = faded(theme.colours.ink, opacity)
+    return _symbol(_circle(radius), None, ink, max(theme.hairline, radius / 8))
+
+
+def rings(theme: Theme, radius: float, pixels: Floats) -> list[Symbol]:
+    """Return a ring for each place. Those that pile up are fainter, so the points show through."""
+    places = pixels @ (1, 1j)
+    piled = (np.abs(places[:, np.newaxis] - places) < 2 * radius).sum(axis=1)
+    # In halving steps, so that there are few symbols to make.
+    halvings = np.log2(piled / 2.5).clip(0, 4).round()
+    return [ring(theme, radius, 0.5**count) for count in halvings.tolist()]
+
+
+@_remembered
+def pointer(theme: Theme, colour: str, way: int) -> Symbol:
+    """Return a triangle that points up, or down where `way` is −1."""
+    return _symbol(_polygons(theme.px(12), ((0, -way), (1, 0.7 * way), (-1, 0.7 * way))), colour)
 
 
 @_remembered

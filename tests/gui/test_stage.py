@@ -232,9 +232,8 @@ def test_the_names_of_overlaid_lines_touch_no_point_and_no_line(launch):
         assert not any(like(under, colour, 4).any() for colour in others)
 
 
-def test_a_long_question_and_answer_wrap_and_the_plots_make_way(launch):
+def test_a_long_question_and_answer_wrap_and_leave_the_plane_its_height(launch):
     app = presenting(launch, size=(1024, 768))
-    before = app.stage.boundary.height()
     question, answer = "Why is it so? " * 20, "Because of the slope. " * 90
     app.model.lecture.write("question", question)
     app.model.lecture.write("answer", answer)
@@ -244,7 +243,8 @@ def test_a_long_question_and_answer_wrap_and_the_plots_make_way(launch):
     written = " ".join(words.text for words in lines)
     assert (written.count("Why"), written.count("slope.")) == (20, 90)
     assert all(QRect(QPoint(), caption.size()).contains(words.box) for words in lines)
-    assert before / 2 < app.stage.boundary.height() < before - 100
+    assert app.plot.height() >= app.window.height() / 2
+    assert not any(card.geometry().intersects(caption.geometry()) for card in app.stage.cards)
 
 
 def test_turning_the_line_plots_a_staircase_of_mistakes(launch):
