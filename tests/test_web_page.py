@@ -86,7 +86,7 @@ def everything_in(page):
 
 @pytest.fixture(scope="module")
 def lesson(tmp_path_factory):
-    return export(tmp_path_factory.mktemp("page"), Document(scenes()))
+    return export(tmp_path_factory.mktemp("page"), Document(scenes(), titles={"en": MARKUP}))
 
 
 @pytest.fixture(scope="module")
@@ -181,6 +181,8 @@ def test_a_turning_scene_goes_once_round(visit, lesson):
 def test_users_text_stays_text_and_notes_and_unused_code_stay_out(visit, lesson):
     page = visit(lesson, link="#scene-4")
     page.get_by_role("button", name="Show the answer").click()
+    expect(page).to_have_title(MARKUP)
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     expect(page.locator("#question")).to_have_text(f"{MARKUP}?")
     expect(page.locator("#answer")).to_have_text(f"Because of {MARKUP}.")
     expect(page.locator("#stage")).to_contain_text("</svg><i>")

@@ -169,14 +169,15 @@ def _document(record: schema.FileRecord | version1.FirstFile) -> Document:
             return records.scene_from(upgraded, data, code)
 
     scenes = tuple(scene(record.scenes[at], _place(True, at)) for at in range(len(record.scenes)))
+    titles = record.titles if isinstance(record, schema.FileRecord) else {}
     if record.resume is None:
         if not scenes:
             raise InputError(Message("It has no scenes."))
-        return Document(scenes)
+        return Document(scenes, titles=titles)
     shown = scene(record.resume.scene, Message("the scene that was on screen"))
     index = min(record.resume.index, max(0, len(scenes) - 1))
     fingerprint = record.resume.fingerprint if isinstance(record, schema.FileRecord) else None
-    return Document(scenes, Resume(shown, index, record.resume.path, fingerprint))
+    return Document(scenes, Resume(shown, index, record.resume.path, fingerprint), titles)
 
 
 def _dump(document: Document) -> bytes:
@@ -192,6 +193,7 @@ def _dump(document: Document) -> bytes:
     content = schema.FileRecord(
         format="losslab",
         version=3,
+        titles=records.titles_record(document.titles),
         scenes=scenes,
         resume=resume,
         code=[records.code_record(extract_in(document.every_scene, source)) for source in code],

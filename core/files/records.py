@@ -13,7 +13,7 @@ from ..runs.algorithm_list import Algorithm, algorithm_named
 from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
 from ..scenes.colours import COLOURS
-from ..scenes.lesson import Resume
+from ..scenes.lesson import Resume, Titles
 from ..scenes.scene import Caption, Scene
 from ..scenes.view import Bounds, View
 from ..scenes.your_line import YourLine
@@ -148,6 +148,10 @@ def _experiment(
 def source_from(record: schema.CodeRecord) -> Source:
     modules = tuple(Source(each.text, each.origin) for each in record.modules)
     return Source(record.text, record.origin, modules)
+
+
+def titles_record(titles: Titles) -> dict[str, str]:
+    return {language: _plain(title) for language, title in titles.items()}
 
 
 def code_record(source: Source) -> schema.CodeRecord:

@@ -187,6 +187,7 @@ class ResumeRecord(Record):
 class FileRecord(Record):
     format: Literal["losslab"]
     version: Literal[2, 3]
+    titles: Annotated[dict[Text, Text], Field(max_length=50)] = {}
     scenes: Annotated[list[SceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
     resume: ResumeRecord | None = None
     code: Annotated[list[CodeRecord], Field(max_length=20 * MAX_SCENES, fail_fast=True)] = []

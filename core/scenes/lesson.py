@@ -1,11 +1,11 @@
 """A list of scenes, and the beats that a clicker walks through them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..i18n.language import Message
+from ..i18n.language import Message, current_language
 from ..runs.run import Cursor
 from .scene import Caption, Scene
 from .view import FULL_TURN
@@ -19,6 +19,14 @@ MAX_SCENES = 500
 MAX_TEXT = 2000
 # So that a lesson always fits in a file, and its backup is written in a moment.
 MAX_LESSON_POINTS = 1_000_000
+
+
+Titles = dict[str, str]  # by language
+
+
+def title_in(titles: Titles) -> str:
+    """Return the title in the user's language if it was written in it, and else in any."""
+    return titles.get(current_language()) or next(filter(None, titles.values()), "")
 
 
 class Resume(NamedTuple):
@@ -36,6 +44,11 @@ class Document:
 
     scenes: tuple[Scene, ...]
     resume: Resume | None = None
+    titles: Titles = field(default_factory=dict)  # of a lesson
+
+    @property
+    def title(self) -> str:
+        return title_in(self.titles)
 
     @property
     def every_scene(self) -> tuple[Scene, ...]:

@@ -107,6 +107,7 @@ def _request(options: Namespace) -> Request:
         dark,
         options.paper or ("a4" if sheet else None),
         options.answers,
+        document.title,
     )
 
 

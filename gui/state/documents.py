@@ -1,5 +1,6 @@
 """This opens and saves `.losslab` files, and sees that what is in none has a copy."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -90,8 +91,9 @@ class Documents(QObject):
 
     @property
     def _lesson_is_unsaved(self) -> bool:
-        scenes = self._lecture.scenes
-        return bool(scenes) and (self._saved is None or scenes != self._saved.scenes)
+        lecture, saved = self._lecture, self._saved
+        in_file = saved and (saved.scenes, saved.titles)
+        return bool(lecture.scenes) and (lecture.scenes, lecture.titles) != in_file
 
     def open(self, path: Path) -> None:
         file = SavedFile(path)
@@ -142,12 +144,12 @@ class Documents(QObject):
         lecture, shown = self._lecture, self._session.scene
         copy, name = self._copy, file.path.name
         document, message = (
-            Document(lecture.scenes or (shown,)),
+            Document(lecture.scenes or (shown,), titles=lecture.titles),
             Message("Saved {name}.", name=name),
         )
         if lecture.off_script:
             # It names no path, since this file is handed to other people.
-            document = Document(lecture.scenes, Resume(shown, lecture.place.scene, None))
+            document = replace(document, resume=Resume(shown, lecture.place.scene, None))
             message = Message(
                 "Saved {name}, with your changes beside scene {number} as it was written.",
                 name=name,
@@ -262,11 +264,13 @@ class Documents(QObject):
         if file:
             resume = resume._replace(path=str(file.path.absolute()), fingerprint=file.fingerprint)
         if self._lesson_is_unsaved:
-            label = Label("lesson", scenes[0].caption.title or tr("New scene"))
+            label = Label(
+                "lesson", self._lecture.title or scenes[0].caption.title or tr("New scene")
+            )
         else:
             label = label_for(shown, pieces_in([shown]) - self._in_file())
         if self.unsaved:
-            self.copies.keep(self._copy, label, Document(scenes, resume))
+            self.copies.keep(self._copy, label, Document(scenes, resume, self._lecture.titles))
         else:
             self.copies.release(self._copy)
         held = self._in_window() | self._in_file()

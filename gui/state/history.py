@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from losslab.core.scenes.edits import with_view
-from losslab.core.scenes.lesson import Place
+from losslab.core.scenes.lesson import Place, Titles
 from losslab.core.scenes.scene import Scene
 
 MAX_STEPS = 200
@@ -17,6 +17,7 @@ class Moment(NamedTuple):
     scene: Scene
     lesson: tuple[Scene, ...] = ()
     place: Place = Place()
+    titles: Titles = {}  # noqa: RUF012 (it is never changed in place)
 
     @property
     def off_script(self) -> bool:

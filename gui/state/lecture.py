@@ -1,6 +1,5 @@
 """The lecture walks the beats of the open lesson, and writes its scenes."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +13,7 @@ from losslab.core.scenes.lesson import (
     Document,
     Place,
     Slide,
+    Titles,
     as_taught,
     at_beat,
     at_mark,
@@ -22,6 +22,7 @@ from losslab.core.scenes.lesson import (
     no_room,
     places,
     revealing_beat,
+    title_in,
     turns,
 )
 from losslab.core.scenes.panels import PENALTY
@@ -33,6 +34,8 @@ from losslab.gui.state.notices import Offer
 from losslab.gui.state.player import Player
 from losslab.gui.state.session import Session
 from losslab.gui.state.text_change import TextChange
+
+LESSON_TITLE = "lesson"  # It is written like a part of a caption.
 
 
 def _at(scenes: tuple[Scene, ...], place: Place) -> Moment:
@@ -51,6 +54,14 @@ class Lecture(QObject):
     @property
     def scenes(self) -> tuple[Scene, ...]:
         return self._session.lesson
+
+    @property
+    def titles(self) -> Titles:
+        return self._session.titles if self.scenes else {}
+
+    @property
+    def title(self) -> str:
+        return title_in(self.titles)
 
     @property
     def place(self) -> Place:
@@ -112,7 +123,7 @@ class Lecture(QObject):
         else:
             moment = Moment(document.scenes[0])
         self._intents.notices.move_on()
-        self._session.begin(moment)
+        self._session.begin(moment._replace(titles=document.titles))
         self.changed.emit()
 
     def jump(self, index: int) -> None:
@@ -124,12 +135,12 @@ class Lecture(QObject):
     def _leave_for(self, moment: Moment) -> None:
         self._player.pause()
         self._intents.notices.move_on()
-        self._session.go(moment)
+        self._session.go(moment._replace(titles=self.titles))
         self.changed.emit()
 
-    def _stay(self, scenes: tuple[Scene, ...], place: Place, merging: Hashable = None) -> None:
+    def _stay(self, scenes: tuple[Scene, ...], place: Place) -> None:
         """What is on screen stays."""
-        self._session.go(Moment(self._session.scene, scenes, place), merging)
+        self._session.go(Moment(self._session.scene, scenes, place, self.titles))
         self.changed.emit()
 
     def _follow_undo(self, to_another_scene: bool) -> None:
@@ -239,7 +250,7 @@ class Lecture(QObject):
         scene = replace(self.current, reveal=reveal)
         hidden = at_beat(scene, self.place.beat).view.hidden
         shown = edits.with_view(self._session.scene, hidden=hidden)
-        self._session.go(Moment(shown, self._with_current(scene), self.place))
+        self._session.go(Moment(shown, self._with_current(scene), self.place, self.titles))
         self.changed.emit()
 
     def step_by_update(self, on: bool) -> None:
@@ -248,16 +259,26 @@ class Lecture(QObject):
             hint = Message("The scene has no updates yet: step to its last one, then press Update.")
             self._intents.notices.say(hint)
 
+    def written(self, part: str) -> str:
+        """Return the lesson's title, or the caption's title, question, answer or notes."""
+        if part == LESSON_TITLE:
+            return self.title
+        return str(getattr(self.current.caption, part)) if self.scenes else ""
+
     def write(self, part: str, text: str) -> None:
-        """Set the caption's title, question, answer or notes."""
-        scene = self.current
-        change = TextChange.between(getattr(scene.caption, part), text)
-        caption = replace(scene.caption, **{part: change.within(MAX_TEXT)})
-        scene = replace(scene, captions={**scene.captions, current_language(): caption})
+        scene, moment, language = self.current, self._session.moment, current_language()
+        change = TextChange.between(self.written(part), text)
+        kept = change.within(MAX_TEXT)
+        if part == LESSON_TITLE:
+            moment = moment._replace(titles={**self.titles, language: kept})
+        else:
+            captions = {**scene.captions, language: replace(scene.caption, **{part: kept})}
+            moment = moment._replace(lesson=self._with_current(replace(scene, captions=captions)))
         # Erasing is a step apart from typing, or undo could not bring back what was just typed.
         if not change.is_keystroke:
             self._session.history.end_step()
-        self._stay(self._with_current(scene), self.place, merging=(part, bool(change.added)))
+        self._session.go(moment, merging=(part, bool(change.added)))
+        self.changed.emit()
         if len(text) > MAX_TEXT:
             self._intents.refuse(
                 Message(

@@ -9,7 +9,7 @@ from losslab.core.i18n.language import InputError
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.lesson import Place
+from losslab.core.scenes.lesson import Place, Titles
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.gui.state.history import History, Moment, UndoStep
@@ -39,6 +39,7 @@ class Session(QObject):
         self.scene, self._intents = scene, intents
         self.lesson: tuple[Scene, ...] = ()
         self.place = Place()
+        self.titles: Titles = {}
         self.history = History()
         self.results = Results(self)
         self.frame = Frame(scene, caught_up=False)  # on screen
@@ -65,7 +66,7 @@ class Session(QObject):
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.scene, self.lesson, self.place)
+        return Moment(self.scene, self.lesson, self.place, self.titles)
 
     def show(self, scene: Scene) -> None:
         """Start afresh from another scene."""
@@ -80,7 +81,8 @@ class Session(QObject):
         """Change the lesson, or move through it. A move that loses nothing is no step to undo."""
         before, after = self.moment, moment._replace(scene=_bare(moment.scene))
         moved = after.scene is not before.scene
-        if after.lesson != before.lesson or (moved and before.off_script):
+        rewritten = (after.lesson, after.titles) != (before.lesson, before.titles)
+        if rewritten or (moved and before.off_script):
             if not self.history.record(before, after, merging):
                 self._intents.notices.move_on()  # it may offer to undo an earlier step
         elif moved:
@@ -89,10 +91,11 @@ class Session(QObject):
             self.departing.emit(before, after, False)
             self._arrive(after)
         else:
-            self.lesson, self.place = after.lesson, after.place
+            self.lesson, self.place, self.titles = after.lesson, after.place, after.titles
 
     def _arrive(self, moment: Moment) -> None:
-        self.lesson, self.place, self._ghosts = moment.lesson, moment.place, ()
+        self.lesson, self.place, self.titles = moment.lesson, moment.place, moment.titles
+        self._ghosts = ()
         self._set(_bare(moment.scene))
 
     def recompute(self) -> None:
@@ -161,10 +164,10 @@ class Session(QObject):
         scenes = {(each.place.scene, len(each.lesson)) for each in (now, step.before, step.after)}
         if len(scenes) == 1:
             place = now.place if step.before.place == step.after.place else moment.place
-            moment = Moment(self._seen_as_now(moment.scene, step), moment.lesson, place)
+            moment = moment._replace(scene=self._seen_as_now(moment.scene, step), place=place)
         self._intents.notices.move_on()
         self._arrive(moment)
-        if (moment.lesson, moment.place) != (now.lesson, now.place):
+        if (moment.lesson, moment.place, moment.titles) != (now.lesson, now.place, now.titles):
             self.returned.emit(len(scenes) > 1)
 
     def _seen_as_now(self, scene: Scene, step: UndoStep) -> Scene:

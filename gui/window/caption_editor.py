@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from losslab.core.scenes.scene import Caption
 from losslab.gui.state.lecture import Lecture
 
 Field = QLineEdit | QPlainTextEdit
@@ -41,7 +40,7 @@ class CaptionEditor(QObject):
 
     def _show(self) -> None:
         field, lecture = self._field, self._lecture
-        text = getattr(lecture.current.caption if lecture.scenes else Caption(), self._part)
+        text = lecture.written(self._part)
         field.setEnabled(bool(lecture.scenes))
         if text != self._typed():
             with QSignalBlocker(field):

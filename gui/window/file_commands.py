@@ -187,9 +187,12 @@ class FileCommands:
 
     def export_handout(self) -> None:
         def save(answers: bool, paper: str) -> None:
-            parts = handout(self._model.lecture.scenes, answers)
+            lecture = self._model.lecture
+            parts = handout(lecture.scenes, answers)
             with self._refusing():
-                self._ask_to_export(Request("pdf", parts, paper=paper or None, answers=answers))
+                self._ask_to_export(
+                    Request("pdf", parts, paper=paper or None, answers=answers, title=lecture.title)
+                )
 
         ask_about_handout(self._window, save)
 
@@ -203,7 +206,9 @@ class FileCommands:
         def save(answers: bool) -> None:
             with self._refusing():
                 parts = walkthrough(lecture.scenes)
-                self._ask_to_export(Request("html", parts, dark=dark, answers=answers))
+                self._ask_to_export(
+                    Request("html", parts, dark=dark, answers=answers, title=lecture.title)
+                )
 
         if lecture.scenes:
             ask_about_page(self._window, save)

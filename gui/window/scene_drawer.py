@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QPlainTextEdit
 
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.lesson import turns
-from losslab.gui.state.lecture import Lecture
+from losslab.gui.state.lecture import LESSON_TITLE, Lecture
 from losslab.gui.widgets.buttons import Button, Dropdown
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.drawer import Drawer
@@ -58,7 +58,10 @@ class SceneDrawer(Drawer):
         self.by_update.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.by_update.clicked.connect(lecture.step_by_update)
         self._labels: dict[QLineEdit | QPlainTextEdit, Text] = {}
-        self.box.addWidget(Text(tr("Scenes"), bold=True))
+        self.lesson_title = QLineEdit(placeholderText=tr("Lesson’s title"))
+        self.lesson_title.setAccessibleName(self.lesson_title.placeholderText())
+        CaptionEditor(self.lesson_title, LESSON_TITLE, lecture)
+        self.box.addWidget(Strip(Text(tr("Scenes"), bold=True, hug=True), self.lesson_title, 1))
         self.box.addWidget(self.list, 1)
         update, *others = self.tools.values()
         self.box.addWidget(Strip(self.add, update, None, spacing=6))

@@ -161,6 +161,31 @@ def test_the_window_offers_the_same_choices(app, tmp_path):
         assert ("Towards it." in texts(path)[0]) == answers
 
 
+def test_a_title_is_typed_undone_kept_and_saved_and_heads_the_page_and_the_handout(
+    launch, tmp_path
+):
+    app = launch(str(saved(tmp_path)))
+    app.press("L")
+    field = app.workspace.scenes.lesson_title
+    app.type(field, "Week one", enter=False)
+    assert app.model.documents.unsaved
+    app.press("Ctrl+Z")
+    assert (field.text(), app.model.documents.unsaved) == ("", False)
+    app.press("Ctrl+Shift+Z")
+    app.model.lecture.jump(1)
+    app.model.documents.finish_writing()
+    (copy,) = (tmp_path / "home" / "unsaved").glob("*.losslab")
+    assert (lesson_file.read(copy).title, "Week one" in copy.name) == ("Week one", True)
+    app.press("Ctrl+S")
+    assert lesson_file.read(tmp_path / "two.losslab").titles == {"en": "Week one"}
+    for command, name in (("handout", "a.pdf"), ("page", "a.html")):
+        app.command(command)
+        app.click(app.dialogs()[0].save)
+        app.answer_file_dialog(tmp_path / name)
+    assert "Week one 1. By hand" in texts(tmp_path / "a.pdf")[0]
+    assert "<title>Week one</title>" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
 def saved(folder):
     (folder / "two.losslab").write_bytes(
         lesson_file.content_of(Document((BY_HAND, BY_HAND)), "two.losslab")
