@@ -100,7 +100,7 @@ def _other_starts(experiment: Experiment) -> list[tuple[float, ...]]:
     shifts = np.random.RandomState(0).uniform(-0.4, 0.4, (_USUAL_COUNT - 1, 2))
     for turn, shift in enumerate(shifts):
         angle = 2 * np.pi * (turn + 0.5) / len(shifts)
-        normal = np.array([np.cos(angle), np.sin(angle)]) / sizes
+        normal = np.round([np.cos(angle), np.sin(angle)], 3) / sizes
         bias = -normal @ (middle + shift * sizes) if experiment.bias else 0.0
         starts.append(tidy_weights(np.r_[bias, normal, np.zeros(len(experiment.extras))], 4))
     return starts

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QColor
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QResizeEvent
 from PySide6.QtWidgets import QGridLayout
 
 from losslab.core.data.catalogue import BUILT_IN
@@ -88,6 +88,20 @@ class TopBar(Card):
         self._grid.setColumnStretch(3, 1)
         for column, button in enumerate(self.buttons.values(), start=4):
             self._grid.addWidget(button, 1, column)
+        # It stands above the buttons and outside the grid, so that nothing moves when it comes.
+        back = actions["opening_view"]
+        tip = tr("One run and the usual three panels. The points and the settings stay.")
+        self.way_back = Button(back.text(), back.trigger, "link", tip)
+        self.way_back.setParent(self)
+        self.way_back.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_way_back()
+
+    def _place_way_back(self) -> None:
+        size, inset = self.way_back.sizeHint(), self.box.contentsMargins()
+        corner = QPoint(self.width() - inset.right() - size.width(), inset.top())
+        self.way_back.setGeometry(QRect(corner, size))
 
     def fill_and_edge(self) -> tuple[str, str] | None:
         """While presenting it floats over the stage, and needs a sheet of its own."""
@@ -109,6 +123,7 @@ class TopBar(Card):
                 Qt.ItemDataRole.ForegroundRole,
             )
         self.buttons["present"].mark(theme.presenting)
+        self._place_way_back()
         self._cost_sheet = ""
         if self._scene is not None:
             self.show_scene(self._scene)

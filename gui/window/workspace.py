@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from losslab.core.formula.cost import cost_named
+from losslab.core.scenes import staging
 from losslab.core.scenes.frame import Frame
 from losslab.gui.panels.stage import Stage
 from losslab.gui.panels.status_row import StatusRow
@@ -144,11 +145,18 @@ class Workspace(QWidget, Themed):
         self.top_bar.show_scene(self._model.session.scene)
         if isinstance(self.drawer, SettingsDrawer):
             self.drawer.show_scene(self._model.session.scene)
+        self._offer_way_back()
         self._show_hint()
 
     def _show_lecture(self) -> None:
         self.stage.show_slide(self._model.lecture.slide)
+        self._offer_way_back()
         self._show_hint()
+
+    def _offer_way_back(self) -> None:
+        """A lesson has its own, which restores the scene."""
+        strayed = not staging.looks_as_opened(self._model.session.scene)
+        self.top_bar.way_back.setVisible(strayed and not self._model.lecture.scenes)
 
     def _show_hint(self) -> None:
         self.status.show_hint(hint_for(self._model, self._presentation))

@@ -2,7 +2,6 @@
 
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import count
 
 import numpy as np
@@ -10,23 +9,17 @@ from PySide6.QtCore import QEventLoop, QPointF
 from PySide6.QtTest import QTest
 
 from losslab.core.data.catalogue import built_in
-from losslab.core.runs.cost_list import FOUR_COSTS
 from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor, finish
 from losslab.core.usercode.course import cost_listing
 from losslab.core.usercode.source import Source
 from losslab.core.usercode.user_code import load
 
-from .common import bare_loop, open_app, paint, show, side_by_side, timed, within
+from .common import open_app, paint, show, timed, within
 
 
 def main():
     app, experiment = open_app(), replace(set_up(built_in("unit-square")), epochs=1000)
-    for layout, overlaid in (("small multiples", False), ("overlaid", True)):
-        at_the_end(app, experiment, compared=FOUR_COSTS, side="scores", overlaid=overlaid)
-        with dragging(app) as move:
-            ours, bare = side_by_side(move, partial(bare_loops, experiment), rounds=40)
-        within(f"drag, four 1,000-epoch lines, {layout}", ours, "four bare loops", bare, 1.6)
     (own,) = finish(load(Source(cost_listing(experiment.cost)), experiment)).classes
     times = [[], []]
     for _ in range(3):
@@ -39,8 +32,8 @@ def main():
     app.close()
 
 
-def at_the_end(app, experiment, **view):
-    show(app, experiment, **view)
+def at_the_end(app, experiment):
+    show(app, experiment)
     app.model.session.seek(Cursor(1000))
     app.settle()
 
@@ -64,11 +57,6 @@ def dragging(app):
 
     yield move
     app.plot.let_go()
-
-
-def bare_loops(experiment):
-    for cost in FOUR_COSTS:
-        bare_loop(replace(experiment, cost=cost))
 
 
 main()

@@ -168,11 +168,14 @@ def test_a_dragged_point_follows_the_pointer_before_its_lines_do(app):
     assert app.frame.scene.experiment.data.points[0] == pytest.approx((1.2, 0.9), abs=0.01)
 
 
-def test_one_key_leads_back_to_the_opening_view_with_the_settings_kept(app):
-    opened = app.scene.view
+def test_one_click_leads_back_to_the_opening_view_with_the_settings_kept(app):
+    opened, way_back = app.scene.view, app.workspace.top_bar.way_back
     app.pick(cost="hinge")
+    assert not way_back.isVisible()
     compare(app, "L2")
-    app.press("H", "W", "Z", "Ctrl+0")
+    app.press("H", "W", "Z")
+    app.click(way_back)
+    assert not way_back.isVisible()
     assert (app.scene.view, app.experiment.cost.name) == (opened, "hinge")
     assert len(app.frame.traces) == 1
     app.press("Ctrl+Z")
