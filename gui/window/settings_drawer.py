@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, 
 from losslab.core.data.dataset import Dataset, Sample
 from losslab.core.data.features import EXTRA_SYMBOLS
 from losslab.core.data.holding_out import FRESH_POINTS
-from losslab.core.i18n.language import number, percent, tr
+from losslab.core.data.label_noise import count_flipped, with_labels_flipped
+from losslab.core.i18n.language import Message, number, percent, tr
 from losslab.core.runs.experiment import NUMBERS, SETTINGS, SWITCHES, Experiment
 from losslab.core.runs.notation import strength_of
 from losslab.core.runs.settings import Extras, Setting, Start, Switch
@@ -33,6 +34,7 @@ from losslab.gui.window.importer import Holding
 _RATE_DECADES = 5
 _RATE_STEPS = 500
 _SHARES = (0.2, 0.3, 0.5)
+_FLIPPED_SHARES = (0.05, 0.1, 0.2, 0.3)
 
 
 class RateSlider(Slider):
@@ -99,7 +101,7 @@ class SettingsDrawer(Drawer):
             for i in range(6)
         ]
         self.new_sample = Button(tr("New sample"), self._draw_again, "small")
-        self.zero = Button(tr("Zero"), lambda: intents.edited.emit(_from_zero), "small")
+        self.zero = Button(tr("Zero"), intents.start_at_zero, "small")
         self._take_over = Button(tr("Continue from here"), take_over, "small")
         self._sample_rows = [
             self._field("size", tr("Points"), partial(self._set_sample, "size"), whole=True),
@@ -107,13 +109,16 @@ class SettingsDrawer(Drawer):
         ]
         self._sample_rows.append(Strip(None, self.new_sample))
         self.held_out = Dropdown(tr("Held-out points"), self._set_held_out)
+        shares = [(0.0, tr("At random…")), *((share, percent(share)) for share in _FLIPPED_SHARES)]
+        self.flip = Dropdown(tr("Flip labels"), self._flip_labels, shares)
         self.keep = keep_button(intents)
         self._extra_title = Text(size="small")
         self._extra_start = Strip(*self.start[3:], spacing=6)
         self._rows: dict[str, QWidget] = {}  # of the numbers, by setting
         held_out = Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1)
         self.call = CallSettings(intents)
-        for widget in (self.call, *self._sample_rows, held_out, *self._setting_rows()):
+        flip = Strip(Text(tr("Flip labels"), "small"), 1, self.flip, 1)
+        for widget in (self.call, *self._sample_rows, held_out, flip, *self._setting_rows()):
             # Never squeezed: where they do not all fit, the drawer scrolls.
             widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
             self._column.addWidget(widget)
@@ -192,6 +197,19 @@ class SettingsDrawer(Drawer):
         if self._experiment and (data := self._experiment.data).sample:
             self._resample(data, **{name: value})
 
+    def _flip_labels(self, share: float) -> None:
+        """This is an action and not a setting, so the dropdown goes back to its first entry."""
+        self.flip.setCurrentIndex(0)
+        if share and (experiment := self._experiment):
+            data = experiment.data
+            self._intents.data(partial(with_labels_flipped, share=share, seed=experiment.seed))
+            said = Message(
+                "Labels flipped at random: {count} of {total}.",
+                count=count_flipped(data, share),
+                total=len(data),
+            )
+            self._intents.notices.say(said)
+
     def _set_held_out(self, choice: Holding) -> None:
         if experiment := self._experiment:
             self._hold_out(experiment.data, choice, experiment.seed)
@@ -249,6 +267,7 @@ class SettingsDrawer(Drawer):
             row.setVisible(experiment.data.sample is not None)
         self.call.show_experiment(experiment)
         self._show_held_out(experiment.data)
+        self.flip.setEnabled(len(experiment.data) > 0)
         self._take_over.setEnabled(not experiment.data.many_classes)
         self.rate_slider.setEnabled(experiment.uses("rate"))
         self.rate_slider.show_experiment(experiment)
@@ -256,7 +275,3 @@ class SettingsDrawer(Drawer):
         self.strength.show_text(tr("in scikit-learn, {strength}", strength=strength))
         self.strength.setVisible(bool(strength))
         self.keep.setVisible(not scene.kept)  # the bar of runs has one
-
-
-def _from_zero(scene: Scene) -> Scene:
-    return edits.with_start(scene, (0.0,) * len(scene.experiment.start))

@@ -120,7 +120,7 @@ class Monkey:
             self.place_point: 20, self.write_lesson: 25, self.close_or_restore: 5,
             self.hold_out: 20, self.tick_in_menu: 30, self.move_divider: 8, self.judge_mistakes: 15,
             self.compare: 30, self.type_range: 10,
-            self.draw_line: 15, self.show_bound: 6,
+            self.draw_line: 15, self.show_bound: 6, self.flip_labels: 6,
         }  # fmt: skip
 
     def run(self, count, after_each=lambda: None):
@@ -307,6 +307,12 @@ class Monkey:
             path = self.random.choice(self.files)
             self.app.answer_file_dialog(path, settle=False, among=QFileDialog)
         return choice
+
+    def flip_labels(self):
+        settings = self.app.workspace.settings
+        self.app.workspace.open_drawer(settings)
+        if settings.flip.isEnabled():
+            settings.flip.activated.emit(self.random.randrange(settings.flip.count()))
 
     def tick_in_menu(self):
         entries = self.app.submenu(self.random.choice(["panels", "layers"]))
