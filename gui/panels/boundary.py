@@ -304,8 +304,8 @@ class BoundaryCard(PanelCard):
         self._buttons.setVisible(not self.theme.presenting)
 
     def height_around_plots(self) -> int:
-        rows = (self.box.itemAt(index).widget() for index in range(self.box.count()))
-        shown = [row for row in rows if row and row is not self._middle and not row.isHidden()]
+        rows = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        shown = [row for row in rows if row is not self._middle and not row.isHidden()]
         heights = (
             min(max(row.sizeHint().height(), row.minimumHeight()), row.maximumHeight())
             for row in shown

@@ -72,7 +72,8 @@ class RecipeCard(Card):
         name = str(classic_name(experiment) or "")
         if theme.presenting and not name:
             name = cost_title(experiment.cost)
-        self.sentence.show_text("" if theme.presenting else summary)
+        narrow = self.width() < theme.px(1000)  # as it is beside the plane
+        self.sentence.show_text("" if theme.presenting or narrow else summary)
         self.classic.show_text(name, colour)
         self.sentence.setVisible(not choosing)
         self.error_term.setVisible(experiment.algorithm.follows_cost and not choosing)

@@ -69,7 +69,8 @@ class Stage(QWidget, Themed):
             card.draw(frame)
         if around != self.boundary.height_around_plots():
             self._arrange(frame.scene)
-            for card in (self.recipe, *self.cards):
+            self.recipe.draw(frame)
+            for card in self.cards:
                 card.draw(frame)
 
     def show_slide(self, slide: Slide | None) -> None:

@@ -16,7 +16,7 @@ from losslab.gui.state.model import Model, opening_scene
 from losslab.gui.window import help_dialogs, submenus
 from losslab.gui.window.clipboard_commands import clipboard_commands
 from losslab.gui.window.main_window import Window
-from losslab.gui.window.menus import Command, MenuEntry, Role
+from losslab.gui.window.menus import Command, Folder, MenuEntry, Role, commands_in
 from losslab.gui.window.stage_commands import stage_commands
 from losslab.gui.window.top_bar import cost_choices
 
@@ -146,7 +146,7 @@ def run_commands(window: Window) -> list[MenuEntry]:
         return len(session.scene.experiments) > 1
 
     arrow = partial(_or_beat, model, arrow=True)
-    costs = [
+    costs: list[MenuEntry] = [
         Command(
             f"cost:{name}",
             cost_choices()[name],
@@ -155,8 +155,7 @@ def run_commands(window: Window) -> list[MenuEntry]:
         )
         for key, name in enumerate(COSTS, start=1)
     ]
-    return [
-        Command("play", tr("Play or pause"), player.toggle, ("Space",)),
+    steps: list[MenuEntry] = [
         Command(
             "forward", tr("One epoch forward"), partial(arrow, 1, player.step_epoch), ("Right",)
         ),
@@ -175,9 +174,20 @@ def run_commands(window: Window) -> list[MenuEntry]:
             partial(player.step_update, -1, True),
             ("Shift+Up",),
         ),
+    ]
+    return [
+        Command("play", tr("Play or pause"), player.toggle, ("Space",)),
+        Folder(tr("Step"), steps),
         Command("first", tr("First epoch"), partial(player.go_to, 0), ("Home",)),
         Command("last", tr("Last epoch"), player.to_end, ("End",)),
         None,
+        Command(
+            "compare",
+            tr("Compare costs"),
+            lambda: session.edit(partial(edits.comparing, on=not session.scene.linked)),
+            ("C",),
+            checked=lambda: session.scene.linked,
+        ),
         Command("keep", tr("Keep this run"), partial(session.edit, edits.keeping), ("K",)),
         Command(
             "next_run",
@@ -205,16 +215,13 @@ def run_commands(window: Window) -> list[MenuEntry]:
             lambda: window.workspace.toggle_drawer(window.workspace.settings),
             ("S",),
         ),
-        None,
-        *costs,
+        Folder(tr("Cost function"), costs),
     ]
 
 
 def view_commands(window: Window) -> list[MenuEntry]:
     model = window.model
-    return [
-        *stage_commands(window),
-        None,
+    presenting: list[MenuEntry] = [
         Command("present", tr("Present"), window.toggle_presenting, listed=False),
         Command(
             "start_presenting", tr("Present"), partial(window.present, True), ("F5", "Shift+F5")
@@ -234,7 +241,8 @@ def view_commands(window: Window) -> list[MenuEntry]:
             ("D",),
         ),
         submenus.screens(window),
-        None,
+    ]
+    looks: list[MenuEntry] = [
         Command("larger", tr("Larger"), partial(window.zoom, 1), ("Ctrl++", "Ctrl+=")),
         Command("smaller", tr("Smaller"), partial(window.zoom, -1), ("Ctrl+-",)),
         Command(
@@ -244,6 +252,12 @@ def view_commands(window: Window) -> list[MenuEntry]:
             ("Ctrl+D",),
             checked=lambda: model.preferences.dark,
         ),
+    ]
+    return [
+        *stage_commands(window),
+        None,
+        Folder(tr("Presentation"), presenting),
+        Folder(tr("Size and theme"), looks),
         submenus.languages(window),
     ]
 
@@ -313,9 +327,7 @@ def help_commands(window: Window) -> list[MenuEntry]:
             file_commands,
             export_commands,
         )
-        names = [
-            entry.name for group in groups for entry in group(window) if isinstance(entry, Command)
-        ]
+        names = [entry.name for group in groups for entry in commands_in(group(window))]
         listed = [window.menus.by_name[name] for name in names if not name.startswith("cost:")]
         help_dialogs.show_keys(window, listed, min(9, len(COSTS)))
 

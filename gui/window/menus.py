@@ -1,6 +1,6 @@
 """Turning commands into actions and menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -40,7 +40,23 @@ class Submenu(NamedTuple):
     items: Callable[[], list[SubmenuItem]]
 
 
-MenuEntry = Command | Submenu | None  # None is a separator
+class Folder(NamedTuple):
+    """A folder holds entries that would make their menu too long."""
+
+    title: str
+    entries: "list[MenuEntry]"
+
+
+MenuEntry = Command | Submenu | Folder | None  # None is a separator
+MOST_ENTRIES = 12
+
+
+def commands_in(entries: list[MenuEntry]) -> Iterator[Command]:
+    for entry in entries:
+        if isinstance(entry, Folder):
+            yield from commands_in(entry.entries)
+        elif isinstance(entry, Command):
+            yield entry
 
 
 class Menus(QMenuBar):
@@ -52,15 +68,19 @@ class Menus(QMenuBar):
         self._commands: list[Command] = []
         self.by_name: dict[str, QAction] = {}
         for title, listed in entries.items():
-            menu = self.addMenu(title)
-            for entry in listed:
-                if entry is None:
-                    menu.addSeparator()
-                elif isinstance(entry, Submenu):
-                    _add_submenu(menu, entry)
-                else:
-                    self._add_command(menu, entry)
+            self._add_entries(self.addMenu(title), listed)
         self.refresh()
+
+    def _add_entries(self, menu: QMenu, entries: list[MenuEntry]) -> None:
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Folder):
+                self._add_entries(_menu_in(menu, entry.title), entry.entries)
+            elif isinstance(entry, Submenu):
+                _add_submenu(menu, entry)
+            else:
+                self._add_command(menu, entry)
 
     def _add_command(self, menu: QMenu, command: Command) -> None:
         action = self.by_name[command.name] = QAction(command.title, self)
@@ -95,20 +115,30 @@ class Menus(QMenuBar):
                 action.setChecked(command.checked())
 
 
-def _add_submenu(parent: QMenu, submenu: Submenu) -> None:
-    menu = parent.addMenu(submenu.title)
+def _menu_in(parent: QMenu, title: str) -> QMenu:
+    menu = parent.addMenu(title)
     menu.menuAction().setMenuRole(_STAYS)
+    return menu
+
+
+def _add_submenu(parent: QMenu, submenu: Submenu) -> None:
+    menu = _menu_in(parent, submenu.title)
     menu.setObjectName(submenu.name)
     menu.aboutToShow.connect(lambda: _fill(menu, submenu.items()))
 
 
 def _fill(menu: QMenu, items: list[SubmenuItem]) -> None:
     menu.clear()
-    for title, run, ticked in items:
+    for earlier in menu.findChildren(QMenu):
+        earlier.deleteLater()
+    shown = items if len(items) <= MOST_ENTRIES else items[: MOST_ENTRIES - 1]
+    for title, run, ticked in shown:
         action = menu.addAction(title.replace("&", "&&"))
         action.setMenuRole(_STAYS)
         action.setCheckable(ticked is not None)
         action.setChecked(bool(ticked))
         action.triggered.connect(lambda _=False, run=run: run())
+    if rest := items[len(shown) :]:
+        _fill(_menu_in(menu, tr("More…")), rest)
     if not items:
         menu.addAction(tr("None")).setEnabled(False)

@@ -5,10 +5,11 @@ from functools import partial
 from losslab.core.i18n.language import tr
 from losslab.core.scenes import edits, staging
 from losslab.core.scenes.panels import PANELS
+from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.view import LAYERS
 from losslab.gui.state.model import Model
 from losslab.gui.window.main_window import Window
-from losslab.gui.window.menus import Command, MenuEntry, Submenu, SubmenuItem
+from losslab.gui.window.menus import Command, Folder, MenuEntry, Submenu, SubmenuItem
 
 
 def _switch(model: Model, name: str, title: str, key: str) -> Command:
@@ -57,40 +58,42 @@ def _pointed_at(window: Window) -> str:
     ).stage.pointed_at()
 
 
-def stage_commands(window: Window) -> list[MenuEntry]:
-    model, session = window.model, window.model.session
+def _plane(model: Model) -> Folder:
+    session = model.session
 
-    def comparing() -> bool:
-        return session.scene.linked
+    def next_class(scene: Scene) -> Scene:
+        return edits.choosing_class(scene, scene.experiment.target + 1)
 
-    return [
-        Command(
-            "compare",
-            tr("Compare costs"),
-            lambda: session.edit(partial(edits.comparing, on=not comparing())),
-            ("C",),
-            checked=comparing,
-        ),
+    entries: list[MenuEntry] = [
         _switch(model, "overlaid", tr("Overlay the compared lines"), "O"),
         _switch(model, "pulls", tr("Who pulls"), "W"),
-        _switch(model, "error_terms", tr("Error term"), "T"),
         _switch(model, "probability", tr("Probability"), "P"),
         _switch(model, "arrow", tr("Weight vector"), "A"),
+        None,
+        Command(
+            "next_class",
+            tr("Choose the next class"),
+            partial(session.edit, next_class),
+            ("G",),
+            lambda: session.scene.experiment.data.many_classes,
+        ),
+        Command(
+            "fit", tr("Fit the axes to the points"), partial(session.edit, edits.fitted), ("0",)
+        ),
+    ]
+    return Folder(tr("In the plane"), entries)
+
+
+def stage_commands(window: Window) -> list[MenuEntry]:
+    model, session = window.model, window.model.session
+    return [
+        _plane(model),
+        _layers(model),
         Command(
             "bare",
             tr("Hide all but the points, or show all"),
             partial(session.edit, staging.toggling_bare),
             ("H",),
-        ),
-        _layers(model),
-        Command(
-            "next_class",
-            tr("Choose the next class"),
-            lambda: session.edit(
-                lambda scene: edits.choosing_class(scene, scene.experiment.target + 1)
-            ),
-            ("G",),
-            lambda: session.scene.experiment.data.many_classes,
         ),
         None,
         Command("panel", tr("Next panel"), partial(session.edit, staging.with_next_panel), ("V",)),
@@ -102,13 +105,11 @@ def stage_commands(window: Window) -> list[MenuEntry]:
             checked=lambda: len(session.scene.view.stage) == 1,
         ),
         _panels(model),
+        _switch(model, "error_terms", tr("Error term"), "T"),
         Command(
             "opening_view",
             tr("Back to the opening view"),
             partial(session.edit, staging.as_opened),
             ("Ctrl+0",),
-        ),
-        Command(
-            "fit", tr("Fit the axes to the points"), partial(session.edit, edits.fitted), ("0",)
         ),
     ]
