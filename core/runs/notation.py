@@ -68,6 +68,8 @@ def constants_of(experiment: Experiment) -> dict[str, str]:
     for name, setting in NUMBERS.items():
         value = getattr(experiment, name)
         turned_off = setting.optional and value == setting.default
+        if experiment.algorithm is SCIKIT_LEARN:
+            turned_off = False  # the call's C or alpha comes from λ, even where that is 0
         if setting.symbol and not setting.whole and experiment.uses(name) and not turned_off:
             said[name] = setting.phrase(value)
     if experiment.balanced and not experiment.data.missing:

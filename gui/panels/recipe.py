@@ -9,6 +9,7 @@ from losslab.core.scenes import edits
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.naming import cost_title
+from losslab.gui.panels.constants import Constants
 from losslab.gui.panels.names import epoch_shown, part_of_epoch
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -16,23 +17,26 @@ from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.text import RIGHT, Equation, Text
 
 
-def _constants(frame: Frame) -> str:
+def _constants(frame: Frame) -> dict[str, str]:
     experiment, update = frame.scene.experiment, frame.chosen and frame.chosen.update
-    said = list(constants_of(experiment).values())
+    said = constants_of(experiment)
     batched = experiment.uses("batch_size") and experiment.updates_per_epoch > 1
     if batched or (experiment.l2 and experiment.algorithm.working and is_summed(experiment)):
         # An epoch's last batch takes the points that are left.
         size = len(update.batch) if update else experiment.points_per_update
         # With its unit, or it would be taken for the bias.
-        said.append(tr("b = {count} points", count=size) if size > 1 else tr("b = 1 point"))
-    return "   ".join(said)
+        said["batch_size"] = tr("b = {count} points", count=size) if size > 1 else tr("b = 1 point")
+    return said
 
 
 class RecipeCard(Card):
     def __init__(self, intents: Intents) -> None:
         super().__init__(across=True)
         self.rule, self.error_term = Equation(), Equation(plate=True)
-        self.constants = Text(colour="muted", hug=True)
+        self.constants = Constants(intents, self)
+        self.rule.pressed.connect(
+            lambda symbol: self.constants.edit(self.constants.by_symbol[symbol])
+        )
         self.classic = Text(bold=True, align=RIGHT, hug=True)
         self.sentence = Text(colour="muted", align=RIGHT)
         self.epoch = Text(size="key", bold=True, align=RIGHT)
@@ -67,7 +71,8 @@ class RecipeCard(Card):
         separated = frame.chosen is None or not frame.chosen.run.mistakes[-1]
         self.rule.show_text(rule_of(experiment, separated))
         self.error_term.show_text(f"r = {experiment.cost.rule}", colour)
-        self.constants.show_text(_constants(frame))
+        self.constants.show_phrases(experiment, _constants(frame))
+        self.rule.editable = self.constants.by_symbol
         summary = str(experiment.algorithm.summary_of(experiment))
         name = str(classic_name(experiment) or "")
         if theme.presenting and not name:

@@ -104,6 +104,11 @@ class SweepPage(Page):
         scene, view, theme = frame.scene, self.view, self.view.theme
         for name, button in self.outcomes.items():
             button.mark(name == scene.view.of(SWEEP).outcome)
+        self.buttons = [
+            button
+            for name, button in self.outcomes.items()
+            if name != "epochs" or not scene.experiment.one_step
+        ]
         roomy = card.height() > theme.px(480) and not (theme.presenting or theme.exporting)
         view.range.setVisible(scene.swept in NUMBERS and roomy)
         if scene.swept in NUMBERS:

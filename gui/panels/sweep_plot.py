@@ -215,7 +215,7 @@ class SweepPlot(Plot):
             shown = np.where(waiting[held_out], row, heights[held_out])
             self._draw_runs(canvas, frame, shown, hollow=bool(held_out))
         self._draw_diverged(canvas, frame, figures.diverged, row)
-        self._name_lane(canvas, frame, figures.diverged, waiting.any(axis=0))
+        self._name_lane(canvas, frame, figures.diverged, np.asarray(waiting.any(axis=0)))
 
     def _draw_limit(self, canvas: Canvas, scene: Scene) -> None:
         theme, bounds, alarm = self.theme, canvas.bounds, self.theme.colours.alarm

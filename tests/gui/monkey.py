@@ -119,7 +119,7 @@ class Monkey:
             self.open_lesson: 3, self.save: 3, self.change_language: 1, self.close_and_reopen: 2,
             self.place_point: 20, self.write_lesson: 25, self.close_or_restore: 5,
             self.hold_out: 20, self.tick_in_menu: 30, self.move_divider: 8, self.judge_mistakes: 15,
-            self.compare: 30, self.type_range: 10,
+            self.compare: 30, self.type_range: 10, self.edit_recipe: 10,
             self.draw_line: 15, self.show_bound: 6, self.flip_labels: 6,
         }  # fmt: skip
 
@@ -328,6 +328,17 @@ class Monkey:
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
         return entry.text()
 
+    def edit_recipe(self):
+        constants = self.app.stage.recipe.constants
+        if not (constants.isVisible() and (boxes := constants.boxes())):
+            return None
+        name = self.random.choice(list(boxes))
+        self.app.click(constants, boxes[name].center(), settle=False)
+        text = self.random.choice(NUMBERS.get(name, ["0", "0.1"]))
+        if constants.field:
+            self.app.type(constants.field, text, enter=self.random.random() < 0.8, settle=False)
+        return name, text
+
     def type_range(self):
         for view in self.visible(SweepView):
             part = self.random.choice(list(view.fields))
@@ -438,7 +449,9 @@ class Monkey:
             popup.close()
         self.app.activate()
 
-    def catch_up(self):
+    def catch_up(self, idle=False):
+        """With `idle` it waits for data that is loading too, whose runs may need cutting short."""
+
         def done():
             session, experiment = self.app.model.session, self.app.experiment
             updates = sum(run.updates_per_epoch for run in session.scene.experiments)
@@ -447,13 +460,14 @@ class Monkey:
                 self.app.model.intents.settings(
                     epochs=max(1, min(200, PATIENCE_IN_UPDATES // updates))
                 )
-            return session.frame.complete and session.frame.scene == session.scene
+            shown = session.frame.complete and session.frame.scene == session.scene
+            return shown and (session.settled or not idle)
 
         wait_until(done)
 
     def settle(self):
         self.app.model.player.pause()
-        self.catch_up()
+        self.catch_up(idle=True)
         self.app.settle()
         self.tidy()
 
