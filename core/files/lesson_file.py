@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from ..data.dataset import Dataset, HeldOut
 from ..i18n.language import InputError, Message
 from ..scenes.carried_code import extract_in, sources_in
 from ..scenes.lesson import Document, Resume, points_in
-from ..scenes.scene import Scene
+from ..scenes.scene import Attempt, Scene
 from ..support.atomic import reason
 from ..support.decoding import text_of
 from . import records, schema, version1
@@ -166,7 +167,13 @@ def _document(record: schema.FileRecord | version1.FirstFile) -> Document:
     def scene(entry: schema.SceneRecord | version1.FirstScene, place: Message) -> Scene:
         with _reading(place):
             upgraded = entry.upgraded() if isinstance(entry, version1.FirstScene) else entry
-            return records.scene_from(upgraded, data, code)
+            if record.version < 3:
+                upgraded = upgraded.of_earlier_version()
+            made = records.scene_from(upgraded, data, code)
+        if isinstance(entry, schema.LessonSceneRecord) and (attempt := entry.attempt):
+            changed = scene(attempt.scene, place) if attempt.scene else None
+            return replace(made, attempt=Attempt(attempt.answer, changed))
+        return made
 
     scenes = tuple(scene(record.scenes[at], _place(True, at)) for at in range(len(record.scenes)))
     titles = record.titles if isinstance(record, schema.FileRecord) else {}
@@ -187,7 +194,14 @@ def _dump(document: Document) -> bytes:
     def record(scene: Scene) -> schema.SceneRecord:
         return records.scene_record(scene, data.setdefault(scene.experiment.data, len(data)), code)
 
-    scenes, resume = [record(scene) for scene in document.scenes], None
+    def with_attempt(scene: Scene) -> schema.LessonSceneRecord:
+        as_set, attempt = dict(record(scene)), None
+        if scene.attempt:
+            changed = record(scene.attempt.scene) if scene.attempt.scene else None
+            attempt = records.attempt_record(scene.attempt, changed)
+        return schema.LessonSceneRecord(**as_set, attempt=attempt)
+
+    scenes, resume = [with_attempt(scene) for scene in document.scenes], None
     if document.resume:
         resume = records.resume_record(document.resume, record(document.resume.scene))
     content = schema.FileRecord(

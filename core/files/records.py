@@ -1,6 +1,7 @@
 """Between the values in memory and the records of the file format, one named field at a time."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,8 @@ from ..runs.algorithm_list import Algorithm, algorithm_named
 from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
 from ..scenes.colours import COLOURS
-from ..scenes.lesson import Resume, Titles
-from ..scenes.scene import Caption, Scene
+from ..scenes.lesson import Resume, Titles, usual_reveal
+from ..scenes.scene import Attempt, Caption, Scene
 from ..scenes.view import Bounds, View
 from ..scenes.your_line import YourLine
 from ..support.arrays import Floats
@@ -101,10 +102,13 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Sourc
         record.chosen,
         record.linked,
         tuple(colour % COLOURS for colour in record.colours),
-        record.reveal,
+        record.reveal or "never",
         record.by_update,
         record.swept,
+        record.verdict,
     )
+    if record.reveal is None:
+        scene = replace(scene, reveal=usual_reveal(scene))
     if any(place != _within_run(place, scene) for place in (scene.cursor, scene.mark)):
         raise InputError(Message("A scene’s cursor lies outside its run."))
     return scene
@@ -204,7 +208,12 @@ def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRec
         mark=_within_run(scene.mark, scene),
         reveal=scene.reveal,
         by_update=scene.by_update,
+        verdict=scene.with_verdict,
     )
+
+
+def attempt_record(attempt: Attempt, scene: schema.SceneRecord | None) -> schema.AttemptRecord:
+    return schema.AttemptRecord(answer=_plain(attempt.answer), scene=scene)
 
 
 def resume_record(resume: Resume, scene: schema.SceneRecord) -> schema.ResumeRecord:

@@ -173,8 +173,24 @@ class SceneRecord(Record):
     view: ViewRecord
     cursor: tuple[Count, Count] = (0, 0)
     mark: tuple[Count, Count] = (0, 0)
-    reveal: Literal["never", "run", "answer"] = "never"
+    reveal: Literal["never", "run", "answer"] | None = None
     by_update: bool = False
+    verdict: bool | None = None
+
+    def of_earlier_version(self) -> "SceneRecord":
+        """Before version 3 a scene revealed nothing unasked, and every answer had its verdict."""
+        answered = any(caption.answer for caption in self.captions.values())
+        changes = {"reveal": self.reveal or "never", "verdict": answered or None}
+        return self.model_copy(update=changes)
+
+
+class AttemptRecord(Record):
+    answer: Text = ""
+    scene: SceneRecord | None = None
+
+
+class LessonSceneRecord(SceneRecord):
+    attempt: AttemptRecord | None = None
 
 
 class ResumeRecord(Record):
@@ -188,10 +204,10 @@ class FileRecord(Record):
     format: Literal["losslab"]
     version: Literal[2, 3]
     titles: Annotated[dict[Text, Text], Field(max_length=50)] = {}
-    scenes: Annotated[list[SceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
+    scenes: Annotated[list[LessonSceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
     resume: ResumeRecord | None = None
-    code: Annotated[list[CodeRecord], Field(max_length=20 * MAX_SCENES, fail_fast=True)] = []
-    data: Annotated[list[DataRecord], Field(max_length=MAX_SCENES + 1, fail_fast=True)]
+    code: Annotated[list[CodeRecord], Field(max_length=40 * MAX_SCENES, fail_fast=True)] = []
+    data: Annotated[list[DataRecord], Field(max_length=2 * MAX_SCENES + 1, fail_fast=True)]
 
 
 class Header(BaseModel):

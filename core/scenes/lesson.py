@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..i18n.language import Message, current_language
 from ..runs.run import Cursor
-from .scene import Caption, Scene
+from .scene import Caption, Reveal, Scene
 from .view import FULL_TURN
 
 SUFFIX = ".losslab"
@@ -51,8 +51,18 @@ class Document:
         return title_in(self.titles)
 
     @property
+    def changes(self) -> list[Resume]:
+        """These are kept beside the scenes as written: a student's, and those on screen."""
+        changes = [
+            Resume(scene.attempt.scene, index, None)
+            for index, scene in enumerate(self.scenes)
+            if scene.attempt and scene.attempt.scene
+        ]
+        return [*changes, self.resume] if self.resume else changes
+
+    @property
     def every_scene(self) -> tuple[Scene, ...]:
-        return (*self.scenes, *([self.resume.scene] if self.resume else []))
+        return (*self.scenes, *(change.scene for change in self.changes))
 
     @property
     def is_lesson(self) -> bool:
@@ -67,6 +77,7 @@ class Slide(NamedTuple):
     number: int
     total: int
     answered: bool
+    with_verdict: bool = True
 
 
 class Beat(IntEnum):
@@ -84,6 +95,11 @@ def turns(scene: Scene) -> bool:
     """Whether playing it turns the line, in place of training."""
     data = scene.experiment.data
     return scene.view.turning and not (data.many_classes or data.missing)
+
+
+def usual_reveal(scene: Scene) -> Reveal:
+    """A run with no line would show nothing, so a hidden line comes with the run."""
+    return "never" if scene.view.shows("line") else "run"
 
 
 def revealing_beat(scene: Scene) -> Beat | None:
@@ -146,7 +162,14 @@ def at_mark(scene: Scene) -> Scene:
 
 def as_taught(scene: Scene, captions: dict[str, Caption]) -> Scene:
     """The view on screen as a scene that plays from the start to where it is now, or turns."""
-    taught = replace(scene, mark=scene.cursor, captions=captions, reveal="never", by_update=False)
+    taught = replace(
+        scene,
+        mark=scene.cursor,
+        captions=captions,
+        reveal=usual_reveal(scene),
+        by_update=False,
+        with_verdict=None,
+    )
     if turns(scene):
         return replace(taught, view=scene.view.changed(turn=0.0))
     return replace(taught, cursor=Cursor())

@@ -113,7 +113,7 @@ LEARNING = Panel("learning", Message("Learning curve"), LearningState())
 WEIGHTS = Panel("weights", Message("Weight space"), WeightsState(), maps_weights=True)
 ARITHMETIC = Panel("arithmetic", Message("Arithmetic"), PanelState(), works_updates=True)
 CODE = Panel("code", Message("Code"), CodeState())
-MISTAKES = Panel("mistakes", Message("Which mistakes"), MistakesState(), tabbed=False)
+MISTAKES = Panel("mistakes", Message("Confusion matrix"), MistakesState(), tabbed=False)
 NEURON = Panel("neuron", Message("Neuron"), PanelState(), tabbed=False)
 TURNING = Panel("turning", Message("Turning the line"), TurningState(), tabbed=False)
 PANELS: dict[str, Panel[PanelState]] = {

@@ -30,6 +30,21 @@ class Caption:
 
 
 @dataclass(frozen=True)
+class Attempt:
+    """An attempt is a student's answer to a scene, and the scene as they changed it.
+
+    Two attempts are equal if they differ only in how that scene is being looked at.
+    """
+
+    answer: str = ""
+    scene: "Scene | None" = field(default=None, compare=False)
+    substance: object = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "substance", self.scene and self.scene.substance)
+
+
+@dataclass(frozen=True)
 class Scene:
     """A run is known by its position in `experiments`. All share the points and the epochs."""
 
@@ -44,6 +59,8 @@ class Scene:
     reveal: Reveal = "never"  # the beat of a lesson at which the view's hidden layers appear
     by_update: bool = False  # in a lesson, each click makes one update on the way to the mark
     swept: str = ""  # the one setting in which the runs differ; any other change reaches them all
+    with_verdict: bool | None = None  # None shows the run's verdict only where there is no answer
+    attempt: Attempt | None = None  # in a lesson that takes a student's answers
 
     def __post_init__(self) -> None:
         runs, selected = self.experiments, self.view.selected
@@ -173,6 +190,15 @@ class Scene:
     def shows_roc(self) -> bool:
         wanted = self.view.judging and self.view.of(MISTAKES).roc
         return wanted and not self.experiment.data.many_classes
+
+    @property
+    def substance(self) -> object:
+        """A student may answer with the threshold as well as with their work."""
+        return self.work, self.view.of(MISTAKES).threshold
+
+    @property
+    def shows_verdict(self) -> bool:
+        return not self.caption.answer if self.with_verdict is None else self.with_verdict
 
     @property
     def last_epoch(self) -> int:

@@ -23,6 +23,7 @@ from losslab.gui.export.request import (
     KINDS,
     PAINTED,
     POINTS,
+    STUDENTS_COPY,
     UPDATES,
     Request,
     check_output,
@@ -32,6 +33,8 @@ from losslab.gui.export.request import (
 )
 from losslab.gui.export.texts import chunks_of, saving
 from losslab.gui.widgets.theme import load_fonts
+
+_WHOLE_LESSON = ("html", "pdf", STUDENTS_COPY)
 
 
 def _trusted(document: Document, options: Namespace) -> Document:
@@ -47,11 +50,14 @@ def _trusted(document: Document, options: Namespace) -> Document:
     return document
 
 
-def _document(options: Namespace) -> Document:
+def _document(options: Namespace, kind: str) -> Document:
     if options.file in BUILT_IN_LESSONS:
         return lesson_file.built_in_lesson(options.file)
     if options.file.lower().endswith(SUFFIX):
-        return _trusted(lesson_file.read(Path(options.file)), options)
+        document = lesson_file.read(Path(options.file))
+        return (
+            document if kind == STUDENTS_COPY else _trusted(document, options)
+        )  # It runs nothing.
     data, notices = load(options.file, options)
     for notice in notices:
         print(notice, file=sys.stderr)
@@ -70,10 +76,14 @@ def _kind(options: Namespace) -> str:
         if getattr(options, flag) and kind != ending:
             message = Message("--{flag} goes with a .{ending} output.", flag=flag, ending=ending)
             raise InputError(message)
-    if not (options.answers or options.updates or kind in ("html", "pdf", "png", "svg")):
+    if not (options.answers or options.updates or kind in (*_WHOLE_LESSON, "png", "svg")):
         raise InputError(
-            Message("--no-answers goes with a .html, .pdf, .png or .svg, or with --updates.")
+            Message(
+                "--no-answers goes with a .html, .losslab, .pdf, .png or .svg, or with --updates."
+            )
         )
+    if kind == STUDENTS_COPY and options.answers:
+        raise InputError(Message("A .losslab output is a copy for students: add --no-answers."))
     if kind == "html" and (options.size or options.panel != WHOLE_VIEW):
         raise InputError(
             Message("A web page fits its reader’s screen: leave out --size and --panel.")
@@ -85,12 +95,14 @@ def _kind(options: Namespace) -> str:
 
 def _request(options: Namespace) -> Request:
     kind = _kind(options)
-    document = _document(options)
+    document = _document(options, kind)
     check_output(Path(options.output), Path(options.file), document.every_scene)
     if document.resume and not document.scenes:
         document = Document((document.resume.scene,))
     scenes = document.scenes
-    parts = walkthrough(scenes) if kind == "html" else handout(scenes, options.answers)
+    parts = (
+        walkthrough(scenes) if kind in ("html", STUDENTS_COPY) else handout(scenes, options.answers)
+    )
     if not document.is_lesson:
         parts = [parts[0]._replace(slide=None)]
     if options.scene is not None:
@@ -101,13 +113,13 @@ def _request(options: Namespace) -> Request:
     sheet = kind == "pdf" and not (options.answers or options.size or dark)
     return Request(
         kind,
-        parts if kind in ("html", "pdf") else parts[:1],
+        parts if kind in _WHOLE_LESSON else parts[:1],
         options.panel,
         options.size or default_size(kind, options.panel),
         dark,
         options.paper or ("a4" if sheet else None),
         options.answers,
-        document.title,
+        document.titles,
     )
 
 

@@ -35,6 +35,7 @@ class Sheet(NamedTuple):
     slide: Slide | None
     steps: Sequence[Step] = ()  # for a table, which lists the first of so many `updates`
     updates: int = 0
+    with_verdict: bool = True  # for a sheet whose slide is printed apart
 
 
 def without_verdicts(frame: Frame) -> Frame:
@@ -88,9 +89,12 @@ class Figure(QWidget, Themed):
         if isinstance(self.content, Stage):
             self.content.show_slide(page.slide)
         self.content.draw(page.frame)
-        self.status.draw(page.frame)
+        withheld = not (page.slide or page).with_verdict
+        self.status.draw(without_verdicts(page.frame) if withheld else page.frame)
         if self._on_paper:
             self.status.setVisible(self._whole and bool(self.status.text.text))
+        elif page.slide is not None:
+            self.status.setVisible(self._whole and not withheld)
         for _ in range(3):  # a layout that changes asks the one around it to follow
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 

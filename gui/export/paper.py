@@ -137,7 +137,8 @@ def _bands(figure: Figure, sheet: Sheet, answers: bool) -> list[_Band]:
         title = f"{whole(slide.number)}. {slide.caption.title}"
         bands += _text(title, _BODY, LIGHT.muted)
         bands += [*_text(slide.caption.question, _LARGE, LIGHT.ink, bold=True), gap]
-    bands += [_Band(figure.height(), partial(figure.paint, page=sheet._replace(slide=None))), gap]
+    picture = sheet._replace(slide=None, with_verdict=not slide or slide.with_verdict)
+    bands += [_Band(figure.height(), partial(figure.paint, page=picture)), gap]
     if slide and answers and slide.caption.answer:
         bands += [*_text(slide.caption.answer, _BODY, LIGHT.accent), gap]
     if sheet.steps:

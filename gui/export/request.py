@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from losslab.core.i18n.language import InputError, Message
 from losslab.core.scenes import edits
 from losslab.core.scenes.carried_code import sources_in, unrun_in
-from losslab.core.scenes.lesson import Slide, at_mark
+from losslab.core.scenes.lesson import Slide, Titles, at_mark, title_in
 from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.worksheet import is_worked_by_hand, span_of
@@ -17,7 +17,8 @@ from losslab.core.support.limits import check_range
 
 PICTURES = ("png", "svg", "pdf", "gif")
 PAINTED = (*PICTURES, "html")
-KINDS = (*PAINTED, "csv", "py")
+STUDENTS_COPY = "losslab"
+KINDS = (*PAINTED, "csv", "py", STUDENTS_COPY)
 POINTS, UPDATES = "points", "updates"  # a CSV of these, rather than of the history
 _MOST_UPDATES = 100_000
 
@@ -40,7 +41,11 @@ class Request:
     dark: bool = False
     paper: str | None = None  # to print on, in place of a page of `size`
     answers: bool = True
-    title: str = ""  # of the lesson
+    titles: Titles = field(default_factory=dict)  # of the lesson
+
+    @property
+    def title(self) -> str:
+        return title_in(self.titles)
 
     def __post_init__(self) -> None:
         most = 2000 if self.kind == "gif" else 8000
@@ -49,7 +54,7 @@ class Request:
         run, updates = self.parts[0].scene.experiment, self.parts[0].updates
         if run.data.missing and self.kind in ("gif", "csv", "py", UPDATES):
             raise InputError(run.data.missing)
-        if self.kind != POINTS and unrun_in(part.scene for part in self.parts):
+        if self.kind not in (POINTS, STUDENTS_COPY) and unrun_in(part.scene for part in self.parts):
             raise InputError(Message("Nothing was exported: the file’s code has not been run."))
         if self.kind == UPDATES and run.algorithm.working is None:
             name = run.algorithm.title
@@ -96,7 +101,9 @@ def handout(scenes: tuple[Scene, ...], answers: bool = True) -> list[Part]:
     return [
         Part(
             at_mark(scene) if answers else edits.with_view(scene, pinned=None),
-            Slide(replace(scene.caption, notes=""), number, len(scenes), answers),
+            Slide(
+                replace(scene.caption, notes=""), number, len(scenes), answers, scene.shows_verdict
+            ),
             span_of(scene),
             is_worked_by_hand(scene),
         )

@@ -1,4 +1,4 @@
-"""Tables and scripts need no painting. They are made in chunks, which `saving` writes."""
+"""Tables, scripts and lessons need no painting. They are made in chunks, which `saving` writes."""
 
 import os
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
@@ -7,14 +7,17 @@ from typing import Any
 
 from losslab.core.files.history_csv import Chunk, history_csv, updates_csv
 from losslab.core.files.script import script_for
+from losslab.core.i18n.language import tr
 from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.one_vs_rest import OneVsRest, train_classes
 from losslab.core.runs.run import Result, Run, train
+from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.naming import full_names_of
 from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.students import for_students
 from losslab.core.scenes.worksheet import Step, steps_of
 from losslab.core.support.atomic import replacing
-from losslab.gui.export.request import POINTS, UPDATES, Request
+from losslab.gui.export.request import POINTS, STUDENTS_COPY, UPDATES, Request
 
 Known = dict[Hashable, Any]  # the results of finished jobs
 _UNSYNCED_BYTES = 4_000_000  # a large file that reached the disk all at once would stall the worker
@@ -78,6 +81,12 @@ def chunks_of(request: Request, known: Known) -> Iterator[Chunk | None]:
 
         # Without the mark, Excel reads accents in the wrong encoding.
         yield Chunk(dataset_csv(experiment.data).encode("utf-8-sig"), 1)
+    elif request.kind == STUDENTS_COPY:
+        from losslab.core.files import lesson_file
+
+        scenes = tuple(for_students(part.scene) for part in request.parts)
+        document = Document(scenes, titles=request.titles)
+        yield Chunk(lesson_file.content_of(document, tr("the lesson")), 1)
     elif request.kind == UPDATES:
         steps = yield from worked(experiment, span, known)
         yield from _within(updates_csv(experiment, steps, request.answers), 0.5, 1)

@@ -111,7 +111,10 @@ def _record(part: Part, sheets: list[Sheet], dark: bool) -> Generator[None, None
     recorder = _Recorder(sheets[0].frame, dark)
     try:
         for sheet in sheets:
-            reels[bool(sheet.slide and sheet.slide.answered)].append(recorder.moment(sheet.frame))
+            moment = recorder.moment(sheet.frame)
+            if sheet.slide and not sheet.slide.with_verdict:
+                moment = moment | {"heading": "", "verdict": "", "alarming": False}
+            reels[bool(sheet.slide and sheet.slide.answered)].append(moment)
             yield None
         recipe = recorder.recipe()
     finally:

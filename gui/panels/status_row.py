@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, Signal
 
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.lesson import turns
-from losslab.core.verdicts.verdict import Verdict
+from losslab.core.verdicts.verdict import Kind, Verdict
 from losslab.gui.panels.status import StatusLine
 from losslab.gui.state.model import Model
 
@@ -49,13 +49,15 @@ class StatusRow(StatusLine):
             self._fit()
 
     def _verdict(self) -> Verdict | None:
-        """It would give away the answer that a scene has yet to show."""
+        """A verdict would give away a scene's answer, or compete with it. A failure must show."""
         verdict, lecture = super()._verdict(), self._model.lecture
-        return None if verdict and lecture.answer_to_come and not lecture.off_script else verdict
+        if not verdict or verdict.kind is Kind.FAILED or not lecture.scenes or lecture.off_script:
+            return verdict
+        return verdict if lecture.current.shows_verdict and not lecture.answer_to_come else None
 
     def _verdict_is_due(self) -> bool:
         lecture, trace = self._model.lecture, self._model.session.latest.chosen
-        if not lecture.scenes or lecture.answer_to_come:
+        if not lecture.scenes or lecture.answer_to_come or not lecture.current.shows_verdict:
             return False
         scene = lecture.current
         silent = not scene.view.shows("numbers") and scene.reveal == "never"

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from losslab.core.i18n.language import Message, tr
+from losslab.core.i18n.language import Message, joined, tr
 from losslab.core.scenes.lesson import Document, Resume
 from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.students import secrets_in
 from losslab.gui.state.background import Background
 from losslab.gui.state.copies import Copies, Copy, copies_folder
 from losslab.gui.state.drafts import Draft
@@ -38,16 +39,15 @@ def _is_copy(path: Path, document: Document) -> bool:
     return names_a_file or not document.scenes or path.parent == copies_folder()
 
 
-def _reworks(new: Resume | None, old: Resume) -> bool:
-    if new is None or new.index_in_lesson != old.index_in_lesson:
-        return False
-    return not abandoned(old.scene, new.scene)
+def _reworks(new: Resume, old: Resume) -> bool:
+    return new.index_in_lesson == old.index_in_lesson and not abandoned(old.scene, new.scene)
 
 
 class Documents(QObject):
     changed = Signal()
     opened = Signal()
     name_wanted = Signal()  # The work needs a name to be saved under.
+    students_copy_wanted = Signal()
 
     def __init__(
         self,
@@ -65,6 +65,7 @@ class Documents(QObject):
         self._saved: Document | None = Document((session.scene,))
         self._saves, self.copies = Writes(background, _SAVING), Copies(background, intents.notices)
         self._conflict: Message | None = None
+        self._warned: set[Path] = set()  # The user has been told that these hold answers or notes.
         self._copy = Copy()  # It holds what is on screen, while that is unsaved.
         self._aside: dict[frozenset[Piece], Copy] = {}  # These hold work that has left the screen.
         intents.drafts.all = self.copies.read_drafts()
@@ -86,6 +87,8 @@ class Documents(QObject):
             return True
         if not self._lecture.scenes:
             return saved.is_lesson or shown.work != saved.scenes[0].work
+        if self._lecture.attempt:
+            return False  # A student's changes are part of the lesson.
         in_file = saved.resume and (saved.resume.index_in_lesson, saved.resume.scene.work)
         return self._lecture.off_script and (self._lecture.place.scene, shown.work) != in_file
 
@@ -93,7 +96,7 @@ class Documents(QObject):
     def _lesson_is_unsaved(self) -> bool:
         lecture, saved = self._lecture, self._saved
         in_file = saved and (saved.scenes, saved.titles)
-        return bool(lecture.scenes) and (lecture.scenes, lecture.titles) != in_file
+        return bool(lecture.scenes) and (lecture.scenes_with_changes, lecture.titles) != in_file
 
     def open(self, path: Path) -> None:
         file = SavedFile(path)
@@ -144,10 +147,12 @@ class Documents(QObject):
         lecture, shown = self._lecture, self._session.scene
         copy, name = self._copy, file.path.name
         document, message = (
-            Document(lecture.scenes or (shown,), titles=lecture.titles),
+            Document(lecture.scenes_with_changes or (shown,), titles=lecture.titles),
             Message("Saved {name}.", name=name),
         )
-        if lecture.off_script:
+        if lecture.attempt:
+            message = Message("Saved {name}, with your answers and your changes.", name=name)
+        elif lecture.off_script:
             # It names no path, since this file is handed to other people.
             document = replace(document, resume=Resume(shown, lecture.place.scene, None))
             message = Message(
@@ -170,16 +175,26 @@ class Documents(QObject):
                 return
             self._preferences.remember(file.path)
             if copy is self._copy:  # Otherwise another file has been opened since.
-                earlier = self._saved and self._saved.resume
+                earlier, changes = self._saved.changes if self._saved else [], document.changes
                 self._saved, self._file = document, file
-                if earlier and not _reworks(document.resume, earlier):
-                    self._set_aside(earlier.scene, pieces_in([earlier.scene]))
+                for old in earlier:
+                    if not any(_reworks(new, old) for new in changes):
+                        self._set_aside(old.scene, pieces_in([old.scene]))
                 self._note_change()
-            self._intents.notices.say(message)
+            self._report_saved(message, file.path, document)
 
         self._intents.notices.move_on()
         self._intents.notices.withdraw(_SAVING)
         self._saves.start(file.path, write, done)
+
+    def _report_saved(self, message: Message, path: Path, document: Document) -> None:
+        secrets = secrets_in(document.scenes)
+        if secrets and path not in self._warned:
+            self._warned.add(path)
+            offer = Offer(Message("A copy for students…"), self.students_copy_wanted.emit)
+            self._intents.notices.say(joined(message, secrets), offer)
+        else:
+            self._intents.notices.say(message)
 
     def _report_conflict(self, file: SavedFile, copy: Copy) -> None:
         name = file.path.name
@@ -264,9 +279,8 @@ class Documents(QObject):
         if file:
             resume = resume._replace(path=str(file.path.absolute()), fingerprint=file.fingerprint)
         if self._lesson_is_unsaved:
-            label = Label(
-                "lesson", self._lecture.title or scenes[0].caption.title or tr("New scene")
-            )
+            kind = "answers" if self._lecture.attempt else "lesson"
+            label = Label(kind, self._lecture.title or scenes[0].caption.title or tr("New scene"))
         else:
             label = label_for(shown, pieces_in([shown]) - self._in_file())
         if self.unsaved:

@@ -26,7 +26,8 @@ from losslab.core.scenes.lesson import (
     turns,
 )
 from losslab.core.scenes.panels import PENALTY
-from losslab.core.scenes.scene import Caption, Reveal, Scene
+from losslab.core.scenes.scene import Attempt, Caption, Reveal, Scene
+from losslab.core.scenes.students import with_changes
 from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.state.history import Moment
 from losslab.gui.state.intents import Intents
@@ -35,12 +36,19 @@ from losslab.gui.state.player import Player
 from losslab.gui.state.session import Session
 from losslab.gui.state.text_change import TextChange
 
-LESSON_TITLE = "lesson"  # It is written like a part of a caption.
+# These are written like the parts of a caption.
+LESSON_TITLE, STUDENTS_ANSWER = "lesson", "attempt"
 
 
 def _at(scenes: tuple[Scene, ...], place: Place) -> Moment:
     """Return that place of the lesson as it was written."""
     return Moment(at_beat(scenes[place.scene], place.beat), scenes, place)
+
+
+def _as_left(scenes: tuple[Scene, ...], place: Place) -> Moment:
+    """Return that place of the lesson, with the changes that a student left there."""
+    attempt = scenes[place.scene].attempt
+    return Moment(attempt.scene, scenes, place) if attempt and attempt.scene else _at(scenes, place)
 
 
 class Lecture(QObject):
@@ -72,6 +80,22 @@ class Lecture(QObject):
         return self.scenes[self.place.scene]
 
     @property
+    def attempt(self) -> Attempt | None:
+        """It includes the changes on screen, and is None unless this scene takes an answer."""
+        return with_changes(self.current, self._session.scene).attempt if self.scenes else None
+
+    @property
+    def scenes_with_changes(self) -> tuple[Scene, ...]:
+        """A student's changes join the lesson only when they leave the screen or are saved."""
+        if not self.scenes or self.current.attempt is None:
+            return self.scenes
+        return self._with_current(with_changes(self.current, self._session.scene))
+
+    @property
+    def as_set(self) -> bool:
+        return self._session.scene.substance == self.current.substance
+
+    @property
     def slide(self) -> Slide | None:
         if not self.scenes:
             return None
@@ -80,6 +104,7 @@ class Lecture(QObject):
             self.place.scene + 1,
             len(self.scenes),
             self.place.beat == Beat.ANSWER,
+            self.current.shows_verdict or self.off_script,
         )
 
     @property
@@ -119,7 +144,7 @@ class Lecture(QObject):
         if resume := document.resume:
             moment = Moment(resume.scene, document.scenes, Place(resume.index_in_lesson))
         elif document.is_lesson:
-            moment = _at(document.scenes, Place())
+            moment = _as_left(document.scenes, Place())
         else:
             moment = Moment(document.scenes[0])
         self._intents.notices.move_on()
@@ -130,7 +155,15 @@ class Lecture(QObject):
         self._go(Place(index))
 
     def _go(self, place: Place) -> None:
-        self._leave_for(_at(self.scenes, place))
+        scenes = self.scenes_with_changes
+        moment = _at(scenes, place)
+        if place.scene != self.place.scene:
+            moment = _as_left(scenes, place)
+        elif self.current.attempt and not self.as_set:  # A student's changes outlive a step back.
+            shown = self._session.scene
+            cursor = min(shown.cursor, Cursor(moment.scene.cursor.epoch))
+            moment = moment._replace(scene=replace(shown, cursor=cursor))
+        self._leave_for(moment)
 
     def _leave_for(self, moment: Moment) -> None:
         self._player.pause()
@@ -192,7 +225,7 @@ class Lecture(QObject):
             if cursor > self.current.cursor:
                 self._player.seek(min(cursor, self.current.mark))
             else:
-                self.restore()
+                self.jump(self.place.scene)
 
         if self._runs_by_update and self._player.position > self.current.cursor:
             self._player.pause()
@@ -202,14 +235,30 @@ class Lecture(QObject):
             self._go(earlier[-1] if earlier else Place())
 
     def restore(self) -> None:
-        """Go back to the scene's question."""
+        """Go back to the scene's question, as it was written."""
         if self.scenes:
-            self.jump(self.place.scene)
+            self._leave_for(_at(self.scenes_with_changes, Place(self.place.scene)))
+
+    def show_changes(self) -> None:
+        self._leave_for(_as_left(self.scenes_with_changes, self.place))
+
+    def discard_changes(self) -> None:
+        assert self.attempt is not None
+        scenes = self._with_current(replace(self.current, attempt=Attempt(self.attempt.answer)))
+        self._leave_for(_at(scenes, Place(self.place.scene)))
+        self._offer_undo(Message("The changes to this scene were discarded."))
+
+    def take_answers(self) -> None:
+        """Give every scene room for a student's answer and changes."""
+        scenes = (replace(scene, attempt=scene.attempt or Attempt()) for scene in self.scenes)
+        self._stay(tuple(scenes), self.place)
 
     def add(self) -> bool:
         """Add the view on screen as a scene, and say whether there was room."""
         index = self.place.scene + 1 if self.scenes else 0
         scene = as_taught(self._on_screen(), {current_language(): Caption(tr("New scene"))})
+        if self.attempt:
+            scene = replace(scene, attempt=Attempt())
         scenes = (*self.scenes[:index], scene, *self.scenes[index:])
         if fits := self._fits(scenes):
             self._stay(scenes, Place(index, Beat.ANSWER))
@@ -226,7 +275,14 @@ class Lecture(QObject):
 
     def update(self) -> None:
         old, shown = self.current, self._on_screen()
-        scene = replace(as_taught(shown, old.captions), reveal=old.reveal, by_update=old.by_update)
+        scene = replace(
+            as_taught(shown, old.captions),
+            by_update=old.by_update,
+            with_verdict=old.with_verdict,
+            attempt=old.attempt,
+        )
+        if old.reveal != "never" or not old.view.shows("line"):  # Its author has had their say.
+            scene = replace(scene, reveal=old.reveal)
         if is_revealed(old, self.place.beat):
             layers = tuple(dict.fromkeys((*old.view.hidden, *shown.view.hidden)))
             scene = edits.with_view(scene, hidden=layers)
@@ -259,10 +315,15 @@ class Lecture(QObject):
             hint = Message("The scene has no updates yet: step to its last one, then press Update.")
             self._intents.notices.say(hint)
 
+    def show_verdict(self, on: bool) -> None:
+        self._stay(self._with_current(replace(self.current, with_verdict=on)), self.place)
+
     def written(self, part: str) -> str:
-        """Return the lesson's title, or the caption's title, question, answer or notes."""
+        """Return the lesson's title, a student's answer, or a part of the caption."""
         if part == LESSON_TITLE:
             return self.title
+        if part == STUDENTS_ANSWER:
+            return self.attempt.answer if self.attempt else ""
         return str(getattr(self.current.caption, part)) if self.scenes else ""
 
     def write(self, part: str, text: str) -> None:
@@ -271,6 +332,9 @@ class Lecture(QObject):
         kept = change.within(MAX_TEXT)
         if part == LESSON_TITLE:
             moment = moment._replace(titles={**self.titles, language: kept})
+        elif part == STUDENTS_ANSWER:
+            attempt = replace(scene.attempt or Attempt(), answer=kept)
+            moment = moment._replace(lesson=self._with_current(replace(scene, attempt=attempt)))
         else:
             captions = {**scene.captions, language: replace(scene.caption, **{part: kept})}
             moment = moment._replace(lesson=self._with_current(replace(scene, captions=captions)))
@@ -301,7 +365,7 @@ class Lecture(QObject):
     def delete(self) -> None:
         index = self.place.scene
         if rest := (*self.scenes[:index], *self.scenes[index + 1 :]):
-            self._leave_for(_at(rest, Place(min(index, len(rest) - 1))))
+            self._leave_for(_as_left(rest, Place(min(index, len(rest) - 1))))
         else:
             self._stay((), Place())
         self._offer_undo(Message("Scene {number} was deleted.", number=index + 1))

@@ -25,6 +25,7 @@ class Label(NamedTuple):
         name = self.name
         return {
             "lesson": Message("Lesson “{name}”", name=name),
+            "answers": Message("Your answers in the lesson “{name}”", name=name),
             "both": Message("Your points and code “{name}”", name=name),
             "placed": Message("Your points in “{name}”", name=name),
             "points": Message("Points placed during a lesson"),  # The second release kept these.

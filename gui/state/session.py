@@ -21,9 +21,9 @@ _PATIENCE_MS = 120
 
 
 def _bare(scene: Scene) -> Scene:
-    """Captions and the mark belong to the lesson."""
-    if scene.captions or scene.mark != Cursor():
-        return replace(scene, captions={}, mark=Cursor())
+    """Captions, the mark and a student's attempt belong to the lesson."""
+    if scene.captions or scene.attempt or scene.mark != Cursor():
+        return replace(scene, captions={}, mark=Cursor(), attempt=None)
     return scene
 
 

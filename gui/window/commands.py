@@ -59,6 +59,12 @@ def export_commands(window: Window) -> list[MenuEntry]:
             files.export_handout,
             enabled=lambda: lecture.scenes,
         ),
+        Command(
+            "for_students",
+            tr("A copy for students…"),
+            files.export_for_students,
+            enabled=lambda: lecture.scenes,
+        ),
         None,
         Command("table", tr("A table as CSV…"), files.export_table),
         Command("script", tr("The experiment as a Python script…"), partial(files.export, "py")),
@@ -272,6 +278,10 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
         window.workspace.open_drawer(window.workspace.scenes)
         window.workspace.scenes.add_scene()
 
+    def write_answer() -> None:
+        lecture.take_answers()
+        window.workspace.attempt.field.setFocus()
+
     def is_open() -> bool:
         return bool(lecture.scenes)
 
@@ -309,6 +319,12 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
             checked=lambda: model.preferences.arrows_walk,
         ),
         None,
+        Command(
+            "write_answer",
+            tr("Write my own answer"),
+            write_answer,
+            enabled=lambda: is_open() and not window.presentation.fills_window,
+        ),
         Command("scenes", tr("Scene list"), show_scenes, ("L",)),
         Command("add_scene", tr("Add this view as a scene"), add_scene, ("Ctrl+Shift+N",)),
     ]

@@ -21,6 +21,7 @@ from losslab.gui.export.exporter import Exporter
 from losslab.gui.export.request import (
     PICTURES,
     POINTS,
+    STUDENTS_COPY,
     UPDATES,
     Part,
     Request,
@@ -50,6 +51,7 @@ class FileCommands:
         )
         self.exporter = Exporter(model.session.results, model.intents)
         model.documents.name_wanted.connect(self.save_as)
+        model.documents.students_copy_wanted.connect(self.export_for_students)
         self.trusting = False  # the first file, by the user's word on the command line
         model.documents.opened.connect(self._offer_code)
         model.classes.consent_wanted.connect(partial(ask_to_run, window, model.classes.run_carried))
@@ -191,10 +193,18 @@ class FileCommands:
             parts = handout(lecture.scenes, answers)
             with self._refusing():
                 self._ask_to_export(
-                    Request("pdf", parts, paper=paper or None, answers=answers, title=lecture.title)
+                    Request(
+                        "pdf", parts, paper=paper or None, answers=answers, titles=lecture.titles
+                    )
                 )
 
         ask_about_handout(self._window, save)
+
+    def export_for_students(self) -> None:
+        with self._refusing():
+            lecture = self._model.lecture
+            parts = walkthrough(lecture.scenes)
+            self._ask_to_export(Request(STUDENTS_COPY, parts, answers=False, titles=lecture.titles))
 
     def export_table(self) -> None:
         ask_about_table(self._window, self.export)
@@ -207,7 +217,7 @@ class FileCommands:
             with self._refusing():
                 parts = walkthrough(lecture.scenes)
                 self._ask_to_export(
-                    Request("html", parts, dark=dark, answers=answers, title=lecture.title)
+                    Request("html", parts, dark=dark, answers=answers, titles=lecture.titles)
                 )
 
         if lecture.scenes:

@@ -11,6 +11,14 @@ from losslab.gui.state.model import Model
 
 def hint_for(model: Model, presentation: Presentation) -> Message | None:
     scene, frame = model.session.scene, model.session.frame
+    attempt = model.lecture.attempt
+    if attempt and attempt.scene and not presentation.on:
+        if model.lecture.as_set:
+            return Message("This is the scene as it was set. A new change replaces the old ones.")
+        return Message(
+            "The changes stay beside the scene as it was set. {key} saves them.",
+            key=key_name("Ctrl+S"),
+        )
     if model.lecture.off_script:
         return Message("You have left the script. R restores the scene.")
     if not frame.caught_up and any(run.algorithm is SCIKIT_LEARN for run in scene.experiments):
@@ -43,6 +51,8 @@ def _next_click(lecture: Lecture, presenting: bool) -> Message:
         )
     if lecture.stepping:
         return Message("{forward} makes the next update, and {back} takes one back.", **both)
+    if lecture.answer_to_come and not lecture.current.caption.answer:
+        return Message("PgDn shows what is hidden.")
     if lecture.answer_to_come:
         return Message("{forward} shows the answer.", **forward)
     return Message("{forward} goes to the next scene.", **forward)

@@ -134,7 +134,7 @@ class Window(QMainWindow, Themed):
     def escape(self) -> None:
         """Step out of the innermost thing that the user is in."""
         focused, projector = QApplication.focusWidget(), self.presentation.projector
-        if isinstance(focused, QLineEdit | CodeEditor):
+        if isinstance(focused, QLineEdit | CodeEditor) or focused is self.workspace.attempt.field:
             if isinstance(focused, NumberField):
                 focused.abandon()
             (projector if projector and projector.isActiveWindow() else self.workspace).setFocus()

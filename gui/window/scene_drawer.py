@@ -54,9 +54,9 @@ class SceneDrawer(Drawer):
         }
         self.reveal = Dropdown(tr("What the scene hides"), lecture.reveal_at, reveals.items())
         self.by_update = QCheckBox(tr("One update at each click"))
-        self.by_update.setAccessibleName(self.by_update.text())
-        self.by_update.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.by_update.clicked.connect(lecture.step_by_update)
+        self.verdict = QCheckBox(tr("Show the run’s verdict"))
+        self.verdict.clicked.connect(lecture.show_verdict)
         self._labels: dict[QLineEdit | QPlainTextEdit, Text] = {}
         self.lesson_title = QLineEdit(placeholderText=tr("Lesson’s title"))
         self.lesson_title.setAccessibleName(self.lesson_title.placeholderText())
@@ -78,14 +78,17 @@ class SceneDrawer(Drawer):
             self.box.addWidget(self._labels[field])
             self.box.addWidget(field)
         self.box.addWidget(self.reveal)
-        self.box.addWidget(self.by_update)
+        for check in (self.by_update, self.verdict):
+            check.setAccessibleName(check.text())
+            check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self.box.addWidget(check)
         lecture.changed.connect(self._show_lecture)
         self._show_lecture()
 
     def restyle(self) -> None:
         super().restyle()
         self.box.setSpacing(self.theme.px(5))
-        self.list.setMinimumHeight(self.theme.px(220))
+        self.list.setMinimumHeight(self.theme.px(180))
         self.list.setStyleSheet(f"QListView::item {{ padding: {self.theme.px(3)}px; }}")
         line, edges = max(13, self.theme.small) * 1.25, self.theme.px(14) + 10
         for editor, lines in ((self.question, 2), (self.answer, 3), (self.notes, 3)):
@@ -124,6 +127,8 @@ class SceneDrawer(Drawer):
         self.reveal.select(scene and scene.reveal)
         self.by_update.setEnabled(bool(scene and not turns(scene)))
         self.by_update.setChecked(bool(scene and scene.by_update))
+        self.verdict.setEnabled(scene is not None)
+        self.verdict.setChecked(bool(scene and scene.shows_verdict))
         # While presenting on one screen, the class reads this drawer too.
         for field, secret in ((self.answer, lecture.answer_to_come), (self.notes, True)):
             for widget in (field, self._labels[field]):

@@ -28,6 +28,7 @@ from losslab.gui.presenting.prompter import Prompter
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.theme import Themed, apply_theme
+from losslab.gui.window.attempt_row import AttemptRow
 from losslab.gui.window.hints import hint_for
 from losslab.gui.window.importer import Importer
 from losslab.gui.window.scene_drawer import SceneDrawer
@@ -54,6 +55,8 @@ class Workspace(QWidget, Themed):
         self._importer, self._actions = importer, actions
         self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost, model.classes)
         self.stage = Stage(intents)
+        self.attempt = AttemptRow(model)
+        self.stage.caption.add_row(self.attempt)
         self.timeline = Timeline(model.player, intents)
         self.status = StatusRow(model)
         for widget in (self.top_bar, self.stage, self.timeline, self.status):

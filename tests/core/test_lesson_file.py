@@ -106,6 +106,7 @@ def test_every_field_of_version_1_is_read():
         captions,
         chosen=1,
         linked=True,
+        with_verdict=True,
     )
     second = Scene(
         (experiment_of(plants, "single", "logistic", rate=0.1, epochs=20, seed=11, batch_size=4),),
@@ -139,8 +140,13 @@ def test_version_1_keeps_a_formula_that_no_run_uses():
 def test_the_first_releases_lesson_upgrades_to_the_runs_of_todays():
     old = lesson_file.read(VERSION_1.with_name("version1_lesson.losslab"))
     pairs = enumerate(zip(old.scenes, lesson_file.built_in_lesson().scenes[:15], strict=True), 1)
-    # Scene 7 has another start today.
-    assert [n for n, (was, now) in pairs if set(was.experiments) != set(now.experiments)] == [7]
+    # Today, scenes 6 and 7 have other starts, and 10 and 11 have scikit-learn beside them.
+    assert [n for n, (was, now) in pairs if set(was.experiments) != set(now.experiments)] == [
+        6,
+        7,
+        10,
+        11,
+    ]
     assert [scene.view.of(PENALTY).counting for scene in old.scenes] == [True] + [False] * 14
 
 

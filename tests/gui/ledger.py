@@ -22,7 +22,10 @@ def own_points(scene):
 
 def written(scenes):
     things = {("scene", scene.work, frozenset(scene.captions.items())) for scene in scenes}
-    return things.union(*map(own_points, scenes))
+    attempts = [scene.attempt for scene in scenes if scene.attempt]
+    things |= {("answer", attempt.answer) for attempt in attempts if attempt.answer}
+    changed = [attempt.scene for attempt in attempts if attempt.scene]
+    return things.union(*map(own_points, [*scenes, *changed]))
 
 
 def made(scene, lesson):
@@ -31,7 +34,7 @@ def made(scene, lesson):
 
 
 def held_by(document):
-    scenes = (*document.scenes, *([document.resume.scene] if document.resume else []))
+    scenes = document.every_scene
     code = {("code", source.text) for source in sources_in(scenes)}
     return written(scenes) | code | {("runs", scene.work) for scene in scenes}
 
@@ -54,6 +57,8 @@ def grew_into(old, new):
 
 def typed_on(old, new):
     """Unbroken typing is one step to undo, so a caption that has only grown has lost nothing."""
+    if old[0] == new[0] == "answer":
+        return grew_into(old[1], new[1])
     if not (old[0] == new[0] == "scene" and old[1] == new[1]):
         return False
     grown = dict(new[2])
@@ -151,7 +156,7 @@ class Ledger:
 
 def describe(things):
     def one(kind, content, captions=()):
-        if kind == "code":
+        if kind in ("code", "answer"):
             return kind, content
         data = content if kind == "points" else content[0][0].data
         return kind, data.name, len(data), [caption.title for _, caption in captions]

@@ -390,6 +390,7 @@ def test_the_command_writes_each_kind(export):
         ("a.pdf", ["lesson", "--paper", "a4", "--size", "800x600"], "the place of --size"),
         ("a.pdf", ["lesson", "--updates"], "--updates goes with a .csv"),
         ("a.gif", ["lesson", "--no-answers"], "--no-answers goes with"),
+        ("a.losslab", ["lesson"], "add --no-answers"),
         ("a.html", ["lesson", "--panel", "code"], "leave out --size and --panel"),
         ("a.csv", ["lesson-2", "--updates"], "no updates"),
         ("a.png", ["missing.losslab"], "no such file"),
@@ -408,12 +409,12 @@ def test_any_panel_exports_alone_whatever_is_on_the_stage(export, panel):
     titles = {"boundary": "34 of 150 wrong", "penalty": "Penalty of one point"}
     text = svg_text(export("a.svg", "lesson-2", "--scene", "11", "--panel", panel))
     assert titles.get(panel, str(panels.PANELS[panel].title)) in text
-    assert ("Which mistakes" in text) == (panel == "mistakes")
+    assert ("Confusion matrix" in text) == (panel == "mistakes")
 
 
 def test_a_picture_keeps_the_scenes_layout(export):
     text = svg_text(export("a.svg", "lesson-2", "--scene", "9"))
-    assert "Which mistakes" in text and "Penalty of one point" not in text
+    assert "Confusion matrix" in text and "Penalty of one point" not in text
 
 
 def test_an_animation_of_the_turning_panel_goes_once_round(export, tmp_path):

@@ -1,0 +1,214 @@
+"""A lecturer hands a lesson out, a student answers it, and the lecturer reads what came back."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from losslab.core.files import lesson_file
+from losslab.core.runs.run import Cursor
+from losslab.core.scenes import edits
+from losslab.core.scenes.lesson import Document
+from losslab.core.scenes.scene import Attempt, Caption
+from losslab.core.scenes.students import for_students
+from losslab.gui.presenting.projector import Projector
+from losslab.gui.state.copies import copies_folder
+from losslab.gui.state.model import opening_scene
+from main import main
+
+from .driver import pump
+from .projector import texts
+from .support import offers
+
+CAPTIONS = {
+    "en": Caption("Rates", "Which is faster?", "SECRET answer", "SECRET notes"),
+    "pt_BR": Caption("Taxas", "Qual é mais rápida?", "SECRET resposta", "SECRET notas"),
+}
+
+
+def scenes():
+    scene = edits.with_settings(opening_scene(), epochs=5)
+    return (replace(scene, captions=CAPTIONS, mark=Cursor(5)),) * 3
+
+
+def write(path, written):
+    path.write_bytes(lesson_file.content_of(Document(tuple(written)), path.name))
+    return path
+
+
+@pytest.fixture
+def lesson(tmp_path):
+    return write(tmp_path / "lesson.losslab", scenes())
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    return write(tmp_path / "sheet.losslab", map(for_students, scenes()))
+
+
+def answer(app, text):
+    app.type(app.workspace.attempt.field, text, enter=False)
+    app.press("Esc")
+
+
+def shown_answer(app):
+    field = app.workspace.attempt.field
+    assert field.isVisible()
+    return field.toPlainText()
+
+
+def test_a_save_says_once_what_it_holds_and_offers_a_copy_without_it(launch, lesson, tmp_path):
+    app = launch(str(lesson))
+    assert not app.workspace.attempt.isVisible()
+    app.set(rate=0.0321)
+    app.press("Ctrl+S")
+    assert app.status.endswith("It holds the answers and the speaker’s notes.")
+    app.click(offers(app)["A copy for students…"])
+    app.answer_file_dialog(tmp_path / "copy.losslab")
+    content = (tmp_path / "copy.losslab").read_text("utf-8")
+    assert "Qual é mais rápida?" in content
+    assert "SECRET" not in content and "0.0321" not in content
+    app.press("Ctrl+S")
+    assert app.status.startswith("Saved") and "holds" not in app.status
+
+
+def test_the_command_writes_the_whole_lesson_with_its_title_and_no_secret(tmp_path):
+    path, whole = tmp_path / "copy.losslab", lesson_file.built_in_lesson("lesson-2")
+    assert main(["export", "lesson-2", "--no-answers", "-o", str(path)]) == 0
+    copy = lesson_file.read(path)
+    assert copy.titles == whole.titles != {}
+    for scene, original in zip(copy.scenes, whole.scenes, strict=True):
+        assert scene.work == original.work
+        for language, caption in original.captions.items():
+            assert scene.captions[language] == Caption(caption.title, caption.question)
+
+
+def test_the_copy_never_replaces_the_lesson(launch, lesson):
+    app, before = launch(str(lesson)), lesson.read_bytes()
+    app.command("for_students")
+    app.answer_file_dialog(lesson)
+    assert "choose another name" in app.status
+    assert lesson.read_bytes() == before
+
+
+def test_a_copy_has_no_other_students_work_no_unused_formula_and_no_verdict(launch, tmp_path):
+    scene = edits.with_view(scenes()[0], formula="exp(-7*m)")
+    scene = replace(scene, attempt=Attempt("SECRET", edits.with_settings(scene, rate=0.0321)))
+    path = write(tmp_path / "copy.losslab", [for_students(scene)])
+    assert not any(each in path.read_text("utf-8") for each in ("SECRET", "0.0321", "-7*m"))
+    app = launch(str(path))
+    app.press("End")
+    assert app.frame.chosen.verdict and not app.workspace.status.heading.text
+
+
+def test_the_lecturer_sees_each_answer_and_change_beside_the_scene_as_set(launch, sheet):
+    app, as_set = launch(str(sheet)), lesson_file.read(sheet).scenes
+    answer(app, "The <b>larger</b> one")
+    app.set(rate=0.02)
+    app.model.lecture.jump(2)
+    assert (shown_answer(app), app.experiment.rate) == ("", 0.01)
+    app.press("3")
+    answer(app, "Hinge")
+    assert app.window.isWindowModified()
+    app.press("Ctrl+S")
+    assert app.status == "Saved sheet.losslab, with your answers and your changes."
+    assert not app.window.isWindowModified()
+    app.close()
+    assert list(copies_folder().glob("*.losslab")) == []
+    assert tuple(replace(s, attempt=Attempt()) for s in lesson_file.read(sheet).scenes) == as_set
+
+    app = launch(str(sheet))
+    row = app.workspace.attempt
+    assert (shown_answer(app), app.experiment.rate) == ("The <b>larger</b> one", 0.02)
+    app.click(row.as_set)
+    assert app.experiment.rate == 0.01
+    app.click(row.changed)
+    assert app.experiment.rate == 0.02
+    app.press("PgDown", "PgUp")
+    assert app.experiment.rate == 0.02
+    app.model.lecture.jump(1)
+    assert (shown_answer(app), row.changed.isVisible()) == ("", False)
+    app.model.lecture.jump(2)
+    assert (shown_answer(app), app.experiment.cost.name) == ("Hinge", "hinge")
+    assert not app.window.isWindowModified()
+
+
+def test_discarding_the_changes_keeps_the_answer_and_can_be_undone(launch, sheet):
+    app = launch(str(sheet))
+    answer(app, "Mine")
+    app.press("3")
+    app.click(app.workspace.attempt.discard)
+    assert app.model.lecture.attempt == Attempt("Mine")
+    app.click(offers(app)["Undo"])
+    assert (shown_answer(app), app.experiment.cost.name) == ("Mine", "hinge")
+
+
+def test_points_that_a_save_replaces_get_a_copy(launch, sheet):
+    app = launch(str(sheet))
+    app.press("N", "F", "Ctrl+S")
+    flipped = app.experiment.data
+    app.press("R", "3", "Ctrl+S")
+    app.close()
+    (copy,) = copies_folder().glob("*.losslab")
+    assert lesson_file.read(copy).resume.scene.experiment.data == flipped
+
+
+def test_an_unsaved_answer_comes_back_at_the_next_start(launch, lesson):
+    app = launch(str(lesson))
+    app.command("write_answer")
+    assert app.workspace.attempt.field.hasFocus()
+    answer(app, "Mine")
+    app.press("3")
+    app.model.lecture.jump(1)
+    app.close()
+    app = launch()
+    assert "Your answers in the lesson “Rates”" in app.status
+    app.click(offers(app)["Restore"])
+    app.model.lecture.jump(0)
+    assert (shown_answer(app), app.experiment.cost.name) == ("Mine", "hinge")
+
+
+def test_an_answer_reaches_neither_kind_of_presentation(launch, sheet):
+    app = launch(str(sheet))
+    answer(app, "PRIVATE")
+    assert "PRIVATE" in texts(app.stage)
+    projector = Projector(app.model, [], app.window.screen())
+    assert "Which is faster?" in texts(projector) and "PRIVATE" not in texts(projector)
+    projector.close()
+    projector.deleteLater()
+    pump()
+    app.activate()
+    app.press("F5", "L")
+    assert "PRIVATE" not in texts(app.workspace)
+    app.press("Esc", "Esc")
+    assert shown_answer(app) == "PRIVATE"
+
+
+def test_a_hidden_line_comes_with_the_run_unless_the_author_says_otherwise(app):
+    app.go_to(5)
+    app.press("H", "Ctrl+Shift+N")
+    drawer = app.workspace.scenes
+    assert drawer.reveal.currentData() == "run"
+    app.choose(drawer.reveal, "never")
+    app.go_to(6)
+    app.click(drawer.tools["update"])
+    assert (app.model.lecture.current.mark.epoch, drawer.reveal.currentData()) == (6, "never")
+
+
+def test_an_answer_has_its_verdict_only_if_the_author_asks(launch, lesson):
+    app = launch(str(lesson))
+    app.press("PgDown", "PgDown", "L")
+    assert app.stage.caption.answer.text and not app.workspace.status.heading.text
+    app.click(app.workspace.scenes.verdict)
+    assert app.workspace.status.heading.text == "Descending"
+
+
+@pytest.mark.parametrize(("version", "reveal", "verdict"), [(2, "never", True), (3, "run", False)])
+def test_a_file_of_version_2_keeps_its_meaning(lesson, version, reveal, verdict):
+    content = json.loads(lesson.read_bytes()) | {"version": version}
+    first = content["scenes"][0]
+    first["view"]["hidden"] = ["line"]
+    del first["reveal"], first["verdict"]
+    scene = lesson_file.parse(json.dumps(content).encode(), "old").scenes[0]
+    assert (scene.reveal, scene.shows_verdict) == (reveal, verdict)
+    assert lesson_file.read(write(lesson, [scene])).scenes == (scene,)
