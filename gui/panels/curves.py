@@ -42,6 +42,14 @@ def _differs_by_class(cost: Cost) -> bool:
     return not np.allclose(cost.penalty(ones, _PROBE), cost.penalty(-ones, -_PROBE), equal_nan=True)
 
 
+def labels_shown(scene: Scene) -> tuple[float, ...]:
+    """Several costs have too many error terms to read, so a selected point picks its class's."""
+    view = scene.view
+    if view.of(PENALTY).error_terms and len(set(scene.costs)) > 1 and view.selected is not None:
+        return (float(scene.experiment.design.y[view.selected]),)
+    return 1.0, -1.0
+
+
 def curves_for(scene: Scene) -> tuple[Curve, ...]:
     """The chosen cost's curves come last, so that they are drawn on top."""
     view, chosen, alone = scene.view, scene.experiment.cost, len(set(scene.costs)) == 1
@@ -54,7 +62,7 @@ def curves_for(scene: Scene) -> tuple[Curve, ...]:
             continue
         title, strong = cost_title(cost) + files_to_name(costs).get(cost, ""), cost == chosen
         if error_terms or _differs_by_class(cost):
-            for label in (1.0, -1.0):
+            for label in labels_shown(scene):
                 text = f"y = {signed(label)}"
                 if not (error_terms and alone):
                     text = f"{title}, {text}"

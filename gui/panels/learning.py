@@ -15,6 +15,7 @@ from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds
 from losslab.core.support.arrays import Floats, Indices
+from losslab.gui.panels.curve_names import NamedPath, name_merged
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
@@ -335,6 +336,12 @@ class LearningPlot(Plot):
         edge, line = 0.75 * size + self.theme.px(6), 1.1 * size
         named = [each for each in self._series if not _in_fan(frame, each.trace)]
         named = named[-max(1, int((area.height() - 2 * edge) / line) + 1) :]
+        if frame.at_end:  # During play, the names would leap about.
+            curves = [
+                NamedPath(self._drawn(each)[0], self._name(frame, each), each.trace.colour)
+                for each in named
+            ]
+            named = [named[index] for index in name_merged(canvas, curves)]
         ends = [(canvas.pixel(*self._drawn(each)[0][-1]), each) for each in named]
         ends.sort(key=lambda end: -end[0].y())
         floor = area.bottom() - edge

@@ -15,7 +15,7 @@ from losslab.core.scenes.trace import Standing, Trace
 from losslab.core.scenes.view import Bounds
 from losslab.core.support.arrays import Floats, Indices
 from losslab.gui.panels import pulls
-from losslab.gui.panels.curves import Curve, curves_for, draw_curves
+from losslab.gui.panels.curves import Curve, curves_for, draw_curves, labels_shown
 from losslab.gui.panels.formula_field import FormulaRow
 from losslab.gui.panels.page import PanelCard
 from losslab.gui.plotting import symbols
@@ -51,7 +51,8 @@ class PenaltyPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         scene = frame.scene
-        key = (scene.costs, scene.colours, scene.chosen, scene.view, [c.ready for c in scene.costs])
+        ready = [cost.ready for cost in scene.costs]
+        key = (scene.costs, scene.colours, scene.chosen, scene.view, ready, labels_shown(scene))
         if key != self._curves_key:
             self._curves_key, self._curves = key, curves_for(scene)
         titled = self.height() > 6.5 * self.theme.small  # else the curves need the line more
@@ -65,6 +66,7 @@ class PenaltyPlot(Plot):
     def _riders(self, frame: Frame, trace: Trace) -> tuple[Indices, Standing, Floats, Floats]:
         """Return the rows shown, how they stand, where they belong, and where they are drawn."""
         rows = pulls.moving_rows(frame)
+        rows = rows[np.isin(trace.experiment.design.y[rows], labels_shown(frame.scene))]
         if (
             trace.experiment.cost not in FOUR_COSTS
         ):  # where it is undefined, there is no curve to ride
@@ -211,6 +213,8 @@ class PenaltyPlot(Plot):
             for index in crossed
         ]
         canvas.marks([(probe, height) for height in heights[crossed]], dots)
+        if not frame.scene.view.shows("numbers"):
+            return
         rows = self.readout(frame, probe)
         box, size, widths = self._readout_box(canvas, rows, probe)
         canvas.plate(box, theme.colours.axis)

@@ -78,6 +78,10 @@ class Stage(QWidget, Themed):
         self._answer_to_come = bool(slide and slide.caption.answer and not slide.answered)
         if slide is not None:
             self.caption.show_slide(slide)
+        # An answer leads, and the count of epochs would outweigh it.
+        self.recipe.epoch.size_name = "body" if slide and self.caption.answer.text else "key"
+        self.recipe.epoch.updateGeometry()
+        self.recipe.epoch.update()
         self.restyle()
 
     def restyle(self) -> None:

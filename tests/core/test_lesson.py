@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from losslab.core.files.lesson_file import built_in_lesson
+from losslab.core.runs.cost_list import COSTS
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.lesson import Beat, at_mark, places
 from losslab.core.scenes.panels import PENALTY
@@ -37,7 +38,7 @@ def right_from(trace):
 
 
 def test_every_scene_is_written_in_both_languages():
-    assert (len(SCENES), len(SECOND)) == (16, 12)
+    assert (len(SCENES), len(SECOND)) == (16, 16)
     for scene in SCENES + SECOND:
         assert scene.captions.keys() == {"en", "pt_BR"}
         assert all(text for caption in scene.captions.values() for text in vars(caption).values())
@@ -46,7 +47,7 @@ def test_every_scene_is_written_in_both_languages():
 def test_a_scene_with_nothing_to_play_has_two_beats():
     beats = places(SECOND)
     assert beats[:3] == [(0, Beat.QUESTION), (0, Beat.ANSWER), (1, Beat.QUESTION)]
-    assert len(beats) == 32
+    assert len(beats) == 43
 
 
 def test_counting_mistakes():
@@ -78,8 +79,9 @@ def test_a_bigger_step_diverges_and_a_smaller_settles():
 
 def test_who_pulls_at_margin_three():
     frame = answer("Four costs")
-    margin = np.array([frame.scene.view.of(PENALTY).pinned])
-    pulls = [trace.experiment.cost.error_term(np.ones(1), margin)[0] for trace in frame.traces]
+    point = frame.chosen.standing(np.array([frame.scene.view.selected]))
+    assert point.margins.tolist() == [frame.scene.view.of(PENALTY).pinned] == [3]
+    pulls = [COSTS[cost].error_term(point.labels, point.scores)[0] for cost in FOUR]
     assert np.round(pulls, 3).tolist() == [-2, 0, 0, 0.005]
 
 
@@ -104,12 +106,20 @@ def test_both_fixes_reach_every_point():
     runs = traces("Two fixes")
     assert (right_from(runs["logistic"]), right_from(runs["sigmoid-01"])) == (2144, 8580)
     assert runs["sigmoid-mismatch"].accuracy == 0.65
+    scene = answer("Two fixes").scene
+    assert scene.experiment.data.labels[scene.view.selected] == -1
+    far_right = [cost.error_term(-np.ones(1), np.array([-50.0]))[0] for cost in scene.costs]
+    assert far_right == pytest.approx([0, 0, -1])
 
 
 def test_hinge_needs_l2_for_the_widest_margin():
     alone, svm = answer("Hinge alone").chosen, answer("Hinge with L2: the SVM").chosen
     data = svm.experiment.data
     assert distances(data, alone.weights) == pytest.approx(0.205, abs=5e-4)
+    for title in ("Hinge alone", "Hinge with L2: the SVM"):
+        widest = answer(title).traces[1].weights
+        assert distances(data, widest).round(3) == 0.832
+    assert svm.weights == pytest.approx(widest, abs=0.01)
     late = svm.run.weights[1000:]
     assert 0.815 < distances(data, late).min() <= distances(data, late).max() < 0.8335
     held = data.labels * (late @ with_ones(data.points).T) < 1.05
@@ -138,6 +148,7 @@ def test_the_swap_in_code_goes_from_65_to_100_percent():
 
 
 def test_the_line_with_its_bias_and_without():
+    assert answer("Your line").scene.view.drawing
     assert answer("Your line").chosen.mistakes == 1
     free, pinned = answer("The bias").traces
     assert (free.mistakes, pinned.mistakes) == (1, 6)
@@ -147,17 +158,31 @@ def test_the_line_with_its_bias_and_without():
 def test_the_perceptron_stops_under_its_bound():
     trace = answer("It stops").chosen
     assert trace.changes.sum() == 3
+    assert answer("It stops").scene.view.bound
     assert str(trace.verdict.cause).endswith("is 16.25.")
+    longest = np.linalg.norm(with_ones(trace.experiment.data.points), axis=1).max()
+    assert (longest.round(3), (longest / 16.25**0.5).round(3)) == (3.354, 0.832)
 
 
-@pytest.mark.parametrize(
-    ("title", "epochs"), [("Three rates", [4281, 427, 70]), ("Momentum", [427, 63, 680])]
-)
-def test_the_epochs_from_which_each_run_stays_near_the_minimum(title, epochs):
+def arrivals(title):
+    """Return the epoch from which each run stays within 1% of the minimum."""
     runs = [trace.run for trace in answer(title).traces]
     data = runs[0].experiment.data
     lowest = np.linalg.lstsq(with_ones(data.points), data.labels)[1][0] / len(data)
-    assert [np.flatnonzero(run.costs > 1.01 * lowest)[-1] + 1 for run in runs] == epochs
+    return [np.flatnonzero(run.costs > 1.01 * lowest)[-1] + 1 for run in runs]
+
+
+def test_the_best_rate_is_short_of_the_limit():
+    scene = answer("Every rate").scene
+    epochs = dict(zip(scene.swept_values, arrivals("Every rate"), strict=True))
+    assert min(epochs, key=epochs.get) == scene.experiment.rate == 0.065
+    assert (epochs[0.065], epochs[0.0667]) == (65, 1257)
+    rows = with_ones(scene.experiment.data.points)
+    assert (2 / np.linalg.eigvalsh(rows.T @ rows).max()).round(4) == 0.0668
+
+
+def test_too_much_momentum_arrives_late():
+    assert arrivals("Momentum") == [427, 63, 680]
 
 
 def test_the_batch_rests_and_one_point_wanders():
@@ -173,12 +198,35 @@ def test_the_curve_overfits_and_l2_helps():
         return [(trace.mistakes, trace.held_mistakes) for trace in answer(title).traces]
 
     assert wrong("New points") == [(4, 105), (0, 156)]
-    assert wrong("L2") == [(0, 156), (1, 118)]
+    assert answer("L2").scene.swept_values == [0, 0.01, 0.03, 0.1, 0.3, 1, 3]
+    assert wrong("L2") == [(0, 156), (0, 153), (1, 146), (1, 135), (1, 118), (1, 111), (1, 105)]
 
 
 def test_false_alarms_and_catches_of_the_rare_class():
     runs = (*answer("A rare class").traces, answer("The threshold").chosen)
     assert [run.confusion().counts[:, 1].tolist() for run in runs] == [[0, 0], [1, 6], [10, 9]]
+
+
+def test_balanced_classes_catch_all_ten():
+    runs = answer("Balanced classes").traces
+    assert [run.confusion().counts[:, 1].tolist() for run in runs] == [[1, 6], [20, 10]]
+
+
+def test_the_order_of_the_points_moves_the_perceptron_and_hardly_the_logistic():
+    def angles(title):
+        weights = np.array([trace.weights for trace in answer(title).traces])
+        return np.degrees(np.arctan2(weights[:, 2], weights[:, 1]))
+
+    assert [trace.mistakes for trace in answer("The order").traces] == [0] * 12
+    assert len(set(angles("The order").round(2))) == len(angles("One minimum")) == 12
+    assert np.ptp(angles("The order")) > 10
+    assert np.ptp(angles("One minimum")) < 1
+
+
+def test_a_decaying_rate_ends_the_swing():
+    fixed, decaying = (trace.run.costs[-100:] for trace in answer("Fast, then careful").traces)
+    assert (fixed.min().round(3), fixed.max().round(3)) == (0.353, 2.203)
+    assert set(decaying.round(3)) == {0.261}
 
 
 def test_the_middle_species_is_masked_and_rescued():

@@ -161,7 +161,7 @@ def tour(launch, size, language):
             sights |= {first + number: look_at(app) for number in answers(app)}
             app.close()
         _tours[size, language] = sights
-    assert list(_tours[size, language]) == [*range(1, 17), *range(101, 113)]
+    assert list(_tours[size, language]) == [*range(1, 17), *range(101, 117)]
     return _tours[size, language]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from losslab.core.scenes.panels import TURNING
 
 from .driver import pixels
-from .projector import answers, beats, click_on, presenting, texts, unpainted
+from .projector import answers, beats, click_on, painted, presenting, texts, unpainted
 
 # What each scene must show at its answer, outside its caption.
 FIGURES = {
@@ -16,27 +16,28 @@ FIGURES = {
     2: ["0 of 12 wrong", "w = (−0.20, 0.70, 0.60)", "η = 0.1", "new w", "η·r·x", "old w"],
     3: ["slice at bias −2.20 · ★ minimum", "Epoch 10,000", "Weight space"],
     4: ["η = 0.056", "Diverged"],
-    5: ["η = 0.05", "Weight space", "The cost has reached its minimum, 0.1555."],
+    5: ["η = 0.05", "Weight space"],
     6: ["m = 3", "Widrow-Hoff", "Perceptron", "Hinge", "Logistic"],
     7: ["η = 0.004", "3 of 12 wrong"],
     8: ["65% correct", "‖w‖ 699.8", "The line is off the plot", "Everything is called −1"],
-    9: ["0 of 20 wrong", "Error term", "Harmless growth", "Faulty growth"],
-    10: ["nearest point 0.205 from the line", "Epoch 2,000"],
-    11: [
-        "nearest point 0.828 from the line",
-        "support vector",
-        "η = 0.01   λ = 0.1   b = 12 points",
-    ],
+    9: ["0 of 20 wrong", "Logistic, y = −1", "Sigmoid 0/1, y = −1", "Sigmoid bug, y = −1"],
+    10: ["scikit-learn", "Epoch 2,000"],
+    11: ["scikit-learn", "support vector", "η = 0.01   λ = 0.1   b = 12 points"],
     12: ["11 of 12 wrong"],
-    13: ["Sigmoid bug: 91%", "9 of 100 wrong", "sepal length (cm)", "petal length (cm)"],
+    13: [
+        "91%",
+        "100%",
+        "Faulty growth",
+        "9 of 100 wrong",
+        "sepal length (cm)",
+        "petal length (cm)",
+    ],
     14: ["2 of 4 wrong"],
     15: ["0 of 4 wrong"],
     16: ["Code", "0 of 20 wrong"],
 }
 WRONG_IN_EACH_PLOT = {
-    9: [0, 0, 7],
     12: [1, 11, 1, 1],
-    13: [0, 0, 0, 0, 9],
     14: [2, 2, 2, 2],
     15: [0, 0, 0, 0],
     16: [7, 0],
@@ -44,16 +45,20 @@ WRONG_IN_EACH_PLOT = {
 SECOND_FIGURES = {
     1: ["1 of 20 wrong"],
     2: ["with bias", "1 wrong", "no bias", "6 wrong"],
-    3: ["3 updates so far", "0 of 12 wrong"],
-    4: ["η = 0.001", "η = 0.01", "η = 0.06", "cost 0.2169"],
+    3: ["3 updates so far", "‖x‖ = R = 3.354", "u·x = γ = 0.8321", "0 of 12 wrong"],
+    4: ["limit 0.0668", "η = 0.0667: arrived at epoch 1,257"],
     5: ["Weight space", "full batch", "one point"],
     6: ["β = 0", "β = 0.9", "β = 0.99"],
     7: ["training: 4 wrong · held out: 105 wrong", "training: 0 wrong · held out: 156 wrong"],
-    8: ["training: 1 wrong · held out: 118 wrong"],
+    8: ["λ = 3: training 8.33% · held out 21%"],
     9: ["490", "10", "489", "1", "4", "6", "0%", "60%", "—"],
     10: ["s = −1", "480", "10", "1", "9", "90%"],
     11: ["34 of 150 wrong", "26", "52%"],
     12: ["34 wrong", "8 wrong", "6 wrong"],
+    13: ["0 of 20 wrong", "seed 0 to 11"],
+    14: ["1 of 20 wrong", "seed 0 to 11"],
+    15: ["D = 0", "D = 0.1", "cost 0.2608"],
+    16: ["470", "20", "10", "100%", "60%"],
 }
 
 
@@ -85,6 +90,9 @@ def test_the_clicker_alone_shows_every_figure_of_the_lesson(launch):
             assert counts(app) == WRONG_IN_EACH_PLOT[number]
         if number == 4:
             assert re.search(r"limit 0\.0540?\b", app.status)
+        assert bool(app.status) == (number == 4)  # Only there did the author ask for the verdict.
+        if number == 9:
+            assert not any(text.endswith("y = +1") for text in texts(app.stage.penalty))
         if number == 6:
             readout = texts(app.stage.penalty)
             rows = readout[readout.index("r if y = +1") + 1 :]
@@ -102,10 +110,10 @@ def test_the_second_lesson_shows_every_figure_and_none_before_its_beat(launch):
         if app.stage.caption.answer.text:
             seen.append(number)
             assert missing == set(), number
-        elif number in (1, 2, 7, 9, 10):
+        elif number in (1, 2, 7, 9, 10, 16):
             assert {text for text in missing if "wrong" in text or "%" in text}, number
             assert "held out" not in " ".join(outside_caption(app))
-    assert seen == list(range(1, 13))
+    assert seen == list(range(1, 17))
 
 
 def test_page_up_walks_back_through_the_same_pictures(launch):
@@ -115,7 +123,7 @@ def test_page_up_walks_back_through_the_same_pictures(launch):
         return app.stage.caption.title.text, hashlib.sha1(pixels(app.window)).hexdigest()
 
     forward = [picture() for _ in beats(app)]
-    assert len(set(forward)) == len(forward) == 52
+    assert len(set(forward)) == len(forward) == 51
     back = []
     for _ in forward[1:]:
         with unpainted(app):
@@ -141,7 +149,36 @@ def test_a_scene_is_a_question_then_a_run_then_an_answer(launch):
     assert "settles at cost 0.1555" in caption.answer.text
     app.press("PgDown")
     assert (caption.title.text, caption.answer.text) == ("Four costs · 6/16", "")
-    assert "0.005" not in texts(app.workspace)
+    assert not {"0.00495", "r if y = +1"} & set(texts(app.workspace))
+
+
+def test_the_answer_is_larger_than_its_question_and_the_epoch(launch):
+    app = presenting(launch)
+    open_scene(app, 5)
+    app.press("PgDown", "PgDown")
+    sizes = {words.text: words.size for words in painted(app.stage)}
+    answer = sizes[app.stage.caption.answer.text]
+    assert answer > max(sizes["What changes at η = 0.05?"], sizes["Epoch 1,000"])
+
+
+def test_curves_that_have_merged_are_named_where_each_stands_alone(launch):
+    app = presenting(launch, "lesson-2")
+    open_scene(app, 6)
+    app.press("PgDown", "PgDown")
+    plot = app.stage.side.page.view
+    names = {words.text: words.box for words in painted(plot) if words.text.startswith("β")}
+    curves = {
+        trace: np.column_stack([np.log1p(np.arange(10_001)), trace.run.costs])
+        for trace in app.frame.traces
+    }
+    for trace in curves:
+        centre = names[app.frame.name_of(trace)].center().toTuple()
+        gaps = {
+            each: np.hypot(*(plot.mapping.pixels(curve) - centre).T).min()
+            for each, curve in curves.items()
+        }
+        own = gaps.pop(trace)
+        assert own < min(gaps.values())
 
 
 def test_a_click_during_the_run_goes_to_its_mark_and_answer(launch):
@@ -165,6 +202,7 @@ def test_the_perceptron_makes_five_updates_one_at_a_time(launch):
 def test_the_two_fixes_get_there_at_the_epochs_named(launch):
     app = launch("lesson")
     open_scene(app, 9)
+    app.press("O")
     for row, epoch in ((0, 2144), (1, 8580)):
         app.go_to(epoch)
         assert counts(app)[row] == 0
