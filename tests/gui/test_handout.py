@@ -59,6 +59,8 @@ def test_one_lesson_gives_a_question_sheet_and_its_key(export, lesson, language)
     captions = [scene.captions[language] for scene in lesson_file.built_in_lesson(lesson).scenes]
     assert (set(pdf_pages(sheet)), set(pdf_pages(key))) == ({A4}, {LETTER})
     asked, answered = texts(sheet), texts(key)
+    title = lesson_file.built_in_lesson(lesson).titles[language]
+    assert title in asked[0] and title in answered[0]
     assert max(len(asked), len(answered)) <= 2 / 3 * len(captions)
     for caption in captions:
         question, answer = (" ".join(text.split()) for text in (caption.question, caption.answer))
