@@ -4,7 +4,7 @@ import math
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from losslab.core.data.dataset import MAX_CLASSES, Dataset
@@ -62,6 +62,8 @@ def _about_weights(trace: Trace, show_distance: bool) -> str:
 
 
 class BoundaryCard(PanelCard):
+    tools_toggled = Signal()  # their row takes height from the plots
+
     def __init__(self, intents: Intents) -> None:
         super().__init__(BOUNDARY.name, intents)
         self._frame: Frame | None = None
@@ -137,6 +139,7 @@ class BoundaryCard(PanelCard):
         self._use("move")
         if self._editing:
             self.intents.view(drawing=False)
+        self.tools_toggled.emit()
 
     def _use(self, tool: Tool) -> None:
         self.tool = tool

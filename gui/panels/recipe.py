@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
 from losslab.core.formula.cost import COST_NAMES, cost_named
 from losslab.core.i18n.language import tr
 from losslab.core.runs.notation import classic_name, constants_of, is_summed, rule_of
@@ -51,18 +54,53 @@ class RecipeCard(Card):
             )
             self.chips[name].colour = colour_of(cost_named(name))
         self._chip_row = Strip(None, *self.chips.values(), spacing=6)
-        for widget in (self.rule, self.error_term, self.constants):
-            self.box.addWidget(widget)
-        self.box.addWidget(self.sentence, 1)
-        self.box.addWidget(self._chip_row, 1)
-        self.box.addWidget(self.classic)
-        self.box.addWidget(self.epoch)
+        mathematics = Strip(self.rule, self.error_term, None, spacing=20)
+        words = (self.sentence, 100, self._chip_row, 100, None, self.classic, self.epoch)
+        self.box.addWidget(mathematics)
+        self.box.addWidget(Strip(self.constants, *words, spacing=20), 1)
 
     def restyle(self) -> None:
         super().restyle()
         self.box.setContentsMargins(
             self.theme.padding, self.theme.px(5), self.theme.padding, self.theme.px(5)
         )
+
+    def _row_widths(self) -> list[int]:
+        """Return what the rule needs, and what the rest does with its words left out."""
+        rows = ((self.rule, self.error_term), (self.constants, self._chip_row, self.epoch))
+        gap = self.theme.px(20)
+        return [
+            sum(part.sizeHint().width() + gap for part in row if not part.isHidden())
+            for row in rows
+        ]
+
+    def width_wanted(self) -> int:
+        return max(self._row_widths()) + self.theme.padding
+
+    def _wraps(self, width: int) -> bool:
+        return self._is_narrow(width) and sum(self._row_widths()) + self.theme.padding > width
+
+    def _is_narrow(self, width: int) -> bool:
+        """So it is when it stands beside the plane."""
+        return width < self.theme.px(1000)
+
+    def height_for(self, width: int) -> int:
+        return self.theme.px(108 if self._wraps(width) else 68)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """In a narrow card the words give way to the mathematics, which may take two rows."""
+        width, ways = self.width(), QBoxLayout.Direction
+        wraps, narrow = self._wraps(width), self._is_narrow(width)
+        self.box.setDirection(ways.TopToBottom if wraps else ways.LeftToRight)
+        self.box.setSpacing(0 if wraps else self.theme.px(20))
+        room = width - sum(self._row_widths()) - 3 * self.theme.padding
+        cramped = narrow and room < self.classic.sizeHint().width()
+        choosing = not self._chip_row.isHidden()
+        self.classic.setVisible(bool(self.classic.text) and not (choosing or cramped))
+        self.sentence.setVisible(not (choosing or narrow))
 
     def draw(self, frame: Frame) -> None:
         scene, experiment, theme = frame.scene, frame.scene.experiment, self.theme
@@ -77,12 +115,9 @@ class RecipeCard(Card):
         name = str(classic_name(experiment) or "")
         if theme.presenting and not name:
             name = cost_title(experiment.cost)
-        narrow = self.width() < theme.px(1000)  # as it is beside the plane
-        self.sentence.show_text("" if theme.presenting or narrow else summary)
+        self.sentence.show_text("" if theme.presenting else summary)
         self.classic.show_text(name, colour)
-        self.sentence.setVisible(not choosing)
         self.error_term.setVisible(experiment.algorithm.follows_cost and not choosing)
-        self.classic.setVisible(bool(name) and not choosing)
         self._chip_row.setVisible(choosing)
         for cost, chip in self.chips.items():
             chip.mark(any(cost == compared.name for compared in scene.costs))
@@ -95,3 +130,4 @@ class RecipeCard(Card):
             now = tr("Epoch {epoch}", epoch=epoch_shown(frame)) + part_of_epoch(frame)
             self.epoch.reserve(max(tr("Epoch {epoch}", epoch=experiment.epochs), now, key=len))
             self.epoch.show_text(now)
+        self._fit()

@@ -34,7 +34,7 @@ class RocPlot(Plot):
         if not (trace and curve and frame.scene.view.shows("numbers")):
             return []
         f1 = f1_of(trace.confusion(frame.scene.counts_held_out))
-        text = tr("area {area}", area=number(curve.area, 4)) + f" · F1 {number(f1)}"
+        text = tr("area = {area}", area=number(curve.area, 4)) + f" · F1 = {number(f1)}"
         return [Heading(box, text, self.theme.line_colour(trace.colour), RIGHT)]
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:

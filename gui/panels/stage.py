@@ -44,6 +44,7 @@ class Stage(QWidget, Themed):
             card.setParent(self)
         self.across = Divider(True, tr("Divider between left and right"), self)
         self.down = Divider(False, tr("Divider between top and bottom"), self)
+        self.boundary.tools_toggled.connect(self.restyle)
         self.across.moved.connect(self._move_across)
         self.down.moved.connect(self._move_down)
         self.across.reset.connect(lambda: intents.view(across=None))
@@ -60,8 +61,8 @@ class Stage(QWidget, Themed):
         self.runs.setVisible(frame.scene.kept and not self.theme.presenting)
         if frame.scene.kept:
             self.runs.show_scene(frame.scene)
-        self._arrange(frame.scene)
         self.recipe.draw(frame)
+        self._arrange(frame.scene)
         if self._answer_to_come and any(trace.verdict for trace in frame.traces):
             frame = replace(frame, traces=tuple(replace(t, verdict=None) for t in frame.traces))
         around = self.boundary.height_around_plots()
@@ -69,7 +70,6 @@ class Stage(QWidget, Themed):
             card.draw(frame)
         if around != self.boundary.height_around_plots():
             self._arrange(frame.scene)
-            self.recipe.draw(frame)
             for card in self.cards:
                 card.draw(frame)
 
@@ -119,7 +119,7 @@ class Stage(QWidget, Themed):
     def _height_of(self, strip: QWidget, width: int) -> int:
         if strip is self.caption:
             return min(self.caption.height_for(width), round(_MOST_CAPTION * self.height()))
-        return self.theme.px(40 if strip is self.runs else 68)
+        return self.recipe.height_for(width) if strip is self.recipe else self.theme.px(40)
 
     def _strips_to_move(self, scene: Scene, column: int) -> list[QWidget]:
         """Return those that must go beside the plane, for it to keep half the window's height."""
@@ -136,14 +136,9 @@ class Stage(QWidget, Themed):
             heights[self.caption] = max(heights[self.caption], theme.px(150))
         wanted = self.window().height() / 2 + self.boundary.height_around_plots()
         lacking = wanted + sum(heights.values()) - self.height()
-        fits = {
-            self.runs: self.runs.width_wanted() <= column,
-            self.caption: True,
-            self.recipe: not scene.linked
-            or theme.presenting,  # else it holds a button for each cost
-        }
+        widths = {self.runs: self.runs.width_wanted(), self.recipe: self.recipe.width_wanted()}
         for strip, height in heights.items():
-            if lacking > 0 and fits[strip]:
+            if lacking > 0 and widths.get(strip, 0) <= column:
                 moved.append(strip)
                 lacking -= height
         return moved

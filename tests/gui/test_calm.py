@@ -16,7 +16,15 @@ def test_the_plane_keeps_half_the_height_of_the_window(launch, size):
     app = launch(size=size)
     app.pick(data="iris", cost="logistic")
     app.set(epochs=5)
-    for keys in (["K", "3"], ["Z"], ["Z", "Ctrl+Shift+N", "Esc"], ["Y"], ["E"], ["F5"]):
+    for keys in (
+        ["K", "3"],
+        ["Z"],
+        ["Z", "Ctrl+Shift+N", "Esc"],
+        ["Y"],
+        ["Y", "Esc"],
+        ["E"],
+        ["F5"],
+    ):
         app.press(*keys)
         assert app.plot.height() >= app.window.height() / 2, keys
         stage = app.stage
@@ -73,3 +81,14 @@ def test_a_step_at_the_default_rate_is_magnified_by_as_much_as_its_name_says(app
     true = np.linalg.norm((update.after - update.before)[1:]) / np.linalg.norm(update.after[1:])
     assert step / w == pytest.approx(int(name.split(" × ")[0]) * true)
     assert step > 30
+
+
+def test_a_recipe_that_would_be_cut_beside_the_plane_stays_above_it(app):
+    app.pick(data="twelve")
+    app.press("Y")
+    recipe = app.stage.recipe
+    assert recipe.x() > 0
+    app.pick(algorithm="momentum", cost="logistic")
+    app.set(epochs=2, l2=0.1, decay=0.1)
+    assert recipe.x() == 0
+    assert recipe.rule.width() >= recipe.rule.sizeHint().width()

@@ -19,13 +19,13 @@ def test_the_spot_and_figures_follow_the_matrix_and_a_drag_moves_the_threshold(a
     assert not app.frame.metrics_loaded
     app.click(page.roc)
     plot = page.view.roc
-    assert "area 0.9939 · F1 0.706" in words(plot)  # 6 of 10 caught, with 1 false alarm
+    assert "area = 0.9939 · F1 = 0.706" in words(plot)  # 6 of 10 caught, with 1 false alarm
     assert marked(plot, PINK, [(0.025, 0.6), (0.025, 0.3)], reach=1) == [True, False]
     app.drag(plot, [plot.mapping.pixel(*spot) for spot in ((0, 0.6), (0.1, 0.9), (0.5, 1))])
     negatives, positives = cells(page.view.table)[2:4]
     assert positives[1:3] == ["0", "10"]
     assert int(negatives[2]) == pytest.approx(245, abs=4)
-    assert f"area 0.9939 · F1 {20 / (20 + int(negatives[2])):.3g}" in words(plot)
+    assert f"area = 0.9939 · F1 = {20 / (20 + int(negatives[2])):.3g}" in words(plot)
 
 
 @pytest.mark.parametrize("seed", range(8))
