@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..i18n.language import InputError, Message
 from ..runs import sweep
 from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, ONE_POINT
+from ..runs.cost_list import WIDROW_HOFF
 from ..runs.experiment import NUMBERS, SETTINGS, Experiment
 from ..runs.settings import Setting
 from . import edits
@@ -23,7 +24,8 @@ def with_algorithms(scene: Scene) -> Scene:
     """Keep a run for each algorithm that can train the cost, with the chosen run among them."""
     single = edits.alone(scene)
     own = single.experiment.algorithm
-    able = [each for each in ALGORITHMS.values() if each.can_train(single.experiment.cost)]
+    cost = WIDROW_HOFF if single.experiment.cost.only_measures else single.experiment.cost
+    able = [each for each in ALGORITHMS.values() if each.can_train(cost)]
     if own not in able:
         able = [own, *able][:MOST_KEPT]
     # Each takes its own usual batch, or momentum would inherit that of the chosen run.

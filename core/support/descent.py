@@ -9,12 +9,13 @@ import warnings
 from collections.abc import Iterator
 from copy import copy
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import checks, stability
 from .arrays import Floats
+from .parameters import is_ours
 
 if TYPE_CHECKING:
     from ..algorithms import SGD, Problem
@@ -111,7 +112,9 @@ def has_diverged(sgd: "SGD", problem: "Problem", history: Floats) -> bool:
     last_step = history[-1] - history[-2]
     if sgd.decay:
         # The rate may yet come under any limit, so only the size of the steps can tell.
-        bound = _step_bound(sgd, problem, history[0], sgd.rate_in(sgd.max_iter - 1))
+        last_rate = sgd.rate_in(sgd.max_iter - 1)
+        seen = _seen_bound(sgd, problem, history[1] - history[0]) * last_rate / sgd.learning_rate
+        bound = max(_step_bound(sgd, problem, history[0], last_rate), seen)
         return bool(np.linalg.norm(last_step) > bound)
     limit = rate_limit(sgd, problem)
     floor = stability.noise_floor(problem.X, sgd.learning_rate)
@@ -128,12 +131,24 @@ def _step_bound(sgd: "SGD", problem: "Problem", start: Floats, rate: float) -> f
     X, y, cost = problem.X, problem.y, problem.cost
     with np.errstate(all="ignore"):
         scores = X @ start
-        # A cost with only a get_gradient is not asked, since it may count its calls.
-        errors = cost.error_term(y, scores) if hasattr(cost, "error_term") else y - scores
+        errors = cost.error_term(y, scores) if _can_be_asked(cost) else y - scores
         reach = (problem.importance(y) * np.linalg.norm(X, axis=1)).sum()
         pull = max(2.0, np.abs(errors).max()) * reach + len(y) * problem.l2 * np.linalg.norm(start)
         bound = 1000 * rate * sgd.persistence() * pull
     return float(min(bound, np.finfo(float).max))
+
+
+def _can_be_asked(cost: Any) -> bool:
+    """A program's own cost is asked only what training asks, since it may count its calls."""
+    return hasattr(cost, "error_term") and is_ours(cost.error_term)
+
+
+def _seen_bound(sgd: "SGD", problem: "Problem", first_step: Floats) -> float:
+    """Return the like bound for a cost that cannot be asked, from the first step that it made."""
+    size = float(np.linalg.norm(first_step))
+    if _can_be_asked(problem.cost) or not size < _NO_WAY_BACK:
+        return 0.0
+    return 1000 * size * sgd.persistence() * updates_per_epoch(sgd, problem)
 
 
 def updates_per_epoch(sgd: "SGD", problem: "Problem") -> int:
@@ -189,6 +204,8 @@ def after_each_epoch(sgd: "SGD", problem: "Problem") -> Iterator[Floats]:
         first_end = per_epoch - 1 - done % per_epoch
         with np.errstate(all="ignore"):
             block = list(islice(states, size))
+            if done == 0:
+                bound = max(bound, _seen_bound(sgd, problem, block[0][:d] - start))
             ends = np.array([state, *block[first_end::per_epoch]])
             sound = np.linalg.norm(np.diff(ends[:, :d], axis=0), axis=1) <= bound
         if not sound.all():

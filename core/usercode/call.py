@@ -45,6 +45,7 @@ CHOICES = {
             "column": Message("y as a column"),
             "lists": Message("as lists"),
             "transposed": Message("a column for each point"),
+            "tables": Message("as pandas tables"),
         },
     ),
     "classes": Choice(
@@ -65,6 +66,7 @@ _FORMS = {
     "column": ("{}.copy()", "np.reshape({}, (len(k), -1))"),
     "lists": ("{}.tolist()", "np.asarray({}).tolist()"),
     "transposed": ("{}.T.copy()", "np.reshape({}, (len(k), -1)).T"),
+    "tables": ("__import__('pandas').DataFrame({})", "__import__('pandas').Series({})"),
 }
 
 
@@ -189,6 +191,10 @@ class ModelCall:
     def data(self, X: Floats, classes: Indices, count: int) -> tuple[Any, Any]:
         names = {"np": np, "X": X, "k": classes.copy()}
         return eval(self.inputs_code(), names), eval(self.labels_code(count), names)
+
+    def as_inputs(self, rows: Floats) -> Any:
+        """Return rows that have the class's own columns, in the form that it takes."""
+        return eval(_FORMS[self.form][0].format("rows"), {"rows": rows})
 
     def width(self, weights: int) -> int:
         """Return how many columns the class is given, where our X has so many."""

@@ -75,13 +75,22 @@ class Training:
 class Predictor(NamedTuple):
     method: str
     one_by_one: bool
+    positive: str | None = None  # the word for the second class, where it answers in words
+
+    def said(self, model: Any, call: ModelCall, rows: Floats) -> Any:
+        method = getattr(model, self.method)
+        if not self.one_by_one:
+            return np.array(method(call.as_inputs(rows)))
+        given = rows.tolist() if call.form == "lists" else rows.copy()
+        return np.array([np.ravel(method(row)) for row in given])
 
     def answers(self, model: Any, call: ModelCall, rows: Floats) -> Floats:
-        method, as_lists = getattr(model, self.method), call.form == "lists"
-        given: Any = rows.tolist() if as_lists else rows.copy()
-        if self.one_by_one:
-            return np.array([np.ravel(method(row)) for row in given], dtype=float)
-        answers = np.array(method(given.T if call.form == "transposed" else given), dtype=float)
+        said = self.said(model, call, rows)
+        if self.positive is not None:
+            said = call.middle + np.where(said == self.positive, 0.25, -0.25)
+        answers = np.array(said, dtype=float)
+        if np.isnan(answers).all() and said.dtype == object:
+            raise ValueError("It has returned nothing.")
         if answers.ndim == 2 and len(answers) != len(rows):
             answers = answers.T
         if len(answers) != len(rows) or answers.size > len(rows) * lines.MOST_LINES:
@@ -192,12 +201,15 @@ def _returned(training: Training, model: Any, w: Any) -> Reading:
 
 def _predictors(training: Training, model: Any) -> list[Predictor]:
     """Return the ways of asking the model that get an answer."""
-    rows, able = np.resize(rows_of(training), (13, training.width)), []
+    call, able = training.call, []
+    rows = np.random.RandomState(0).normal(0, 2, (13, training.width))
     for name in signatures.predictors(type(model)):
-        for predictor in (Predictor(name, False), Predictor(name, True)):
+        for way in (Predictor(name, False), Predictor(name, True)) if name != call.method else ():
             with suppress(Exception):
-                if name != training.call.method:
-                    predictor.answers(model, training.call, rows)
+                said = way.said(model, call, rows)
+                words = np.unique(said).tolist() if said.dtype.kind == "U" else [None]
+                for predictor in (way._replace(positive=word) for word in words[:2]):
+                    predictor.answers(model, call, rows)
                     able.append(predictor)
     return able
 
@@ -212,9 +224,18 @@ def _found(training: Training, model: Any, result: Any) -> tuple[Reading, Predic
         if reading := lines.find(model, classify, training.width, counts):
             return reading, predictor
     named = [name for name in signatures.predictors(type(model)) if signatures.predicts(name)]
-    if named and not predictors:
-        getattr(model, named[0])(training.call.data(training.X, training.classes, 2)[0])
+    if named and not predictors and _only_prints(training, model, named[0]):
+        named = []
     return None if named else _by_fit(training, model, result, counts)
+
+
+def _only_prints(training: Training, model: Any, method: str) -> bool:
+    """Say whether a predict that gave no answers returns nothing. If it fails, that is raised."""
+    try:
+        said = Predictor(method, False).said(model, training.call, rows_of(training))
+    except Exception:
+        said = Predictor(method, True).said(model, training.call, rows_of(training)[:3])
+    return all(each is None for each in said.ravel())
 
 
 def _by_fit(
@@ -269,8 +290,13 @@ def survey(training: Training) -> Surveyed:
         plan = plan._replace(live=ending[loop], over_epochs=loop)
     else:
         # What it ends with, such as an average, need not be what any loop left.
-        holding = [loop for loop, left in watcher.left.items() if left.keys() >= {*usual.places}]
-        plan = plan._replace(over_epochs=max(holding, key=watcher.work, default=""))
+        holding = {
+            loop: live
+            for loop, places in watcher.left.items()
+            if (live := lines.namesake_among(places, usual))
+        }
+        if loop := max(holding, key=watcher.work, default=""):
+            plan = plan._replace(live=holding[loop], over_epochs=loop)
     plan = plan._replace(over_points=watcher.over_points(plan.over_epochs, len(training.X)))
     return Surveyed(plan, model, _ours(training, final))
 

@@ -90,7 +90,7 @@ def inspect_source(
             try:
                 kind = define(named)
                 bases.update(base.__name__ for base in getattr(kind, "__mro__", ())[1:])
-                if signatures.has(kind, "get_gradient") and not signatures.has(kind, "fit"):
+                if signatures.is_cost(kind):
                     profile = found.classes[named] = _cost(kind, training)
                     found.notices[named], cost = list(profile.notices), named
                 elif calls := [c.choosing(**choices).giving(values) for c in _calls(kind, named)]:

@@ -18,6 +18,7 @@ import numpy as np
 
 from ..support.arrays import Floats, Indices
 from .host import is_users
+from .signatures import scorers
 from .statements import root_of
 
 Places = dict[str, Floats]  # some numbers, by the Python expression that reaches them
@@ -227,14 +228,20 @@ def find(
     """Return where the model keeps the lines by which it classifies, if it has any."""
     places = places_in(model, "model")
     made_up = np.random.RandomState(1).uniform(0.6, 1.9, 4 * _MOST_NUMBERS)
-    for reading in itertools.islice(_all_guesses(model, places, width, counts), _MOST_GUESSES):
+    guessed: Iterator[Reading]
+    guessed = itertools.islice(_all_guesses(model, places, width, counts), _MOST_GUESSES)
+    with suppress(Exception):  # One question about its own weights rules most guesses out.
+        rows = np.random.RandomState(2).normal(0, 2, (41, width))
+        classes = classify(rows)
+        guessed = (each for each in guessed if agrees(each.among(places), rows, classes))
+    for reading in guessed:
         numbers = made_up[: reading.size]
         with suppress(Exception), _holding(model, reading, places, numbers):
             if _followed(reading.lines(numbers), classify):
                 return reading
-    for count in counts:
+    for method, count in itertools.product(scorers(type(model)), counts):
         at = np.arange(count * (width + 1)).reshape(width + 1, count).T
-        scores = f"model.decision_function(np.eye({width + 1}, {width}, -1))"
+        scores = f"model.{method}(np.eye({width + 1}, {width}, -1))"
         reading = Reading((scores,), at[:, 1:], at[:, 0], from_scores=True)
         with suppress(Exception):
             if _followed(reading.of({"model": model}), classify):
@@ -270,6 +277,15 @@ def the_same_among(places: Places, lines: Floats, like: Reading) -> Reading | No
         key=unlikeness,
         default=None,
     )
+
+
+def namesake_among(places: Places, like: Reading) -> Reading | None:
+    """Return that reading, or the same of a function's variables that are named as its places."""
+    for wanted in (like.places, tuple(f"local[{_last_word(each)!r}]" for each in like.places)):
+        there = places.keys() >= set(wanted)
+        if there and sum(places[each].size for each in wanted) == like.size:
+            return replace(like, places=wanted)
+    return None
 
 
 def _last_word(place: str) -> str:

@@ -290,7 +290,7 @@ class _Writer:
         """Return the name of a class whose instances start with this object's settings."""
         kind = type(model)
         base = self._definition(kind)
-        if signatures.has(kind, "get_gradient") and not signatures.has(kind, "fit"):
+        if signatures.is_cost(kind):
             head, body, attributes = "self", [], getattr(model, "__dict__", {})
             if not attributes:
                 return base

@@ -171,8 +171,10 @@ class Recorder(Watcher):
         paths = [self._by_point(rows, loop, points) for loop in sorted(self.points)]
         moving = [path for path in paths if path is not None]
         rows = (moving[0] if moving else rows).copy()
-        if (exists := ~np.isnan(rows).all(axis=1)).any():
-            rows[: exists.argmax()] = rows[exists.argmax()]
+        exists = ~np.isnan(rows).all(axis=1)
+        if not exists[:-1].any():  # the weights came to be only at the end
+            return rows[-1:], False
+        rows[: exists.argmax()] = rows[exists.argmax()]
         return rows, bool(moving)
 
     def _by_point(self, ends: Floats, loop: str, points: int) -> Floats | None:

@@ -4,6 +4,7 @@ Agreeing with its own predict does not prove a call right, so the user sees it a
 """
 
 import itertools
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -70,10 +71,14 @@ def _ways(kind: Any, first: ModelCall) -> Iterator[list[ModelCall]]:
     if first.returns_weights:
         ways = [("arrays", ("signs",), "first"), ("column", ("signs",), "first")]
         ways.insert(1, ("arrays", _ONE_HOT[:1], "first"))
+    elif not isinstance(kind, type):  # one of scikit-learn's, which all take the same
+        ways = [("arrays", ("zero-one",), "none")]
     else:
-        labels = _likelier_labels(kind if isinstance(kind, type) else type(kind))
+        labels = _likelier_labels(kind)
         forms: list[Any] = [(form, labels) for form in ("arrays", "column", "lists")]
         forms += [("arrays", _ONE_HOT[::-1]), ("transposed", labels)]
+        if sys.modules.get("pandas"):  # a class that wants tables has imported it
+            forms.append(("tables", labels))
         ways = [(*form, ones) for form, ones in itertools.product(forms, ("none", "first"))]
     seen: set[ModelCall] = set()
     for form, choices, ones in ways:
@@ -134,16 +139,12 @@ def _pace(found: _Tried) -> Pace:
     if library_models.has_epochs(model, call.method):
         return "epoch"
     training = replace(found.training, call=replace(call, pace="point")).shortened()
-    if plan.over_points or (call.returns_weights and not plan.over_epochs) or call.handed_on:
-        with suppress(CodeError):
-            steps = fitting.watched(training, plan)
-            moves, points = len(steps.weights) - 1, len(training.X)
-            if steps.by_point or (
-                "max_iter" in call.handed_on and moves == fitting.SURVEY_EPOCHS * points
-            ):
-                return "point"
-            if moves > 0:
-                return "epoch"
+    with suppress(CodeError):
+        steps = fitting.watched(training, plan)
+        moves, visits = len(steps.weights) - 1, fitting.SURVEY_EPOCHS * len(training.X)
+        if steps.by_point or ("max_iter" in call.handed_on and moves == visits):
+            return "point"
+        return "epoch" if moves else "jump"
     return "epoch" if plan.over_epochs else "jump"
 
 

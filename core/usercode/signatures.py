@@ -34,6 +34,7 @@ _ROLES: dict[Role, str] = {
 # These are guessed only where no better name has the role.
 _LOOSE_ROLES: dict[Role, str] = {"rate": r"alpha|alfa", "inputs": r"n|d|size|inputs|entradas"}
 _WITHOUT_A_DEFAULT: dict[Role, float] = {"rate": 0.01, "epochs": 100}
+_REACH_OUTSIDE = {"open", "input", "show", "dump", "save", "savez", "savetxt", "savefig", "to_csv"}
 _EMPTY = inspect.Parameter.empty
 
 
@@ -69,12 +70,25 @@ def _loops_and_stores(function: Any) -> bool:
     return loops and bool(operations & {"STORE_ATTR", "STORE_SUBSCR"})
 
 
+def of_one_argument(kind: type) -> list[str]:
+    """Return the methods that may be asked about points, which those that write files may not."""
+    able = (name for name in _methods(kind) if len(_required(_parameters(kind, name))) == 1)
+    codes = {name: inspect.unwrap(getattr(kind, name)).__code__ for name in able}
+    return [name for name, code in codes.items() if not _REACH_OUTSIDE & set(code.co_names)]
+
+
+def scorers(kind: type) -> list[str]:
+    """Return the methods that may give the scores of points."""
+    own = (name for name in of_one_argument(kind) if is_users(getattr(kind, name)))
+    return ["decision_function", *(name for name in own if not predicts(name))]
+
+
 def predictors(kind: type) -> list[str]:
     """Return the methods that may give a model's answers. One called predict is the only one."""
     if has(kind, "predict"):
         return ["predict"]
-    able = [name for name in _methods(kind) if len(_required(_parameters(kind, name))) == 1]
-    return [name for name in able if _PREDICTS.fullmatch(name)] or able[::-1]
+    able = of_one_argument(kind)
+    return [name for name in able if predicts(name)] or able[::-1]
 
 
 def predicts(name: str) -> bool:
@@ -106,6 +120,21 @@ def _arguments(defaults: dict[tuple[str, bool], Any], loosely: bool = True) -> I
             yield Argument(name, value, role, of_method)
 
 
+def _named_trainers(kind: type) -> list[str]:
+    return sorted((name for name in _methods(kind) if _TRAINS.match(name)), key=len)
+
+
+def is_algorithm(kind: type) -> bool:
+    """Say whether it trains by get_w. A model may have a getter of that name."""
+    return has(kind, GET_W) and bool(_parameters(kind, GET_W) or not _named_trainers(kind))
+
+
+def is_cost(kind: Any) -> bool:
+    """Say whether it is a cost. A model may have a get_gradient for its own use."""
+    own = kind if isinstance(kind, type) else type(kind)
+    return has(own, "get_gradient") and not (_named_trainers(own) and predictors(own))
+
+
 def calls_of(kind: Any) -> list[ModelCall]:
     """Return a first call for each method that may train it, the likeliest first."""
     if not isinstance(kind, type):
@@ -113,13 +142,13 @@ def calls_of(kind: Any) -> list[ModelCall]:
         arguments = _arguments({(name, False): each for name, each in settings.items()}, False)
         return [ModelCall("fit", arguments=tuple(arguments))]
     made_with = {name: each.default for name, each in arguments_of(kind).items()}
-    if has(kind, GET_W):
+    if is_algorithm(kind):
         own = {(name, False): each for name, each in made_with.items() if name not in HANDED_ON}
         handed_on = tuple(name for name in made_with if name in HANDED_ON)
         return [ModelCall(arguments=tuple(_arguments(own, loosely=False)), handed_on=handed_on)]
     if has(kind, "transform") and not has(kind, "predict"):
         return []  # a scaler has a fit too
-    methods = sorted((name for name in _methods(kind) if _TRAINS.match(name)), key=len)
+    methods = _named_trainers(kind)
     if not methods and predictors(kind):
         methods = [name for name in _methods(kind) if _loops_and_stores(getattr(kind, name))]
     return [call for name in methods if (call := _model_call(kind, name, made_with))]

@@ -23,7 +23,7 @@ from losslab.core.support.child import finding, own_command
 from losslab.core.support.parameters import arguments_of, is_ours
 from losslab.core.usercode.definitions import CALLERS_PATH
 from losslab.core.usercode.live import arguments_held_by, class_name_of, own_folders
-from losslab.core.usercode.signatures import HANDED_ON, calls_of
+from losslab.core.usercode.signatures import HANDED_ON, calls_of, is_algorithm, is_cost
 
 # On Windows, a kernel that restarts ends all its descendants. This go-between starts the window
 # and ends at once, so that the window is not among them.
@@ -120,11 +120,12 @@ def _algorithm_in(model: Any) -> Any:
 
 def _run_of(model: Any) -> dict[str, Any]:
     model = _algorithm_in(model)
-    if hasattr(model, "get_w"):
-        return _run_of_algorithm(model)
-    if hasattr(model, "get_gradient") and not hasattr(model, "fit"):
+    kind = model if isinstance(model, type) else type(model)
+    if is_cost(kind):
         return {"cost": _cost_of(model)}
-    if not calls_of(model if isinstance(model, type) else type(model)):
+    if is_algorithm(kind):
+        return _run_of_algorithm(model)
+    if not calls_of(kind):
         raise TypeError(f"A model has fit(X, y), get_w(X, y) or get_gradient: {model!r}")
     return {"algorithm": _carried(model), "settings": _checked({})}
 

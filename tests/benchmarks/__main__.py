@@ -16,6 +16,7 @@ GROUPS = (
     "sweep",
     "training",
     "stepping",
+    "models",
     "launch",
     "memory",
     "web_page",

@@ -33,7 +33,7 @@ def test_the_example_file_opens_and_trains():
 def test_the_tutorials_classes_load_with_no_remark_and_separate_the_points():
     text = "\n".join(map(textwrap.dedent, examples("classes.md", "python")))
     loaded = finish(load(Source(text, "mine.py"), set_up(TWELVE)))
-    cost, algorithm = loaded.classes
+    model, cost, algorithm = loaded.classes
     assert not loaded.errors and not any(loaded.notices.values())
-    for changes in ({"cost": cost}, {"cost": cost, "algorithm": algorithm}):
+    for changes in ({"algorithm": model}, {"cost": cost}, {"cost": cost, "algorithm": algorithm}):
         assert run_of(replace(set_up(TWELVE), **changes)).mistakes[-1] == 0

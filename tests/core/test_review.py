@@ -7,7 +7,9 @@ import pytest
 from scipy.special import expit
 
 from losslab.core import SGD, CostFunction, NeuralNetwork
+from losslab.core.data.catalogue import built_in
 
+from .plain_python import cases_in, plain_weights
 from .support import SQUARE
 
 
@@ -86,3 +88,24 @@ def test_a_missing_self_is_named_with_its_line():
 )
 def test_a_sound_cost_draws_no_remark(gradient, cost):
     assert fit(cost_with(gradient, cost)).w_.any()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "name", [n for n, c in cases_in("correct").items() if "class A" not in c.text]
+)
+def test_the_library_neither_refuses_nor_disturbs_a_correct_cost(name):
+    case, names = cases_in("correct")[name], {}
+    exec(case.text, names)
+    data, sgd = built_in(case.data), SGD(case.flag("--rate", 0.01), 1000, names["C"])
+    w = NeuralNetwork(sgd).fit(data.points, data.labels).w_
+    assert w == pytest.approx(plain_weights("correct")[name], rel=1e-9)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_gradient_on_a_scale_of_its_own_is_not_taken_for_a_blow_up():
+    huge = SGD(1e-11, 50, cost_with(lambda X, y, s: 1e9 * X.T @ (y - s)))
+    w, plain = (
+        NeuralNetwork(a).fit(SQUARE.points, SQUARE.labels).w_ for a in (huge, SGD(0.01, 50))
+    )
+    assert w == pytest.approx(plain)

@@ -14,8 +14,11 @@ import psutil
 import pytest
 from jupyter_client.manager import start_new_kernel
 from sklearn.datasets import load_iris
+from sklearn.linear_model import LogisticRegression, RidgeClassifier, SGDClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from losslab.core import SGD, HingeLoss, Momentum, NeuralNetwork
+from losslab.core import SGD, HingeLoss, LogLikelihood, Momentum, NeuralNetwork, include_bias
 from losslab.core.cli.arguments import SHOWN
 from losslab.core.support.child import finding
 from losslab.gui import show
@@ -138,6 +141,77 @@ def test_three_classes_need_no_chooser_and_end_at_the_models_own_weights(shown):
     app.press("End")
     assert app.experiment.data.class_names == ("setosa", "versicolor", "virginica")
     assert app.frame.chosen.class_weights == pytest.approx(model.w_.T)
+
+
+class SignDescent:
+    def __init__(self, cost_function, learning_rate, max_iter):
+        self.cost, self.rate, self.epochs = cost_function, learning_rate, max_iter
+
+    def get_w(self, X, y):
+        self.w_ = np.zeros(X.shape[1])
+        for _ in range(self.epochs):
+            self.w_ += self.rate * np.sign(self.cost.get_gradient(X, y, X @ self.w_))
+        return self.w_
+
+
+class Huber:
+    def __init__(self, delta):
+        self.limits = -delta, delta
+
+    def get_gradient(self, X, y, y_pred):
+        return X.T @ np.clip(y - y_pred, *self.limits)
+
+
+class Neuron:
+    def __init__(self, eta, squash=np.sign, n_iter=10):
+        self.half, self.squash, self.rounds = eta / 2, squash, n_iter
+
+    def fit(self, X, y):
+        self.w, self.b = np.zeros(X.shape[1]), 0.0
+        for _ in range(self.rounds):
+            r = y - self.squash(X @ self.w + self.b)
+            self.w, self.b = self.w + self.half * r @ X, self.b + self.half * r.sum()
+        return self
+
+    def predict(self, X):
+        return np.sign(X @ self.w + self.b)
+
+
+def last_weights(app):
+    app.press("End")
+    return np.array([trace.weights for trace in app.frame.traces])
+
+
+def test_each_object_keeps_every_setting_under_whatever_name(shown):
+    algorithms = [
+        SignDescent(LogLikelihood(), 0.5, 20),
+        SGD(0.05, 20, Huber(0.1)),
+        SGD(0.05, 20, decay=0.5, balanced=True),
+    ]
+    X, y = TWELVE[1:], LABELS[1:]
+    neuron = Neuron(0.3, lambda s: np.tanh(s / 3), n_iter=7).fit(X, y)
+    expected = [each.get_w(include_bias(X), y) for each in algorithms] + [[neuron.b, *neuron.w]]
+    assert last_weights(shown(X, y, *algorithms, neuron)) == pytest.approx(np.array(expected))
+
+
+def test_scikit_learns_models_end_at_their_own_lines_and_move(shown):
+    models = [
+        LogisticRegression(C=0.3),
+        make_pipeline(StandardScaler(), SGDClassifier(random_state=3)),
+        RidgeClassifier(2.0),
+    ]
+    app = shown(TWELVE, LABELS, *models)
+    scores = [each.fit(TWELVE, LABELS).decision_function(TWELVE) for each in models]
+    assert last_weights(app) @ include_bias(TWELVE).T == pytest.approx(np.array(scores))
+    epochs = [trace.run.epochs for trace in app.frame.traces]
+    assert epochs == [models[0].n_iter_[0], models[1][-1].n_iter_, 0]
+
+
+def test_a_rate_that_nobody_chose_is_lowered_as_the_library_lowers_it(shown):
+    model = NeuralNetwork(SGD()).fit(10 * TWELVE, LABELS)
+    app = shown(10 * TWELVE, LABELS, SGD(), SGD(0.01))
+    assert [run.rate for run in app.scene.experiments] == [model.learning_rate_, 0.01]
+    assert "rate 0.01 diverges on these points" in app.status
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,93 @@
+"""A class with fit and predict, in the window."""
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QPlainTextEdit
+
+from losslab.core.usercode import remote
+
+from ..core.plain_python import cases_in, plain_weights
+from .driver import wait_until
+from .support import column, offers, weights, written
+
+MODELS = cases_in("models")
+ADALINE = MODELS["half_way"].text
+
+
+@pytest.fixture
+def dropped(app, tmp_path):
+    def drop(text):
+        (tmp_path / "mine.py").write_text(text, encoding="utf-8")
+        app.drop(tmp_path / "mine.py")
+        return tmp_path / "mine.py"
+
+    return drop
+
+
+def test_a_model_is_called_as_one_line_says_and_settings_change_each_part(app, dropped):
+    path = dropped(ADALINE)
+    bar, sentence = app.workspace.top_bar, app.stage.recipe.sentence
+    assert (bar.algorithm.currentText(), bar.cost.currentIndex()) == ("Adaline", -1)
+    assert sentence.text == "labels 0 and 1 · no column of ones · lr = 0.01 · epochs = 15"
+    app.press("S")
+    call = app.workspace.settings.call
+    app.type(call.fields["lr"], "0.2")
+    app.type(call.fields["epochs"], "300")
+    app.press("End")
+    assert weights(app) == written(plain_weights("models")["half_way"])
+    app.choose(call.choices["labels"], "signs")
+    path.write_text(ADALINE.replace("epochs=15", "epochs=15, spare=1"))
+    wait_until(lambda: "spare" in sentence.text)
+    assert sentence.text.startswith(
+        "labels −1 and +1 · no column of ones · lr = 0.2 · epochs = 300"
+    )
+
+
+def test_a_model_races_ours_and_every_panel_can_show_it(app, dropped):
+    dropped(MODELS["in_place"].text)
+    app.press("Down", "End")
+    assert weights(app) == written(plain_weights("models")["in_place"])
+    for tab in app.stage.side.tabs.values():
+        if tab.isVisible():
+            app.click(tab)
+    app.press("Esc", "K", "2", "End")
+    app.click(app.stage.side.tabs["scores"])
+    assert column(app, "Run") == ["Perceptron", "full batch"]
+    assert column(app, "Error term") == ["—", "y − sign(s)"]
+
+
+def test_an_argument_with_no_default_is_asked_for_in_settings(app, dropped):
+    dropped(ADALINE.replace("self, lr=0.01", "self, gain, lr=0.01"))
+    field = app.workspace.settings.call.fields["gain"]
+    assert "Adaline needs a value for gain" in app.status and field.isVisible()
+    app.type(field, "1")
+    assert app.frame.chosen.run.epochs == 15
+
+
+def test_a_function_is_refused_with_the_lines_that_would_wrap_it(app, dropped):
+    dropped("def treinar(X, y):\n    while False:\n        pass")
+    assert "only the functions treinar" in app.status and list(offers(app)) == ["Show how"]
+    app.click(app.workspace.status.buttons[0])
+    assert "return treinar(X, y)" in app.dialogs()[0].findChild(QPlainTextEdit).toPlainText()
+
+
+def test_a_module_is_reloaded_into_the_lesson_and_is_shown_before_it_runs(
+    app, dropped, launch, tmp_path
+):
+    (tmp_path / "gains.py").write_text("GAIN = 1")
+    dropped(
+        "from gains import GAIN\nclass Mine:\n  def get_w(self, X, y):\n    return [GAIN, 1, 1]"
+    )
+    app.model.lecture.add()
+    (tmp_path / "gains.py").write_text("GAIN = 2")
+    wait_until(lambda: weights(app) == written([2, 1, 1]))
+    assert app.model.lecture.scenes[0].experiment == app.experiment
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "aula.losslab")
+    app.close()
+    (tmp_path / "gains.py").unlink()
+    remote.allowed.clear()
+    again = launch(str(tmp_path / "aula.losslab"))
+    assert "GAIN = 2" in again.dialogs()[0].findChild(QPlainTextEdit).toPlainText()
+    again.answer("Run it")
+    assert np.array_equal(again.frame.chosen.weights, [2, 1, 1])
