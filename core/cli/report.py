@@ -167,12 +167,14 @@ def _as_json(data: Dataset, outcomes: list[Trained]) -> str:
     return json.dumps({**sizes, "classes": classes, "runs": list(map(run, outcomes))})
 
 
-def _heading(data: Dataset) -> str:
+def _heading(data: Dataset, together: bool) -> str:
     points = tr("{count} points", count=len(data))
     if data.held_out:
         points = tr(
             "{count} training points and {held} held out", count=len(data), held=data.held_count
         )
+    if together:
+        return points
     if data.many_classes:
         return tr("{points}; each class against the rest", points=points)
     if data.class_names == ("−1", "+1"):
@@ -215,7 +217,8 @@ def _as_table(data: Dataset, outcomes: list[Trained]) -> str:
     rows.insert(0, list(cells))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    table = "\n".join([_heading(data), *lines])
+    together = any(outcome.trace.experiment.classes_together for outcome in outcomes)
+    table = "\n".join([_heading(data, together), *lines])
     return "\n".join([table, "", *notes]) if notes else table
 
 

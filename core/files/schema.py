@@ -86,7 +86,7 @@ class UserAlgorithmRecord(Record):
     method: Name = "get_w"
     labels: Literal["zero-one", "signs", "one-hot", "one-hot-signs"] = "signs"
     ones: Literal["none", "first", "last"] = "first"
-    form: Literal["arrays", "column", "lists", "transposed"] = "arrays"
+    form: Literal["arrays", "column", "lists", "transposed", "tables"] = "arrays"
     classes: Literal["each", "all"] = "each"
     numbers: Annotated[list[ArgumentRecord], Field(max_length=200, fail_fast=True)] = []
     data_first: bool = False

@@ -17,7 +17,6 @@ from ..runs.loop_code import import_lines, indented, training_lines
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
 from ..usercode import script_lines
-from ..usercode.recording import takes_all_classes
 
 
 class _Part(NamedTuple):
@@ -41,7 +40,7 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
     else:
         part = _loop(runs)
     training = [*part.each, "", "print(w.tolist())"]
-    if named and takes_all_classes(experiment, call):
+    if experiment.classes_together:
         training = [*part.each, "", "print(W)"]
     elif data.many_classes:
         training = [

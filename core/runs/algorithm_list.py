@@ -118,6 +118,11 @@ class Algorithm:
         """Say whether it keeps a bias whatever the first column of X is."""
         return False
 
+    @property
+    def takes_all_classes(self) -> bool:
+        """Say whether it trains on more than two classes at once, and not each against the rest."""
+        return False
+
     def particulars(self, experiment: "Experiment") -> dict[str, str]:
         """Return the words for whatever it is told beyond the experiment's settings."""
         return {}

@@ -217,7 +217,8 @@ class Experiment:
         if name == "seed" and self.algorithm.named:
             return True  # a user's class may draw at random
         if name == "epochs" and not (self.one_step or self.algorithm.descends):
-            return True  # its steps fill the timeline
+            # Its steps fill the timeline, which matters unless they are known to fit.
+            return (self.algorithm.own_epochs or MAX_EPOCHS + 1) > self.epochs
         if name in ("shuffle", "seed") and self.updates_per_epoch == 1:
             return False
         return self.takes(name) and (name != "seed" or self.shuffle)
@@ -226,6 +227,11 @@ class Experiment:
     def user_parts(self) -> list[Any]:
         """These are its cost and its algorithm, where they are users' classes."""
         return [part for part in (self.cost, self.algorithm) if part.named]
+
+    @property
+    def classes_together(self) -> bool:
+        """Say whether one training gives the lines of all its classes."""
+        return self.data.many_classes and self.algorithm.takes_all_classes
 
     @property
     def knows_its_cost(self) -> bool:

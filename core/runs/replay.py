@@ -76,7 +76,7 @@ def work_out(experiment: Experiment, epoch: int, index: int, replayed: Replay) -
         by_pencil = cost.error_term(
             labels, np.where(abs(abs(scores) - 1) < 1e-12, scores.round(), scores)
         )
-        on_a_kink = not np.allclose(errors, by_pencil, atol=1e-6)
+        on_a_kink = not np.allclose(errors, by_pencil, atol=1e-6, equal_nan=True)
     working = experiment.algorithm.working(experiment.trainer, rate, before, after)
     factor = rate if working.times_rate else 1.0
     importances = problem.importance(labels)

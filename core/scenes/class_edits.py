@@ -12,7 +12,10 @@ from .scene import Scene
 def with_class(scene: Scene, chosen: UserClass) -> Scene:
     """Choose that class. The timeline grows to hold the epochs that a model asks for."""
     epochs = max(scene.experiment.epochs, getattr(chosen, "own_epochs", None) or 1)
-    return with_settings(scene, epochs=epochs, **{chosen.slot: chosen})
+    after = with_settings(scene, epochs=epochs, **{chosen.slot: chosen})
+    if after.experiment.cost.only_measures and not scene.experiment.cost.only_measures:
+        return with_view(after, measure="mistakes")
+    return after
 
 
 def with_call(scene: Scene, call: ModelCall) -> Scene:

@@ -5,6 +5,7 @@ The real training is then a fresh one, in which those loops alone are watched.
 """
 
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -410,7 +411,8 @@ def _refitted(training: Training, plan: Plan, model: Any, final: Floats) -> Floa
     began = time.monotonic()
     with suppress(CodeError):
         unfitted = _maker(training, Watcher())
-        with training.guarded():
+        # Each fit that is cut short would warn that it has not converged.
+        with training.guarded(), warnings.catch_warnings(action="ignore"):
             fresh, _ = unfitted()
             random_state = np.random.get_state()
             for epoch in range(1, epochs + 1):

@@ -171,7 +171,7 @@ class Recorder(Watcher):
         paths = [self._by_point(rows, loop, points) for loop in sorted(self.points)]
         moving = [path for path in paths if path is not None]
         rows = (moving[0] if moving else rows).copy()
-        exists = ~np.isnan(rows).all(axis=1)
+        exists = np.asarray(~np.isnan(rows).all(axis=1))
         if not exists[:-1].any():  # the weights came to be only at the end
             return rows[-1:], False
         rows[: exists.argmax()] = rows[exists.argmax()]

@@ -17,10 +17,6 @@ _MOST_RECORDINGS = 12
 _recordings: dict[Experiment, Steps] = {}
 
 
-def takes_all_classes(experiment: Experiment, call: ModelCall) -> bool:
-    return experiment.data.many_classes and call.classes == "all"
-
-
 def training_of(
     experiment: Experiment, named: ClassName, call: ModelCall, together: bool
 ) -> Training:
@@ -44,7 +40,7 @@ def recorded(
     """Return its steps, with the weights of this experiment's line laid on its timeline."""
     for each in filter(None, (named, experiment.cost.named)):
         remote.check_allowed(each)
-    together = takes_all_classes(experiment, call)
+    together = experiment.classes_together
     shared = experiment.for_class(0) if together else experiment
     if (steps := _recordings.get(shared)) is None:
         training = training_of(shared, named, call, together)

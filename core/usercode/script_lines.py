@@ -1,7 +1,7 @@
 """This writes users' code into an exported script, to run there as it runs in the child process."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..i18n.language import tr
 from ..runs.cost_list import Cost
@@ -9,7 +9,7 @@ from ..runs.experiment import Experiment
 from . import course
 from .call import ModelCall
 from .lines import Reading
-from .recording import reading_of, takes_all_classes, training_of
+from .recording import reading_of, training_of
 from .source import ClassName, Source
 from .statements import (
     Statement,
@@ -21,6 +21,13 @@ from .statements import (
 )
 
 _ABSTRACT = {"abstractmethod", "abstractstaticmethod", "abstractclassmethod"}
+# Code that binds one of these must be kept apart from the script around it.
+_NAMES_IN_SCRIPTS = {
+    *("X", "y", "x1", "x2", "data", "labels", "k", "inputs", "targets", "target", "Cost", "Model"),
+    *("w", "W", "s", "v", "b", "c", "n", "cX", "pull", "gradient", "order", "first", "alike"),
+    *("rate", "eta", "epoch", "epochs", "beta", "l2", "not_bias", "positives", "random"),
+    *("model", "result", "test_X", "test_y", "test_labels", "held_out", "t1", "t2"),
+}
 
 
 def _is_future(statement: Statement) -> bool:
@@ -44,6 +51,12 @@ def _written(statements: list[Statement]) -> Iterator[str]:
             yield f"{each.node.name}.__abstractmethods__ = ()  # " + tr("only one method is needed")
 
 
+def _run_among(names: str, code: Iterable[str]) -> list[str]:
+    """Write code as text that runs with global names of its own."""
+    quoted = (f"    {line!r}," for line in ("from __future__ import annotations", *code))
+    return ['exec("\\n".join([', *quoted, f"]), {names})"]
+
+
 def _modules(named: ClassName) -> list[str]:
     """Write the modules that stood beside the source, each after those that it imports."""
     needed = {module.module_name: (module, run) for module, run in modules_for(named).items()}
@@ -61,9 +74,8 @@ def _modules(named: ClassName) -> list[str]:
             module, statements = needed.pop(name)
             for other in imported_by((each.node for each in statements), module.package):
                 write(other)
-            text = "\n".join(["from __future__ import annotations", *_written(statements)])
             lines.append(f"sys.modules[{name!r}].__package__ = {module.package!r}")
-            lines.append(f"exec({text!r}, vars(sys.modules[{name!r}]))")
+            lines.extend(_run_among(f"vars(sys.modules[{name!r}])", _written(statements)))
 
     for name in list(needed):
         write(name)
@@ -72,12 +84,20 @@ def _modules(named: ClassName) -> list[str]:
 
 def _definition(named: ClassName, seed: int, variable: str) -> list[str]:
     """Write the class with all that it needs, and then give it a name of ours."""
-    body = [
-        *course.definitions_of(course.assumed_names(named)).split("\n"),
-        *_written(statements_for(named)),
-    ]
-    seeding = ["import random", f"random.seed({seed})", f"np.random.seed({seed})"]
-    return [*seeding, *_modules(named), *filter(None, body), f"{variable} = {named.name}"]
+    statements = statements_for(named)
+    assumed = course.definitions_of(course.assumed_names(named)).split("\n")
+    body = list(filter(None, [*assumed, *_written(statements)]))
+    lines = ["import random", f"random.seed({seed})", f"np.random.seed({seed})", *_modules(named)]
+    defining = (each for each in statements if not isinstance(each.node, ast.Import))
+    own = {name for each in defining for name in each.binds} - {named.name}
+    if own & _NAMES_IN_SCRIPTS:
+        return [
+            *lines,
+            "names = {}",
+            *_run_among("names", body),
+            f"{variable} = names[{named.name!r}]",
+        ]
+    return [*lines, *body, f"{variable} = {named.name}"]
 
 
 def cost_lines(cost: Cost, seed: int) -> list[str]:
@@ -112,7 +132,7 @@ def _weights(call: ModelCall, reading: Reading, together: bool) -> list[str]:
 
 def algorithm_lines(experiment: Experiment, named: ClassName, call: ModelCall) -> list[str]:
     """Return lines that train on `X` and `y`, or on `labels` where it takes all the classes."""
-    together = takes_all_classes(experiment, call)
+    together = experiment.classes_together
     training, d = training_of(experiment, named, call, together), len(experiment.start)
     written = {
         "cost_function": "Cost()",

@@ -55,6 +55,10 @@ class UserAlgorithm(Algorithm):
     def has_own_bias(self) -> bool:
         return self.call.ones == "none"
 
+    @property
+    def takes_all_classes(self) -> bool:
+        return self.call.classes == "all"
+
     def particulars(self, experiment: Experiment) -> dict[str, str]:
         return self.call.phrases(experiment.data.many_classes)
 

@@ -74,6 +74,13 @@ def load(
     yield UserCode(source, classes, found.refused, found.notices, found.printed)
 
 
+def edited(text: str, experiment: Experiment) -> Source:
+    """Return typed code with the modules of the classes on screen, of which it may be an edit."""
+    sources = [part.named.source for part in experiment.user_parts]
+    modules = (module for each in sources if has_run(each) for module in each.modules)
+    return Source(text, modules=tuple(dict.fromkeys(modules)))
+
+
 def load_one(
     named: ClassName, experiment: Experiment
 ) -> Generator[None, None, tuple[UserClass, list[CodeError]]]:

@@ -3,8 +3,10 @@
 import numpy as np
 
 from ..i18n.language import Message
+from ..runs.one_vs_rest import train_classes
 from ..runs.replay import replay
 from ..runs.run import Run, finish
+from ..support.arrays import Floats, Indices
 from .verdict import Kind, Verdict
 
 _EXPLOSION = 1000  # times the first step
@@ -32,11 +34,18 @@ def by_mistakes(run: Run) -> Verdict:
         return Verdict(Kind.SETTLED, Message("The class gave these weights in one step."))
     if steps[-1] <= 1e-12 * steps.max() and (cycling := cycles_within_epochs(run)):
         return cycling
+    wrong = run.mistakes
+    if run.experiment.classes_together:  # one line alone says nothing of which class wins
+        wrong = finish(train_classes(run.experiment)).mistakes
+    return _by_its_end(run, steps, wrong)
+
+
+def _by_its_end(run: Run, steps: Floats, wrong: Indices) -> Verdict:
     late = max(2, run.epochs // 10)
-    mistakes, count = run.mistakes[-late - 1 :], int(run.mistakes[-1])
-    just_separated = count == 0 and run.mistakes[:-1].all()
+    mistakes, count = wrong[-late - 1 :], int(wrong[-1])
+    just_separated = count == 0 and wrong[:-1].all()
     if not mistakes.any() or just_separated or (count == 0 and steps[-1] == 0):
-        since = int(np.flatnonzero(run.mistakes).max(initial=-1)) + 1
+        since = int(np.flatnonzero(wrong).max(initial=-1)) + 1
         cause = Message("Every point has been right since epoch {epoch}.", epoch=since)
         return Verdict(Kind.SETTLED, cause)
     if run.stopped_early and run.epochs < (run.experiment.algorithm.own_epochs or 0) - 1:

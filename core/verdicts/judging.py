@@ -47,7 +47,7 @@ def judge_classes(classes: OneVsRest, tested: bool = True) -> Iterator[tuple[Ver
 def about_class(run: Run, cause: Message) -> Message:
     """Say which class it is about, where there are more than two."""
     data = run.experiment.data
-    if not data.many_classes:
+    if not data.many_classes or run.experiment.classes_together:
         return cause
     name = data.class_names[run.experiment.target]
     return Message("{name} against the rest: {cause}", name=name, cause=cause)

@@ -38,6 +38,8 @@ class Curve(NamedTuple):
 
 
 def _differs_by_class(cost: Cost) -> bool:
+    if cost.only_measures:  # which differs only for a point exactly on the line
+        return False
     ones = np.ones_like(_PROBE)
     return not np.allclose(cost.penalty(ones, _PROBE), cost.penalty(-ones, -_PROBE), equal_nan=True)
 

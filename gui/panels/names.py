@@ -58,4 +58,6 @@ def class_title(data: Dataset, label: float) -> str:
 
 
 def against_the_rest(experiment: Experiment) -> str:
+    if experiment.classes_together:
+        return class_name(experiment.data, experiment.target)
     return tr("{name} against the rest", name=class_name(experiment.data, experiment.target))

@@ -67,12 +67,13 @@ class PenaltyPlot(Plot):
         """Return the rows shown, how they stand, where they belong, and where they are drawn."""
         rows = pulls.moving_rows(frame)
         rows = rows[np.isin(trace.experiment.design.y[rows], labels_shown(frame.scene))]
-        if (
-            trace.experiment.cost not in FOUR_COSTS
-        ):  # where it is undefined, there is no curve to ride
-            rows = rows[~np.isnan(trace.standing(rows).penalties)]
+        error_terms = frame.scene.view.of(PENALTY).error_terms
+        if trace.experiment.cost not in FOUR_COSTS:
+            # Where it is undefined, there is no curve to ride.
+            known = trace.standing(rows)
+            rows = rows[~np.isnan(known.errors if error_terms else known.penalties)]
         standing, bounds, area = trace.standing(rows), self.mapping.bounds, self.mapping.area
-        if frame.scene.view.of(PENALTY).error_terms:
+        if error_terms:
             true = np.column_stack([standing.scores, standing.errors])
         else:
             true = np.column_stack([standing.margins, standing.penalties])
@@ -111,6 +112,9 @@ class PenaltyPlot(Plot):
             ]
         key = (self._curves, state.error_terms, *(box.getRect() for box in reserved))
         canvas.still("curves", key, lambda: self._backdrop(canvas, state.error_terms, reserved))
+        if state.error_terms and not frame.scene.experiment.knows_its_cost:
+            text = tr("This code has no error term to draw.")
+            canvas.label(text, canvas.area.center(), self.theme.colours.muted)
         if (trace := frame.chosen) and view.shows("line"):  # where they ride gives the line away
             self._draw_riders(canvas, frame, trace)
         probe = self._hover if state.pinned is None else state.pinned

@@ -18,7 +18,7 @@ from losslab.core.scenes.scene import Scene
 from losslab.core.usercode import remote
 from losslab.core.usercode.code_file import read_source
 from losslab.core.usercode.source import CodeError, Source
-from losslab.core.usercode.user_code import UserClass, UserCode, load
+from losslab.core.usercode.user_code import UserClass, UserCode, edited, load
 from losslab.gui.state.background import Background
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.notices import Notice, Offer
@@ -168,7 +168,8 @@ class Classes(QObject):
 
     def run_edit(self, text: str) -> None:
         def job() -> Iterator[UserCode | CodeError | None]:
-            yield from _tried(Source(text), self._session.scene, beside)
+            scene = self._session.scene
+            yield from _tried(edited(text, scene.experiment), scene, beside)
 
         self._intents.notices.move_on()
         self._intents.notices.say(Message("Trying the code…"))

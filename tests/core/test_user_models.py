@@ -23,6 +23,7 @@ from losslab.core.scenes.naming import names_of
 from losslab.core.scenes.scene import scene_of
 from losslab.core.usercode.source import CodeError, Source
 from losslab.core.usercode.user_code import load
+from losslab.core.verdicts.judging import judge_classes
 
 from .plain_python import cases_in, plain_weights
 from .support import SQUARE, verdict_of
@@ -200,6 +201,12 @@ def test_a_cost_that_counts_its_calls_is_fresh_in_every_run_and_replay():
 def test_the_recipe_says_how_the_cost_shown_differs_from_get_cost(cost, words):
     text = cases_in("correct")["rmse"].text.replace("np.sqrt(np.mean((y - y_pred)**2))", cost)
     assert words in str(experiment_for(text).cost.summary)
+
+
+def test_a_model_of_all_the_classes_is_judged_by_which_class_wins():
+    classes = trained(experiment_for(MODELS["softmax"].text, "four-blobs"))
+    assert classes.mistakes[-1] == 0 < classes.runs[0].mistakes[-1]
+    assert str(finish(judge_classes(classes))[0].cause).startswith("Every point has been right")
 
 
 def test_a_model_that_blows_up_diverges_and_two_calls_are_named_by_what_differs():

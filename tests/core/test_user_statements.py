@@ -54,7 +54,7 @@ def weights_of(part):
 
 def test_each_way_of_setting_a_value_reaches_the_class_as_in_plain_python():
     texts = [f"{text}\n{ECHO.format(value)}" for value, text in PROGRAMS.items()]
-    each = f"for text in {texts}:\n names = {{}}; exec(text, names); print(names['Mine']().get_w(0, 0)[0])"
+    each = f"for text in {texts}:\n g = {{}}; exec(text, g); print(g['Mine']().get_w(0, 0)[0])"
     expected = subprocess.check_output([sys.executable, "-I", "-c", each], text=True).split()
     for text, value in zip(texts, expected, strict=True):
         (mine,) = finish(load(Source(text, "mine.py"), PLAIN)).classes
@@ -130,6 +130,14 @@ def test_modules_beside_the_file_import_and_travel_with_no_more_than_is_needed(t
     run = finish(train(opened[0].experiment))
     printed = subprocess.check_output([sys.executable, "-I", "-c", script_for(run)], text=True)
     assert np.array(json.loads(printed)).tolist() == run.weights[-1].tolist() == [6, 1, 1]
+
+
+def test_a_script_keeps_a_classs_globals_apart_from_its_own():
+    text = "rate, y = 0.5, 1\n" + COST.format("rate * tanh").replace("X, y, s", "X, t, s")
+    (cost,) = finish(load(Source(text.replace("(y -", "(y * t -"), "a.py"), PLAIN)).classes
+    run = finish(train(replace(PLAIN, cost=cost)))
+    printed = subprocess.check_output([sys.executable, "-I", "-c", script_for(run)], text=True)
+    assert json.loads(printed) == pytest.approx(run.weights[-1])
 
 
 def test_a_module_from_elsewhere_is_said_to_be_left_behind(tmp_path):
