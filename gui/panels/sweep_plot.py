@@ -195,10 +195,10 @@ class SweepPlot(Plot):
             canvas.lines(
                 [[(bounds.left, at), (bounds.right, at)]], theme.colours.shade, theme.hairline
             )
-        self._draw_limit(canvas, scene)
         here, colour = self.places[scene.chosen], theme.line_colour(scene.colour)
         row = self._lane + (0.25 if self._tall else 0.5) * lane.height
         canvas.lines([[(here, bounds.bottom), (here, row)]], faded(colour, 0.4), theme.line)
+        self._draw_limit(canvas, scene)
         if not scene.view.shows("numbers"):
             self._draw_runs(canvas, frame, np.full(len(self.places), row), hollow=False)
             return
@@ -230,7 +230,7 @@ class SweepPlot(Plot):
             text, foot = tr("limit {limit}", limit=limit), canvas.pixel(at, bounds.bottom)
             size = canvas.label_box(text, foot, bold=True).size()
             centre = foot - QPointF(size.width() / 2 + theme.line, 0)
-            canvas.label(text, centre, alarm, bold=True, plate=False)
+            canvas.label(text, centre, alarm, bold=True)
 
     def _join(self, canvas: Canvas, scene: Scene, heights: Floats, held_out: bool) -> None:
         """Values that are only names, as seeds are, have no line from one to the next."""

@@ -21,7 +21,8 @@ def hint_for(model: Model, presentation: Presentation) -> Message | None:
         )
     if model.lecture.off_script:
         return Message("You have left the script. R restores the scene.")
-    if not frame.caught_up and any(run.algorithm is SCIKIT_LEARN for run in scene.experiments):
+    waiting = not (frame.caught_up or frame.traces)
+    if waiting and any(run.algorithm is SCIKIT_LEARN for run in scene.experiments):
         return Message("scikit-learn is working. Any change stops it.")
     if presentation.fills_window:
         return None

@@ -93,7 +93,8 @@ def dragging(app, scene):
         due = max(due + _BETWEEN_MOVES, time.perf_counter())
         while time.perf_counter() < due:
             run_event_loop(max(0.001, due - time.perf_counter()))
-        at = (held - QPointF(20 + move, 0)).toPoint()
+        # It visits a new pixel each time, and stays near enough for a small plot.
+        at = (held + QPointF(move % 30 - 15, 3 * (move // 30) - 9)).toPoint()
         QTest.mouseMove(app.plot.viewport(), at)
         paint()
         delays.append(time.perf_counter() - due)
@@ -111,7 +112,7 @@ def main():
     for runs, scene in ((1, single), (4, edits.comparing(single, on=True)), (25, swept(base))):
         plain = np.median(plain_frames(app, base))
         delays, frames = dragging(app, scene)
-        within(f"dragged point, {runs} runs", np.median(delays), "frame in play", plain, 1.5)
+        within(f"dragged point, runs: {runs}", np.median(delays), "frame in play", plain, 1.5)
         row("the same, 95th percentile", ms(np.percentile(delays, 95)), target="report")
         row("the same, lines redrawn in 180 moves", str(frames), target="report")
     app.close()
