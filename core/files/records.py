@@ -10,12 +10,12 @@ from ..data.catalogue import BUILT_IN, GENERATED, check_sample
 from ..data.dataset import Dataset, HeldOut, Sample
 from ..formula.cost import cost_named
 from ..i18n.language import InputError, Message
-from ..runs.algorithm_list import Algorithm, algorithm_named
+from ..runs.algorithm_list import FULL_BATCH, Algorithm, algorithm_named
 from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
 from ..scenes.colours import COLOURS
 from ..scenes.lesson import Resume, Titles, usual_reveal
-from ..scenes.scene import Attempt, Caption, Scene
+from ..scenes.scene import MOST_KEPT, Attempt, Caption, Scene
 from ..scenes.view import Bounds, View
 from ..scenes.your_line import YourLine
 from ..support.arrays import Floats
@@ -86,6 +86,7 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Sourc
     if record.data >= len(data):
         raise InputError(Message("A scene refers to data that is not in the file."))
     runs = tuple(_experiment(run, data[record.data], record.epochs, code) for run in record.runs)
+    runs += _runs_for_measures(record, data[record.data], code)[: max(0, MOST_KEPT - len(runs))]
     if record.chosen_class >= data[record.data].class_count:
         raise InputError(Message("The chosen class does not exist."))
     runs = tuple(run.for_class(record.chosen_class) for run in runs)
@@ -112,6 +113,20 @@ def scene_from(record: schema.SceneRecord, data: list[Dataset], code: list[Sourc
     if any(place != _within_run(place, scene) for place in (scene.cursor, scene.mark)):
         raise InputError(Message("A scene’s cursor lies outside its run."))
     return scene
+
+
+def _runs_for_measures(
+    record: schema.SceneRecord, data: Dataset, code: list[Source]
+) -> tuple[Experiment, ...]:
+    """Version 2 could measure a class by a user's cost, which a run of its own now keeps."""
+    plain = {"algorithm": FULL_BATCH.name, "user_algorithm": None}
+    return tuple(
+        _experiment(run.model_copy(update=plain), data, record.epochs, code)
+        for run in record.runs
+        if run.cost_code is not None
+        and run.user_algorithm
+        and "cost_function" not in run.user_algorithm.arguments
+    )
 
 
 def _experiment(

@@ -15,13 +15,13 @@ Role = Literal["", "rate", "epochs", "inputs", "classes"]
 _MOST_SAID = 4  # of its own arguments, beyond which only the telling ones are
 
 
-class Choice(NamedTuple):
+class CallPart(NamedTuple):
     title: Message
     options: dict[str, Message]  # by their names in files and flags
 
 
 CHOICES = {
-    "labels": Choice(
+    "labels": CallPart(
         Message("Labels"),
         {
             "zero-one": Message("labels 0 and 1"),
@@ -30,7 +30,7 @@ CHOICES = {
             "one-hot-signs": Message("one-hot labels, ±1"),
         },
     ),
-    "ones": Choice(
+    "ones": CallPart(
         Message("Column of ones"),
         {
             "none": Message("no column of ones"),
@@ -38,7 +38,7 @@ CHOICES = {
             "last": Message("column of ones last"),
         },
     ),
-    "form": Choice(
+    "form": CallPart(
         Message("X and y"),
         {
             "arrays": Message("as arrays"),
@@ -48,7 +48,7 @@ CHOICES = {
             "tables": Message("as pandas tables"),
         },
     ),
-    "classes": Choice(
+    "classes": CallPart(
         Message("More than two classes"),
         {"each": Message("each against the rest"), "all": Message("all classes at once")},
     ),

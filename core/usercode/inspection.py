@@ -13,11 +13,11 @@ from ..support import review
 from . import library_models, search, signatures
 from .call import ModelCall
 from .definitions import define, modules_left_behind
-from .fitting import Training
 from .host import guarded
 from .probing import Profile, profile_of
 from .source import ORIGIN, ClassName, CodeError, Source
 from .statements import Statement, statements_of
+from .surveying import UserTraining
 
 _NO_PREDICT = Message("it has no predict, so the line is that of the weights which fit best.")
 
@@ -76,7 +76,7 @@ def candidates_in(source: Source) -> dict[ClassName, Statement]:
 
 
 def inspect_source(
-    source: Source, points: Training, choices: Mapping[str, str], values: Mapping[str, float]
+    source: Source, points: UserTraining, choices: Mapping[str, str], values: Mapping[str, float]
 ) -> Inspected:
     """Try each class on the points of that training. The user may have fixed parts of the calls."""
     found, bases = Inspected(), set[str]()
@@ -117,7 +117,7 @@ def _calls(kind: Any, named: ClassName) -> list[ModelCall]:
         return signatures.calls_of(kind)
 
 
-def _cost(kind: Any, training: Training) -> Profile:
+def _cost(kind: Any, training: UserTraining) -> Profile:
     """Refuse a cost if the first update on these very points would fail."""
     named, X = training.named, training.X.copy()
     y = 2.0 * (training.classes == 1) - 1

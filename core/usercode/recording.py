@@ -8,10 +8,11 @@ from ..runs.experiment import SETTINGS, Experiment
 from ..support.arrays import Floats
 from . import fitting, remote
 from .call import ModelCall
-from .fitting import Steps, Training
+from .fitting import Steps
 from .lines import Reading
 from .signatures import HANDED_ON
 from .source import ClassName
+from .surveying import UserTraining
 
 _MOST_RECORDINGS = 12
 _recordings: dict[Experiment, Steps] = {}
@@ -19,11 +20,11 @@ _recordings: dict[Experiment, Steps] = {}
 
 def training_of(
     experiment: Experiment, named: ClassName, call: ModelCall, together: bool
-) -> Training:
+) -> UserTraining:
     design = experiment.design
     given = {each.argument: getattr(experiment, name) for name, each in SETTINGS.items()}
     given["cost_function"] = experiment.cost.named or experiment.cost
-    return Training(
+    return UserTraining(
         named,
         call,
         design.X.copy(),

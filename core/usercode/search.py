@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import fitting, library_models, lines, signatures
+from . import fitting, library_models, lines, signatures, surveying
 from .call import ModelCall, Pace
-from .fitting import NoLine, Surveyed, Training
 from .host import TooSlow, is_users
 from .source import CodeError
+from .surveying import NoLine, Surveyed, UserTraining
 
 _ONE_HOT = ("one-hot-signs", "one-hot")
 
 
 class _Tried(NamedTuple):
-    training: Training
+    training: UserTraining
     surveyed: Surveyed
     speaks_our_labels: (
         int  # 1 if its answers are the labels that it was given, −1 if they are others
@@ -38,13 +38,13 @@ class _Tried(NamedTuple):
         return self.surveyed.plan.reading.bias is not None or self.training.call.ones != "none"
 
 
-def _tried(training: Training) -> _Tried:
-    surveyed = fitting.survey(training)
+def _tried(training: UserTraining) -> _Tried:
+    surveyed = surveying.survey(training)
     scores = np.nan_to_num(training.X @ surveyed.weights.T)
     accuracy = float((lines.classes_in(scores, 0, training.count) == training.classes).mean())
     speaks = 0
     if predictor := surveyed.plan.predictor:
-        rows = fitting.rows_of(training)
+        rows = surveying.rows_of(training)
         with suppress(CodeError), training.guarded():
             far = np.random.RandomState(0).normal(0, 30, (40, training.width))
             answers = set(predictor.answers(surveyed.model, training.call, rows).ravel())
@@ -88,9 +88,9 @@ def _ways(kind: Any, first: ModelCall) -> Iterator[list[ModelCall]]:
             yield new
 
 
-def _best_of(training: Training, calls: list[ModelCall], short: bool) -> _Tried:
+def _best_of(training: UserTraining, calls: list[ModelCall], short: bool) -> _Tried:
     found: list[_Tried] = []
-    errors: list[tuple[Training, CodeError]] = []
+    errors: list[tuple[UserTraining, CodeError]] = []
     for call in calls:
         whole = replace(training, call=call)
         try:
@@ -110,7 +110,7 @@ def _best_of(training: Training, calls: list[ModelCall], short: bool) -> _Tried:
     return max(found, key=lambda each: (each.merit, each.training.call.middle == 0))
 
 
-def _best(kind: Any, training: Training, calls: list[ModelCall]) -> _Tried:
+def _best(kind: Any, training: UserTraining, calls: list[ModelCall]) -> _Tried:
     """Return the first way that gives a line. One with no bias is likely to expect the ones."""
     for short in (True, False):
         errors, without_bias = [], None
@@ -141,7 +141,7 @@ def _pace(found: _Tried) -> Pace:
     training = replace(found.training, call=replace(call, pace="point")).shortened()
     with suppress(CodeError):
         steps = fitting.watched(training, plan)
-        moves, visits = len(steps.weights) - 1, fitting.SURVEY_EPOCHS * len(training.X)
+        moves, visits = len(steps.weights) - 1, surveying.SURVEY_EPOCHS * len(training.X)
         if steps.by_point or ("max_iter" in call.handed_on and moves == visits):
             return "point"
         return "epoch" if moves else "jump"
@@ -158,7 +158,7 @@ def _zero_is_positive(found: _Tried) -> bool:
     return False
 
 
-def _takes_all_classes(found: _Tried, everything: Training) -> bool:
+def _takes_all_classes(found: _Tried, everything: UserTraining) -> bool:
     call, plan = found.training.call, found.surveyed.plan
     if len(plan.reading.weights) > 1:
         return True
@@ -167,12 +167,12 @@ def _takes_all_classes(found: _Tried, everything: Training) -> bool:
     if everything.count > 2 and plan.predictor:
         with suppress(CodeError):
             training = replace(everything, call=call)
-            fitting.remember(training, fitting.survey(training.shortened()).plan)
+            fitting.remember(training, surveying.survey(training.shortened()).plan)
             return True
     return False
 
 
-def call_for(kind: Any, calls: list[ModelCall], everything: Training) -> tuple[ModelCall, bool]:
+def call_for(kind: Any, calls: list[ModelCall], everything: UserTraining) -> tuple[ModelCall, bool]:
     """Return the best call for those points, and whether a predict confirms its line."""
     training = replace(everything, classes=(everything.classes == 1).astype(np.intp), count=2)
     # The user is asked for what is missing. Until then, any number will do to learn the rest.

@@ -32,7 +32,6 @@ from losslab.gui.export.request import (
 )
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.dialog import ask_for_file
-from losslab.gui.window.code_dialogs import ask_to_run, show_details
 from losslab.gui.window.export_dialog import (
     PictureDialog,
     ask_about_handout,
@@ -40,6 +39,7 @@ from losslab.gui.window.export_dialog import (
     ask_about_table,
 )
 from losslab.gui.window.importer import Importer
+from losslab.gui.window.own_code import ask_to_run, show_details
 from losslab.gui.window.top_bar import OPEN_FILE, WHOLE
 
 

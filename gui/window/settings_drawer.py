@@ -28,8 +28,8 @@ from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text import RIGHT, Text
-from losslab.gui.window.call_settings import CallSettings
 from losslab.gui.window.importer import Holding
+from losslab.gui.window.own_code import CallSettings
 
 _RATE_DECADES = 5
 _RATE_STEPS = 500

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -149,3 +150,15 @@ def test_a_module_from_elsewhere_is_said_to_be_left_behind(tmp_path):
     code = finish(load(read_source(tmp_path / "own" / "mine.py"), PLAIN))
     assert weights_of(code.classes[0])[0] == 4
     assert "a saved lesson cannot carry it" in str(*code.notices[code.classes[0].named])
+
+
+def test_version_2_keeps_a_users_cost_that_only_measured_a_class():
+    stored = json.loads((Path(__file__).parents[1] / "data/version2_classes.losslab").read_bytes())
+    stored["code"] = [{"origin": "a.py", "text": ECHO.format(3) + COST.format("tanh")}]
+    own = {"code": 0, "arguments": [], "pace": "jump"}
+    (run,) = stored["scenes"][0]["runs"]
+    run.update(algorithm="Mine", user_algorithm=own, cost="Soft", cost_code=0)
+    (scene,) = lesson_file.parse(json.dumps(stored).encode(), "a").scenes
+    finish(load_carried([scene]))
+    assert [each.name for each in scene.user_classes] == ["Mine", "Soft"]
+    assert finish(train(scene.experiment)).weights.tolist() == [[3, 1, 1]]
