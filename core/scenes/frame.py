@@ -66,6 +66,8 @@ class Frame:
             return self.caught_up
         if view.maps_weights and not (self.surface and self.surface.final):
             return False
+        if self.scene.swept and not all(trace.whole.finished for trace in self.traces):
+            return False  # only then is it known which of them diverge
         if _times_arrivals(self.scene) and self.arrivals is None:
             return False
         if self.scene.shows_bound and self.bound is None:

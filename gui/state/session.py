@@ -236,6 +236,7 @@ def _looks(frame: Frame) -> object:
         (
             t.cursor,
             t.at_end,
+            frame.scene.several and t.run.finished,  # how a run ends decides the others' axes
             t.verdict is None,
             t.update is None,
             t.wander and t.wander.ready,

@@ -18,7 +18,7 @@ from losslab.core.scenes.scene import scene_of
 from losslab.core.verdicts.arrival import arrivals
 from losslab.main import main
 
-from .support import ALL_EXTRAS, INCOMES, SQUARE, TWELVE, by_hand, experiment_of
+from .support import ALL_EXTRAS, INCOMES, SQUARE, TWELVE, by_hand, experiment_of, frame_of
 
 
 def trained(experiment, name, values):
@@ -138,3 +138,9 @@ def test_a_scene_refuses_runs_that_are_no_sweep():
     for runs in ((*others, first), (replace(first, l2=1.0), *others), (first, first, *others)):
         with pytest.raises(InputError, match="differ in its setting alone"):
             replace(scene, experiments=runs)
+
+
+def test_an_exported_frame_knows_which_runs_diverge_long_before_they_end():
+    scene = comparing.with_range(swept("rate", SQUARE, epochs=2000), 0.06, 0.067, 2)
+    frame = frame_of(edits.with_view(scene, outcome="cost"))
+    assert [trace.run.diverged for trace in frame.traces] == [False, True]
