@@ -78,11 +78,7 @@ class RecipeCard(Card):
         return max(self._row_widths()) + self.theme.padding
 
     def _wraps(self, width: int) -> bool:
-        return self._is_narrow(width) and sum(self._row_widths()) + self.theme.padding > width
-
-    def _is_narrow(self, width: int) -> bool:
-        """So it is when it stands beside the plane."""
-        return width < self.theme.px(1000)
+        return sum(self._row_widths()) + self.theme.padding > width
 
     def height_for(self, width: int) -> int:
         return self.theme.px(108 if self._wraps(width) else 68)
@@ -93,11 +89,11 @@ class RecipeCard(Card):
     def _fit(self) -> None:
         """In a narrow card the words give way to the mathematics, which may take two rows."""
         width, ways = self.width(), QBoxLayout.Direction
-        wraps, narrow = self._wraps(width), self._is_narrow(width)
+        wraps, narrow = self._wraps(width), width < self.theme.px(1000)
         self.box.setDirection(ways.TopToBottom if wraps else ways.LeftToRight)
         self.box.setSpacing(0 if wraps else self.theme.px(20))
         room = width - sum(self._row_widths()) - 3 * self.theme.padding
-        cramped = narrow and room < self.classic.sizeHint().width()
+        cramped = room < self.classic.sizeHint().width()
         choosing = not self._chip_row.isHidden()
         self.classic.setVisible(bool(self.classic.text) and not (choosing or cramped))
         self.sentence.setVisible(not (choosing or narrow))

@@ -45,7 +45,7 @@ DARK = Palette(
     classes=("#F5B027", "#56B4E9", "#35CFA0", "#E996C6", "#FF8A4D", "#B9C1CE"),
     regions=("#312A1A", "#162B3C", "#14322B", "#352333", "#3A241B", "#2A303B"),
     certain=("#54421A", "#174768"),
-    lines=("#CE60FF", "#DDE9F3", "#3CE1A2", "#FF5181", "#EA8E00", "#00A3AF", "#FFD708", "#A7AFFD"),
+    lines=("#CE7DFE", "#DCFAFA", "#3CEEA2", "#FF7284", "#EAA600", "#00B5B5", "#FFED0D", "#AEC4FC"),
     ramp=("#45D6A0", "#55C6EE", "#93A5FF", "#CF97F7", "#FF8DBD", "#FFA06B"),
 )  # fmt: skip
 
