@@ -182,7 +182,7 @@ class BoundaryPicture:
             Stroke(
                 self._field(trace, trace.weights).lines(),
                 faded(theme.line_colour(trace.colour), 0.8),
-                0.7 * theme.line,
+                max(theme.hairline, 0.7 * theme.line),
                 False,
             )
             for trace in self.others

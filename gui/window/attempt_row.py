@@ -44,7 +44,6 @@ class AttemptRow(CaptionRow):
 
     def restyle(self) -> None:
         self._show()
-        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -57,6 +56,7 @@ class AttemptRow(CaptionRow):
         if attempt:
             self.as_set.mark(self._lecture.as_set)
             self.changed.mark(not self._lecture.as_set)
+            self._arrange()
 
     @property
     def _wanted(self) -> bool:
@@ -87,7 +87,7 @@ class AttemptRow(CaptionRow):
         box.setBottom(self.height() - 1)
         self.field.setGeometry(box)
         right, height = self.width(), self.as_set.sizeHint().height()
-        for button in reversed(self._buttons):
+        for button in reversed([each for each in self._buttons if not each.isHidden()]):
             width = button.sizeHint().width()
             button.setGeometry(right - width, 0, width, height)
             right -= width + gap

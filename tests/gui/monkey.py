@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, qInstallMessageHandler
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QWidget
 
@@ -121,6 +121,7 @@ class Monkey:
             self.hold_out: 20, self.tick_in_menu: 30, self.move_divider: 8, self.judge_mistakes: 15,
             self.compare: 30, self.type_range: 10, self.edit_recipe: 10,
             self.draw_line: 15, self.show_bound: 6, self.flip_labels: 6,
+            self.answer_as_student: 15, self.copy_for_students: 2,
         }  # fmt: skip
 
     def run(self, count, after_each=lambda: None):
@@ -402,6 +403,21 @@ class Monkey:
         self.app.click(button, settle=False)
         self.app.workspace.setFocus()
         return button.text()
+
+    def answer_as_student(self):
+        self.app.window.unblank()
+        self.app.window.menus.by_name["write_answer"].trigger()
+        if (field := self.app.workspace.attempt.field).isVisible():
+            field.moveCursor(QTextCursor.MoveOperation.End)
+            QTest.keyClicks(field, f"<b>{self.random.randrange(100)} ")
+            self.app.workspace.setFocus()
+
+    def copy_for_students(self):
+        self.app.window.menus.by_name["for_students"].trigger()
+        if self.app.dialogs(QFileDialog):
+            path = self.folder / f"students.{self.counts['copy_for_students']}.losslab"
+            self.app.answer_file_dialog(path, settle=False, among=QFileDialog)
+            self.files.append(path)
 
     def close_or_restore(self):
         entries = [self.app.window.menus.by_name["close_lesson"]]

@@ -13,12 +13,14 @@ from .test_authoring import add_scene, use
 HIDDEN = ("line", "numbers")
 
 
-def in_the_drawer(app, reveal=None, by_update=False):
+def in_the_drawer(app, reveal=None, by_update=False, verdict=False):
     app.press("L")
     if reveal:
         app.choose(app.workspace.scenes.reveal, reveal)
     if by_update:
         app.click(app.workspace.scenes.by_update)
+    if verdict:
+        app.click(app.workspace.scenes.verdict)
     app.press("Esc")
 
 
@@ -88,15 +90,15 @@ def test_notes_reveal_and_stepping_are_saved_and_can_be_undone(app, launch, tmp_
     app.press("L")
     app.type(app.workspace.scenes.notes, "Wait", enter=False)
     app.press("Esc")
-    in_the_drawer(app, "run", by_update=True)
+    in_the_drawer(app, "answer", by_update=True)
     app.press("Ctrl+S")
     app.answer_file_dialog(tmp_path / "mine")
-    for expected in (("Wait", "run", False), ("Wait", "never", False), ("", "never", False)):
+    for expected in (("Wait", "answer", False), ("Wait", "run", False), ("", "run", False)):
         app.press("Ctrl+Z")
         assert written(app) == expected
     assert app.frame.scene.view.hidden == HIDDEN
     app.close()
-    assert written(launch(str(tmp_path / "mine.losslab"))) == ("Wait", "run", True)
+    assert written(launch(str(tmp_path / "mine.losslab"))) == ("Wait", "answer", True)
 
 
 def stepping_scene(app, skip_idle, updates):
@@ -199,6 +201,7 @@ def test_the_verdict_waits_for_the_answer_unless_the_script_is_left(app):
     app.pick(data="twelve")
     app.press("End")
     add_scene(app, "Bowl", "Does it settle?", "Yes")
+    in_the_drawer(app, verdict=True)
     app.press("R")
     click_on(app)
     assert (epoch(app), app.status) == ("1,000", "PgDn shows the answer.")
@@ -225,6 +228,7 @@ def test_the_bottom_row_comes_with_a_click_and_only_for_a_verdict(app):
     app.set(rate=0.056)
     app.press("End")
     add_scene(app, "Diverging early", "Q", "A")
+    in_the_drawer(app, verdict=True)
     add_scene(app, "With no answer", "Q")
     app.model.lecture.jump(0)
     present(app)

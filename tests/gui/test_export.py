@@ -364,7 +364,7 @@ def test_the_command_writes_each_kind(export):
     scene = ("lesson", "--scene", "5")
     text = svg_text(export("a.svg", *scene, "--lang", "pt_BR"))
     assert "Logo abaixo do limite · 5/16" in text
-    assert "estabiliza no custo 0,1555" in text
+    assert "converge para o custo 0,1555" in text
     assert pdf_pages(export("a.pdf", *scene)) == [(1440, 810)]
     assert len(pdf_pages(export("b.pdf", str(ROOT / "tests/data/version1.losslab")))) == 2
     with Image.open(export("a.png", *scene, "--size", "640x360", "--theme", "dark")) as image:

@@ -46,7 +46,7 @@ SECOND_FIGURES = {
     1: ["1 of 20 wrong"],
     2: ["with bias", "1 wrong", "no bias", "6 wrong"],
     3: ["3 updates so far", "‖x‖ = R = 3.354", "u·x = γ = 0.8321", "0 of 12 wrong"],
-    4: ["limit 0.0668", "η = 0.0667: arrived at epoch 1,257"],
+    4: ["limit 0.0668", "η = 0.0667: arrived in epoch 1,257"],
     5: ["Weight space", "full batch", "one point"],
     6: ["β = 0", "β = 0.9", "β = 0.99"],
     7: ["training: 4 wrong · held out: 105 wrong", "training: 0 wrong · held out: 156 wrong"],
