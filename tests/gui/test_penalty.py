@@ -40,7 +40,7 @@ def test_four_named_curves_follow_their_formulas_and_the_chosen_one_is_thickest(
     assert marked(plot, PINK, [(-1.9, 3.822), (-1.5, 3.049)], tolerance=30) == [True] * 2
 
     def thickness():
-        return (np.abs(ink(plot, GREEN, 60)[:, 0] + 1.25) < 0.1).sum()
+        return (np.abs(ink(plot, GREEN, 40)[:, 0] + 1.25) < 0.1).sum()
 
     thin = thickness()
     app.press("3")
