@@ -429,9 +429,9 @@ def test_an_animation_of_the_turning_panel_goes_once_round(export, tmp_path):
 
 
 def test_a_script_names_its_run_and_trains_no_other(export, monkeypatch):
-    rates, history = set(), SGD.history
+    rates, rate_in = set(), SGD.rate_in
     monkeypatch.setattr(
-        SGD, "history", lambda self, *data: rates.add(self.learning_rate) or history(self, *data)
+        SGD, "rate_in", lambda self, epoch: rates.add(self.learning_rate) or rate_in(self, epoch)
     )
     script = export("a.py", "lesson-2", "--scene", "4").read_text(encoding="utf-8")
     (rate,) = rates
