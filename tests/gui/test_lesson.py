@@ -110,6 +110,8 @@ def test_the_second_lesson_shows_every_figure_and_none_before_its_beat(launch):
         if app.stage.caption.answer.text:
             seen.append(number)
             assert missing == set(), number
+        elif number == 3:
+            assert "16.25" not in " ".join(outside_caption(app))
         elif number in (1, 2, 7, 9, 10, 16):
             assert {text for text in missing if "wrong" in text or "%" in text}, number
             assert "held out" not in " ".join(outside_caption(app))
