@@ -144,7 +144,7 @@ class Constant(Expression):
         return f"({float(self.number)!r})"
 
 
-class Label(Expression):
+class LabelVariable(Expression):
     uses_score = False
 
     def value(self, y: Floats, score: Floats) -> Values:

@@ -20,7 +20,7 @@ SMALLEST_NUMBER, LARGEST_NUMBER = 1e-30, 1e30
 
 NAMES = {
     "m": derivatives.Margin(),
-    "y": derivatives.Label(),
+    "y": derivatives.LabelVariable(),
     "s": derivatives.Score(),
     "e": Constant(math.e),
     "pi": Constant(math.pi),

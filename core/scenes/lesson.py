@@ -40,7 +40,7 @@ class Resume(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """What a `.losslab` file holds."""
+    """A document is what a `.losslab` file holds."""
 
     scenes: tuple[Scene, ...]
     resume: Resume | None = None
@@ -71,7 +71,7 @@ class Document:
 
 
 class Slide(NamedTuple):
-    """What is written above a scene."""
+    """A slide is what is written above a scene."""
 
     caption: Caption
     number: int
@@ -92,7 +92,7 @@ class Place(NamedTuple):
 
 
 def turns(scene: Scene) -> bool:
-    """Whether playing it turns the line, in place of training."""
+    """Say whether playing it turns the line, in place of training."""
     data = scene.experiment.data
     return scene.view.turning and not (data.many_classes or data.missing)
 
@@ -112,7 +112,7 @@ def is_revealed(scene: Scene, beat: Beat) -> bool:
 
 
 def beats_of(scene: Scene) -> list[Beat]:
-    """Leaving out those where a click would change nothing."""
+    """This leaves out those where a click would change nothing."""
     happening = (True, scene.mark > scene.cursor or turns(scene), scene.caption.answer)
     return [
         beat
@@ -131,7 +131,7 @@ def points_in(scenes: Iterable[Scene]) -> int:
 
 
 def no_room(scenes: tuple[Scene, ...], before: tuple[Scene, ...] = ()) -> Message | None:
-    """Why a lesson cannot grow to `scenes`. One that was opened over the limit can still change."""
+    """Say why a lesson cannot grow to `scenes`. One opened over the limit can still change."""
     if len(scenes) > MAX_SCENES:
         return Message("A lesson holds at most {limit} scenes.", limit=MAX_SCENES)
     if points_in(scenes) > max(MAX_LESSON_POINTS, points_in(before)):
@@ -144,7 +144,7 @@ def no_room(scenes: tuple[Scene, ...], before: tuple[Scene, ...] = ()) -> Messag
 
 
 def at_beat(scene: Scene, beat: Beat) -> Scene:
-    """As it is once that beat has played out."""
+    """Return the scene as it is once that beat has played out."""
     view = replace(scene.view, hidden=()) if is_revealed(scene, beat) else scene.view
     if beat == Beat.QUESTION:
         # Pinned values would answer the question, so they wait for the run.
@@ -156,12 +156,12 @@ def at_beat(scene: Scene, beat: Beat) -> Scene:
 
 
 def at_mark(scene: Scene) -> Scene:
-    """As it is at its last beat."""
+    """Return the scene as it is at its last beat."""
     return at_beat(scene, Beat.ANSWER)
 
 
 def as_taught(scene: Scene, captions: dict[str, Caption]) -> Scene:
-    """The view on screen as a scene that plays from the start to where it is now, or turns."""
+    """Make the view on screen a scene that plays from the start to where it is now, or turns."""
     taught = replace(
         scene,
         mark=scene.cursor,

@@ -125,16 +125,12 @@ class View:
         return any(panel.maps_weights for panel in self.panels)
 
     @property
-    def turn(self) -> float:
-        return self.of(TURNING).turn
-
-    @property
     def turning(self) -> bool:
         return TURNING in self.panels
 
     @property
     def judging(self) -> bool:
-        """Whether the threshold and the picked cell apply: only while their controls show."""
+        """The threshold and the picked cell apply only while their controls show."""
         return MISTAKES in self.panels
 
     def shows(self, layer: str) -> bool:

@@ -14,6 +14,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPageSize, QPainter, QTextLayout, QTextOption
 
 from losslab.core.i18n.language import number, signed, tr, vector, whole
+from losslab.core.runs.notation import constants_of
 from losslab.core.scenes.worksheet import Step
 from losslab.core.support.arrays import Floats
 from losslab.gui.export.figure import Figure, Sheet, pdf_writer
@@ -101,7 +102,8 @@ def _heading_of(sheet: Sheet) -> str:
     said = [scene.names[scene.chosen] + "."] if scene.several else []
     if run.data.many_classes:
         said.append(tr("{name} against the rest.", name=run.data.class_names[run.target]))
-    said.append(tr("From w = {weights}, with η = {rate}.", weights=start, rate=number(run.rate, 6)))
+    constants = "; ".join(constants_of(run).values())
+    said.append(tr("From w = {weights}, with {constants}.", weights=start, constants=constants))
     if run.standardise:
         said.append(tr("x is standardised."))
     if len(sheet.steps) < sheet.updates:

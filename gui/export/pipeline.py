@@ -18,7 +18,7 @@ from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.lesson import turns
-from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
+from losslab.core.scenes.panels import PANELS, TURNING, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.export import web_frames, web_page
@@ -92,7 +92,7 @@ def _film(figure: Figure, sheets: list[Sheet]) -> Iterator[list[Still] | None]:
     stills: list[Still] = []
     for index, (frame, slide, *_) in enumerate(sheets):
         scene = frame.scene
-        ended = scene.view.turn == FULL_TURN if turns(scene) else frame.at_end
+        ended = scene.view.of(TURNING).turn == FULL_TURN if turns(scene) else frame.at_end
         if index and scene == sheets[index - 1].frame.scene:
             stills.append(stills[-1])
         else:

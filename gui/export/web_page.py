@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QWidget
 from losslab.core.i18n.language import current_language, number, tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.lesson import turns
-from losslab.core.scenes.panels import WHOLE_VIEW
+from losslab.core.scenes.panels import TURNING, WHOLE_VIEW
 from losslab.core.scenes.scene import Caption, Scene
 from losslab.core.scenes.worksheet import is_worked_by_hand
 from losslab.gui.export.figure import Figure, Sheet
@@ -101,7 +101,7 @@ class _Recorder:
 
 def _label(frame: Frame) -> str:
     if turns(frame.scene):
-        return f"{number(frame.scene.view.turn)}°"
+        return f"{number(frame.scene.view.of(TURNING).turn)}°"
     return tr("Epoch {epoch}", epoch=epoch_shown(frame)) + part_of_epoch(frame)
 
 

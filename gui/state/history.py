@@ -12,7 +12,7 @@ MAX_BYTES = 100_000_000
 
 
 class Moment(NamedTuple):
-    """The scene on screen, and where it stands in the lesson, if one is open."""
+    """A moment is the scene on screen, and where it stands in the lesson, if one is open."""
 
     scene: Scene
     lesson: tuple[Scene, ...] = ()
@@ -36,7 +36,7 @@ class UndoStep(NamedTuple):
 
 
 def _arrays(moment: Moment) -> dict[int, int]:
-    """The size of each, by identity: a flip shares its points, and a move its labels."""
+    """Return each one's size by identity, since a flip shares its points and a move its labels."""
     data = [scene.experiment.data for scene in (moment.scene, *moment.lesson)]
     parts = [part for each in data for part in (each, each.held_out) if part]
     return {id(array): array.nbytes for each in parts for array in (each.points, each.labels)}

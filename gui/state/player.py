@@ -48,7 +48,7 @@ class Player(QObject):
 
     @property
     def position(self) -> Cursor:
-        """The scene's cursor, or the runs' end where that comes first."""
+        """This is the scene's cursor, or the runs' end where that comes first."""
         frame, scene = self._session.latest, self._session.scene
         return frame.cursor if frame.caught_up else min(scene.cursor, Cursor(scene.last_epoch))
 
@@ -74,7 +74,7 @@ class Player(QObject):
         self._start(sweeping=True)
 
     def play(self, mark: Cursor | None = None) -> None:
-        """To the end, or to a lesson's mark: update by update, if that is near and being worked."""
+        """Play to the end or to a lesson's mark, update by update if that is near and being worked."""
         scene = self._session.scene
         if scene.last_epoch == 0:
             return
@@ -113,7 +113,7 @@ class Player(QObject):
         self._intents.view(turn=float(min(max(degrees, 0), FULL_TURN)))
 
     def go_to(self, place: int) -> None:
-        """A place on the timeline: an epoch, or the degrees of a line that turns."""
+        """A place on the timeline is an epoch, or the degrees of a line that turns."""
         self.turn_to(place) if turns(self._session.scene) else self.seek(Cursor(place))
 
     def to_end(self) -> None:

@@ -22,11 +22,11 @@ class TextChange(NamedTuple):
         return TextChange(head, old.removesuffix(tail), new.removesuffix(tail), tail)
 
     def within(self, limit: int) -> str:
-        """The new text. What was there already stays, and what was added is cut to fit."""
+        """Return the new text. What was there already stays, and what was added is cut to fit."""
         room = max(0, limit - len(self.head) - len(self.tail))
         return self.head + self.added[:room] + self.tail
 
     @property
     def is_keystroke(self) -> bool:
-        """Rather than a paste, or a selection that was typed over or deleted."""
+        """A paste is no keystroke, nor is a selection that was typed over or deleted."""
         return len(self.removed) + len(self.added) <= 1

@@ -30,7 +30,7 @@ class Task:
 def work_a_slice(
     job: Iterator[Any], seconds: float = SLICE_SECONDS
 ) -> tuple[Any, bool, Exception | None]:
-    """The newest result if there was one, whether the job is over, and what it raised."""
+    """Return the newest result if there was one, whether the job is over, and what it raised."""
     deadline, newest = time.perf_counter() + seconds, None
     try:
         for result in job:
@@ -145,5 +145,5 @@ def cancel(task: Task | None) -> None:
 
 
 def at_once(work: Callable[[], Any]) -> Iterator[Any]:
-    """Work that cannot be sliced, such as reading a file, as a job."""
+    """Make a job of work that cannot be sliced, such as reading a file."""
     yield work()

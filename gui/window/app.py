@@ -65,7 +65,7 @@ def _collect_garbage_in_this_thread() -> object:
 
 @dataclass(frozen=True)
 class Code:
-    """What the command line says about users' code."""
+    """This is what the command line says about users' code."""
 
     file: Path | None = None  # to open
     trusted: bool = False  # whether to run what the opened lesson carries, unasked

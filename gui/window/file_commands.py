@@ -65,7 +65,7 @@ class FileCommands:
             classes.ask_about_unrun()
 
     def open_named(self, name: str) -> None:
-        """A word from the command line: a file, the built-in lesson, or built-in data."""
+        """Open a word from the command line: a file, the built-in lesson, or built-in data."""
         if name in BUILT_IN_LESSONS:
             self._model.documents.open_built_in(name)
         elif name in BUILT_IN:
@@ -114,7 +114,7 @@ class FileCommands:
         self.receive(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def _folder(self) -> Path:
-        """Where the user last was. After a double-click, the working folder is the app's own."""
+        """Return where the user last was. After a double-click, the working folder is the app's."""
         recent = [Path(name).parent for name in self._model.preferences.recent[:1]]
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation

@@ -33,7 +33,7 @@ class SubmenuItem(NamedTuple):
 
 
 class Submenu(NamedTuple):
-    """Filled afresh each time it opens."""
+    """It is filled afresh each time it opens."""
 
     name: str
     title: str

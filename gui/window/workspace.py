@@ -224,7 +224,7 @@ class Workspace(QWidget, Themed):
 
     @property
     def _column(self) -> Drawer | None:
-        """What stands beside the stage."""
+        """This is what stands beside the stage."""
         return self.drawer or (self.prompter if self._presentation.projector else None)
 
     def restyle(self) -> None:
