@@ -10,12 +10,12 @@ from ..i18n.language import InputError, Message, tr
 from ..runs.run import finish
 from ..support.child import ChildEnded, Result, in_child
 from ..support.decoding import UNICODE, encoding_of
-from .arrays import array_grid, holds_arrays
 from .cells import is_word, listed, quoted
 from .choice import Choice, guess_choice, matches
 from .encodings import ENCODINGS, encoding_title
 from .formats import text_grid
 from .grid import MAX_BYTES, Grid, not_a_table, too_many_bytes
+from .saved_arrays import array_grid, holds_arrays
 from .splitting import split_text
 from .table import Table, build_table, empty_table
 from .workbook import Workbook, is_workbook

@@ -19,7 +19,7 @@ from losslab.gui.panels.mistakes import MistakesPage
 from losslab.gui.panels.neuron import NeuronPage
 from losslab.gui.panels.page import Page, PanelCard
 from losslab.gui.panels.scoreboard import ScoresPage
-from losslab.gui.panels.sweep import SweepPage
+from losslab.gui.panels.sweep_page import SweepPage
 from losslab.gui.panels.turning import TurningPage
 from losslab.gui.panels.weight_space import WeightsPage
 from losslab.gui.state.intents import Intents

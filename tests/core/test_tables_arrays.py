@@ -12,8 +12,8 @@ from scipy.sparse import csc_array
 
 from losslab.core.i18n.language import InputError
 from losslab.core.tables import read_table
-from losslab.core.tables.arrays import array_grid
 from losslab.core.tables.grid import MAX_BYTES, MAX_ROWS
+from losslab.core.tables.saved_arrays import array_grid
 from losslab.core.tables.table import build_table
 
 from .test_tables_text import FILES, LABELS, POINTS, assert_clean, load, load_text

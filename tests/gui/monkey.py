@@ -26,7 +26,7 @@ from losslab.core.runs.run import finish
 from losslab.core.scenes.frame import compose
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.gui.panels.mistakes import MistakesView
-from losslab.gui.panels.sweep import SweepView
+from losslab.gui.panels.sweep_page import SweepView
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.divider import Divider
