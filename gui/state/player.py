@@ -74,7 +74,7 @@ class Player(QObject):
         self._start(sweeping=True)
 
     def play(self, mark: Cursor | None = None) -> None:
-        """Play to the end or to a lesson's mark, update by update if that is near and being worked."""
+        """Play to the end or to a lesson's mark, by updates if it is near and they are worked."""
         scene = self._session.scene
         if scene.last_epoch == 0:
             return
