@@ -128,6 +128,8 @@ def calm(experiment: Experiment) -> list[Fix]:
 
 
 def calm_l2(experiment: Experiment) -> list[Fix]:
+    if experiment.cost.repairs or experiment.cost.scale_free:
+        return calm(experiment)  # such a cost has a worse trouble than L2
     return calm(experiment)[:1] + drop_l2(experiment)
 
 

@@ -64,7 +64,10 @@ def test_closing_the_job_ends_the_child(tmp_path):
 
 
 def test_the_child_ends_with_a_parent_that_is_killed(tmp_path):
+    # A child is not told of the current folder, so the tests' own is named in full.
     program = f"""
+import sys
+sys.path.append({str(ROOT)!r})
 from tests.core.test_child import *
 finish(in_child(sleep_after_signing, Path({str(tmp_path / "pid")!r})))
 """

@@ -175,7 +175,8 @@ def arrivals(title):
 def test_the_best_rate_is_short_of_the_limit():
     scene = answer("Every rate").scene
     epochs = dict(zip(scene.swept_values, arrivals("Every rate"), strict=True))
-    assert min(epochs, key=epochs.get) == scene.experiment.rate == 0.065
+    assert min(epochs, key=epochs.get) == 0.065
+    assert scene.experiment.rate == max(epochs)  # the question's guess, and not its answer
     assert (epochs[0.065], epochs[0.0667]) == (65, 1257)
     rows = with_ones(scene.experiment.data.points)
     assert (2 / np.linalg.eigvalsh(rows.T @ rows).max()).round(4) == 0.0668

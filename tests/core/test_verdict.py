@@ -104,7 +104,12 @@ FAULTY = {
         ["Turn L2 off"],
     ),
     "blown up": (case(TWELVE, algorithm="single", rate=2), "diverged", "blew", ["Use rate 0.027"]),
-    "l2": (case(TWELVE, "logistic", rate=1, l2=1), "diverged", "blew", ["Use rate 0.02"]),
+    "l2": (
+        case(TWELVE, "logistic", rate=1, l2=1),
+        "diverged",
+        "λ = 1",
+        ["Use rate 0.02", "Turn L2 off"],
+    ),
     "incomes": (case(INCOMES), "diverged", "limit", ["Standardise", "Use rate 7.7e−13"]),
     "undefined": (typed(TWELVE, "ln(m)"), "diverged", "at the start", []),
     "overflow": (typed(INCOMES, "exp(-m)"), "diverged", "at the start", ["Standardise"]),

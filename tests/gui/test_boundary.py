@@ -74,7 +74,7 @@ def test_the_pseudo_inverse_jumps_and_the_last_choice_wins(app):
     app.pick(algorithm="pinv")
     assert (weights(app), app.count) == ("w = (−2.20, 1.40, 2.59)", "1 of 20 wrong")
     assert bar.cost.currentText() == "Widrow-Hoff"
-    assert "Widrow-Hoff only, so that is now the cost" in app.status
+    assert "Widrow-Hoff only. The cost is now Widrow-Hoff" in app.status
     assert app.stage.recipe.classic.text == "Adaline by pseudo-inverse"
     app.press("Space")
     assert not app.model.player.playing
@@ -83,7 +83,7 @@ def test_the_pseudo_inverse_jumps_and_the_last_choice_wins(app):
         "SGD: full batch",
         "Perceptron",
     )
-    assert "the algorithm is now full batch" in app.status
+    assert "The algorithm is now full batch" in app.status
 
 
 def test_points_regions_line_and_rings_agree_with_the_weights(app):
