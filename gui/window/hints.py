@@ -53,7 +53,7 @@ def _next_click(lecture: Lecture, presenting: bool) -> Message:
     if lecture.stepping:
         return Message("{forward} makes the next update, and {back} takes one back.", **both)
     if lecture.answer_to_come and not lecture.current.caption.answer:
-        return Message("PgDn shows what is hidden.")
+        return Message("{forward} shows what is hidden.", **forward)
     if lecture.answer_to_come:
         return Message("{forward} shows the answer.", **forward)
     return Message("{forward} goes to the next scene.", **forward)

@@ -357,7 +357,7 @@ def test_the_command_needs_no_display(out):
     assert (done.returncode, done.stderr) == (0, "")
     with Image.open(out / "a.png") as image:
         assert image.size == (1920, 1080)
-        assert {(0xE6, 0x95, 0x00), (0x00, 0x72, 0xB2), (0x7A, 0x3D, 0xA6)} <= colours_in(image)
+        assert {(0xE6, 0x95, 0x00), (0x00, 0x72, 0xB2), (0x6B, 0x2A, 0x9A)} <= colours_in(image)
 
 
 def test_the_command_writes_each_kind(export):
