@@ -96,7 +96,7 @@ class Tally(Strip):
             (self.held_count, trace.held_mistakes if trace else 0, data.held_count),
         ):
             text.size_name = "large" if tested and width < theme.px(1200) else "key"
-            wording = partial(_count, total=total, brief=tested and width < theme.px(800))
+            wording = partial(_count, total=total, brief=tested and width < theme.px(900))
             text.align = LEFT if tested else RIGHT  # next to the word that names it
             text.reserve(wording(total))
             text.show_text(wording(wrong) if trace else "")

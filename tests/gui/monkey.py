@@ -560,6 +560,8 @@ class Monkey:
         sheet = QWidget()
         try:
             for plot in self.visible(Plot):
+                if plot.size().isEmpty():
+                    continue  # It has no pixels, so Qt never asks it for a picture.
                 twin = type(plot)(Intents(sheet))
                 twin.setParent(sheet)
                 for name in ("position", "counting"):

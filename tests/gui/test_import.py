@@ -422,4 +422,5 @@ def test_a_second_table_with_one_class_and_other_columns_is_held_out(app, tmp_pa
     confirm(app)
     held = app.experiment.data.held_out
     assert (held.points.tolist(), held.labels.tolist()) == ([[2, 6], [3, 5]], [1, 1])
-    assert (app.status, len(app.experiment.data)) == ("test.csv: 2 held-out points.", 8)
+    assert app.status == "test.csv: 2 held-out points. No point of fern is held out to test on."
+    assert len(app.experiment.data) == 8

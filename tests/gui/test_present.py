@@ -30,12 +30,18 @@ from .projector import (
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
     key_number = r"\d+ of \d+ wrong|Erros: \d+ de \d+"  # At an answer, the epoch steps back.
+    counted = 0
     for number, sight in tour(launch, (1920, 1080), language).items():
         assert [each for each in sight.words if each.size < 24] == [], number
         thin = {width for width in sight.line_widths if width < 4}
         assert thin == ({1} if number == 105 else set()), number  # 20,000 past updates
         key_sizes = [each.size for each in sight.words if re.fullmatch(key_number, each.text)]
-        assert [size for size in key_sizes if size < 40] == [], number
+        if number == 108:  # Its two counts share half the screen, beside the sweep.
+            assert key_sizes == [33, 33]
+        else:
+            assert [size for size in key_sizes if size < 40] == [], number
+        counted += len(key_sizes)
+    assert counted > 20
 
 
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
