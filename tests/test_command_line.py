@@ -135,7 +135,7 @@ def test_the_table_for_people(train):
         ("wine --label 5 --classes=all", "too many: name at most 6"),
         ("twelve --test 1", "above 0 and under 1"),
         ("twelve --test 0.01", "too few points"),
-        ("twelve --test 0.5 --seed=-1", "seed"),
+        ("twelve --test 0.5 --seed=-1", "Seed"),
         ("twelve --test 0.5 --test-file clean.csv", "not allowed with"),
         ("twelve --test-file absent.csv", "absent.csv: There is no file"),
         ("clean.csv --test-file three_classes_no_header.data", "has a class vine"),
@@ -310,7 +310,8 @@ def test_a_test_file_is_scored_and_touches_nothing_else(train, tmp_path):
         bias, *w = run["weights"]
         assert run.pop("test_accuracy") == pytest.approx(np.mean(bias + scaled @ w > 0))
         assert run == alone
-    assert (tested.report["test_rows"], tested.err) == (9, plain.err)
+    assert tested.report["test_rows"] == 9
+    assert tested.err == "No point of −1 is held out to test on.\n" + plain.err
 
 
 def test_a_split_says_that_it_replaces_the_datas_own_held_out_points(train):

@@ -96,7 +96,7 @@ def lesson_captions():
 
 @pytest.mark.parametrize("code", OTHERS)
 def test_the_lesson_has_every_caption_in_every_language(code):
-    assert len(lesson_captions()) == 28
+    assert len(lesson_captions()) == 32
     for captions in lesson_captions():
         for part in ("title", "question", "answer"):
             english, other = captions["en"][part], captions[code][part]

@@ -57,7 +57,7 @@ def scenes():
         experiment_of(named, epochs=2), cost=UserCost(ClassName(Source(CODE, "a.py"), "Mine"))
     )
     return (
-        captioned(with_view(plain, side="scores"), "Walking", mark=Cursor(1000)),
+        captioned(with_view(plain, side="scores"), "Walking", mark=Cursor(1000), with_verdict=True),
         captioned(stepping, "Stepping", mark=Cursor(0, 10), by_update=True),
         captioned(veiled, "Hiding", mark=Cursor(2), reveal="answer"),
         captioned(with_view(scene_of(own), stage=("boundary", "code")), MARKUP),

@@ -12,7 +12,7 @@ from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats
 from losslab.gui.panels.names import class_name, extra_digits
 from losslab.gui.widgets.card import Strip
-from losslab.gui.widgets.text import LEFT, RIGHT, Text, elided
+from losslab.gui.widgets.text import LEFT, RIGHT, Size, Text, elided
 from losslab.gui.widgets.theme import text_width
 
 LEAST_PROBABILITY = 0.001  # that is given in figures
@@ -86,17 +86,29 @@ class Tally(Strip):
         parts = (self.title, self.accuracy, 1, self.count, self.held_label, self.held_count)
         super().__init__(*parts, spacing=14)
 
+    def _width_for_both(self, points: int, held: int) -> int:
+        """Return how wide a card must be to give both counts in full, each beside its label."""
+        theme = self.theme
+        counts = _count(points, points, brief=False) + _count(held, held, brief=False)
+        labels = tr("training") + tr("held out")
+        words = text_width(counts, theme.large, True) + text_width(labels, theme.small)
+        return words + theme.px(260)  # for the card's edges, and the gaps
+
     def draw(self, frame: Frame, width: int) -> None:
         scene, theme, data = frame.scene, self.theme, frame.scene.experiment.data
         trace = frame.chosen if scene.view.shows("numbers") else None
         tested = scene.tested and trace is not None
         name = elided(scene.names[scene.chosen], theme.body, width * (0.2 if tested else 0.4))
+        size_name: Size = "large" if tested and width < theme.px(1200) else "key"
+        brief = tested and width < self._width_for_both(len(data), data.held_count)
         for text, wrong, total in (
             (self.count, trace.mistakes if trace else 0, len(data)),
             (self.held_count, trace.held_mistakes if trace else 0, data.held_count),
         ):
-            text.size_name = "large" if tested and width < theme.px(1200) else "key"
-            wording = partial(_count, total=total, brief=tested and width < theme.px(900))
+            if text.size_name != size_name:
+                text.size_name = size_name
+                text.updateGeometry()
+            wording = partial(_count, total=total, brief=brief)
             text.align = LEFT if tested else RIGHT  # next to the word that names it
             text.reserve(wording(total))
             text.show_text(wording(wrong) if trace else "")

@@ -36,10 +36,8 @@ def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
         thin = {width for width in sight.line_widths if width < 4}
         assert thin == ({1} if number == 105 else set()), number  # 20,000 past updates
         key_sizes = [each.size for each in sight.words if re.fullmatch(key_number, each.text)]
-        if number == 108:  # Its two counts share half the screen, beside the sweep.
-            assert key_sizes == [33, 33]
-        else:
-            assert [size for size in key_sizes if size < 40] == [], number
+        least = 33 if number == 108 else 40  # Its two counts share half the screen.
+        assert [size for size in key_sizes if size < least] == [], number
         counted += len(key_sizes)
     assert counted > 20
 

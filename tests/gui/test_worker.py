@@ -90,6 +90,8 @@ def test_an_exception_in_a_command_becomes_a_message_and_a_log(app, log, monkeyp
     assert "in fail" in log.read_text(encoding="utf-8")
     app.press("Right")
     assert (epoch(app), app.dialogs()) == ("1", [])
+    assert "went wrong" in app.status
+    app.click(app.workspace.status.dismiss)
     assert "wrong" not in app.status
 
 
