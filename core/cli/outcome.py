@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..i18n.language import Message, joined
-from ..runs.experiment import MIN_RATE, SETTINGS, Experiment
+from ..runs.experiment import MIN_RATE, Experiment
 from ..runs.one_vs_rest import train_classes
 from ..runs.replay import changes_by_epoch, count_changes
 from ..runs.run import Cursor, Run, finish, train
+from ..runs.settings import Number
+from ..runs.sweep import value_of
 from ..scenes.trace import Trace
 from ..support import descent
 from ..support.arrays import Indices
@@ -22,7 +24,7 @@ from ..verdicts.verdict import Kind, Verdict
 class Trained:
     trace: Trace
     runs: tuple[Run, ...]  # one, or one for each of more than two classes
-    swept: str = ""  # the setting in which it differs from its neighbours
+    swept: Number | None = None  # the setting in which it differs from its neighbours
 
     @staticmethod
     def of(experiment: Experiment) -> "Trained":
@@ -53,14 +55,15 @@ class Trained:
 
     @property
     def swept_value(self) -> float:
-        value: float = getattr(self.trace.experiment, self.swept)
+        assert self.swept is not None
+        value: float = value_of(self.trace.experiment, self.swept.name)
         return value
 
     @property
     def name(self) -> str:
         if not self.swept:
             return self.cost_name
-        return f"{self.cost_name}, {SETTINGS[self.swept].phrase(self.swept_value)}"
+        return f"{self.cost_name}, {self.swept.phrase(self.swept_value)}"
 
     @cached_property
     def verdicts(self) -> list[Verdict]:

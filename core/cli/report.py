@@ -14,7 +14,8 @@ from ..i18n.language import InputError, Message, percent, tr
 from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, Algorithm
 from ..runs.cost_list import COSTS, FOUR_COSTS, SIGMOID_BUG
 from ..runs.experiment import NUMBERS, SETTINGS, Experiment
-from ..runs.sweep import with_value
+from ..runs.settings import Number
+from ..runs.sweep import counterpart, with_value
 from ..verdicts.judging import about_class
 from ..verdicts.verdict import KINDS
 from .code_flags import call_as_json, own_rate, users_classes
@@ -91,9 +92,8 @@ def report(options: Namespace) -> None:
 
 def _trained(experiment: Experiment, options: Namespace, notices: list[Message]) -> list[Trained]:
     """Return its run, or those of its sweep, which share whatever rate has to be found."""
-    swept = options.sweep[0] if options.sweep else ""
-    asked = _sweep(experiment, options, notices) if swept else [experiment]
-    rate_given = "rate" in options or swept == "rate"
+    swept, asked = _sweep(experiment, options, notices) if options.sweep else (None, [experiment])
+    rate_given = "rate" in options or swept is NUMBERS["rate"]
     outcomes = list(map(Trained.of if rate_given else Trained.at_a_rate_that_works, asked))
     slowest = min(outcome.trace.experiment.rate for outcome in outcomes)
     if not rate_given and slowest != experiment.rate:
@@ -114,17 +114,21 @@ def _trained(experiment: Experiment, options: Namespace, notices: list[Message])
     return [replace(outcome, swept=swept) for outcome in outcomes]
 
 
-def _sweep(experiment: Experiment, options: Namespace, notices: list[Message]) -> list[Experiment]:
+def _sweep(
+    experiment: Experiment, options: Namespace, notices: list[Message]
+) -> tuple[Number, list[Experiment]]:
     (name, values), algorithm = options.sweep, experiment.algorithm
     flag = SETTINGS[name].flag
     if name in options:
         raise InputError(Message("Give {flag} or sweep it, not both.", flag=flag))
-    if not (experiment.takes(name) or experiment.uses(name)):
+    name = counterpart(experiment, name)
+    if not (experiment.uses(name) or experiment.takes(name)):
         raise InputError(Message("{name} does not take {flag}.", name=algorithm.title, flag=flag))
     idle = Message("{flag} changes nothing in these runs, so they are all alike.", flag=flag)
     if not experiment.uses(name) and idle not in notices:
         notices.append(idle)
-    return [with_value(experiment, name, value) for value in values]
+    setting = (NUMBERS | algorithm.own_numbers)[name]
+    return setting, [with_value(experiment, name, value) for value in values]
 
 
 def _faults(outcome: Trained, options: Namespace, said: list[Message]) -> list[Message]:
@@ -197,8 +201,7 @@ def _as_table(data: Dataset, outcomes: list[Trained]) -> str:
         names = {tr("Algorithm"): trace.experiment.algorithm.name} if several else {}
         cells = names | {tr("Cost"): outcome.cost_name}
         if outcome.swept:
-            setting = NUMBERS[outcome.swept]
-            cells[str(setting.title)] = setting.figure(outcome.swept_value)
+            cells[str(outcome.swept.title)] = outcome.swept.figure(outcome.swept_value)
         cells[tr("Epochs")] = str(trace.reached)
         if data.held_out:
             cells[tr("Training correct")] = percent(trace.accuracy)

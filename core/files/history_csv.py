@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runs.experiment import NUMBERS, Experiment
+from ..runs.experiment import Experiment
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
 from ..scenes.scene import Scene
@@ -74,7 +74,7 @@ def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterat
         for first in range(0, run.epochs + 1, _ROWS_IN_A_CHUNK):
             epochs = range(first, min(first + _ROWS_IN_A_CHUNK, run.epochs + 1))
             columns = _columns(run, together, epochs, width)
-            if scene.swept in NUMBERS:
+            if scene.swept_number:
                 columns[scene.swept] = [scene.swept_values[position]] * len(epochs)
             if named:
                 columns["run"] = [name] * len(epochs)

@@ -20,6 +20,7 @@ from ..support.limits import check_names
 from ..support.parameters import arguments_of
 from . import scikit_learn
 from .cost_list import Cost
+from .settings import OwnNumber
 
 if TYPE_CHECKING:
     from .experiment import Experiment
@@ -122,6 +123,14 @@ class Algorithm:
     def takes_all_classes(self) -> bool:
         """Say whether it trains on more than two classes at once, and not each against the rest."""
         return False
+
+    @property
+    def own_numbers(self) -> dict[str, OwnNumber]:
+        """These are the arguments of a user's class that a sweep can vary."""
+        return {}
+
+    def with_own_number(self, name: str, value: float) -> "Algorithm":
+        raise KeyError(name)
 
     def particulars(self, experiment: "Experiment") -> dict[str, str]:
         """Return the words for whatever it is told beyond the experiment's settings."""

@@ -212,6 +212,8 @@ class Experiment:
 
     def uses(self, name: str) -> bool:
         """Say whether a change to that setting could change the run."""
+        if name not in SETTINGS:
+            return name in self.algorithm.own_numbers
         if name == "bias":
             return not self.algorithm.has_own_bias
         if name == "seed" and self.algorithm.named:

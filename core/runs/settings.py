@@ -67,6 +67,13 @@ class Number(Setting):
 
 
 @dataclass(frozen=True, kw_only=True)
+class OwnNumber(Number):
+    """This is an argument of a user's class. Its `default` is the value that it has now."""
+
+    instead_of: str = ""  # our setting that does the same job
+
+
+@dataclass(frozen=True, kw_only=True)
 class Switch(Setting):
     on: Message  # in a run's name
     off: Message

@@ -12,10 +12,10 @@ from ..i18n.language import InputError, Message
 from ..support import stability
 from ..support.arrays import Floats
 from ..support.limits import check_range
-from .experiment import NUMBERS, SETTINGS, Experiment, tidy_weights
+from .experiment import SETTINGS, Experiment, tidy_weights
 from .one_vs_rest import OneVsRest, train_classes
 from .run import Run, train
-from .settings import Number, Start
+from .settings import Number, Setting, Start
 
 MOST_SWEPT = 25
 _USUAL_COUNT = 20
@@ -32,13 +32,27 @@ def check_count(count: int) -> None:
     check_range(Message("The number of runs in a sweep"), count, 2, MOST_SWEPT)
 
 
+def sweepable(experiment: Experiment) -> dict[str, Setting]:
+    return {**SWEEPABLE, **experiment.algorithm.own_numbers}
+
+
+def counterpart(experiment: Experiment, name: str) -> str:
+    """Return the name of what does that setting's job, which may be a model's own argument."""
+    own = experiment.algorithm.own_numbers.values()
+    return next((each.name for each in own if each.instead_of == name), name)
+
+
 def value_of(experiment: Experiment, name: str) -> Any:
     """Only the batch's size can be left to the algorithm."""
+    if name not in SETTINGS:
+        return experiment.algorithm.own_numbers[name].default
     value = getattr(experiment, name)
     return experiment.points_per_update if value is None else value
 
 
 def with_value(experiment: Experiment, name: str, value: Any) -> Experiment:
+    if name not in SETTINGS:
+        return replace(experiment, algorithm=experiment.algorithm.with_own_number(name, value))
     return replace(experiment, **{name: value})
 
 
@@ -68,10 +82,9 @@ def spread(setting: Number, low: float, high: float, count: int) -> list[float]:
 
 def usual_values(experiment: Experiment, name: str) -> list[Any]:
     """Return values that suit the data. The experiment's own is among them."""
-    own = value_of(experiment, name)
-    if name not in NUMBERS:
-        return in_order(name, [own, *_other_starts(experiment)])
-    setting = NUMBERS[name]
+    own, setting = value_of(experiment, name), sweepable(experiment)[name]
+    if not isinstance(setting, Number):
+        return in_order(setting, [own, *_other_starts(experiment)])
     ends = setting.span(experiment) if setting.span else (setting.least, setting.most)
     low, high = (_rounded(setting, end) for end in ends)
     values = spread(setting, low, high, _USUAL_COUNT) if low < high else [low]
@@ -108,14 +121,14 @@ def _other_starts(experiment: Experiment) -> list[tuple[float, ...]]:
 
 def limit_of(experiment: Experiment, name: str) -> float | None:
     """Return the value of that setting beyond which training must diverge, where it is known."""
-    setting = NUMBERS.get(name)
-    return setting.limit(experiment) if setting and setting.limit else None
+    setting = sweepable(experiment)[name]
+    return setting.limit(experiment) if isinstance(setting, Number) and setting.limit else None
 
 
-def in_order(name: str, values: Iterable[Any]) -> list[Any]:
+def in_order(setting: Setting, values: Iterable[Any]) -> list[Any]:
     """Return each value once. Numbers rise, and anything else stays as it is listed."""
     distinct = list(dict.fromkeys(values))
-    return sorted(distinct) if name in NUMBERS else distinct
+    return sorted(distinct) if isinstance(setting, Number) else distinct
 
 
 def around(runs: Sequence[Experiment], chosen: int, name: str) -> tuple[list[Experiment], int]:
@@ -125,27 +138,32 @@ def around(runs: Sequence[Experiment], chosen: int, name: str) -> tuple[list[Exp
     # A start has a weight for each feature, so it must follow a change in those.
     alike = [run if run.extras == lead.extras else run.with_extras(lead.extras) for run in others]
     alike.insert(chosen, lead)
-    swept = [with_value(lead, name, getattr(run, name)) for run in alike]
-    by_value = {getattr(run, name): run for run in swept}
-    values = in_order(name, by_value)
-    return [by_value[value] for value in values], values.index(getattr(lead, name))
+    swept = [with_value(lead, name, value_of(run, name)) for run in alike]
+    by_value = {value_of(run, name): run for run in swept}
+    values = in_order(sweepable(lead)[name], by_value)
+    return [by_value[value] for value in values], values.index(value_of(lead, name))
 
 
 def is_sweep(runs: Sequence[Experiment], name: str) -> bool:
     """Say whether they differ in that setting alone, and are in its order."""
-    values = [getattr(run, name) for run in runs]
-    rest = attrgetter(*(each.name for each in fields(Experiment) if each.name != name))
-    first = rest(runs[0])
-    alike = all(rest(run) == first for run in runs)
-    return alike and None not in values and values == in_order(name, values)
+    if name in SETTINGS:
+        rest = attrgetter(*(each.name for each in fields(Experiment) if each.name != name))
+        alike = len(set(map(rest, runs))) == 1
+    else:
+        taken = all(run.uses(name) for run in runs)
+        alike = taken and len({with_value(run, name, 0) for run in runs}) == 1
+    if not alike:
+        return False
+    values = [value_of(run, name) for run in runs]
+    return values == in_order(sweepable(runs[0])[name], values)
 
 
-def places(name: str, values: Sequence[Any], of: Sequence[float] | None = None) -> Floats:
+def places(setting: Setting, values: Sequence[Any], of: Sequence[float] | None = None) -> Floats:
     """Return where values lie along the axis of a sweep, from 0 at its first to 1 at its last."""
-    if name not in NUMBERS:
+    if not isinstance(setting, Number):
         return np.linspace(0, 1, len(values))
     swept, asked = np.array(values, float), np.array(values if of is None else of, float)
-    if NUMBERS[name].logarithmic:
+    if setting.logarithmic:
         logs = np.log10(swept[swept > 0])
         zero = logs[0] - max(np.ptp(logs), 1.0) / 8  # which stands a little apart
         swept, asked = (

@@ -6,7 +6,7 @@ from ..i18n.language import InputError, Message
 from ..runs import sweep
 from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, ONE_POINT
 from ..runs.cost_list import WIDROW_HOFF
-from ..runs.experiment import NUMBERS, SETTINGS, Experiment
+from ..runs.experiment import SETTINGS, Experiment
 from ..runs.settings import Setting
 from . import edits
 from .panels import LEARNING, SWEEP, Outcome
@@ -15,9 +15,12 @@ from .scene import MOST_KEPT, Scene
 
 def settings_to_vary(experiment: Experiment) -> list[Setting]:
     """Return those that Compare always offers, and then any other that this run uses."""
-    usual = [setting for setting in sweep.SWEEPABLE.values() if setting.plural]
-    others = (each for each in sweep.SWEEPABLE.values() if not each.plural)
-    return [*usual, *(setting for setting in others if experiment.uses(setting.name))]
+    settings = sweep.sweepable(experiment)
+    usual = [
+        sweep.counterpart(experiment, name) for name, each in sweep.SWEEPABLE.items() if each.plural
+    ]
+    others = [name for name in settings if name not in usual and experiment.uses(name)]
+    return [settings[name] for name in (*usual, *others)]
 
 
 def with_algorithms(scene: Scene) -> Scene:
@@ -61,7 +64,9 @@ def _using(scene: Scene, name: str) -> Scene:
 def _telling(scene: Scene) -> Outcome:
     """Return the outcome in which its runs are likeliest to differ."""
     run = scene.experiment
-    if SETTINGS[scene.swept].of_problem:
+    if not run.knows_its_cost:
+        return "mistakes"
+    if scene.swept_setting.of_problem:
         return "mistakes" if scene.tested else "cost"
     # Noisy steps hover above the minimum, and so would never count as having arrived.
     steady = run.cost.smooth and all(each.updates_per_epoch == 1 for each in scene.experiments)
@@ -70,10 +75,9 @@ def _telling(scene: Scene) -> Outcome:
 
 def with_range(scene: Scene, low: float, high: float, count: int) -> Scene:
     """Sweep other values. The run nearest to the chosen one is chosen."""
-    if scene.swept not in NUMBERS:
+    if (setting := scene.swept_number) is None:
         return scene
-    name, run = scene.swept, scene.experiment
-    values = sweep.spread(NUMBERS[name], low, high, count)
-    gaps = abs(sweep.places(name, values) - sweep.places(name, values, [getattr(run, name)]))
-    runs = [sweep.with_value(run, name, value) for value in values]
+    values, own = sweep.spread(setting, low, high, count), scene.swept_values[scene.chosen]
+    gaps = abs(sweep.places(setting, values) - sweep.places(setting, values, [own]))
+    runs = [sweep.with_value(scene.experiment, scene.swept, value) for value in values]
     return edits.with_runs(scene, runs, int(gaps.argmin()))

@@ -12,7 +12,7 @@ from ..runs import sweep
 from ..runs.algorithm_list import FULL_BATCH
 from ..runs.cost_list import FOUR_COSTS, MISTAKES, Cost
 from ..runs.defaults import default_rate, set_up
-from ..runs.experiment import SETTINGS, Experiment
+from ..runs.experiment import Experiment
 from ..runs.run import Cursor
 from .colours import colour_of, recoloured
 from .panels import LEARNING, PANELS, SCORES, SWEEP
@@ -30,8 +30,9 @@ def with_runs(
     """Keep the view and the epoch, as far as they still make sense."""
     runs, chosen = tuple(experiments), scene.chosen if chosen is None else chosen
     if swept := changes.get("swept", scene.swept):
-        varied, chosen = sweep.around(runs, chosen, swept)
-        runs = tuple(varied)
+        if swept in sweep.sweepable(runs[chosen]):
+            varied, chosen = sweep.around(runs, chosen, swept)
+            runs = tuple(varied)
         if len(runs) == 1 or not runs[chosen].uses(swept):
             runs, chosen, changes["swept"] = (runs[chosen],), 0, ""
     old, new, view, cursor = scene.experiment, runs[chosen], scene.view, scene.cursor
@@ -264,9 +265,9 @@ def _of_sweep(before: Scene, after: Scene) -> Message | None:
     if not after.swept:
         if new.uses(before.swept):
             return None
-        what = SETTINGS[before.swept].title
+        what = before.swept_setting.title
         return Message("The sweep has ended: “{what}” changes nothing in this run.", what=what)
-    if new.algorithm != old.algorithm:
+    if new.algorithm.name != old.algorithm.name:
         return Message(
             "The algorithm is now “{name}”, so that these runs can differ.",
             name=new.algorithm.title,

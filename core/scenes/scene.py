@@ -6,8 +6,9 @@ from typing import Any, Literal
 from ..i18n.language import InputError, Message, current_language
 from ..runs import sweep
 from ..runs.cost_list import COSTS, Cost
-from ..runs.experiment import SETTINGS, Experiment
+from ..runs.experiment import Experiment
 from ..runs.run import Cursor
+from ..runs.settings import Number, Setting
 from ..support.limits import check_names
 from ..usercode.user_code import UserClass
 from ..verdicts.bound import is_one_point_perceptron
@@ -87,13 +88,13 @@ class Scene:
         for state in self.view.states:
             state.check(chosen)
         if self.swept:
-            colours = colours_along(sweep.places(self.swept, self.swept_values).tolist())
+            colours = colours_along(sweep.places(self.swept_setting, self.swept_values).tolist())
         else:
             colours = colours_for(self.costs, self.colours if self.kept else ())
         object.__setattr__(self, "colours", colours)
 
     def _check_sweep(self) -> None:
-        check_names((self.swept,), sweep.SWEEPABLE)
+        check_names((self.swept,), sweep.sweepable(self.experiment))
         sweep.check_count(len(self.experiments))
         if self.linked or not sweep.is_sweep(self.experiments, self.swept):
             raise InputError(
@@ -101,8 +102,18 @@ class Scene:
             )
 
     @property
+    def swept_setting(self) -> Setting:
+        return sweep.sweepable(self.experiment)[self.swept]
+
+    @property
+    def swept_number(self) -> Number | None:
+        """This is the swept setting, where there is one and its values are numbers."""
+        setting = self.swept_setting if self.swept else None
+        return setting if isinstance(setting, Number) else None
+
+    @property
     def swept_values(self) -> list[Any]:
-        return [getattr(run, self.swept) for run in self.experiments]
+        return [sweep.value_of(run, self.swept) for run in self.experiments]
 
     @property
     def experiment(self) -> Experiment:
@@ -129,7 +140,7 @@ class Scene:
     @property
     def names(self) -> tuple[str, ...]:
         if self.swept:
-            return tuple(map(SETTINGS[self.swept].phrase, self.swept_values))
+            return tuple(map(self.swept_setting.phrase, self.swept_values))
         return names_of(self.experiments)
 
     @property

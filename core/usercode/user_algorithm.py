@@ -1,6 +1,7 @@
 """This is a user's algorithm or model as an ingredient of an experiment."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
@@ -10,8 +11,9 @@ from ..i18n.language import Message
 from ..runs.algorithm_list import Algorithm, in_blocks
 from ..runs.cost_list import MISTAKES, Cost
 from ..runs.experiment import MAX_EPOCHS, Experiment
+from ..runs.settings import OwnNumber
 from ..support.arrays import Floats
-from .call import ModelCall
+from .call import Argument, ModelCall
 from .recording import recorded
 from .source import ClassName
 
@@ -19,6 +21,28 @@ from .source import ClassName
 class _Elsewhere(TrainingAlgorithm):
     def get_w(self, X: object, y: object) -> NoReturn:
         raise TypeError("A user's algorithm runs only in the child process.")
+
+
+def _as_setting(argument: Argument, value: float) -> OwnNumber:
+    """Nothing is known of its range, so a sweep tries a hundred times less and more."""
+    is_rate = argument.role == "rate"
+    whole = isinstance(value, int) and not is_rate
+    span = (value / 100, value * 100) if value else (0, 1)
+    if whole:
+        span = (min(value, 1), max(20, value * 10))
+    return OwnNumber(
+        value,
+        Message("{text}", text=argument.name),
+        plural=Message("Learning rates: {name}", name=argument.name) if is_rate else None,
+        name=f"argument.{argument.name}",  # apart from our own settings, whatever it is called
+        symbol=argument.name,
+        least=0,
+        most=1e15,
+        whole=whole,
+        span=lambda _: span,
+        logarithmic=True,
+        instead_of="rate" if is_rate else "",
+    )
 
 
 class UserAlgorithm(Algorithm):
@@ -58,6 +82,19 @@ class UserAlgorithm(Algorithm):
     @property
     def takes_all_classes(self) -> bool:
         return self.call.classes == "all"
+
+    @cached_property
+    def own_numbers(self) -> dict[str, OwnNumber]:
+        """The others count its epochs, inputs or classes, which the runs of a scene share."""
+        settings = [
+            _as_setting(each, each.value)
+            for each in self.call.arguments
+            if each.role in ("", "rate") and each.value is not None and 0 <= each.value <= 1e15
+        ]
+        return {setting.name: setting for setting in settings}
+
+    def with_own_number(self, name: str, value: float) -> "UserAlgorithm":
+        return self.called(self.call.giving({self.own_numbers[name].symbol: value}))
 
     def particulars(self, experiment: Experiment) -> dict[str, str]:
         return self.call.phrases(experiment.data.many_classes)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.core.i18n.language import tr
-from losslab.core.runs.experiment import NUMBERS
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels import pulls
@@ -110,9 +109,9 @@ def _keys(frame: Frame, theme: Theme, passing: _Passing) -> list[_Key]:
 
 
 def _about_ramp(scene: Scene) -> str:
-    if scene.swept not in NUMBERS:
+    if scene.swept_number is None:
         return tr("{count} runs", count=len(scene.experiments))
-    last = NUMBERS[scene.swept].figure(scene.swept_values[-1])
+    last = scene.swept_number.figure(scene.swept_values[-1])
     return tr("{first} to {last}", first=scene.names[0], last=last)
 
 

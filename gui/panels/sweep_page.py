@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from losslab.core.i18n.language import Message, number, tr
-from losslab.core.runs.experiment import NUMBERS
 from losslab.core.scenes import comparing
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SWEEP, Outcome
@@ -27,6 +26,12 @@ _OUTCOMES: dict[Outcome, Message] = {
     "mistakes": Message("mistakes"),
     "epochs": Message("epochs"),
 }
+
+
+def outcomes_of(scene: Scene) -> dict[Outcome, Message]:
+    """A run that takes one step has no epochs to count."""
+    counted = not scene.experiment.one_step
+    return {name: title for name, title in _OUTCOMES.items() if name != "epochs" or counted}
 
 
 def _about_chosen(frame: Frame) -> str:
@@ -58,7 +63,7 @@ def _range_of(scene: Scene) -> dict[str, Any]:
 
 
 def _with_range_part(part: str, value: Any, scene: Scene) -> Scene:
-    if scene.swept not in NUMBERS:
+    if scene.swept_number is None:
         return scene
     return comparing.with_range(scene, **_range_of(scene) | {part: value})
 
@@ -104,14 +109,10 @@ class SweepPage(Page):
         scene, view, theme = frame.scene, self.view, self.view.theme
         for name, button in self.outcomes.items():
             button.mark(name == scene.view.of(SWEEP).outcome)
-        self.buttons = [
-            button
-            for name, button in self.outcomes.items()
-            if name != "epochs" or not scene.experiment.one_step
-        ]
+        self.buttons = [self.outcomes[name] for name in outcomes_of(scene)]
         roomy = card.height() > theme.px(480) and not (theme.presenting or theme.exporting)
-        view.range.setVisible(scene.swept in NUMBERS and roomy)
-        if scene.swept in NUMBERS:
+        view.range.setVisible(bool(scene.swept_number) and roomy)
+        if scene.swept_number:
             for part, value in _range_of(scene).items():
                 view.fields[part].show_value(value)
         view.plot.draw(frame)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 
 from losslab.core.i18n.language import number, tr, whole
 from losslab.core.runs import sweep
-from losslab.core.runs.experiment import NUMBERS, SETTINGS
+from losslab.core.runs.settings import Number
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SWEEP
 from losslab.core.scenes.scene import Scene
@@ -81,9 +81,8 @@ def _figure_scale(frame: Frame, figures: Figures, most_ticks: float) -> _Scale:
     return _even_scale(low, high, most_ticks, float(counting), unit)
 
 
-def _round_values(scene: Scene) -> list[list[float]]:
+def _round_values(setting: Number, values: list[float]) -> list[list[float]]:
     """Return sets of values that could label the axis, the fullest first."""
-    values, setting = scene.swept_values, NUMBERS[scene.swept]
     low, high = values[0], values[-1]
     if not setting.logarithmic or high < 10 * low:
         steps = (round_step(max((high - low) / count, setting.whole)) for count in (10, 5, 3, 2))
@@ -101,13 +100,13 @@ def _round_values(scene: Scene) -> list[list[float]]:
 
 
 def _setting_ticks(scene: Scene, pixels: float, size: int) -> Ticks:
-    if scene.swept not in NUMBERS:
-        places = sweep.places(scene.swept, scene.swept_values).tolist()
+    setting, values = scene.swept_setting, scene.swept_values
+    if not isinstance(setting, Number):
+        places = sweep.places(setting, values).tolist()
         return tuple((at, whole(n)) for n, at in enumerate(places, start=1) if n == 1 or n % 5 == 0)
-    values = scene.swept_values
-    for marks in (*_round_values(scene), [values[0], values[-1]]):
-        places = sweep.places(scene.swept, values, marks)
-        texts = [NUMBERS[scene.swept].figure(mark) for mark in marks]
+    for marks in (*_round_values(setting, values), [values[0], values[-1]]):
+        places = sweep.places(setting, values, marks)
+        texts = [setting.figure(mark) for mark in marks]
         widths = np.array([text_width(text, size) + size for text in texts])
         if len(marks) > 1 and (np.diff(places) * pixels >= (widths[1:] + widths[:-1]) / 2).all():
             break
@@ -148,7 +147,7 @@ class SweepPlot(Plot):
         if not (scene.swept and frame.traces):
             self._figures = None
             return Axes(Bounds(0, 1, 0, 1), numbered=False)
-        self.places = sweep.places(scene.swept, scene.swept_values)
+        self.places = sweep.places(scene.swept_setting, scene.swept_values)
         self._figures = figures_of(frame)
         lane = _TALL_LANE if self._tall else _LOW_LANE
         lines = max(2.0, self.height() / size - lane - (6.4 if self._tall else 5.2))
@@ -163,8 +162,8 @@ class SweepPlot(Plot):
         if len(ticks) > 1 / (1.3 * line) + 1:
             ticks = ticks[::-2]
         self.levels = tuple(((at - bottom) / (top - bottom), text) for at, text in ticks)
-        setting = SETTINGS[scene.swept]
-        title = setting.title if scene.swept in NUMBERS else setting.plural
+        setting = scene.swept_setting
+        title = setting.title if scene.swept_number else setting.plural
         return Axes(
             Bounds(-_SIDE_ROOM, 1 + _SIDE_ROOM, -0.8 * line, self._lane + lane * line),
             _setting_ticks(scene, 0.8 * self.width(), size),
@@ -222,7 +221,7 @@ class SweepPlot(Plot):
         limit = sweep.limit_of(scene.experiment, scene.swept)
         if limit is None or not scene.view.shows("numbers"):
             return
-        (at,) = sweep.places(scene.swept, scene.swept_values, [limit])
+        (at,) = sweep.places(scene.swept_setting, scene.swept_values, [limit])
         if at < bounds.right:
             canvas.fill([_corners(bounds._replace(left=max(at, bounds.left)))], faded(alarm, 0.08))
         if bounds.left < at < bounds.right:
@@ -234,7 +233,7 @@ class SweepPlot(Plot):
 
     def _join(self, canvas: Canvas, scene: Scene, heights: Floats, held_out: bool) -> None:
         """Values that are only names, as seeds are, have no line from one to the next."""
-        if scene.swept in NUMBERS and NUMBERS[scene.swept].ordered:
+        if scene.swept_number and scene.swept_number.ordered:
             path = np.column_stack([self.places, heights])
             whole_steps = ~np.isnan(np.diff(heights))
             width = self.theme.hairline if held_out else self.theme.line

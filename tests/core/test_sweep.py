@@ -54,7 +54,7 @@ def test_every_setting_has_usual_values_that_include_the_runs_own(data, name):
     values = sweep.usual_values(run, name)
     assert 5 <= len(set(values)) == len(values) <= sweep.MOST_SWEPT
     assert run in [sweep.with_value(run, name, value) for value in values]
-    along = sweep.places(name, values)
+    along = sweep.places(sweep.SWEEPABLE[name], values)
     assert (along[0], along[-1]) == (0, 1) and (np.diff(along) > 0).all()
 
 

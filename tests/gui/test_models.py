@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from losslab.core.usercode import remote
 
@@ -91,3 +91,40 @@ def test_a_module_is_reloaded_into_the_lesson_and_is_shown_before_it_runs(
     assert "GAIN = 2" in again.dialogs()[0].findChild(QPlainTextEdit).toPlainText()
     again.answer("Run it")
     assert np.array_equal(again.frame.chosen.weights, [2, 1, 1])
+
+
+def test_a_models_own_rate_is_swept_as_python_runs_it_and_the_sweep_is_saved(
+    app, dropped, launch, tmp_path
+):
+    dropped(ADALINE)
+    app.click(app.workspace.top_bar.buttons["compare"])
+    app.choose_from_popup("Learning rates: lr")
+    app.press("End")
+    namespace, data = {}, app.experiment.data
+    exec(ADALINE, namespace)
+    assert app.scene.swept_values[::19] == [0.0001, 1] and "lr = 0.01" in app.scene.names
+    for rate, trace in list(zip(app.scene.swept_values, app.frame.traces, strict=True))[:12]:
+        model = namespace["Adaline"](lr=rate)
+        model.fit(data.points, (data.labels > 0).astype(int))
+        called = trace.experiment.called_positive(trace.weights)
+        assert np.array_equal(called, model.predict(data.points) == 1)
+    assert len({tuple(trace.weights) for trace in app.frame.traces}) == 20
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "aula.losslab")
+    swept = app.scene.swept_values
+    app.pick(algorithm="batch")
+    assert "The sweep has ended: “lr”" in app.status and len(app.frame.traces) == 1
+    app.close()
+    assert launch(str(tmp_path / "aula.losslab")).scene.swept_values == swept
+
+
+def test_many_arguments_are_folded_and_one_that_is_named_as_ours_stays_its_own(app, dropped):
+    dropped(ADALINE.replace("epochs=15", "epochs=15, a=1, b=0.5, c=0.0, d=-1, start=3"))
+    app.click(app.workspace.top_bar.buttons["compare"])
+    entries = {each.text(): each for each in QApplication.activePopupWidget().actions()}
+    folded = entries["More…"].menu().actions()
+    assert [each.text() for each in folded] == ["c", "start"] and {"a", "b"} < set(entries)
+    QApplication.activePopupWidget().hide()
+    folded[-1].trigger()
+    app.settle()
+    assert (app.scene.names[0], app.scene.names[-1]) == ("start = 1", "start = 30")

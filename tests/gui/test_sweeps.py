@@ -64,6 +64,14 @@ def test_every_rate_in_two_clicks_while_presenting(launch):
     assert {"limit 0.0668", "diverged"} <= set(words(plot))
     click_value(app, 0.1)
     assert app.status.startswith("η = 0.1: diverged Rate 0.1 is above this data’s limit")
+    app.workspace.summon_bar()
+    app.click(app.workspace.top_bar.buttons["compare"])
+    (outcomes,) = (
+        each.menu() for each in QApplication.activePopupWidget().actions() if each.menu()
+    )
+    QApplication.activePopupWidget().hide()
+    outcomes.actions()[1].trigger()
+    assert "Mistakes" in words(plot)
 
 
 def test_a_diverged_run_flattens_nothing(app):
