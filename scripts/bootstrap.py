@@ -440,7 +440,7 @@ def run(task: str, arguments: Sequence[str]) -> None:
             environment.prepare("test")
             arguments = anchor_test_paths(arguments)
             os.chdir(ROOT)
-            become(environment.python, "-m", "pytest", "-n", "2", *arguments)
+            become(environment.python, "-m", "pytest", "-n2", "--dist=loadgroup", *arguments)
         case "dev":
             environment.prepare("dev")
         case "bundle":

@@ -16,7 +16,7 @@ from losslab.gui.window.table_dialog import TableDialog
 from scripts.translations import MARKERS, ROOT, source_files, templates
 
 from .gui.conftest import application, launch  # noqa: F401
-from .gui.projector import texts, tour
+from .gui.projector import texts, tour, touring
 from .gui.support import show_everything
 
 OTHERS = [code for code in language.LANGUAGES if code != "en"]
@@ -133,6 +133,7 @@ def test_english_is_told_from_portuguese():
     assert english_in(said) == {"Settled", "Never marked"}
 
 
+@touring
 def test_the_lesson_shows_no_english(launch):  # noqa: F811
     sights = tour(launch, (1280, 720), "pt_BR")
     said = [words.text for scene in sights.keys() - {16} for words in sights[scene].words]  # Python

@@ -148,6 +148,7 @@ def look_at(app):
 
 
 _tours = {}
+touring = pytest.mark.xdist_group("tours")  # so that one process makes each tour, once
 
 
 def tour(launch, size, language):

@@ -23,10 +23,12 @@ from .projector import (
     presenting,
     texts,
     tour,
+    touring,
     unpainted,
 )
 
 
+@touring
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
     key_number = r"\d+ of \d+ wrong|Erros: \d+ de \d+"  # At an answer, the epoch steps back.
@@ -54,6 +56,7 @@ def test_no_panel_has_small_text_at_1080p_off_the_script(launch, language):
     assert small == {}
 
 
+@touring
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)], ids=str)
 def test_no_text_of_the_lesson_is_cut_short(launch, size, language):
@@ -74,6 +77,7 @@ def test_contrast_is_measured_as_wcag_does():
     assert contrast("#777777", "#ffffff") == pytest.approx(4.48, abs=0.005)
 
 
+@touring
 @pytest.mark.parametrize("language", ["en", "pt_BR"], ids=["light", "dark"])
 def test_all_text_of_the_lesson_stands_out_from_its_background(launch, language):
     for number, sight in tour(launch, (1920, 1080), language).items():
