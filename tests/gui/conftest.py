@@ -13,7 +13,6 @@ from .driver import Driver, pump
 @pytest.fixture(scope="session")
 def application(qapp):
     prepare(qapp)
-    gc.freeze()  # so that looking for leaks need not walk every imported module
     return qapp
 
 
@@ -39,6 +38,7 @@ def launch(application, qtbot):
     drivers.clear()
     use_language("en")
     gc.collect()
+    gc.freeze()  # so that the next test's search for leaks walks only what that test has made
     pump()
     assert running == []
     assert QApplication.topLevelWidgets() == []

@@ -2,6 +2,7 @@
 
 import os
 import time
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import (
@@ -18,6 +19,7 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QKeySeque
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
+from losslab.gui.presenting.placement import size_as_remembered
 from losslab.gui.window.app import open_window
 
 os.environ["WAKEPY_FAKE_SUCCESS"] = "yes"  # tests ask nothing of the desktop that they run on
@@ -55,9 +57,21 @@ def items_of(plot, kind):
     return [item for item in items if isinstance(item, kind) and item.isVisible()]
 
 
+def _opening_at(size):
+    """The offscreen screen is small, and a window that opened to fit it would be styled twice."""
+
+    def sized(window, preferences):
+        size_as_remembered(window, preferences)
+        if size:
+            window.resize(*size)
+
+    return patch("losslab.gui.window.main_window.size_as_remembered", sized)
+
+
 class Driver:
     def __init__(self, file=None, present=False, language=None, size=(1280, 720), code=None):
-        self.window = open_window(file, present, language, code)
+        with _opening_at(None if present else size):
+            self.window = open_window(file, present, language, code)
         self.model = self.window.model
         if size:
             self.resize(*size)
