@@ -46,6 +46,7 @@ def captioned(scene, name, **changes):
     caption = Caption(name, f"{name}?", f"Because of {name}.", "A secret note.")
     return replace(scene, captions={"en": caption}, **changes)
 
+
 pytestmark = pytest.mark.xdist_group("web")  # so that the page is exported once
 
 

@@ -75,7 +75,10 @@ class RecipeCard(Card):
         ]
 
     def width_wanted(self) -> int:
-        return max(self._row_widths()) + self.theme.padding
+        """Return the least that will do, with the mathematics in small type."""
+        parts = (part for part in (self.rule, self.error_term) if not part.isHidden())
+        rule = sum(part.minimumSizeHint().width() + self.theme.px(20) for part in parts)
+        return max(rule, self._row_widths()[1]) + self.theme.padding
 
     def _wraps(self, width: int) -> bool:
         return sum(self._row_widths()) + self.theme.padding > width
@@ -89,14 +92,17 @@ class RecipeCard(Card):
     def _fit(self) -> None:
         """In a narrow card the words give way to the mathematics, which may take two rows."""
         width, ways = self.width(), QBoxLayout.Direction
-        wraps, narrow = self._wraps(width), width < self.theme.px(1000)
+        wraps = self._wraps(width)
         self.box.setDirection(ways.TopToBottom if wraps else ways.LeftToRight)
         self.box.setSpacing(0 if wraps else self.theme.px(20))
         room = width - sum(self._row_widths()) - 3 * self.theme.padding
         cramped = room < self.classic.sizeHint().width()
         choosing = not self._chip_row.isHidden()
         self.classic.setVisible(bool(self.classic.text) and not (choosing or cramped))
-        self.sentence.setVisible(not (choosing or narrow))
+        if wraps:
+            room += self._row_widths()[0]
+        squeezed = room - self.classic.sizeHint().width() < self.theme.px(300)
+        self.sentence.setVisible(not (choosing or squeezed or width < self.theme.px(1000)))
 
     def draw(self, frame: Frame) -> None:
         scene, experiment, theme = frame.scene, frame.scene.experiment, self.theme

@@ -124,7 +124,7 @@ class Stage(QWidget, Themed):
     def _strips_to_move(self, scene: Scene, column: int) -> list[QWidget]:
         """Return those that must go beside the plane, for it to keep half the window's height."""
         theme, moved = self.theme, list[QWidget]()
-        if theme.exporting or scene.panels[0] is not BOUNDARY:
+        if theme.exporting or BOUNDARY not in scene.panels:
             return moved
         heights = {
             strip: self._height_of(strip, self.width()) + theme.gap
@@ -156,7 +156,8 @@ class Stage(QWidget, Themed):
         width, gap, cards = self.width(), self.theme.gap, self._cards_for(scene)
         share = _ACROSS_ALONE if len(cards) == 1 else scene.view.across or _USUAL_ACROSS
         split = round(width * share)
-        moved = self._strips_to_move(scene, width - split - gap)
+        plane_first = cards[0] is self.boundary
+        moved = self._strips_to_move(scene, width - split - gap if plane_first else split)
         # With the whole stage to itself, the plane takes the recipe's room and keeps its width.
         zoomed = len(cards) == 1 and self.caption.isHidden()
         self.recipe.setVisible(not (zoomed and moved))
@@ -165,7 +166,11 @@ class Stage(QWidget, Themed):
         strips = [each for each in (self.caption, self.runs, self.recipe) if not each.isHidden()]
         room = self._stack([each for each in strips if each not in moved], self.rect())
         left, right = room.adjusted(0, 0, split - width, 0), room.adjusted(split + gap, 0, 0, 0)
-        right = self._right = self._stack([each for each in strips if each in moved], right)
+        beside = self._stack(
+            [each for each in strips if each in moved], right if plane_first else left
+        )
+        left, right = (left, beside) if plane_first else (beside, right)
+        self._right = right
         upper = self._penalty_height(scene, right.height()) if len(cards) == 3 else 0
         if len(cards) == 3 and not upper:
             del cards[1]

@@ -156,13 +156,11 @@ class Equation(Text):
         self.editable: Collection[str] = ()  # the variables that a click can change
         self.setMouseTracking(True)
         self._plate = plate
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
-    def _pieces(self) -> list[tuple[str, bool, float]]:
+    def _pieces(self, size: int) -> list[tuple[str, bool, float]]:
         pieces = (
             (piece, bool(index % 2)) for index, piece in enumerate(_VARIABLE.split(self.text))
         )
-        size = self._full_size()
         return [
             (text, italic, metrics(size, False, italic).horizontalAdvance(text))
             for text, italic in pieces
@@ -171,7 +169,7 @@ class Equation(Text):
     def _editable_at(self, x: float) -> str | None:
         """A letter is narrow, so a click just beside it counts."""
         left, slack = float(self._inset()), self._full_size() / 4
-        for text, _, width in self._pieces():
+        for text, _, width in self._pieces(self.fitting()[0]):
             if text in self.editable and left - slack <= x <= left + width + slack:
                 return text
             left += width
@@ -190,12 +188,23 @@ class Equation(Text):
     def _inset(self) -> int:
         return self.theme.px(18) if self._plate else 0
 
+    def width_at(self, size: int) -> int:
+        return round(sum(width for _, _, width in self._pieces(size))) + 2 * self._inset() + 4
+
     def sizeHint(self) -> QSize:
-        width = sum(width for _, _, width in self._pieces()) + 2 * self._inset() + 4
-        return QSize(round(width), round(1.5 * self._full_size()))
+        return QSize(self.width_at(self._full_size()), round(1.5 * self._full_size()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.width_at(self.theme.small), 0)
+
+    def fitting(self) -> tuple[int, bool]:
+        """An equation shrinks, and never wraps."""
+        sizes = range(self._full_size(), self.theme.small - 1, -1)
+        fits = next((size for size in sizes if self.width_at(size) <= self.width()), None)
+        return fits or self.theme.small, fits is not None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, size = self.theme, self._full_size()
+        theme, size = self.theme, self.fitting()[0]
         colour = getattr(theme.colours, self.colour, self.colour)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -208,7 +217,7 @@ class Equation(Text):
                 )
             painter.setPen(QColor(colour))
             x, baseline = float(self._inset()), (self.height() + metrics(size).capHeight()) / 2 - 1
-            for text, italic, width in self._pieces():
+            for text, italic, width in self._pieces(size):
                 painter.setFont(font(size, False, italic))
                 painter.drawText(QPointF(x, baseline), text)
                 x += width

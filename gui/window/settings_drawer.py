@@ -249,6 +249,7 @@ class SettingsDrawer(Drawer):
             row.setVisible(experiment.uses(name) or not SETTINGS[name].particular)
             self.fields[name].setEnabled(experiment.uses(name))
         self.fields["epochs"].setEnabled(any(run.uses("epochs") for run in scene.experiments))
+        self.fields["seed"].setEnabled(True)  # it also picks the flipped and held-out points
         for name in SWITCHES:
             self.checks[name].setChecked(values[name])
             self.checks[name].setEnabled(experiment.uses(name))

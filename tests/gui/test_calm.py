@@ -83,12 +83,33 @@ def test_a_step_at_the_default_rate_is_magnified_by_as_much_as_its_name_says(app
     assert step > 30
 
 
-def test_a_recipe_that_would_be_cut_beside_the_plane_stays_above_it(app):
+def test_the_longest_recipe_shrinks_to_stand_beside_the_plane(app):
     app.pick(data="twelve")
     app.press("Y")
-    recipe = app.stage.recipe
-    assert recipe.x() > 0
     app.pick(algorithm="momentum", cost="logistic")
     app.set(epochs=2, l2=0.1, decay=0.1)
-    assert recipe.x() == 0
-    assert recipe.rule.width() >= recipe.rule.sizeHint().width()
+    recipe = app.stage.recipe
+    for keys in ([], ["K", "E"], ["Ctrl+Shift+N"]):
+        app.press(*keys)
+        assert app.plot.height() >= app.window.height() / 2, keys
+        assert all(part.fitting()[1] for part in (recipe.rule, recipe.error_term, recipe.constants))
+
+
+def test_the_plane_keeps_its_half_on_the_right_of_the_stage_too(launch):
+    app = launch("lesson")
+    app.model.intents.view(stage=("penalty", "boundary"))
+    app.settle()
+    assert app.plot.height() >= app.window.height() / 2
+    assert app.stage.caption.geometry().right() < app.stage.boundary.x()
+
+
+def test_the_seed_can_be_typed_for_a_full_batch_since_it_picks_the_flipped_labels(app):
+    app.pick(data="unit-square", algorithm="batch")
+    flipped = set()
+    for seed in (1, 2):
+        app.set(seed=seed)
+        app.press("S")
+        app.choose(app.workspace.settings.flip, 0.3)
+        flipped.add(tuple(app.experiment.data.labels))
+        app.press("Esc", "Ctrl+Z")
+    assert len(flipped) == 2
