@@ -27,9 +27,12 @@ from scripts import bootstrap
 from .core.support import START, TWELVE, by_hand, experiment_of
 
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(
-    not (BROWSER or bootstrap.browser_packages()), reason="this system has no Chromium package"
-)
+pytestmark = [
+    pytest.mark.skipif(
+        not (BROWSER or bootstrap.browser_packages()), reason="this system has no Chromium package"
+    ),
+    pytest.mark.xdist_group("web"),  # so that the lesson's page is exported once
+]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 680}}
@@ -45,9 +48,6 @@ class Mine:
 def captioned(scene, name, **changes):
     caption = Caption(name, f"{name}?", f"Because of {name}.", "A secret note.")
     return replace(scene, captions={"en": caption}, **changes)
-
-
-pytestmark = pytest.mark.xdist_group("web")  # so that the page is exported once
 
 
 def scenes():
