@@ -281,11 +281,16 @@ class PenaltyCard(PanelCard):
         )
         self.counting.setAccessibleName(tr("0-1 loss"))
         self.formula = FormulaRow(intents)
-        self.box.addWidget(
-            Strip(*self.modes.values(), self._sample, 1, self.unpin, self.counting, spacing=4)
+        self._head = Strip(
+            *self.modes.values(), self._sample, 1, self.unpin, self.counting, spacing=4
         )
+        self.box.addWidget(self._head)
         self.box.addWidget(self.plot, 1)
         self.box.addWidget(self.formula)
+
+    def height_of_field(self) -> int:
+        """Return the height at which the card holds a formula's field and nothing else."""
+        return self.theme.control_height + self.theme.padding
 
     def draw(self, frame: Frame) -> None:
         view, experiment = frame.scene.view, frame.scene.experiment
@@ -302,4 +307,6 @@ class PenaltyCard(PanelCard):
         self.counting.mark(state.counting)
         self.formula.setVisible(bool(experiment.cost.formula) and not self.theme.exporting)
         self.formula.show_formula(experiment.cost.formula or view.formula)
+        for part in (self._head, self.plot):
+            part.setVisible(self.height() > self.height_of_field())
         self.plot.draw(frame)

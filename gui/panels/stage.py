@@ -197,11 +197,13 @@ class Stage(QWidget, Themed):
         if scene.view.down:
             return round(scene.view.down * room)
         wanted = room - self.side.page.height_wanted(scene, self.theme, room)
-        if scene.experiment.cost.formula and not self.theme.exporting:
-            wanted = max(wanted, room * 0.56)  # it holds the formula's field too
+        typed = scene.experiment.cost.formula and not self.theme.exporting
+        field = self.penalty.height_of_field() if typed else 0
+        if field and not self.side.page.enlarges:  # a plot can give way, where text cannot
+            return round(max(wanted, room * 0.56))
         # Squeezed any further, its curves could not be told apart.
-        squeezed = wanted < min(0.4 * room, self.theme.px(270))
-        return 0 if squeezed else round(wanted)
+        squeezed = wanted - field < min(0.4 * room, self.theme.px(270))
+        return field if squeezed else round(wanted)
 
 
 def card_for(panel: str, intents: Intents) -> Stage | PanelCard:

@@ -8,6 +8,7 @@ from losslab.gui.plotting.axis import tick_labels
 from losslab.gui.widgets.theme import LIGHT
 
 from .driver import items_of, pixels
+from .projector import painted
 from .support import BLUE, PURPLE, confirm, ink, like, words
 
 
@@ -113,3 +114,17 @@ def test_the_seed_can_be_typed_for_a_full_batch_since_it_picks_the_flipped_label
         flipped.add(tuple(app.experiment.data.labels))
         app.press("Esc", "Ctrl+Z")
     assert len(flipped) == 2
+
+
+@pytest.mark.parametrize("roc", [False, True])
+def test_the_confusion_matrix_leaves_a_formula_its_field_and_takes_the_curves_room(app, roc):
+    app.pick(data="twelve", cost="formula")
+    app.model.intents.view(side="mistakes", roc=roc)
+    app.settle()
+    assert min(each.size for each in painted(app.stage.side.page.view.table)) >= 13
+    app.type(app.stage.penalty.formula.field, "(1-m)^2")
+    assert app.stage.penalty.formula.field.isVisible()
+    assert app.experiment.cost.formula == "(1-m)^2"
+    app.model.intents.view(side="learning")
+    app.settle()
+    assert "Hinge" in words(app.stage.penalty.plot)
