@@ -38,7 +38,7 @@ REQUIRED_FILES = (
 def copy_source() -> None:
     """PyInstaller finds a package by its folder's name, which in a checkout can be anything."""
     shutil.rmtree(SOURCE, ignore_errors=True)
-    for name in ("core", "gui"):
+    for name in ("core", "gui", "docs/tour"):
         caches = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / name, SOURCE / "losslab" / name, ignore=caches)
     # The About box finds the dependencies through the project file.

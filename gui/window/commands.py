@@ -19,6 +19,7 @@ from losslab.gui.window.main_window import Window
 from losslab.gui.window.menus import Command, Folder, MenuEntry, Role, commands_in
 from losslab.gui.window.stage_commands import stage_commands
 from losslab.gui.window.top_bar import cost_choices
+from losslab.gui.window.tour import show_tour
 
 
 def file_commands(window: Window) -> list[MenuEntry]:
@@ -362,6 +363,7 @@ def help_commands(window: Window) -> list[MenuEntry]:
         Message("LossLab has left the application menu."),
     )
     return [
+        Command("tour", tr("A ten-minute tour"), partial(show_tour, window)),
         Command("keys", tr("Keys"), keys, ("?", "F1")),
         None,
         Command("add_to_menu", tr("Add LossLab to the application menu"), add),
