@@ -17,6 +17,7 @@ class Figures(NamedTuple):
 
     values: Floats
     diverged: Mask
+    failed: Mask
 
 
 def figures_of(frame: Frame) -> Figures:
@@ -36,4 +37,6 @@ def figures_of(frame: Frame) -> Figures:
         ]
     else:
         rows = [[trace.mistakes for trace in traces]]
-    return Figures(np.array(rows, dtype=float), np.array([trace.blown_up for trace in traces]))
+    diverged = np.array([trace.blown_up for trace in traces])
+    failed = np.array([trace.failed for trace in traces])
+    return Figures(np.array(rows, dtype=float), diverged, failed)

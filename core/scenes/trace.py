@@ -93,6 +93,11 @@ class Trace:
         return self.run.diverged and (self.at_end or not self.cost <= self.run.costs[0])
 
     @property
+    def failed(self) -> bool:
+        """Say whether a user's class has by now stopped the run with an error."""
+        return any(each.run.failure and each.at_end for each in self.classes or (self,))
+
+    @property
     def _as_recorded(self) -> bool:
         """Say whether the run's own figures for an epoch's end are those to show."""
         inside = any(each.cursor.update for each in self.classes or (self,))

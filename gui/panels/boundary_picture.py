@@ -176,7 +176,7 @@ class BoundaryPicture:
         return strokes
 
     def _fan(self) -> list[Stroke]:
-        """A run that has blown up would only flail across the others."""
+        """A run that has blown up would only flail across the others. A failed one has no line."""
         theme = self.theme
         return [
             Stroke(
@@ -186,7 +186,7 @@ class BoundaryPicture:
                 False,
             )
             for trace in self.others
-            if not trace.blown_up
+            if not (trace.blown_up or trace.failed)
         ]
 
     def _arrows(self, lead: Trace, field: ScoreField) -> list[Arrow]:

@@ -42,6 +42,8 @@ def _about_chosen(frame: Frame) -> str:
     figures = figures_of(frame).values[:, scene.chosen].tolist()
     if trace.blown_up:
         said = tr("diverged")
+    elif trace.failed:
+        said = tr("failed")
     elif outcome == "epochs" and np.isnan(figures[0]):
         said = tr("did not arrive") if frame.at_end else tr("on the way")
     elif outcome == "epochs":

@@ -206,15 +206,16 @@ class SweepPlot(Plot):
     def _draw_figures(self, canvas: Canvas, frame: Frame, figures: Figures, row: float) -> None:
         """`row` is the height at which runs wait in the lane."""
         heights = self._scale.heights(figures.values)
-        on_scale = (np.abs(heights - 0.5) <= 0.5 + 1e-9) & ~figures.diverged
-        waiting = ~on_scale & ~figures.diverged
+        broken = figures.diverged | figures.failed
+        on_scale = (np.abs(heights - 0.5) <= 0.5 + 1e-9) & ~broken
+        waiting = ~on_scale & ~broken
         heights[~on_scale] = np.nan
         for held_out in reversed(range(len(heights))):
             self._join(canvas, frame.scene, heights[held_out], bool(held_out))
             shown = np.where(waiting[held_out], row, heights[held_out])
             self._draw_runs(canvas, frame, shown, hollow=bool(held_out))
-        self._draw_diverged(canvas, frame, figures.diverged, row)
-        self._name_lane(canvas, frame, figures.diverged, np.asarray(waiting.any(axis=0)))
+        self._draw_broken(canvas, frame, broken, row)
+        self._name_lane(canvas, frame, figures, np.asarray(waiting.any(axis=0)))
 
     def _draw_limit(self, canvas: Canvas, scene: Scene) -> None:
         theme, bounds, alarm = self.theme, canvas.bounds, self.theme.colours.alarm
@@ -259,22 +260,23 @@ class SweepPlot(Plot):
                 marks.append(symbols.disc(theme, radius, colour, card))
         canvas.marks(np.column_stack([self.places, heights])[runs], marks)
 
-    def _draw_diverged(self, canvas: Canvas, frame: Frame, diverged: Mask, row: float) -> None:
-        theme, runs = self.theme, np.flatnonzero(diverged).tolist()
+    def _draw_broken(self, canvas: Canvas, frame: Frame, broken: Mask, row: float) -> None:
+        theme, runs = self.theme, np.flatnonzero(broken).tolist()
         marks = [
             symbols.cross(theme, 1.3 * self._radius(run == frame.scene.chosen), theme.colours.alarm)
             for run in runs
         ]
         canvas.marks([(self.places[run], row) for run in runs], marks)
 
-    def _name_lane(self, canvas: Canvas, frame: Frame, diverged: Mask, waiting: Mask) -> None:
+    def _name_lane(self, canvas: Canvas, frame: Frame, figures: Figures, waiting: Mask) -> None:
         """Each kind of waiting run is named above its longest stretch."""
         theme, taken = self.theme, QRectF()
         why = tr("off the scale")
         if frame.scene.view.of(SWEEP).outcome == "epochs":
             why = tr("did not arrive") if frame.at_end else tr("on the way")
         for runs, text, colour in (
-            (diverged, tr("diverged"), theme.colours.alarm),
+            (figures.diverged, tr("diverged"), theme.colours.alarm),
+            (figures.failed, tr("failed"), theme.colours.alarm),
             (waiting, why, theme.colours.muted),
         ):
             if not runs.any():

@@ -8,7 +8,7 @@ from losslab.core.usercode import remote
 
 from ..core.plain_python import cases_in, plain_weights
 from .driver import wait_until
-from .support import column, offers, weights, written
+from .support import column, offers, weights, words, written
 
 MODELS = cases_in("models")
 ADALINE = MODELS["half_way"].text
@@ -116,6 +116,20 @@ def test_a_models_own_rate_is_swept_as_python_runs_it_and_the_sweep_is_saved(
     assert "The sweep has ended: “lr”" in app.status and len(app.frame.traces) == 1
     app.close()
     assert launch(str(tmp_path / "aula.losslab")).scene.swept_values == swept
+
+
+def test_a_run_that_fails_in_a_sweep_is_marked_as_failed_and_given_no_figure(app, dropped):
+    check = "def fit(self, X, y):\n        assert self.lr < 0.05, 'too fast'"
+    dropped(ADALINE.replace("def fit(self, X, y):", check))
+    app.click(app.workspace.top_bar.buttons["compare"])
+    app.choose_from_popup("Learning rates: lr")
+    app.press("End")
+    page = app.stage.side.page
+    app.click(page.outcomes["mistakes"])
+    assert "failed" in words(page.view.plot)
+    assert app.stage.side.remark.text == "lr = 0.01: 7 wrong"
+    app.click(page.view.plot, page.view.plot.mapping.pixel(1, 0.5))
+    assert app.stage.side.remark.text == "lr = 1: failed" and "too fast" in app.status
 
 
 def test_many_arguments_are_folded_and_one_that_is_named_as_ours_stays_its_own(app, dropped):
