@@ -10,6 +10,7 @@ from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_
 from ..runs.algorithm_list import ALGORITHMS
 from ..runs.cost_list import COSTS
 from ..runs.experiment import NUMBERS, SETTINGS, SWITCHES
+from ..runs.settings import OWN_PREFIX
 from ..runs.sweep import MOST_SWEPT
 from ..scenes.panels import PANELS, WHOLE_VIEW
 from ..support.limits import check_names
@@ -20,6 +21,7 @@ from .data_source import add_table_options
 Parsed = TypeVar("Parsed")
 SHOWN = "--shown"  # how `show` hands its points and models to the window
 _SWEPT_FLAGS = {each.flag[2:]: each for each in NUMBERS.values() if not each.shared}
+_SWEPT_NAMES = [*_SWEPT_FLAGS, f"{OWN_PREFIX}NAME"]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,13 +53,13 @@ def _sweep(text: str) -> tuple[str, tuple[float, ...]]:
     flag, _, listed = text.partition("=")
     if not listed:
         raise InputError(Message("A sweep looks like rate=0.001,0.01,0.1."))
-    check_names((flag,), _SWEPT_FLAGS)
+    if len(_listed(listed)) > MOST_SWEPT:
+        raise InputError(Message("A sweep has at most {limit} runs.", limit=MOST_SWEPT))
+    if flag.startswith(OWN_PREFIX):
+        return flag, tuple(map(parse_number, _listed(listed)))
+    check_names((flag,), _SWEPT_NAMES)
     setting = _SWEPT_FLAGS[flag]
     values = tuple(map(parse_whole if setting.whole else parse_number, _listed(listed)))
-    if len(values) > MOST_SWEPT:
-        raise InputError(Message("A sweep has at most {limit} runs.", limit=MOST_SWEPT))
-    for value in values:
-        setting.check(value)
     return setting.name, values
 
 
@@ -125,7 +127,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
         "--sweep",
         type=_typed(_sweep),
         metavar="NAME=V1,V2,…",
-        help=tr("a run for each value; NAME is one of {names}", names=list(_SWEPT_FLAGS)),
+        help=tr("a run for each value; NAME is one of {names}", names=_SWEPT_NAMES),
     )
     held = parser.add_mutually_exclusive_group().add_argument
     held("--test", type=number, metavar="FRACTION", help=tr("hold out this share of each class"))

@@ -14,7 +14,7 @@ from ..i18n.language import InputError, Message, percent, tr
 from ..runs.algorithm_list import ALGORITHMS, FULL_BATCH, Algorithm
 from ..runs.cost_list import COSTS, FOUR_COSTS, SIGMOID_BUG
 from ..runs.experiment import NUMBERS, SETTINGS, Experiment
-from ..runs.settings import Number
+from ..runs.settings import OWN_PREFIX, Number
 from ..runs.sweep import counterpart, with_value
 from ..verdicts.judging import about_class
 from ..verdicts.verdict import KINDS
@@ -118,16 +118,18 @@ def _sweep(
     experiment: Experiment, options: Namespace, notices: list[Message]
 ) -> tuple[Number, list[Experiment]]:
     (name, values), algorithm = options.sweep, experiment.algorithm
-    flag = SETTINGS[name].flag
-    if name in options:
+    flag = SETTINGS[name].flag if name in SETTINGS else name
+    if name in options or name in (OWN_PREFIX + given for given, _ in options.argument):
         raise InputError(Message("Give {flag} or sweep it, not both.", flag=flag))
     name = counterpart(experiment, name)
-    if not (experiment.uses(name) or experiment.takes(name)):
+    if not (experiment.uses(name) or (name in SETTINGS and experiment.takes(name))):
         raise InputError(Message("{name} does not take {flag}.", name=algorithm.title, flag=flag))
     idle = Message("{flag} changes nothing in these runs, so they are all alike.", flag=flag)
     if not experiment.uses(name) and idle not in notices:
         notices.append(idle)
     setting = (NUMBERS | algorithm.own_numbers)[name]
+    for value in values:
+        setting.check(value)
     return setting, [with_value(experiment, name, value) for value in values]
 
 

@@ -66,6 +66,9 @@ class Number(Setting):
         )
 
 
+OWN_PREFIX = "argument."  # keeps a class's argument apart from our settings, whatever it is called
+
+
 @dataclass(frozen=True, kw_only=True)
 class OwnNumber(Number):
     """This is an argument of a user's class. Its `default` is the value that it has now."""

@@ -11,7 +11,7 @@ from ..i18n.language import Message
 from ..runs.algorithm_list import Algorithm, in_blocks
 from ..runs.cost_list import MISTAKES, Cost
 from ..runs.experiment import MAX_EPOCHS, Experiment
-from ..runs.settings import OwnNumber
+from ..runs.settings import OWN_PREFIX, OwnNumber
 from ..support.arrays import Floats
 from .call import Argument, ModelCall
 from .recording import recorded
@@ -34,7 +34,7 @@ def _as_setting(argument: Argument, value: float) -> OwnNumber:
         value,
         Message("{text}", text=argument.name),
         plural=Message("Learning rates: {name}", name=argument.name) if is_rate else None,
-        name=f"argument.{argument.name}",  # apart from our own settings, whatever it is called
+        name=OWN_PREFIX + argument.name,
         symbol=argument.name,
         least=0,
         most=1e15,

@@ -139,6 +139,17 @@ def test_each_part_of_the_call_is_said_and_can_be_changed_by_a_flag(command):
     assert "numeric argument called speed" in command(text, "and", "--argument", "speed=1")[1]
 
 
+def test_train_sweeps_a_models_rate_or_any_of_its_own_arguments(command):
+    text = MODELS["half_way"].text.replace("self, lr=0.01", "self, gain=1, lr=0.01")
+    text = text.replace("= lr, epochs", "= gain * lr, epochs")
+    for sweep, last in (("rate=0.1,0.2", 0.2), ("argument.gain=2,20", 20)):
+        run, _ = command(text, "unit-square", "--sweep", sweep, "--epochs", "300")
+        assert run["swept"] == last
+        assert run["weights"] == pytest.approx(plain_weights("models")["half_way"])
+    assert "not take argument.speed" in command(text, "and", "--sweep", "argument.speed=1,2")[1]
+    assert "not both" in command(text, "and", "--sweep", "argument.gain=1", "--argument=gain=2")[1]
+
+
 def test_an_argument_that_cannot_be_filled_is_asked_for(command):
     text = MODELS["half_way"].text.replace("self, lr=0.01", "self, gain, lr=0.01")
     text = text.replace("= lr, epochs", "= gain * lr, epochs")
