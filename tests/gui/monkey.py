@@ -37,6 +37,7 @@ from losslab.gui.window.app import prepare
 from losslab.gui.window.errors import with_whole_errors
 from losslab.gui.window.table_dialog import TableDialog
 
+from ..core.plain_python import cases_in
 from .driver import LEFT, Driver, pump, wait_until
 from .ledger import Ledger
 from .plot_contents import assert_same_contents
@@ -92,6 +93,7 @@ EXTREME_TABLES = {
     "far.csv": "a,b,c\n1000000000000.5,0.5,0\n1000000000001.5,7.5,1\n",
     "mine.py": "class Mine:\n def get_gradient(self, X, y, s):\n  return X.T @ (y - tanh(s))\n",
     "walk.py": (ROOT / "core" / "examples" / "adam.py").read_text(),
+    "model.py": cases_in("models")["half_way"].text,
     "broken.py": "class Broken:\n def get_w(self, X, y):\n  return X[12]\n",
     "junk.losslab": '{"format": "losslab", "version": 1, "scenes": 3}',
 }
@@ -121,7 +123,7 @@ class Monkey:
             self.hold_out: 20, self.tick_in_menu: 30, self.move_divider: 8, self.judge_mistakes: 15,
             self.compare: 30, self.type_range: 10, self.edit_recipe: 10,
             self.draw_line: 15, self.show_bound: 6, self.flip_labels: 6,
-            self.answer_as_student: 15, self.copy_for_students: 2,
+            self.answer_as_student: 15, self.copy_for_students: 2, self.drop_model: 4,
         }  # fmt: skip
 
     def run(self, count, after_each=lambda: None):
@@ -295,6 +297,9 @@ class Monkey:
         self.app.drop(path := self.random.choice(self.files), settle=False)
         return path.name
 
+    def drop_model(self):
+        self.app.drop(self.folder / "model.py", settle=False)
+
     def open_lesson(self):
         self.app.model.documents.open_built_in(name := self.random.choice(list(BUILT_IN_LESSONS)))
         return name
@@ -326,7 +331,13 @@ class Monkey:
         if not (menu := QApplication.activePopupWidget()):
             return None
         entry = self.random.choice([action for action in menu.actions() if action.text()])
-        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+        if entry.menu():
+            menu.hide()
+            entry = self.random.choice(entry.menu().actions())
+            entry.trigger()
+            menu.close()
+        else:
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
         return entry.text()
 
     def edit_recipe(self):
