@@ -1,5 +1,4 @@
 import re
-import textwrap
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +30,7 @@ def test_the_example_file_opens_and_trains():
 
 
 def test_the_tutorials_classes_load_with_no_remark_and_separate_the_points():
-    text = "\n".join(map(textwrap.dedent, examples("classes.md", "python")))
+    text = "\n".join(examples("tour/en.md", "python") + examples("classes.md", "python"))
     loaded = finish(load(Source(text, "mine.py"), set_up(TWELVE)))
     model, cost, algorithm = loaded.classes
     assert not loaded.errors and not any(loaded.notices.values())
