@@ -109,7 +109,10 @@ class SGD(TrainingAlgorithm):
     ) -> Iterator[tuple[Floats, Floats]]:
         """Yield one epoch's points, a batch at a time. The last batch may be smaller."""
         size = self.batch_size or len(y)
-        if self.shuffle and size < len(y):
+        if size >= len(y):
+            yield X, y  # the order of a sum does not matter
+            return
+        if self.shuffle:
             order = shuffler.order(len(y), epoch)
             X, y = X.take(order, axis=0), y[order]
         for first in range(0, len(y), size):

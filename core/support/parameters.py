@@ -95,11 +95,16 @@ class _OnTheClassToo:
         self._method = method
 
     def __get__(self, cost: object, kind: type) -> Callable[..., Any]:
+        if cost is None:
+            return self._for_the_class(kind)
+        return MethodType(self._method, cost)
+
+    def _for_the_class(self, kind: type) -> Callable[..., Any]:
         def on_the_class(*given: Any, **named: Any) -> Any:
             has_self = given and isinstance(given[0], kind)
             return self._method(*([] if has_self else [kind()]), *given, **named)
 
-        return on_the_class if cost is None else MethodType(self._method, cost)
+        return on_the_class
 
 
 def on_the_class_too(method: _Method) -> _Method:
