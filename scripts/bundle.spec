@@ -38,6 +38,9 @@ def without_gtk(binaries):
 def is_used(file):
     if file.suffix == ".qm":
         return file.stem.endswith(tuple(f"_{language}" for language in LANGUAGES))
+    if file.parts[0].endswith(".dist-info"):
+        # The About box reads this one, and the licences' texts are gathered into a file of ours.
+        return file.name == "METADATA"
     return "tests" not in file.parts
 
 
@@ -73,8 +76,10 @@ analysis = Analysis(
         "PIL._avif",
         "_pytest",
         "hypothesis",
+        "jedi",  # IPython's completion, which takes 32 MB
         "matplotlib",
         "mypy",
+        "parso",
         "pytest",
         "readline",
         "tkinter",
