@@ -159,10 +159,17 @@ def _settled(run: Run, cause: Message) -> Verdict:
 
 
 def _unpulled(run: Run) -> Verdict:
-    if not trend.coasts(run):
-        return Verdict(Kind.SETTLED, Message("Every error term is 0, so nothing pulls any more."))
-    cause = Message("Every error term is 0 for now, but momentum still carries the weights on.")
-    return Verdict(_unfinished(run), cause, fixes.run_longer)
+    if trend.coasts(run):
+        cause = Message("Every error term is 0 for now, but momentum still carries the weights on.")
+        return Verdict(_unfinished(run), cause, fixes.run_longer)
+    cause = Message("Every error term is 0, so nothing pulls any more.")
+    cost, design = run.experiment.cost, run.experiment.design
+    if cost.error_term(design.y, design.scores(run.weights[-1])).any():
+        cause = Message(
+            "Nothing pulls any more. A point lies on the line, where the computer’s rounding"
+            " made its error term 0."
+        )
+    return Verdict(Kind.SETTLED, cause)
 
 
 def _unfinished(run: Run) -> Kind:

@@ -44,6 +44,13 @@ def table(name):
 SOUND = {
     "jump": (case(SQUARE, algorithm="pinv"), "settled", "jumps", []),
     "nothing pulls": (case(TWELVE, "perceptron"), "settled", "Every error term is 0", []),
+    # The bias is what rounding leaves of a zero, and it is all of the first point's score.
+    "on the line": (
+        case(Dataset("edge", [[0, 1], [-1, 0]], [1, -1]), "perceptron", start=(1e-16, 1, 0)),
+        "settled",
+        "lies on the line",
+        [],
+    ),
     "minimum": (case(TWELVE, rate=0.05), "settled", "minimum, 0.1555", []),
     "svm": (case(TWELVE, "hinge", l2=0.1), "settled", "minimum", []),
     "noise": (case(TWELVE, algorithm="single", rate=0.05), "settled", "noise is normal", []),
