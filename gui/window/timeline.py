@@ -88,6 +88,8 @@ class Timeline(Card):
         super().restyle()
         theme = self.theme
         self.setFixedHeight(theme.px(92))
+        # A card's usual margins would cut the letters above the epoch's number.
+        self.box.setContentsMargins(theme.padding, theme.px(3), theme.padding, theme.px(3))
         self._counter.setFixedWidth(theme.px(210))
         self.speed.setFixedWidth(
             max(text_width(self.speed.itemText(0), max(13, theme.small)) + theme.px(56), 1)

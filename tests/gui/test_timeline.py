@@ -181,3 +181,9 @@ def test_zoom_changes_the_size_of_the_text_and_ctrl_q_closes(app):
     assert count.fitting()[0] < normal
     app.press("Ctrl+Q")
     assert not app.window.isVisible()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+def test_the_words_above_the_epoch_have_their_whole_height(launch, size):
+    state = launch(size=size).workspace.timeline.state
+    assert state.height() >= state.height_for(state.width())
