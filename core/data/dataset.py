@@ -54,6 +54,7 @@ class HeldOut:
     source: Literal["share", "fresh", "table"] = "table"
     share: float = 0.0  # of a split
     rows: Floats = field(default_factory=lambda: np.empty(0))  # where a split took each from
+    name: str = ""  # of a second table
 
     def __post_init__(self) -> None:
         for name, shape in (("points", (-1, 2)), ("labels", (-1,)), ("rows", (-1,))):
@@ -66,7 +67,8 @@ class HeldOut:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return (self.source, self.share, *map(_bytes_of, (self.points, self.labels, self.rows)))
+        arrays = self.points, self.labels, self.rows
+        return (self.source, self.share, self.name, *map(_bytes_of, arrays))
 
 
 @dataclass(frozen=True, eq=False)

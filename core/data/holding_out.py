@@ -77,7 +77,7 @@ def with_table_held(data: Dataset, table: Dataset) -> Dataset:
     labels = np.array([label_of.get(name, np.nan) for name in table.class_names])[table.classes]
     swapped = table.axis_names[::-1] == data.axis_names != table.axis_names
     points = table.points[:, ::-1] if swapped else table.points
-    return replace(with_none_held(data), held_out=HeldOut(points, labels))
+    return replace(with_none_held(data), held_out=HeldOut(points, labels, name=table.name))
 
 
 def held_like(earlier: Dataset, data: Dataset, seed: int) -> Dataset:

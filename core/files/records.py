@@ -57,7 +57,8 @@ def dataset_from(record: schema.DataRecord) -> Dataset:
         check_sample(sample)
     held, aside = record.held_out, None
     if held:
-        aside = HeldOut(*_columns(held.points), held.source, held.share, np.array(held.rows))
+        rows = np.array(held.rows)
+        aside = HeldOut(*_columns(held.points), held.source, held.share, rows, held.name)
     points, labels = _columns(record.points)
     return Dataset(
         points=points, labels=labels, sample=sample, held_out=aside, **_fields(record, _DATA_FIELDS)
@@ -76,7 +77,9 @@ def data_record(data: Dataset) -> schema.DataRecord:
     held, aside = data.held_out, None
     if held:
         rows = tuple(held.rows.astype(int).tolist())
-        aside = schema.HeldOutRecord(source=held.source, share=held.share, rows=rows, points=[])
+        aside = schema.HeldOutRecord(
+            source=held.source, share=held.share, rows=rows, name=held.name, points=[]
+        )
     return schema.DataRecord(
         points=[], sample=sample, held_out=aside, **_fields(data, _DATA_FIELDS)
     )

@@ -42,6 +42,7 @@ class HeldOutRecord(Record):
     source: Literal["share", "fresh", "table"] = "table"
     share: Annotated[float, Field(ge=0, lt=1)] = 0.0
     rows: Annotated[tuple[Count, ...], Field(max_length=MAX_POINTS, fail_fast=True)] = ()
+    name: LongText = ""
     points: Points
 
 

@@ -72,9 +72,14 @@ class Request:
 def input_names(scenes: Iterable[Scene]) -> set[str]:
     """Return the names, in small letters, of the files that the points and the code came from."""
     scenes = list(scenes)
-    tables = (scene.experiment.data.name for scene in scenes)
-    code = (source.origin for source in sources_in(scenes))
-    return {PurePath(name).name.casefold() for name in (*tables, *code)}
+    names = []
+    for data in (scene.experiment.data for scene in scenes):
+        names.append(data.name)
+        if data.held_out:
+            names.append(data.held_out.name)
+    for source in sources_in(scenes):
+        names += [each.origin for each in (source, *source.modules)]
+    return {PurePath(name).name.casefold() for name in names}
 
 
 def check_output(output: Path, opened: Path | None, scenes: Iterable[Scene]) -> None:

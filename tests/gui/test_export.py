@@ -31,8 +31,9 @@ from main import main
 
 from .driver import wait_until
 from .projector import SVG, unpainted
-from .support import DISK_FAULTS, ROOT, break_the_disk, offers, use_table
+from .support import DISK_FAULTS, ROOT, break_the_disk, confirm, offers, use_table
 from .test_code import MINE
+from .test_import import hold_out
 
 PANELS = {
     "all": "Decision boundary",
@@ -447,23 +448,31 @@ def test_the_command_never_overwrites_its_input(export):
 @pytest.fixture
 def mine(launch, out):
     """A saved experiment, whose points and class came from files of the same stem."""
-    (out / "mine.py").write_text(MINE.format("y - s"))
+    (out / "gaps.py").write_text("def gap(y, s):\n    return y - s\n")
+    (out / "mine.py").write_text("from gaps import gap\n" + MINE.format("gap(y, s)"))
     (out / "mine.csv").write_text("a,b,kind\n1,2,no\n2,3,no\n4,1,yes\n5,0,yes\n")
     app = launch()
     use_table(app, out / "mine.csv")
+    (out / "held.csv").write_text("a,b,kind\n1,3,no\n5,1,yes\n")
+    hold_out(app, "table")
+    app.answer_file_dialog(out / "held.csv")
+    confirm(app)
     app.drop(out / "mine.py")
     app.press("Ctrl+S")
     app.answer_file_dialog(out / "mine.losslab")
     return app
 
 
-@pytest.mark.parametrize(("command", "name"), [("script", "mine.py"), ("points", "mine.csv")])
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [("script", "mine.py"), ("script", "gaps.py"), ("points", "mine.csv"), ("points", "held.csv")],
+)
 def test_no_export_replaces_the_file_that_the_code_or_the_points_came_from(
     mine, export, out, capsys, command, name
 ):
     before = (out / name).read_bytes()
     ask_to_export(mine, command)
-    assert Path(mine.dialogs()[0].selectedFiles()[0]).name == name.replace(".", "-losslab.")
+    assert Path(mine.dialogs()[0].selectedFiles()[0]).name == "mine-losslab" + Path(name).suffix
     mine.answer_file_dialog(out / name)
     assert f"came from {name}" in mine.status
     export(name, str(out / "mine.losslab"), "--trust", status=2)
@@ -487,7 +496,7 @@ def test_with_the_code_declined_only_the_points_are_exported(mine, launch, out):
         assert "has not been run" in dialog.trouble.text()
         dialog.reject()
         app.activate()
-    assert len(rows_of(export_from_menu(app, "points", out / "a.csv"))) == 5
+    assert len(rows_of(export_from_menu(app, "points", out / "a.csv"))) == 7
 
 
 @pytest.mark.parametrize("how", ["cancel", "quit"])
