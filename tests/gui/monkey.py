@@ -93,7 +93,8 @@ EXTREME_TABLES = {
     "far.csv": "a,b,c\n1000000000000.5,0.5,0\n1000000000001.5,7.5,1\n",
     "mine.py": "class Mine:\n def get_gradient(self, X, y, s):\n  return X.T @ (y - tanh(s))\n",
     "walk.py": (ROOT / "core" / "examples" / "adam.py").read_text(),
-    "model.py": cases_in("models")["half_way"].text,
+    # A file keeps only what a class needs, and the ledger would take the rest for lost.
+    "model.py": cases_in("models")["half_way"].text.partition("def plain")[0],
     "broken.py": "class Broken:\n def get_w(self, X, y):\n  return X[12]\n",
     "junk.losslab": '{"format": "losslab", "version": 1, "scenes": 3}',
 }
