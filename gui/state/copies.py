@@ -185,8 +185,8 @@ class Copies:
             encoded = lesson_file.content_of(content, path.name)
         with suppress(OSError):  # The write will report a folder that cannot be made.
             self._folder.mkdir(parents=True, exist_ok=True)
-        if not self._lock.isLocked():
-            self._lock.tryLock(0)
+            if not self._lock.isLocked():
+                self._lock.tryLock(0)
         if copy.path is not None:
             with suppress(OSError):  # Another window may have taken it over first.
                 copy.path = copy.path.replace(path)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -44,7 +45,9 @@ class Preferences:
     def save(self) -> None:
         """Write only what this window has changed, since another may have changed the rest."""
         lock = QLockFile(str(home() / "preferences.lock"))
-        lock.tryLock(_LOCK_WAIT_MS)
+        with suppress(OSError):  # The write will report a folder that cannot be made.
+            home().mkdir(parents=True, exist_ok=True)
+            lock.tryLock(_LOCK_WAIT_MS)
         try:
             mine, stored = asdict(self), asdict(load()[0])
             merged = stored | {name: mine[name] for name in mine if mine[name] != self._known[name]}

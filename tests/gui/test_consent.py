@@ -55,7 +55,8 @@ def test_trust_does_not_pass_to_a_file_that_overtakes_the_trusted_one(carriers):
 def test_padding_cannot_push_code_out_of_the_dialog(app, carriers):
     padding = " \\n" * 300 + "pass;" + " " * 9000 + "hidden = 1\\n"
     path = carriers[0]
-    path.write_text(path.read_text().replace("(y - s)\\n", "(y - s)\\n" + padding))
+    padded = path.read_text(encoding="utf-8").replace("(y - s)\\n", "(y - s)\\n" + padding)
+    path.write_text(padded, encoding="utf-8")
     app.drop(path)
     editor = app.dialogs()[0].findChild(QPlainTextEdit)
     assert editor.toPlainText().endswith("(y - s)\n\npass; … hidden = 1\n")

@@ -194,7 +194,7 @@ def test_a_lesson_is_saved_with_what_is_on_screen_beside_its_scenes(app, lesson,
     app.press("3", "Ctrl+S")
     assert not app.window.isWindowModified()
     assert lesson_file.read(lesson).scenes == written
-    assert lesson.parent.name not in lesson.read_text()
+    assert lesson.parent.name not in lesson.read_text(encoding="utf-8")
     app.close()
     app = launch(str(lesson))
     run = app.experiment

@@ -134,7 +134,7 @@ def test_a_sweep_is_saved_and_exported(app, tmp_path, launch):
         assert main(["export", str(tmp_path / "sweep.losslab"), "-o", str(tmp_path / name)]) == 0
     with (tmp_path / "history.csv").open(encoding="utf-8-sig") as file:
         assert [float(row["l2"]) for row in csv.DictReader(file)][::21] == app.scene.swept_values
-    assert "L2 strength" in (tmp_path / "picture.svg").read_text()
+    assert "L2 strength" in (tmp_path / "picture.svg").read_text(encoding="utf-8")
     again = launch(tmp_path / "sweep.losslab")
     assert again.scene.work == app.scene.work and on_stage(again) == ["boundary", "sweep"]
 

@@ -85,7 +85,7 @@ def test_a_scene_opens_with_the_tool_and_scores_the_line_at_its_answer(twelve, t
     twelve.press("Ctrl+N")
     twelve.drop(path)
     assert twelve.scene.view.your_line == line
-    stored = json.loads(path.read_text())
+    stored = json.loads(path.read_bytes())
     stored["scenes"][0] |= {"reveal": "answer", "captions": {"en": {"answer": "Here."}}}
     stored["scenes"][0]["view"] |= {"your_line": None, "hidden": ["line", "numbers"]}
     (path := tmp_path / "lesson.losslab").write_text(json.dumps(stored))
