@@ -249,7 +249,10 @@ REFUSED = {
         "password",
     ),
     "zip bomb": (lambda: zipped({SHEET: bytes(MAX_BYTES + 1)}), "Unpacked"),
-    "last cell": (lambda: xlsx_with('<row><c r="XFD1048576"><v>1</v></c></row>'), "far from"),
+    "last cell": (
+        lambda: xlsx_with('<row><c r="XFD1048576"><v>1</v></c></row>'),
+        "far from|spans more",  # An older python-calamine runs out of memory first.
+    ),
     "far cell": (lambda: xlsx_with('<row><c r="F1000000"><v>1</v></c></row>'), "spans more"),
     "last column": (lambda: xlsx_with('<row><c r="XFD9"><v>1</v></c></row>'), "1,000 columns"),
     "one long string, often": (

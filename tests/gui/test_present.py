@@ -270,7 +270,8 @@ def test_presenting_goes_on_where_the_screen_cannot_be_kept_awake(app, monkeypat
 
 
 def test_only_quit_and_about_may_move_to_the_application_menu_of_macos(app):
-    entries = [entry for menu in app.window.menus.actions() for entry in menu.menu().actions()]
+    titles = app.window.menus.actions()  # PySide6 6.10 forgets a menu along with its action.
+    entries = [entry for title in titles for entry in title.menu().actions()]
     roles = {entry.text(): entry.menuRole() for entry in entries if not entry.isSeparator()}
     role = QAction.MenuRole
     moved = {text: each for text, each in roles.items() if each != role.NoRole}

@@ -66,11 +66,9 @@ def test_every_rate_in_two_clicks_while_presenting(launch):
     assert app.status.startswith("η = 0.1: diverged Rate 0.1 is above this data’s limit")
     app.workspace.summon_bar()
     app.click(app.workspace.top_bar.buttons["compare"])
-    (outcomes,) = (
-        each.menu() for each in QApplication.activePopupWidget().actions() if each.menu()
-    )
+    (outcomes,) = (each for each in QApplication.activePopupWidget().actions() if each.menu())
     QApplication.activePopupWidget().hide()
-    outcomes.actions()[1].trigger()
+    outcomes.menu().actions()[1].trigger()
     assert "Mistakes" in words(plot)
 
 
