@@ -1,7 +1,6 @@
 """The learning curve plots a measure of each run against the epoch, up to the cursor."""
 
 import math
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -14,8 +13,17 @@ from losslab.core.scenes.panels import LEARNING, Measure
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds
-from losslab.core.support.arrays import Floats, Indices
+from losslab.core.support.arrays import Floats
 from losslab.gui.panels.curve_names import NamedPath, name_merged
+from losslab.gui.panels.learning_series import (
+    Series,
+    curves_in,
+    in_fan,
+    series_of,
+    sets_of,
+    unit_of,
+    value_now,
+)
 from losslab.gui.panels.names import class_name
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols
@@ -34,41 +42,8 @@ MEASURES: dict[Measure, Message] = {
     "norm": Message("‖w‖"),
     "updates": Message("updates"),
 }
-_BUCKETS = 110
-_HUGE = 1e300  # a difference of two such values is still finite
 _EXPLOSION = 30  # times the first cost
 _NAMES_SHARE = 0.42  # of the plot's width, at most
-
-
-def value_now(trace: Trace, measure: Measure, held_out: bool = False) -> float:
-    if measure != "updates":
-        return float(getattr(trace, f"held_{measure}" if held_out else measure))
-    return (
-        float(trace.changes[trace.counted - 1])
-        if trace.changes is not None and trace.counted
-        else 0.0
-    )
-
-
-def _sets(scene: Scene) -> tuple[bool, ...]:
-    """Tell, for each of a run's curves, whether it is that of the held-out points."""
-    if scene.tested and scene.view.of(LEARNING).measure in ("cost", "mistakes"):
-        return False, True
-    return (False,)
-
-
-def _curves(frame: Frame) -> list[tuple[Trace, bool]]:
-    """Of a sweep's other runs, only the training curves of those that stay sound are drawn."""
-    curves = [(trace, held) for trace in frame.traces for held in _sets(frame.scene)]
-    return [
-        (trace, held)
-        for trace, held in curves
-        if not _in_fan(frame, trace) or not (held or trace.run.diverged)
-    ]
-
-
-def _in_fan(frame: Frame, trace: Trace) -> bool:
-    return bool(frame.scene.swept) and trace is not frame.chosen
 
 
 def _explodes(trace: Trace) -> bool:
@@ -81,70 +56,6 @@ def _differ_by_l2(scene: Scene) -> bool:
     """Tell whether a training curve includes a term that its held-out curve leaves out."""
     costs_of_both = scene.tested and scene.view.of(LEARNING).measure == "cost"
     return costs_of_both and any(run.l2 for run in scene.experiments)
-
-
-def _unit(scene: Scene, held_out: bool) -> float:
-    """Mistakes in sets of different sizes can be compared only as percentages."""
-    data = scene.experiment.data
-    if scene.view.of(LEARNING).measure != "mistakes" or not scene.tested:
-        return 1.0
-    return 100 / (data.held_count if held_out else len(data))
-
-
-@dataclass(frozen=True)
-class _Series:
-    """A series is a history thinned to a few of its own (ln(1 + epoch), value) points.
-
-    Where it swings faster than the plot can show, `upper` follows its peaks and `lower` its
-    troughs. Elsewhere they are the same. Both end at the cursor.
-    """
-
-    trace: Trace
-    held_out: bool
-    upper: Floats
-    lower: Floats
-
-
-def _history(trace: Trace, measure: Measure, held_out: bool) -> Floats:
-    run, count = trace.run, trace.cursor.epoch + 1
-    if measure == "norm":
-        return np.asarray(np.hypot.reduce(run.weights[:count], axis=1))
-    if measure == "updates":
-        # Epoch 0 is the start, which no update made.
-        return np.append(0.0, () if trace.changes is None else trace.changes[: trace.counted])
-    if measure == "cost":
-        return (run.held_costs if held_out else run.costs)[:count]
-    return (trace.whole.held_mistakes if held_out else trace.whole.mistakes)[:count].astype(float)
-
-
-def _peaks_and_troughs(values: Floats, last_epoch: int) -> tuple[Indices, Indices]:
-    """Choose two epochs in each bucket. The buckets are equally wide on screen."""
-    starts = np.expm1(np.linspace(0, math.log1p(last_epoch), _BUCKETS)).astype(np.intp)
-    starts = np.unique(starts[starts < len(values)])
-    ends = np.append(starts[1:], len(values))
-    steps = np.diff(values, prepend=values[0])
-    swings = np.logical_or.reduceat(steps > 0, starts) & np.logical_or.reduceat(steps < 0, starts)
-    peaks, troughs = ends - 1, ends - 1
-    for bucket in np.flatnonzero(swings):
-        stretch = values[starts[bucket] : ends[bucket]]
-        peaks[bucket] = starts[bucket] + stretch.argmax()
-        troughs[bucket] = starts[bucket] + stretch.argmin()
-    return peaks, troughs
-
-
-def _series(frame: Frame, trace: Trace, held_out: bool) -> _Series:
-    measure, unit = frame.scene.view.of(LEARNING).measure, _unit(frame.scene, held_out)
-    latest = np.clip(unit * value_now(trace, measure, held_out), -_HUGE, _HUGE)
-    if trace.experiment.one_step:  # a level for the others to reach
-        level = np.array([(0, latest), (math.log1p(frame.cursor.epoch), latest)])
-        return _Series(trace, held_out, level, level)
-    values = np.clip(unit * _history(trace, measure, held_out), -_HUGE, _HUGE)
-    now = trace.cursor.epoch + trace.cursor.update / trace.experiment.updates_per_epoch
-    upper, lower = (
-        np.column_stack([np.log1p(np.append(epochs, now)), np.append(values[epochs], latest)])
-        for epochs in _peaks_and_troughs(values, trace.experiment.epochs)
-    )
-    return _Series(trace, held_out, upper, lower)
 
 
 def _dashes(canvas: Canvas, path: Floats) -> tuple[Floats, Floats]:
@@ -162,7 +73,7 @@ def _dashes(canvas: Canvas, path: Floats) -> tuple[Floats, Floats]:
 class LearningPlot(Plot):
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Learning curve"), intents)
-        self._series: list[_Series] = []
+        self._series: list[Series] = []
         self._unit: float | None = None  # set where the axis is logarithmic beyond it
         self._limits = 0.0, 1.0  # the heights at which a curve that leaves the plot waits
 
@@ -174,13 +85,13 @@ class LearningPlot(Plot):
     def _placed(self, path: Floats) -> Floats:
         return np.column_stack([path[:, 0], self._height(path[:, 1]).clip(*self._limits)])
 
-    def _leaves(self, series: _Series) -> int:
+    def _leaves(self, series: Series) -> int:
         """Return 1 if the curve has gone out at the top, −1 if at the bottom, and else 0."""
         height, (bottom, top) = float(self._height(series.upper[-1:, 1])[0]), self._limits
         slack = 1e-6 * (top - bottom)
         return (height > top + slack) - (height < bottom - slack)
 
-    def _drawn(self, series: _Series) -> tuple[Floats, Floats]:
+    def _drawn(self, series: Series) -> tuple[Floats, Floats]:
         """Return the upper and lower paths. They stop at the edge, if they leave for good."""
         upper, lower = self._placed(series.upper), self._placed(series.lower)
         if not self._leaves(series):
@@ -198,7 +109,7 @@ class LearningPlot(Plot):
 
     def axes(self, frame: Frame) -> Axes:
         measure, last = frame.scene.view.of(LEARNING).measure, frame.scene.experiment.epochs
-        series = [_series(frame, trace, held) for trace, held in _curves(frame)]
+        series = [series_of(frame, trace, held) for trace, held in curves_in(frame)]
         self._series = sorted(
             (s for s in series if not np.isnan(s.upper).any()),
             key=lambda s: s.trace is frame.chosen,
@@ -215,7 +126,7 @@ class LearningPlot(Plot):
         self._limits = bottom, top
         room, right = 0.09 * (top - bottom), math.log1p(last)
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
-        named = (each for each in series if not _in_fan(frame, each.trace))
+        named = (each for each in series if not in_fan(frame, each.trace))
         names = [text_width(self._name(frame, each), self.theme.small) for each in named]
         share = (
             min(_NAMES_SHARE, (max(names) + 1.6 * self.theme.small) / (0.85 * self.width() + 1))
@@ -225,7 +136,7 @@ class LearningPlot(Plot):
         bounds = Bounds(-0.015 * right, right / (1 - share), bottom - room, top + room)
         epochs = tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last))
         # Only a plot with the stage to itself has the room to name its axes.
-        roomy, shares = self.height() > 22 * self.theme.small, _unit(frame.scene, False) != 1
+        roomy, shares = self.height() > 22 * self.theme.small, unit_of(frame.scene, False) != 1
         title = tr("% wrong") if shares else str(MEASURES[measure])
         return Axes(
             bounds,
@@ -241,7 +152,7 @@ class LearningPlot(Plot):
         text = elided(text, self.theme.small, box.width())
         return [Heading(box, text, self.theme.colours.muted, RIGHT, bold=False)]
 
-    def _name(self, frame: Frame, series: _Series) -> str:
+    def _name(self, frame: Frame, series: Series) -> str:
         part = tr("held out") if series.held_out else tr("training")
         if len(frame.traces) == 1:
             return part
@@ -294,7 +205,7 @@ class LearningPlot(Plot):
             return
         canvas.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
         for series in self._series:
-            if _in_fan(frame, series.trace):
+            if in_fan(frame, series.trace):
                 path, colour = self._placed(series.upper), theme.line_colour(series.trace.colour)
                 canvas.segments(
                     path[:-1], path[1:], mixed(theme.colours.card, colour, 0.6), theme.hairline
@@ -304,7 +215,7 @@ class LearningPlot(Plot):
         if len(self._series) > 1:
             self._name_curves(canvas, frame)
 
-    def _draw_series(self, canvas: Canvas, series: _Series, chosen: bool) -> None:
+    def _draw_series(self, canvas: Canvas, series: Series, chosen: bool) -> None:
         theme = self.theme
         colour, card = theme.line_colour(series.trace.colour), theme.colours.card
         upper, lower = self._drawn(series)
@@ -334,7 +245,7 @@ class LearningPlot(Plot):
         size, area = self.theme.small, canvas.area
         # With too little room for every name, those of the chosen run come first.
         edge, line = 0.75 * size + self.theme.px(6), 1.1 * size
-        named = [each for each in self._series if not _in_fan(frame, each.trace)]
+        named = [each for each in self._series if not in_fan(frame, each.trace)]
         named = named[-max(1, int((area.height() - 2 * edge) / line) + 1) :]
         if frame.at_end:  # During play, the names would leap about.
             curves = [
@@ -369,7 +280,7 @@ class LearningPlot(Plot):
 def _figures(trace: Trace, scene: Scene) -> str:
     measure = scene.view.of(LEARNING).measure
     now = [
-        number(value_now(trace, measure, held), 3 if scene.tested else 4) for held in _sets(scene)
+        number(value_now(trace, measure, held), 3 if scene.tested else 4) for held in sets_of(scene)
     ]
     text = f"{MEASURES[measure]} {now[0]}"
     if measure == "updates" and trace.changes is not None:
