@@ -15,15 +15,11 @@ from .trials import tried
 from .verdict import Fix, Kind, Verdict
 
 
-def judge(run: Run, tested: bool = True) -> Iterator[Verdict | None]:
-    """Unless `tested`, it says nothing of the held-out points."""
-    verdict = yield from _of_training(run, tested)
-    called = run.experiment.called_positive(run.experiment.denoise(run.weights[-1]))
-    yield with_predictions(verdict, run, called.astype(int))
-
-
 def judge_training(run: Run, tested: bool) -> Iterator[Verdict | None]:
-    """Judge all but the predictions, which depend on the threshold."""
+    """Judge all but the predictions, which depend on the threshold.
+
+    Unless `tested`, it says nothing of the held-out points.
+    """
     verdict = yield from _of_training(run, tested)
     yield verdict
 

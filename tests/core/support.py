@@ -12,7 +12,7 @@ from losslab.core.runs.algorithm_list import ALGORITHMS
 from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.run import finish, train
 from losslab.core.scenes.frame import frames_of
-from losslab.core.verdicts.judging import judge
+from losslab.core.verdicts.judging import judge_training, with_predictions
 
 SQUARE = built_in("unit-square")
 TWELVE = built_in("twelve")
@@ -82,4 +82,5 @@ def frame_of(scene):
 
 
 def verdict_of(run):
-    return finish(judge(run))
+    called = run.experiment.called_positive(run.experiment.denoise(run.weights[-1]))
+    return with_predictions(finish(judge_training(run, tested=True)), run, called.astype(int))

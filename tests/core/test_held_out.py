@@ -26,9 +26,8 @@ from losslab.core.scenes.frame import frames_of
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
 from losslab.core.verdicts.bound import bound_of
-from losslab.core.verdicts.judging import judge
 
-from .support import SQUARE, TWELVE, XOR
+from .support import SQUARE, TWELVE, XOR, verdict_of
 
 FEW, RARE = built_in("few"), built_in("rare")
 LINE = Experiment(FEW, cost=cost_named("logistic"), epochs=5000)
@@ -67,7 +66,7 @@ def test_changing_a_held_out_point_never_changes_a_weight(algorithm):
             set_up(data), algorithm=ALGORITHMS[algorithm], standardise=True, epochs=30
         )
         run = finish(train(experiment))
-        return run.states.tolist(), experiment.rate, experiment.safe_rate, finish(judge(run)).kind
+        return run.states.tolist(), experiment.rate, experiment.safe_rate, verdict_of(run).kind
 
     expected = outcome(with_none_held(replace(data, held_out=None)))
     for _ in range(4):

@@ -13,7 +13,7 @@ from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import train
 from losslab.core.verdicts import trials
 from losslab.core.verdicts.diagnosis import diagnose
-from losslab.core.verdicts.judging import judge
+from losslab.core.verdicts.judging import judge_training
 from losslab.core.verdicts.optimum import find_minimum, partly_separable, separable
 
 from .support import CROSSED, INCOMES, SQUARE, START, TWELVE, XOR, experiment_of, run_of, verdict_of
@@ -344,7 +344,7 @@ def test_a_fix_for_many_points_is_tried_on_a_sample_and_works_on_all(cost, monke
     run = run_of(set_up(built_in("moons", Sample(60_000))), cost=cost, rate=0.01, epochs=500)
     sizes = []
     monkeypatch.setattr(trials, "train", lambda each: sizes.append(len(each.data)) or train(each))
-    *pauses, verdict = judge(run)
+    *pauses, verdict = judge_training(run, tested=True)
     assert verdict.fault and set(pauses) == {None} and max(sizes) <= 2002
     mended = run_of(verdict.fixes[0].experiment)
     assert not diagnose(mended).fault and mended.costs[-1] < run.costs[-1]
