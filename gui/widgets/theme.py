@@ -28,6 +28,7 @@ class Palette:
     certain: tuple[str, str]  # where the probability is 0, then 1
     lines: tuple[str, ...]  # they differ in lightness too, for those who cannot tell some hues
     ramp: tuple[str, ...]  # for a sweep's runs, from the least value to the greatest
+    units: tuple[str, ...]  # for the units of a hidden layer
 
 
 LIGHT = Palette(
@@ -38,6 +39,7 @@ LIGHT = Palette(
     certain=("#F6D88E", "#A9D1EC"),
     lines=("#6B2A9A", "#323446", "#006042", "#BC186B", "#866708", "#0871A9", "#720000", "#4100F2"),
     ramp=("#00855F", "#0F7BA8", "#3D55D1", "#8A35B8", "#C81E6E", "#D1480B"),
+    units=("#00796B", "#5B4BD6", "#8D5524", "#557A00", "#C9301C", "#B0389B", "#4F6478", "#0A7A9E"),
 )  # fmt: skip
 DARK = Palette(
     page="#0E1218", card="#191F29", edge="#303948", shade="#222935",
@@ -47,6 +49,7 @@ DARK = Palette(
     certain=("#54421A", "#174768"),
     lines=("#CE7DFE", "#DCFAFA", "#3CEEA2", "#FF7284", "#EAA600", "#00B5B5", "#FFED0D", "#AEC4FC"),
     ramp=("#45D6A0", "#55C6EE", "#93A5FF", "#CF97F7", "#FF8DBD", "#FFA06B"),
+    units=("#3FD0BC", "#A79CFF", "#D9A877", "#A5D14A", "#FF8873", "#F08BDF", "#A9BCCF", "#5CCDF2"),
 )  # fmt: skip
 
 
@@ -127,6 +130,10 @@ class Theme:
         if position >= 100:
             return _along(self.colours.ramp, position / 100 - 1)
         return self.colours.lines[position % len(self.colours.lines)]
+
+    def unit_colour(self, unit: int) -> str:
+        """Return the colour of a hidden unit, counted from 0."""
+        return self.colours.units[unit]
 
     def tint(self, colour: str) -> str:
         """Return a background that `colour` can be read on."""
