@@ -147,6 +147,7 @@ class ViewRecord(Record):
     drawing: bool = False
     your_line: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
     bound: bool = False
+    unit: Count | None = None
     threshold: Annotated[float, Field(ge=-1e200, le=1e200)] = 0.0
     cell: tuple[Count, Count] | None = None
     on_training: bool = False

@@ -24,7 +24,6 @@ from .trace import Trace, Wander
 from .turned_line import turned_by
 
 MOST_WANDERED = 200_000  # the updates of one run that weight space draws
-SUPPORT_MARGIN = 1.05  # support vectors jitter around m = 1, so exactly 1 would flicker
 
 
 class Fetch(Protocol):

@@ -63,6 +63,7 @@ class View:
     drawing: bool = False  # a drag across the plane draws the user's own line
     your_line: YourLine | None = None
     bound: bool = False  # the perceptron's R and γ are drawn
+    unit: int | None = None  # the picked hidden unit, from 0; one that a run lacks counts as none
 
     side: str = LEARNING.name  # the panel in the third card
     stage: tuple[str, ...] = ()  # one panel alone, or two side by side, in place of the three cards
@@ -135,6 +136,11 @@ class View:
 
     def shows(self, layer: str) -> bool:
         return layer not in self.hidden
+
+    @property
+    def shows_pulls(self) -> bool:
+        """Whether points wear halos. They hide with the line, whose place they would give away."""
+        return self.pulls and self.shows("line")
 
 
 def plane_is_drawable(bounds: Bounds) -> bool:

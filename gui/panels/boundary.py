@@ -275,7 +275,7 @@ class BoundaryCard(PanelCard):
                 trace.experiment.cost.log_odds and not trace.classes for trace in frame.traces
             ),
             "bound": is_one_point_perceptron(experiment),
-            "pulls": True,
+            "pulls": view.shows("line"),
             "drawing": True,
         }
         for name, button in self.switches.items():

@@ -234,7 +234,7 @@ class BoundaryPicture:
         canvas, lead, radius, theme = self.canvas, self.lead, self.radius, self.theme
         places = partial(places_of, self.data, mapping=canvas, radius=radius)
         rows = self._in_place(pulls.moving_rows(self.frame))
-        if lead and self.view.pulls:
+        if lead and self.view.shows_pulls:
             colour = theme.line_colour(lead.colour)
             pulls.draw_pulls(
                 canvas, places(rows), pulls.pull_of(lead, lead.standing(rows)), radius, colour

@@ -52,7 +52,7 @@ def _passing_now(frame: Frame) -> _Passing:
     if trace is None:
         return _Passing(False, False, False)
     in_play = trace.update is not None and len(trace.update.batch) < len(scene.experiment.data)
-    back = scene.view.pulls and any(
+    back = scene.view.shows_pulls and any(
         pulls.pull_of(trace, trace.standing(pulls.moving_rows(frame))) < 0
     )
     return _Passing(trace.mistakes > MOST_RINGS, in_play, back)
@@ -89,10 +89,15 @@ def _keys(frame: Frame, theme: Theme, passing: _Passing) -> list[_Key]:
         keys.append(
             _Key(tr("in play"), symbols.disc(theme, 0.5 * size, None, theme.colours.accent))
         )
-    if view.probability and trace.experiment.cost.log_odds and not data.many_classes:
+    shaded = view.probability and view.shows("regions") and not data.many_classes
+    if shaded and trace.experiment.cost.log_odds:
         shades = (theme.colours.certain[0], theme.colours.card, theme.colours.certain[1])
-        keys.append(_Key(tr("P(+1), 0 to 1"), None, shades=shades))
-    if view.pulls:
+        text = tr("P(+1), 0 to 1")
+        shown = [scene.experiment] if scene.overlaid else scene.experiments
+        if any(run.balanced for run in shown):
+            text += f" ({tr('shifted by balancing')})"
+        keys.append(_Key(text, None, shades=shades))
+    if view.shows_pulls:
         colour = theme.line_colour(trace.colour)
         text = tr("support vector") if pulls.marks_support(trace) else tr("pull, |r|")
         keys.append(_Key(text, symbols.halo(theme, 0.55 * size, colour, False)))

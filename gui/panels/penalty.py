@@ -134,7 +134,7 @@ class PenaltyPlot(Plot):
     def _draw_riders(self, canvas: Canvas, frame: Frame, trace: Trace) -> None:
         rows, standing, true, shown = self._riders(frame, trace)
         theme, radius = self.theme, self._radius(frame)
-        if frame.scene.view.pulls:
+        if frame.scene.view.shows_pulls:
             colour = theme.line_colour(trace.colour)
             pulls.draw_pulls(canvas, shown, pulls.pull_of(trace, standing), radius, colour)
         beyond = (true != shown).any(axis=1)

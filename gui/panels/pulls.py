@@ -1,8 +1,8 @@
-"""In both plots, a point wears marks that say how hard it pulls and whether it is picked out."""
+"""Halos that show how hard each point pulls, and marks on the points that are picked out."""
 
 import numpy as np
 
-from losslab.core.scenes.frame import SUPPORT_MARGIN, Frame
+from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.trace import Standing, Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.plotting import symbols
@@ -10,6 +10,8 @@ from losslab.gui.plotting.canvas import Canvas
 
 MOST_MOVING = 200
 MOST_RINGED = 60
+# A support vector's margin is at most 1, but descent jitters around that and a solver rounds it.
+_SUPPORT_IN_DESCENT, _SUPPORT_WHEN_SOLVED = 1.05, 1.001
 
 
 def moving_rows(frame: Frame) -> Indices:
@@ -23,13 +25,17 @@ def moving_rows(frame: Frame) -> Indices:
 
 
 def marks_support(trace: Trace) -> bool:
-    return trace.experiment.cost.margin_band and trace.experiment.l2 > 0
+    """Tell whether the run is an SVM: hinge with L2, or solved for the widest margin."""
+    run = trace.experiment
+    solved = run.one_step and run.algorithm.takes_cost and not run.algorithm.named
+    return run.cost.margin_band and (run.l2 > 0 or solved)
 
 
 def pull_of(trace: Trace, standing: Standing) -> Floats:
     """Return y·c·r. Above 0 a point wants more margin, and below 0 it wants less."""
     if marks_support(trace):
-        return (standing.margins < SUPPORT_MARGIN).astype(float)
+        limit = _SUPPORT_WHEN_SOLVED if trace.experiment.one_step else _SUPPORT_IN_DESCENT
+        return (standing.margins < limit).astype(float)
     return np.nan_to_num(standing.labels * standing.importances * standing.errors)
 
 

@@ -66,7 +66,8 @@ def describe_spot(trace: Trace, spot: Floats) -> str:
     of = called if trace.classes else 1
     if (probability := trace.probability(rows[0], of)) is not None:
         symbol = tr("normalised P") if trace.classes else f"P({class_name(data, 1)})"
-        said.append(f"{symbol} {_equal_to(probability)}")
+        shifted = f" ({tr('shifted by balancing')})" if trace.experiment.balanced else ""
+        said.append(f"{symbol} {_equal_to(probability)}{shifted}")
     return "   ".join(said)
 
 
