@@ -14,6 +14,16 @@ if sys.platform == "win32":
     importlib.import_module("losslab.gui")  # it must come before Qt, which pytest-qt imports
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[t for t in items if t.get_closest_marker("slow")])
+        items[:] = [test for test in items if not test.get_closest_marker("slow")]
+
+
 @pytest.fixture(scope="session")
 def qapp_cls():
     from losslab.gui.window.app import Application

@@ -15,6 +15,7 @@ from packaging.requirements import Requirement
 
 from scripts import bootstrap
 
+pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts")
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="is about Windows")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="is about Linux")

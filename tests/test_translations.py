@@ -133,6 +133,7 @@ def test_english_is_told_from_portuguese():
     assert english_in(said) == {"Settled", "Never marked"}
 
 
+@pytest.mark.slow
 @touring
 def test_the_lesson_shows_no_english(launch):  # noqa: F811
     sights = tour(launch, (1280, 720), "pt_BR")

@@ -30,6 +30,7 @@ BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 PACKAGED = sys.platform == "linux" and bootstrap.browser_packages()
 pytestmark = [
     pytest.mark.skipif(not (BROWSER or PACKAGED), reason="this system has no Chromium package"),
+    pytest.mark.slow,
     pytest.mark.xdist_group("web"),  # so that the lesson's page is exported once
 ]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]

@@ -18,6 +18,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_any_actions_in_any_order_leave_a_true_picture(launch, tmp_path, seed):
     monkey = Monkey(launch, tmp_path, seed)

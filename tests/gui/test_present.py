@@ -28,6 +28,7 @@ from .projector import (
 )
 
 
+@pytest.mark.slow
 @touring
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
@@ -56,6 +57,7 @@ def test_no_panel_has_small_text_at_1080p_off_the_script(launch, language):
     assert small == {}
 
 
+@pytest.mark.slow
 @touring
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)], ids=str)
@@ -77,6 +79,7 @@ def test_contrast_is_measured_as_wcag_does():
     assert contrast("#777777", "#ffffff") == pytest.approx(4.48, abs=0.005)
 
 
+@pytest.mark.slow
 @touring
 @pytest.mark.parametrize("language", ["en", "pt_BR"], ids=["light", "dark"])
 def test_all_text_of_the_lesson_stands_out_from_its_background(launch, language):

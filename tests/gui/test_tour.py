@@ -14,6 +14,8 @@ from .projector import texts
 from .support import BLUE, like
 from .tour import steps
 
+pytestmark = pytest.mark.slow
+
 # At each picture, the figures that the tour quotes.
 QUOTED = {
     "run": ["1 of 20"],

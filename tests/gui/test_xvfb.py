@@ -14,7 +14,10 @@ from PIL import ImageColor, ImageGrab
 
 from losslab.gui.widgets.theme import LIGHT
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Xvfb is for Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Xvfb is for Linux"),
+]
 
 MAIN = Path(__file__).parents[2] / "main.py"
 PURPLE, _, GREEN, *_ = LIGHT.lines
