@@ -71,7 +71,7 @@ def _status_of(words: list[str], started: Callable[[], None]) -> int:
 
 
 def _run(words: list[str], started: Callable[[], None]) -> int:
-    from losslab.core.support import child
+    from losslab.core.plumbing import child
 
     if words == [child.FLAG]:
         child.serve()

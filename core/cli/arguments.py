@@ -7,13 +7,13 @@ from typing import Any, NoReturn, TypeVar
 
 from ..data.catalogue import BUILT_IN
 from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_whole, tr
+from ..plumbing.limits import check_names
 from ..runs.algorithm_list import ALGORITHMS
 from ..runs.cost_list import COSTS
 from ..runs.experiment import NUMBERS, SETTINGS, SWITCHES
 from ..runs.settings import OWN_PREFIX
 from ..runs.sweep import MOST_SWEPT
 from ..scenes.panels import PANELS, WHOLE_VIEW
-from ..support.limits import check_names
 from ..support.version import VERSION
 from .code_flags import add_call_options
 from .data_source import add_table_options

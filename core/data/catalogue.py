@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..i18n.language import Message
+from ..plumbing.limits import MAX_SEED, check_range
 from ..support.arrays import Floats, Indices
-from ..support.limits import MAX_SEED, check_range
 from .dataset import MAX_POINTS, Dataset, HeldOut, Sample
 
 MAX_NOISE = 2.0

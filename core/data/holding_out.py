@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..i18n.language import InputError, Message
-from ..support.limits import MAX_SEED
+from ..plumbing.limits import MAX_SEED
 from .catalogue import built_in
 from .dataset import Dataset, HeldOut
 

@@ -13,11 +13,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from ..data.dataset import Dataset, HeldOut
 from ..i18n.language import InputError, Message
+from ..plumbing.atomic import reason
+from ..plumbing.decoding import text_of
 from ..scenes.carried_code import extract_in, sources_in
 from ..scenes.lesson import Document, Resume, points_in
 from ..scenes.scene import Attempt, Scene
-from ..support.atomic import reason
-from ..support.decoding import text_of
 from . import records, schema, version1
 
 # A point takes at most 76 bytes, so whatever is opened can be written again, with room for text.

@@ -10,6 +10,7 @@ from ..data.catalogue import BUILT_IN, GENERATED, check_sample
 from ..data.dataset import Dataset, HeldOut, Sample
 from ..formula.cost import cost_named
 from ..i18n.language import InputError, Message
+from ..plumbing.limits import check_names
 from ..runs.algorithm_list import FULL_BATCH, Algorithm, algorithm_named
 from ..runs.experiment import SETTINGS, Experiment
 from ..runs.run import Cursor
@@ -19,7 +20,6 @@ from ..scenes.scene import MOST_KEPT, Attempt, Caption, Scene
 from ..scenes.view import Bounds, View
 from ..scenes.your_line import YourLine
 from ..support.arrays import Floats
-from ..support.limits import check_names
 from ..usercode.call import Argument, ModelCall
 from ..usercode.signatures import HANDED_ON
 from ..usercode.source import ClassName, Source

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..i18n.language import InputError, Message
-from ..support.limits import check_names
+from ..plumbing.limits import check_names
 from . import schema
 from .schema import Box, CaptionRecord, Count, DataRecord, Names, Record, Text
 

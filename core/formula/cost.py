@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from ..i18n.language import Message
+from ..plumbing.limits import check_names
 from ..runs.cost_list import COSTS, Cost
 from ..support.arrays import Floats
-from ..support.limits import check_names
 from .cost_table import CostTable
 from .derivatives import Expression, Values
 from .parser import parse

@@ -14,9 +14,9 @@ import numpy as np
 
 from ..algorithms import SGD, Momentum, PseudoInverse, TrainingAlgorithm
 from ..i18n.language import Message
+from ..plumbing.limits import check_names
 from ..support import descent
 from ..support.arrays import Floats
-from ..support.limits import check_names
 from ..support.parameters import arguments_of
 from . import scikit_learn
 from .cost_list import Cost

@@ -10,9 +10,9 @@ from ..algorithms import SGD, Problem, TrainingAlgorithm
 from ..data.dataset import Dataset
 from ..data.features import Design, design_of
 from ..i18n.language import InputError, Message
+from ..plumbing.limits import MAX_SEED
 from ..support import descent, stability
 from ..support.arrays import Floats, Indices, Mask
-from ..support.limits import MAX_SEED
 from .algorithm_list import FULL_BATCH, Algorithm
 from .cost_list import WIDROW_HOFF, Cost
 from .settings import MAX_WEIGHT, Extras, Number, Start, Switch, declare, declared_in

@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike
 
 from ..algorithms import Problem, TrainingAlgorithm
 from ..i18n.language import InputError, Message, number
+from ..plumbing.child import Child, ChildEnded
 from ..support import stability
 from ..support.arrays import Floats
-from ..support.child import Child, ChildEnded
 from .cost_list import COSTS, HINGE, LOGISTIC, WIDROW_HOFF, Cost
 
 _MOST_ITERATIONS = 10_000_000  # of an SVM's solver, which unscaled features can keep busy for ever

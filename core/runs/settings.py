@@ -10,7 +10,7 @@ from typing import Any
 
 from ..data.features import EXTRA_SYMBOLS
 from ..i18n.language import Message, number, tr, vector, whole
-from ..support.limits import check_names, check_range
+from ..plumbing.limits import check_names, check_range
 
 MAX_WEIGHT = 1e100
 

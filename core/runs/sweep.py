@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..i18n.language import InputError, Message
+from ..plumbing.limits import check_range
 from ..support import stability
 from ..support.arrays import Floats
-from ..support.limits import check_range
 from .experiment import SETTINGS, Experiment, tidy_weights
 from .one_vs_rest import OneVsRest, train_classes
 from .run import Run, train

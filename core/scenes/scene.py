@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..i18n.language import InputError, Message, current_language
+from ..plumbing.limits import check_names
 from ..runs import sweep
 from ..runs.cost_list import COSTS, Cost
 from ..runs.experiment import Experiment
 from ..runs.run import Cursor
 from ..runs.settings import Number, Setting
-from ..support.limits import check_names
 from ..usercode.user_code import UserClass
 from ..verdicts.bound import is_one_point_perceptron
 from .colours import COLOURS, colour_of, colours_along, colours_for

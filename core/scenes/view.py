@@ -8,7 +8,7 @@ import numpy as np
 from ..data.dataset import MAX_COORDINATE, Dataset
 from ..formula.cost import FIRST_FORMULA, typed_cost
 from ..i18n.language import InputError, Message
-from ..support.limits import check_names
+from ..plumbing.limits import check_names
 from .geometry import Bounds as Bounds
 from .panels import (
     BOUNDARY,

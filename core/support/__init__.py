@@ -1,1 +1,1 @@
-"""What the recipe and the app both lean on: checks, floating-point care and plumbing."""
+"""What the recipe leans on: checks, divergence, floating-point care and parameters."""

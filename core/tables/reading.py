@@ -7,9 +7,9 @@ from math import inf
 from pathlib import Path
 
 from ..i18n.language import InputError, Message, tr
+from ..plumbing.child import ChildEnded, Result, in_child
+from ..plumbing.decoding import UNICODE, encoding_of
 from ..runs.run import finish
-from ..support.child import ChildEnded, Result, in_child
-from ..support.decoding import UNICODE, encoding_of
 from .cells import is_word, listed, quoted
 from .choice import Choice, guess_choice, matches
 from .encodings import ENCODINGS, encoding_title

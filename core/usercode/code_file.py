@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..i18n.language import InputError, Message
-from ..support.atomic import reason
-from ..support.decoding import text_of
+from ..plumbing.atomic import reason
+from ..plumbing.decoding import text_of
 from .source import CELL_MARK, MAX_MODULES, CodeError, Source
 from .statements import imported_by
 

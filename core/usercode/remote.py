@@ -11,8 +11,8 @@ from typing import TypeVar
 import numpy as np
 
 from ..i18n.language import Message
+from ..plumbing.child import Child, ChildEnded
 from ..support.arrays import Floats
-from ..support.child import Child, ChildEnded
 from . import running
 from .probing import Profile
 from .source import ClassName, CodeError, Source

@@ -14,12 +14,12 @@ import numpy as np
 
 from losslab.core.cli.arguments import SHOWN
 from losslab.core.data.dataset import MAX_CLASSES, MAX_POINTS, Dataset, labels_for
+from losslab.core.plumbing.child import finding, own_command
 from losslab.core.runs.algorithm_list import ALGORITHMS, PSEUDO_INVERSE
 from losslab.core.runs.cost_list import COSTS
 from losslab.core.runs.experiment import SETTINGS, Experiment
 from losslab.core.scenes.scene import MOST_KEPT
 from losslab.core.support import checks, descent
-from losslab.core.support.child import finding, own_command
 from losslab.core.support.parameters import arguments_of, is_ours
 from losslab.core.usercode.definitions import CALLERS_PATH
 from losslab.core.usercode.live import arguments_held_by, class_name_of, own_folders

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication
 from losslab.core.cli.data_source import load
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError, Message
+from losslab.core.plumbing.atomic import write_bytes
+from losslab.core.plumbing.limits import check_range
 from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor, finish
 from losslab.core.scenes.carried_code import load_carried, sources_in
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX, Document
 from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.core.scenes.scene import scene_of
-from losslab.core.support.atomic import write_bytes
-from losslab.core.support.limits import check_range
 from losslab.gui.export import pipeline
 from losslab.gui.export.request import (
     KINDS,

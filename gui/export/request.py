@@ -7,13 +7,13 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from losslab.core.i18n.language import InputError, Message
+from losslab.core.plumbing.limits import check_range
 from losslab.core.scenes import edits
 from losslab.core.scenes.carried_code import sources_in, unrun_in
 from losslab.core.scenes.lesson import Slide, Titles, at_mark, title_in
 from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.worksheet import is_worked_by_hand, span_of
-from losslab.core.support.limits import check_range
 
 PICTURES = ("png", "svg", "pdf", "gif")
 PAINTED = (*PICTURES, "html")

@@ -8,6 +8,7 @@ from typing import Any
 from losslab.core.files.history_csv import Chunk, history_csv, updates_csv
 from losslab.core.files.script import script_for
 from losslab.core.i18n.language import tr
+from losslab.core.plumbing.atomic import replacing
 from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.one_vs_rest import OneVsRest, train_classes
 from losslab.core.runs.run import Result, Run, train
@@ -16,7 +17,6 @@ from losslab.core.scenes.naming import full_names_of
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.students import for_students
 from losslab.core.scenes.worksheet import Step, steps_of
-from losslab.core.support.atomic import replacing
 from losslab.gui.export.request import POINTS, STUDENTS_COPY, UPDATES, Request
 
 Known = dict[Hashable, Any]  # the results of finished jobs

@@ -17,8 +17,8 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import QLockFile
 
 from losslab.core.i18n.language import InputError, Message, date_and_time
+from losslab.core.plumbing.atomic import reason, write_bytes
 from losslab.core.scenes.lesson import SUFFIX, Document
-from losslab.core.support.atomic import reason, write_bytes
 from losslab.gui.state.background import Background
 from losslab.gui.state.drafts import Draft
 from losslab.gui.state.notices import Notice, Notices

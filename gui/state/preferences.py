@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from losslab.core.i18n.language import LANGUAGES, Message
-from losslab.core.support.atomic import write_bytes
+from losslab.core.plumbing.atomic import write_bytes
 
 MAX_RECENT = 8
 _LOCK_WAIT_MS = 1000

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from losslab.core.plumbing.atomic import write_bytes
 from losslab.core.scenes.lesson import Document
-from losslab.core.support.atomic import write_bytes
 
 
 @dataclass(eq=False)

@@ -14,12 +14,12 @@ from losslab.core.data.features import EXTRA_SYMBOLS
 from losslab.core.data.holding_out import FRESH_POINTS
 from losslab.core.data.label_noise import count_flipped, with_labels_flipped
 from losslab.core.i18n.language import Message, number, percent, tr
+from losslab.core.plumbing.limits import MAX_SEED
 from losslab.core.runs.experiment import NUMBERS, SETTINGS, SWITCHES, Experiment
 from losslab.core.runs.notation import strength_of
 from losslab.core.runs.settings import Extras, Setting, Start, Switch
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
-from losslab.core.support.limits import MAX_SEED
 from losslab.gui.panels.run_bar import keep_button
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button, Dropdown

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from losslab.core.i18n.language import InputError
-from losslab.core.support import atomic
-from losslab.core.support.atomic import replacing, write_bytes
+from losslab.core.plumbing import atomic
+from losslab.core.plumbing.atomic import replacing, write_bytes
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
 
@@ -118,7 +118,7 @@ STALLING_SAVE = """
 import sys
 import main
 from pathlib import Path
-from losslab.core.support.atomic import write_bytes
+from losslab.core.plumbing.atomic import write_bytes
 
 def write_half(path, content):
     path.write_text("ne")

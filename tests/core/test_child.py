@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from losslab.core.i18n.language import InputError, parse_number, set_language, tr
+from losslab.core.plumbing.child import ChildEnded, in_child
 from losslab.core.runs.run import finish
-from losslab.core.support.child import ChildEnded, in_child
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import pytest
 
-from losslab.core.support.decoding import text_of
+from losslab.core.plumbing.decoding import text_of
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])

@@ -14,7 +14,7 @@ from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
 from losslab.core.i18n.language import InputError
-from losslab.core.support import child
+from losslab.core.plumbing import child
 from losslab.core.tables import guess_choice, read_table, to_dataset
 from losslab.core.tables.grid import MAX_BYTES
 

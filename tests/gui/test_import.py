@@ -11,7 +11,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from losslab.core.data.dataset import Sample
-from losslab.core.support import child
+from losslab.core.plumbing import child
 
 from .driver import pixels, wait_until
 from .support import (

@@ -20,7 +20,7 @@ from sklearn.preprocessing import StandardScaler
 
 from losslab.core import SGD, HingeLoss, LogLikelihood, Momentum, NeuralNetwork, include_bias
 from losslab.core.cli.arguments import SHOWN
-from losslab.core.support.child import finding
+from losslab.core.plumbing.child import finding
 from losslab.gui import show
 from losslab.gui.window.app import Code
 
