@@ -1,8 +1,6 @@
 """These check what a program passes to the training algorithms, with errors for its programmer."""
 
 import math
-import warnings
-from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,7 +11,6 @@ from ..i18n.language import Message
 from . import review
 from .arrays import Floats
 from .parameters import is_ours
-from .purity import leaves_no_trace
 
 
 def problem(
@@ -86,11 +83,11 @@ def seed(random_state: "int | np.random.RandomState | None") -> int:
 
 
 class _Reviewed(review.FirstCallChecked):
-    """This refuses a program's gradient that cannot train, and warns of lesser mistakes."""
+    """A user-defined cost whose first gradient is checked, and explained if it fails."""
 
     def _first(self, X: Floats, y: Floats, scores: Floats) -> Floats:
         try:
-            gradient = super()._first(X, y, scores)
+            return super()._first(X, y, scores)
         except review.ClassError:
             raise
         except ValueError as error:
@@ -102,16 +99,3 @@ class _Reviewed(review.FirstCallChecked):
                 error=str(error),
             )
             raise review.found_in(self._cost, "get_gradient", text) from error
-        for mistake in _lesser_mistakes(self._cost, X.shape[1]):
-            warnings.warn(str(mistake), stacklevel=2)
-        return gradient
-
-
-def _lesser_mistakes(cost: Any, d: int) -> list[review.ClassError]:
-    """Probe the cost on made-up points, unless that could change what it does next."""
-    with suppress(Exception), np.errstate(all="ignore"):  # it need not work on those to train
-        if leaves_no_trace(cost, "get_gradient", "get_cost"):
-            probe = review.Probe(cost, d)
-            if probe.is_pointwise():
-                return [each for each in (probe.wrong_way(), probe.mismatch()) if each]
-    return []

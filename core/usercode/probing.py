@@ -9,6 +9,7 @@ from ..formula.cost_table import CostTable
 from ..i18n.language import Message
 from ..support import review
 from ..support.arrays import Floats
+from ..verdicts.cost_probe import Probe
 from .definitions import define
 from .host import SECONDS_PER_RUN, guarded, in_words
 from .source import ClassName, CodeError
@@ -37,11 +38,11 @@ def profile_of(named: ClassName, d: int) -> Profile:
     with suppress(CodeError):
         kind = define(named)
         with guarded(named.name, named.source, SECONDS_PER_RUN):
-            return _probed(named, review.Probe(kind(), d))
+            return _probed(named, Probe(kind(), d))
     return Profile()
 
 
-def _probed(named: ClassName, probe: review.Probe) -> Profile:
+def _probed(named: ClassName, probe: Probe) -> Profile:
     before = probe.gradient()
     if not probe.is_pointwise():
         return Profile(repeatable=_is_as_before(probe, before))
@@ -66,11 +67,11 @@ def _probed(named: ClassName, probe: review.Probe) -> Profile:
     )
 
 
-def _is_as_before(probe: review.Probe, gradient: Floats) -> bool:
+def _is_as_before(probe: Probe, gradient: Floats) -> bool:
     return bool(np.array_equal(probe.gradient(), gradient))
 
 
-def _shown(probe: review.Probe, table: CostTable, by_get_cost: bool) -> Message | None:
+def _shown(probe: Probe, table: CostTable, by_get_cost: bool) -> Message | None:
     if not by_get_cost:
         if np.isnan(probe.batch_cost()):
             return table.origin

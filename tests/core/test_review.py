@@ -1,6 +1,7 @@
 """What the library says about a cost that a student wrote."""
 
 import inspect
+import re
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from scipy.special import expit
 
 from losslab.core import SGD, CostFunction, NeuralNetwork
 from losslab.core.data.catalogue import built_in
+from losslab.core.verdicts.cost_probe import Probe
 
 from .plain_python import cases_in, plain_weights
 from .support import SQUARE
@@ -20,6 +22,11 @@ def fit(cost):
 def cost_with(gradient, cost=None):
     methods = {"get_gradient": gradient} | ({"get_cost": cost} if cost else {})
     return type("Mine", (CostFunction,), {name: staticmethod(f) for name, f in methods.items()})
+
+
+def found_by_probe(gradient, cost):
+    probe = Probe(cost_with(gradient, cost)(), 3)
+    return probe.wrong_way() or probe.mismatch()
 
 
 def hinge(y, s):
@@ -59,10 +66,24 @@ def test_a_gradient_that_cannot_train_is_refused_with_its_class_and_line(gradien
         (lambda X, y, s: X.T @ (y - s), lambda y, s: None, "get_cost returns no number"),
     ],
 )
-def test_a_mistake_that_still_trains_is_a_warning(gradient, cost, words):
-    with pytest.warns(UserWarning, match=rf"^Mine, line \d+: .*{words}") as caught:
-        assert fit(cost_with(gradient, cost)).w_.any()
-    assert len(caught) == 1
+@pytest.mark.filterwarnings("error")
+def test_a_mistake_that_still_trains_is_left_to_the_apps_probe(gradient, cost, words):
+    assert fit(cost_with(gradient, cost)).w_.any()
+    assert re.search(rf"^Mine, line \d+: .*{words}", str(found_by_probe(gradient, cost)))
+
+
+def test_the_library_calls_a_cost_only_to_train():
+    def noisy(X, y, s):
+        from numpy.random import normal
+
+        return X.T @ (y - s) + normal(size=3)
+
+    np.random.seed(0)
+    X, expected = np.column_stack([np.ones(20), SQUARE.points]), np.zeros(3)
+    for _ in range(5):
+        expected = expected + 0.01 * noisy(X, SQUARE.labels, X @ expected)
+    np.random.seed(0)
+    assert fit(cost_with(noisy)).w_ == pytest.approx(expected)
 
 
 def test_a_missing_self_is_named_with_its_line():
@@ -87,6 +108,7 @@ def test_a_missing_self_is_named_with_its_line():
     ],
 )
 def test_a_sound_cost_draws_no_remark(gradient, cost):
+    assert cost is None or found_by_probe(gradient, cost) is None
     assert fit(cost_with(gradient, cost)).w_.any()
 
 
