@@ -49,6 +49,9 @@ _TWELVE = (
     ((2.5, -0.5), (-2.5, 1)),
     ((2, 2.5), (0.5, -2.5)),
 )
+# Made up: the hours that each student studied. The two groups overlap from 4.6 to 5.8.
+_HOURS_OF_FAILS = (0.5, 1.0, 1.4, 1.8, 2.2, 2.6, 3.0, 3.4, 3.8, 4.2, 5.0, 5.8)
+_HOURS_OF_PASSES = (4.6, 5.4, 6.2, 6.6, 7.0, 7.5, 8.2, 9.0)
 _GATE = np.array([(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)])
 
 
@@ -58,6 +61,14 @@ def _listed(points: Any, labels: Any) -> _Fields:
 
 def _unit_square() -> _Fields:
     return _listed(_UNIT_SQUARE, np.where(np.sum(_UNIT_SQUARE, axis=1) > 1, 1.0, -1.0))
+
+
+def _study_hours() -> _Fields:
+    hours = np.reshape(_HOURS_OF_FAILS + _HOURS_OF_PASSES, (-1, 1))
+    return _listed(hours, [-1] * len(_HOURS_OF_FAILS) + [1] * len(_HOURS_OF_PASSES)) | {
+        "axis_names": (Message("hours of study").template,),
+        "class_names": (Message("fail").template, Message("pass").template),
+    }
 
 
 def _few() -> _Fields:
@@ -132,7 +143,7 @@ class BuiltIn(NamedTuple):
     make: Callable[..., _Fields]
     generated: bool = False  # whether `make` takes a Sample
     standardise: bool = False
-    # These are the settings that the course works it with. Other data gets settings to suit it.
+    # The settings that the course uses with it. Other data gets settings to suit it.
     settings: dict[str, Any] | None = None
 
 
@@ -157,6 +168,7 @@ DATA_SETS = {
         Message("Iris"), _two_species, standardise=True, settings={"start": (0.5, -1.0, -1.0)}
     ),
     "iris-all": BuiltIn(Message("Iris, three species"), _three_species, standardise=True),
+    "hours": BuiltIn(Message("Hours of study (made up)"), _study_hours, standardise=True),
     "blobs": BuiltIn(
         Message("Blobs"), partial(_blobs, [(-1.2, -0.9), (1.2, 0.9)], 3.0), generated=True
     ),
@@ -180,7 +192,7 @@ GENERATED = tuple(name for name, each in DATA_SETS.items() if each.generated)
 
 
 def built_in(name: str, sample: Sample | None = None) -> Dataset:
-    """Iris and the generated sets import scikit-learn, which takes about a second."""
+    """Make a built-in data set. Iris and the generated ones import scikit-learn, which is slow."""
     entry = DATA_SETS[name]
     if not entry.generated:
         return Dataset(name, built_in=True, **entry.make())

@@ -1,4 +1,4 @@
-"""A set of labelled points in the plane, and the ways to change one."""
+"""Labelled points with one or two features, and the ways to change them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ from typing import Any, Literal, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..i18n.language import InputError, Message
+from ..i18n.language import InputError, Message, translate
 from ..support.arrays import Floats, Indices
 
 MAX_POINTS = 100_000
@@ -21,7 +21,7 @@ MAX_COORDINATE = 1e15
 
 @dataclass(frozen=True)
 class Sample:
-    """A sample says how a generated data set was drawn."""
+    """The settings with which a generated data set was drawn."""
 
     size: int = 100
     noise: float = 0.15
@@ -45,9 +45,21 @@ def labels_for(classes: Indices, count: int) -> Floats:
     return 2.0 * classes - 1 if count == 2 else np.asarray(classes, dtype=float)
 
 
+def _places(points: Floats, labels: Floats) -> Floats:
+    return np.column_stack([points, labels]) if points.shape[1] == 1 else points
+
+
+@dataclass(frozen=True)
+class LabelNoise:
+    """The share of the training labels that are flipped at random, and the seed that picks them."""
+
+    share: float
+    seed: int
+
+
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """Training never sees these points."""
+    """The test set: points that training never sees."""
 
     points: Floats
     labels: Floats
@@ -57,13 +69,19 @@ class HeldOut:
     name: str = ""  # of a second table
 
     def __post_init__(self) -> None:
-        for name, shape in (("points", (-1, 2)), ("labels", (-1,)), ("rows", (-1,))):
+        width = np.shape(self.points)[1] if np.ndim(self.points) == 2 else 2
+        for name, shape in (("points", (-1, width)), ("labels", (-1,)), ("rows", (-1,))):
             object.__setattr__(self, name, _frozen(getattr(self, name), shape))
         if len(self.rows) != (len(self) if self.source == "share" else 0):
             raise InputError(Message("Each held-out point of a split needs its row."))
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def places(self) -> Floats:
+        """Where each point is drawn, as for `Dataset.places`."""
+        return _places(self.points, self.labels)
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -73,34 +91,43 @@ class HeldOut:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A data set is immutable, and equal to any other that holds the same points and names.
+    """An immutable data set, equal to any other that holds the same points and names.
 
     `points`, `labels` and its length are those of the training points. The methods that change a
     point count the held-out ones after them.
     """
 
     name: str  # a built-in name, or the user's own text
-    points: Floats  # n × 2, in the data's own units
+    points: Floats  # a row for each point and a column for each feature, in the data's own units
     labels: Floats  # −1 or +1; with more than two classes, 0, 1, 2 and so on
-    axis_names: tuple[str, str] = ("x₁", "x₂")
+    axis_names: tuple[str, ...] = ("x₁", "x₂")  # one for each feature
     class_names: tuple[str, ...] = ("−1", "+1")  # from the lowest label
     built_in: bool = False  # whether the names are ours, and so are translated
     sample: Sample | None = None
     edited: bool = False
     held_out: HeldOut | None = None
+    label_name: str = ""  # the table's label column, or its number if it had no name
+    label_noise: LabelNoise | None = None
+    true_labels: Floats = field(default_factory=lambda: np.empty(0))  # before any label noise
 
     def __post_init__(self) -> None:
-        for name, shape in (("points", (-1, 2)), ("labels", np.shape(self.labels))):
-            object.__setattr__(self, name, _frozen(getattr(self, name), shape))
+        object.__setattr__(self, "points", _frozen(self.points, (-1, self.feature_count)))
+        for name in ("labels", "true_labels"):
+            values = getattr(self, name)
+            object.__setattr__(self, name, _frozen(values, np.shape(values)))
         if not 2 <= self.class_count <= MAX_CLASSES:
             raise InputError(Message("There must be from 2 to {most} classes.", most=MAX_CLASSES))
         if self.held_out is not None and len(self.held_out) == 0:
             object.__setattr__(self, "held_out", None)
         self._check(self.points, self.labels)
+        if self.label_noise:
+            self._check(self.points, self.true_labels)
         if self.held_out:
             self._check(self.held_out.points, self.held_out.labels)
 
     def _check(self, points: Floats, labels: Floats) -> None:
+        if points.shape[1:] != (self.feature_count,):
+            raise InputError(Message("Each point needs one coordinate for each named axis."))
         if len(points) > MAX_POINTS:
             raise InputError(Message("The limit is {limit} points.", limit=MAX_POINTS))
         if not (np.abs(points) <= MAX_COORDINATE).all():
@@ -114,12 +141,12 @@ class Dataset:
 
     @cached_property
     def _identity(self) -> tuple[object, ...]:
-        names = (self.name, self.axis_names, self.class_names, self.built_in)
+        names = (self.name, self.axis_names, self.label_name, self.class_names, self.built_in)
         content = (
-            *map(_bytes_of, (self.points, self.labels)),
+            *map(_bytes_of, (self.points, self.labels, self.true_labels)),
             self.held_out and self.held_out.identity,
         )
-        return (*names, self.sample, self.edited, *content)
+        return (*names, self.sample, self.edited, self.label_noise, *content)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Dataset) and self._identity == other._identity
@@ -131,12 +158,26 @@ class Dataset:
         return len(self.labels)
 
     @property
+    def feature_count(self) -> int:
+        return len(self.axis_names)
+
+    @cached_property
+    def places(self) -> Floats:
+        """Where each point is drawn: at its two features, or at its one feature and its label."""
+        return _places(self.points, self.labels)
+
+    @property
     def held_count(self) -> int:
         return len(self.held_out or ())
 
     @property
     def class_count(self) -> int:
         return len(self.class_names)
+
+    @property
+    def class_titles(self) -> tuple[str, ...]:
+        """The classes' names as they are shown, which for built-in data is translated."""
+        return tuple(map(translate, self.class_names)) if self.built_in else self.class_names
 
     @property
     def many_classes(self) -> bool:
@@ -160,10 +201,10 @@ class Dataset:
 
     @cached_property
     def missing(self) -> Message | None:
-        """This says what must be added before there is anything to train."""
+        """What must be added before there is anything to train."""
         if self.class_sizes.all():
             return None
-        absent = self.class_names[self.class_sizes.argmin()]
+        absent = self.class_titles[self.class_sizes.argmin()]
         if self.many_classes:
             return Message("Add a training point of class {name}.", name=absent)
         if len(self) == 0:
@@ -171,22 +212,31 @@ class Dataset:
         return Message("Two classes are needed: add a point of class {name}.", name=absent)
 
     def _edit(self, index: int, change: Callable[[Any, int], dict[str, Any]]) -> "Dataset":
-        """`change` takes the part that holds the point, and its row there."""
+        """Apply `change` to the part that holds the point, training or held out, and its row."""
         if self.held_out and index >= len(self):
             held = replace(self.held_out, **change(self.held_out, index - len(self)))
             return replace(self, edited=True, held_out=held)
         return replace(self, edited=True, **change(self, index))
 
     def moved(self, index: int, to: tuple[float, float]) -> "Dataset":
-        return self._edit(index, lambda part, row: {"points": _with(part.points, row, to)})
+        """Move a point to a spot of the plane. With one feature, the height is ignored."""
+        point = to[: self.feature_count]
+        return self._edit(index, lambda part, row: {"points": _with(part.points, row, point)})
 
     def added(self, at: tuple[float, float], label: float) -> "Dataset":
-        points, labels = np.vstack([self.points, at]), np.append(self.labels, label)
-        return replace(self, edited=True, points=points, labels=labels)
+        """Add a training point at a spot of the plane. With one feature, the height is ignored."""
+        return replace(
+            self,
+            edited=True,
+            points=np.vstack([self.points, at[: self.feature_count]]),
+            labels=np.append(self.labels, label),
+            true_labels=np.append(self.true_labels, [label] if self.label_noise else []),
+        )
 
     def removed(self, index: int) -> "Dataset":
         def without(part: Any, row: int) -> dict[str, Floats]:
-            arrays = {name: getattr(part, name, ()) for name in ("points", "labels", "rows")}
+            names = "points", "labels", "true_labels", "rows"
+            arrays = {name: getattr(part, name, ()) for name in names}
             return {
                 name: np.delete(each, row, axis=0) for name, each in arrays.items() if len(each)
             }
@@ -198,19 +248,21 @@ class Dataset:
 
         def next_class(part: Any, row: int) -> dict[str, Floats]:
             label = np.roll(self.class_labels, -1)[self.classes_of(part.labels[row])]
-            return {"labels": _with(part.labels, row, label)}
+            names = ["labels", "true_labels"] if part is self and self.label_noise else ["labels"]
+            return {name: _with(getattr(part, name), row, label) for name in names}
 
         return self._edit(index, next_class)._without_empty_class()
 
     def with_new_class(self, at: tuple[float, float]) -> "Dataset":
-        """Its first point is `at`. Classes that had only a sign for a name get a letter."""
+        """Add a class with one point. Classes that had only a sign for a name get a letter."""
         names = ("A", "B") if self.class_names == Dataset.class_names else self.class_names
         letter = next(letter for letter in ascii_uppercase[len(names) :] if letter not in names)
         return self._renumbered((*names, letter), np.arange(len(names))).added(at, len(names))
 
     def _without_empty_class(self) -> "Dataset":
-        """One of several classes goes with its last point."""
+        """Drop any of several classes that has lost its last point."""
         used = self.class_sizes > 0
+        used[self.classes_of(self.true_labels)] = True
         if self.held_out:
             used[self.classes_of(self.held_out.labels)] = True
         if used.all() or used.sum() < 2:
@@ -222,7 +274,23 @@ class Dataset:
             return labels_for(positions[self.classes_of(labels)], len(names))
 
         held = self.held_out and replace(self.held_out, labels=renumbered(self.held_out.labels))
-        return replace(self, class_names=names, labels=renumbered(self.labels), held_out=held)
+        labels, true = renumbered(self.labels), renumbered(self.true_labels)
+        return replace(self, class_names=names, labels=labels, true_labels=true, held_out=held)
+
+
+def with_label_noise(data: Dataset, noise: LabelNoise | None) -> Dataset:
+    """Restore the true training labels, then move that share of them to another class.
+
+    At least one label is flipped. With the same seed, a larger share flips the same ones and more.
+    """
+    true = data.true_labels if data.label_noise else data.labels
+    if noise is None:
+        return replace(data, labels=true, true_labels=np.empty(0), label_noise=None)
+    random, classes = np.random.RandomState(noise.seed), data.classes_of(true)
+    rows = random.permutation(len(data))[: max(1, int(noise.share * len(data) + 0.5))]
+    classes[rows] += random.randint(1, data.class_count, len(data))[rows]
+    labels = labels_for(classes % data.class_count, data.class_count)
+    return replace(data, labels=labels, true_labels=true, label_noise=noise)
 
 
 def _with(array: Floats, row: int, value: ArrayLike) -> Floats:

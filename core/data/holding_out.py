@@ -7,27 +7,29 @@ import numpy as np
 from ..i18n.language import InputError, Message
 from ..plumbing.limits import MAX_SEED
 from .catalogue import built_in
-from .dataset import Dataset, HeldOut
+from .dataset import Dataset, HeldOut, with_label_noise
 
 FRESH_POINTS = 500
 
 
 def with_none_held(data: Dataset) -> Dataset:
-    """The points of a split go back to the rows that they came from."""
+    """Drop the held-out points, or put those of a split back in the rows that they came from."""
     held = data.held_out
     if held is None or held.source != "share":
         return replace(data, held_out=None)
+    noise, data = data.label_noise, with_label_noise(data, None)
     places = (held.rows - np.arange(len(held))).clip(0, len(data)).astype(np.intp)
     points = np.insert(data.points, places, held.points, axis=0)
     labels = np.insert(data.labels, places, held.labels)
-    return replace(data, points=points, labels=labels, held_out=None)
+    return with_label_noise(replace(data, points=points, labels=labels, held_out=None), noise)
 
 
 def with_share_held(data: Dataset, share: float, seed: int) -> Dataset:
     """Hold out that share of each class, and at least one point, but leave one to train on."""
     if not 0 < share < 1:
         raise InputError(Message("The share to hold out must be above 0 and under 1."))
-    data, shuffler = with_none_held(data), np.random.RandomState(seed)
+    noise, shuffler = data.label_noise, np.random.RandomState(seed)
+    data = with_none_held(with_label_noise(data, None))  # held-out labels are always true
     sizes = data.class_sizes
     counts = np.minimum((share * sizes + 0.5).astype(int), sizes - 1)
     if counts.max() < 1:
@@ -39,7 +41,8 @@ def with_share_held(data: Dataset, share: float, seed: int) -> Dataset:
         held[rows[:count]] = True
     rows = np.flatnonzero(held).astype(float)
     aside = HeldOut(data.points[held], data.labels[held], "share", share, rows)
-    return replace(data, points=data.points[~held], labels=data.labels[~held], held_out=aside)
+    split = replace(data, points=data.points[~held], labels=data.labels[~held], held_out=aside)
+    return with_label_noise(split, noise)
 
 
 def untested_classes(data: Dataset) -> list[Message]:
@@ -47,7 +50,7 @@ def untested_classes(data: Dataset) -> list[Message]:
     if data.held_out is None:
         return []
     untested = np.setdiff1d(data.classes, data.classes_of(data.held_out.labels))
-    names = [data.class_names[index] for index in untested]
+    names = [data.class_titles[index] for index in untested]
     return [Message("No point of {names} is held out to test on.", names=names)] if names else []
 
 
@@ -63,7 +66,7 @@ def with_fresh_held(data: Dataset) -> Dataset:
 
 
 def with_table_held(data: Dataset, table: Dataset) -> Dataset:
-    """Classes are matched by name, and so are the columns where the table has them swapped."""
+    """Hold out a second table. Its classes, and columns that are swapped, are matched by name."""
     names = [name for name, size in zip(table.class_names, table.class_sizes, strict=True) if size]
     if strangers := [name for name in names if name not in data.class_names]:
         raise InputError(
@@ -81,8 +84,8 @@ def with_table_held(data: Dataset, table: Dataset) -> Dataset:
 
 
 def held_like(earlier: Dataset, data: Dataset, seed: int) -> Dataset:
-    """Hold points out from another draw of generated data, as they were from the last."""
-    held = earlier.held_out
+    """Give another draw of generated data the held-out points and label noise of the last."""
+    held, data = earlier.held_out, with_label_noise(data, earlier.label_noise)
     if held is None:
         return data
     if held.source == "share":

@@ -206,7 +206,7 @@ def _dump(document: Document) -> bytes:
         resume = records.resume_record(document.resume, record(document.resume.scene))
     content = schema.FileRecord(
         format="losslab",
-        version=3,
+        version=4,
         titles=records.titles_record(document.titles),
         scenes=scenes,
         resume=resume,
@@ -221,7 +221,7 @@ def _dump(document: Document) -> bytes:
 
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
-_ROWS = TypeAdapter(list[tuple[float, float, int]])  # writes floats several times as fast as repr
+_ROWS = TypeAdapter(list[tuple[Any, ...]])  # writes floats several times as fast as repr
 _last_written: dict[Dataset, list[bytes]] = {}
 
 

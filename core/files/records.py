@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..data.catalogue import BUILT_IN, GENERATED, check_sample
-from ..data.dataset import Dataset, HeldOut, Sample
+from ..data.dataset import Dataset, HeldOut, LabelNoise, Sample
 from ..formula.cost import cost_named
 from ..i18n.language import InputError, Message
 from ..plumbing.limits import check_names
@@ -32,7 +32,7 @@ _CALL_FIELDS = (
     *("method", "labels", "ones", "form", "classes"),
     *("data_first", "changed", "pace", "zero_is_positive"),
 )
-_DATA_FIELDS = ("name", "axis_names", "class_names", "built_in", "edited")
+_DATA_FIELDS = ("name", "axis_names", "label_name", "class_names", "built_in", "edited")
 
 
 def _fields(source: object, names: Iterable[str]) -> dict[str, Any]:
@@ -55,19 +55,25 @@ def dataset_from(record: schema.DataRecord) -> Dataset:
     if sample:
         check_names((record.name,), GENERATED)
         check_sample(sample)
-    held, aside = record.held_out, None
+    held, aside, features = record.held_out, None, len(record.axis_names)
     if held:
         rows = np.array(held.rows)
-        aside = HeldOut(*_columns(held.points), held.source, held.share, rows, held.name)
-    points, labels = _columns(record.points)
-    return Dataset(
+        aside = HeldOut(*_columns(held.points, features), held.source, held.share, rows, held.name)
+    points, labels = _columns(record.points, features)
+    data = Dataset(
         points=points, labels=labels, sample=sample, held_out=aside, **_fields(record, _DATA_FIELDS)
     )
+    if noise := record.label_noise:
+        level = LabelNoise(noise.share, noise.seed)
+        return replace(data, label_noise=level, true_labels=np.array(noise.true_labels))
+    return data
 
 
-def _columns(rows: schema.Points) -> tuple[Floats, Floats]:
-    table = np.array(rows, dtype=float).reshape(-1, 3)
-    return table[:, :2], table[:, 2]
+def _columns(rows: schema.Points, features: int) -> tuple[Floats, Floats]:
+    if set(map(len, rows)) - {features + 1}:
+        raise InputError(Message("Each point needs one coordinate for each named axis."))
+    table = np.array(rows, dtype=float).reshape(-1, features + 1)
+    return table[:, :-1], table[:, -1]
 
 
 def data_record(data: Dataset) -> schema.DataRecord:
@@ -80,8 +86,12 @@ def data_record(data: Dataset) -> schema.DataRecord:
         aside = schema.HeldOutRecord(
             source=held.source, share=held.share, rows=rows, name=held.name, points=[]
         )
+    noise = None
+    if data.label_noise:
+        true_labels = tuple(data.true_labels.astype(int).tolist())
+        noise = schema.LabelNoiseRecord(true_labels=true_labels, **vars(data.label_noise))
     return schema.DataRecord(
-        points=[], sample=sample, held_out=aside, **_fields(data, _DATA_FIELDS)
+        points=[], sample=sample, held_out=aside, label_noise=noise, **_fields(data, _DATA_FIELDS)
     )
 
 

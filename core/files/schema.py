@@ -1,8 +1,8 @@
-"""Version 3 of the `.losslab` format. docs/file-format.md describes it.
+"""Version 4 of the `.losslab` format. docs/file-format.md describes it.
 
 These models are the format, so they name every field themselves rather than follow the classes
-in memory, which are free to change. Version 2 is read with them too, and version 1 shares some of
-them, so a field that is added needs a default that leaves older files as they were.
+in memory, which are free to change. Versions 2 and 3 are read with them too, and version 1 shares
+some of them, so a field that is added needs a default that leaves older files as they were.
 """
 
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ from ..data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
 from ..usercode.source import MAX_CHARACTERS, MAX_MODULES
 
-VERSION = 3
+VERSION = 4
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 # For paths, and for the names of data, which the first release kept however long they were.
@@ -35,7 +35,17 @@ class SampleRecord(Record):
     seed: Count
 
 
-Points = Annotated[list[tuple[float, float, float]], Field(max_length=MAX_POINTS, fail_fast=True)]
+Point = Annotated[tuple[float, ...], Field(min_length=2, max_length=3)]  # its label comes last
+Points = Annotated[list[Point], Field(max_length=MAX_POINTS, fail_fast=True)]
+
+
+class LabelNoiseRecord(Record):
+    share: Annotated[float, Field(gt=0, le=1)]
+    seed: Count
+    true_labels: Annotated[
+        tuple[Annotated[int, Field(ge=-1, lt=MAX_CLASSES)], ...],
+        Field(max_length=MAX_POINTS, fail_fast=True),
+    ]
 
 
 class HeldOutRecord(Record):
@@ -48,13 +58,15 @@ class HeldOutRecord(Record):
 
 class DataRecord(Record):
     name: LongText
-    axis_names: tuple[LongText, LongText]
+    axis_names: Annotated[tuple[LongText, ...], Field(min_length=1, max_length=2)]
+    label_name: LongText = ""
     class_names: Annotated[tuple[LongText, ...], Field(min_length=2, max_length=MAX_CLASSES)]
     built_in: bool = False
     edited: bool = False
     sample: SampleRecord | None = None
     points: Points
     held_out: HeldOutRecord | None = None
+    label_noise: LabelNoiseRecord | None = None
 
 
 class ModuleRecord(Record):
@@ -204,7 +216,7 @@ class ResumeRecord(Record):
 
 class FileRecord(Record):
     format: Literal["losslab"]
-    version: Literal[2, 3]
+    version: Literal[2, 3, 4]
     titles: Annotated[dict[Text, Text], Field(max_length=50)] = {}
     scenes: Annotated[list[LessonSceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
     resume: ResumeRecord | None = None

@@ -21,7 +21,7 @@ class Stacks:
 
 @lru_cache(maxsize=2)
 def stacks_of(data: Dataset) -> Stacks:
-    spots, spot = np.unique(data.points[:, 0] + 1j * data.points[:, 1], return_inverse=True)
+    spots, spot = np.unique(data.places[:, 0] + 1j * data.places[:, 1], return_inverse=True)
     count, classes = data.class_count, data.classes
     stack = count * spot + classes
     sizes = np.bincount(stack, minlength=count * len(spots))

@@ -39,12 +39,14 @@ FULL_TURN = 360.0
 def bounds_around(data: Dataset) -> Bounds:
     if len(data) == 0:
         return Bounds(-3.0, 3.0, -3.0, 3.0)
-    points = np.vstack([data.points, data.held_out.points]) if data.held_out else data.points
+    points = np.vstack([data.places, data.held_out.places]) if data.held_out else data.places
     low, high = points.min(axis=0), points.max(axis=0)
     size = np.maximum(np.abs(low), np.abs(high))
     flat = high - low <= np.maximum(1e-10 * size, 1e-90)
     room = np.where(flat, np.where(size > 1e-90, size / 2, 1.0), 0.12 * (high - low))
     (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
+    if data.feature_count == 1:  # every class has its height, even before it has a point
+        bottom, top = (data.class_labels[[0, -1]] + (-0.6, 0.6)).tolist()
     return Bounds(left, right, bottom, top)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from losslab.core.data.catalogue import BUILT_IN
 from losslab.core.data.dataset import Dataset
-from losslab.core.i18n.language import signed, tr, translate
+from losslab.core.i18n.language import percent, signed, tr, translate
 from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.frame import Frame
 
@@ -23,8 +23,12 @@ def extra_digits(data: Dataset) -> int:
 def data_title(data: Dataset) -> str:
     title = str(BUILT_IN[data.name]) if data.built_in else data.name
     if data.built_in and data.name == "empty" and len(data):
-        return tr("Your points")
-    return tr("{name}, edited", name=title) if data.edited else title
+        title = tr("Your points")
+    elif data.edited:
+        title = tr("{name}, edited", name=title)
+    if data.label_noise:
+        return tr("{name}, {share} flipped", name=title, share=percent(data.label_noise.share))
+    return title
 
 
 def epoch_shown(frame: Frame) -> int:
@@ -43,7 +47,7 @@ def axis_title(data: Dataset, axis: int) -> str:
 
 
 def class_name(data: Dataset, position: int) -> str:
-    name = " ".join(data.class_names[position].split())
+    name = " ".join(data.class_titles[position].split())
     return name if len(name) <= 24 else name[:23] + "…"
 
 

@@ -9,11 +9,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from losslab.core.data.dataset import Dataset, Sample
+from losslab.core.data.dataset import Dataset, LabelNoise, Sample, with_label_noise
 from losslab.core.data.features import EXTRA_SYMBOLS
 from losslab.core.data.holding_out import FRESH_POINTS
-from losslab.core.data.label_noise import count_flipped, with_labels_flipped
-from losslab.core.i18n.language import Message, number, percent, tr
+from losslab.core.i18n.language import number, percent, tr
 from losslab.core.plumbing.limits import MAX_SEED
 from losslab.core.runs.experiment import NUMBERS, SETTINGS, SWITCHES, Experiment
 from losslab.core.runs.notation import strength_of
@@ -34,11 +33,11 @@ from losslab.gui.window.own_code import CallSettings
 _RATE_DECADES = 5
 _RATE_STEPS = 500
 _SHARES = (0.2, 0.3, 0.5)
-_FLIPPED_SHARES = (0.05, 0.1, 0.2, 0.3)
+_FLIPPED_SHARES = (0.0, 0.05, 0.1, 0.2, 0.3)
 
 
 class RateSlider(Slider):
-    """This spans five decades around the rate that is safe for the data, and marks the limit."""
+    """A slider over five decades around the safe learning rate, with the limit marked."""
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Learning rate"))
@@ -109,15 +108,15 @@ class SettingsDrawer(Drawer):
         ]
         self._sample_rows.append(Strip(None, self.new_sample))
         self.held_out = Dropdown(tr("Held-out points"), self._set_held_out)
-        shares = [(0.0, tr("At random…")), *((share, percent(share)) for share in _FLIPPED_SHARES)]
-        self.flip = Dropdown(tr("Flip labels"), self._flip_labels, shares)
+        shares = [(share, percent(share)) for share in _FLIPPED_SHARES]
+        self.flip = Dropdown(tr("Flipped labels"), self._set_label_noise, shares)
         self.keep = keep_button(intents)
         self._extra_title = Text(size="small")
         self._extra_start = Strip(*self.start[3:], spacing=6)
         self._rows: dict[str, QWidget] = {}  # of the numbers, by setting
         held_out = Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1)
         self.call = CallSettings(intents)
-        flip = Strip(Text(tr("Flip labels"), "small"), 1, self.flip, 1)
+        flip = Strip(Text(tr("Flipped labels"), "small"), 1, self.flip, 1)
         for widget in (self.call, *self._sample_rows, held_out, flip, *self._setting_rows()):
             # Never squeezed: where they do not all fit, the drawer scrolls.
             widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Fixed)
@@ -197,18 +196,17 @@ class SettingsDrawer(Drawer):
         if self._experiment and (data := self._experiment.data).sample:
             self._resample(data, **{name: value})
 
-    def _flip_labels(self, share: float) -> None:
-        """This is an action and not a setting, so the dropdown goes back to its first entry."""
-        self.flip.setCurrentIndex(0)
-        if share and (experiment := self._experiment):
-            data = experiment.data
-            self._intents.data(partial(with_labels_flipped, share=share, seed=experiment.seed))
-            said = Message(
-                "Labels flipped at random: {count} of {total}.",
-                count=count_flipped(data, share),
-                total=len(data),
-            )
-            self._intents.notices.say(said)
+    def _set_label_noise(self, share: float) -> None:
+        if experiment := self._experiment:
+            noise = LabelNoise(share, experiment.seed) if share else None
+            self._intents.data(partial(with_label_noise, noise=noise))
+
+    def _show_label_noise(self, data: Dataset) -> None:
+        share = data.label_noise.share if data.label_noise else 0.0
+        if self.flip.findData(share) < 0:  # a file can hold any share
+            self.flip.addItem(percent(share), share)
+        self.flip.select(share)
+        self.flip.setEnabled(bool(len(data) or share))
 
     def _set_held_out(self, choice: Holding) -> None:
         if experiment := self._experiment:
@@ -268,7 +266,7 @@ class SettingsDrawer(Drawer):
             row.setVisible(experiment.data.sample is not None)
         self.call.show_experiment(experiment)
         self._show_held_out(experiment.data)
-        self.flip.setEnabled(len(experiment.data) > 0)
+        self._show_label_noise(experiment.data)
         self._take_over.setEnabled(not experiment.data.many_classes)
         self.rate_slider.setEnabled(experiment.uses("rate"))
         self.rate_slider.show_experiment(experiment)

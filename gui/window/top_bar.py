@@ -165,7 +165,8 @@ class TopBar(Card):
 
     def show_scene(self, scene: Scene) -> None:
         self._scene, experiment, data = scene, scene.experiment, scene.experiment.data
-        own, listed = data.edited or not data.built_in, self.data.itemData(0) == OWN_DATA
+        own = data.edited or data.label_noise is not None or not data.built_in
+        listed = self.data.itemData(0) == OWN_DATA
         if own and not listed:
             self.data.insertItem(0, "", OWN_DATA)
         elif listed and not own:

@@ -288,7 +288,7 @@ DAMAGED = {
     "nested": (b"[" * 100_000, "not JSON"),
     "other JSON": (b'{"cells": []}', "not a LossLab file"),
     "no scenes": (b'{"format": "losslab", "version": 1, "scenes": [], "data": []}', "no scenes"),
-    "newer": (b'{"format": "losslab", "version": 4, "other": 1}', "newer LossLab, in format 4"),
+    "newer": (b'{"format": "losslab", "version": 5, "other": 1}', "newer LossLab, in format 5"),
     "missing": (changed((*EXPERIMENT, "rate"), REMOVED), "in scene 1, experiment.rate is missing"),
     "unknown field": (changed((*EXPERIMENT, "speed"), 1), "no such field as experiment.speed"),
     "not a number": (changed((*EXPERIMENT, "rate"), float("nan")), "rate is not valid"),

@@ -70,7 +70,7 @@ def another_process():
 
 def test_a_saved_file_is_versioned_json_with_the_points_in_it(app, saved):
     content = json.loads(saved.read_bytes())
-    assert (content["format"], content["version"]) == ("losslab", 3)
+    assert (content["format"], content["version"]) == ("losslab", 4)
     assert content["data"][0]["points"][:2] == [[1, 0, 1], [-1, 0, -1]]
     assert app.status == "Saved work.losslab."
     assert app.window.windowTitle().startswith("work.losslab")
@@ -140,7 +140,7 @@ def test_a_bad_file_is_refused_with_the_reason_and_nothing_changes(app, saved):
         (good[: len(good) // 2], "is damaged: it is cut short, or is not JSON, at line"),
         (b"", "is damaged: it is cut short, or is not JSON, at line"),
         (b"[1, 2]", "is not a LossLab file."),
-        (good.replace(b'"version": 3', b'"version": 4'), "newer LossLab, in format 4"),
+        (good.replace(b'"version": 4', b'"version": 5'), "newer LossLab, in format 5"),
         (good.replace(b'"rate": 0.01', b'"rate": "x"'), "scene 1, the value of runs #1.rate"),
         (good.replace(b'"perceptron"', b'"mystery"'), "mystery"),
         (good + b" " * 200_000_000, "is over the limit of 200 MB"),
