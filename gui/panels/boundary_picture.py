@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from losslab.core.data.dataset import Dataset
-from losslab.core.i18n.language import number, signed, tr, whole
+from losslab.core.i18n.language import number, signed, tr, vector, whole
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import ScoreField, territory, towards_boundary
 from losslab.core.scenes.panels import MISTAKES
@@ -16,7 +16,7 @@ from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.panels import pulls
-from losslab.gui.panels.legend import MOST_RINGS, keyed_by_legend, points_shown
+from losslab.gui.panels.legend import MOST_RINGS, fans_out, keyed_by_legend, points_shown
 from losslab.gui.panels.names import class_title
 from losslab.gui.panels.plane_guides import Guides, Stroke
 from losslab.gui.panels.plane_labels import Labels
@@ -144,8 +144,14 @@ class BoundaryPicture:
 
     def _strokes(self, lead: Trace, field: ScoreField) -> list[Stroke]:
         """Return the lines to draw, from the back to the front."""
-        theme, swept = self.theme, self.frame.scene.swept
-        strokes, others = (self._fan(), []) if swept else ([], self.others)
+        theme, scene = self.theme, self.frame.scene
+        strokes, others = [], self.others
+        if fans_out(scene):
+            strokes, others = self._fan(), []
+        elif scene.swept:  # its two ends stand for it, where its values have an order
+            ordered = scene.swept_number is None or scene.swept_number.ordered
+            ends = (self.frame.traces[0], self.frame.traces[-1]) if ordered else ()
+            others = [trace for trace in others if trace in ends and not trace.blown_up]
         shown = [trace.colour for trace in (lead, *others)]
         for ghost in self.frame.ghosts:
             if ghost.colour in shown:
@@ -199,26 +205,41 @@ class BoundaryPicture:
         """`label` is the one that the whole view is given, if the lead's line misses it."""
         canvas, labels, lead = self.canvas, self.labels, self.lead
         named = [stroke for stroke in strokes if stroke.name]
-        if not (named or arrows or label):
+        upcoming = None if self.small else pulls.next_row(self.frame)
+        if not (named or arrows or label) and upcoming is None:
             return
         for pixels in (
             *(canvas.pixels(line) for stroke in strokes for line in stroke.lines),
             *(arrow.pixels for arrow in arrows),
         ):
             labels.avoid(pixels)
+        if upcoming is not None:
+            self._mark_next(upcoming)
         if lead and label:
             self._missing_line(lead, label)
         for arrow in reversed(arrows):
             labels.beside(arrow.pixels, arrow.name, arrow.colour, 0.5)
+        begun = any(
+            trace.weights.any() for trace in self.frame.traces
+        )  # else one label says it all
         # Good lines nearly coincide, so each name takes its own stretch of its line.
         for share, stroke in zip(np.linspace(0.1, 0.9, len(named)), named, strict=True):
             colour = QColor(stroke.colour).name()
             if stroke.lines:
                 labels.beside(canvas.pixels(max(stroke.lines, key=len)), stroke.name, colour, share)
-            elif lead and not stroke.dashed and stroke.name != self.frame.name_of(lead):
+            elif lead and not stroke.dashed and stroke.name != self.frame.name_of(lead) and begun:
                 labels.near(
                     self._high_centre(), tr("{name}: no line in view", name=stroke.name), colour
                 )
+
+    def _mark_next(self, row: int) -> None:
+        canvas, (place,) = (
+            self.canvas,
+            places_of(self.data, np.array([row]), self.canvas, self.radius),
+        )
+        text = tr("next: {point}", point=vector(map(number, self.data.points[row].tolist())))
+        pulls.draw_pointers(canvas, place, 1.25 * self.radius)
+        self.labels.around(canvas.pixel(*place), text, self.theme.colours.ink, 3.2 * self.radius)
 
     def _lines(self, strokes: list[Stroke], arrows: list[Arrow]) -> None:
         for stroke in strokes:

@@ -36,9 +36,16 @@ Drag = Callable[[QPointF], None]
 _BETWEEN = " · "
 
 
-def _score(scene: Scene, wrong: int, held_wrong: int) -> str:
+def _compares_margins(scene: Scene) -> bool:
+    return all(run.cost.margin_band and not run.design.curved for run in scene.experiments)
+
+
+def _score(scene: Scene, wrong: int, held_wrong: int, nearest: float | None) -> str:
     if not scene.tested:
-        return tr("{count} wrong", count=wrong)
+        said = [tr("{count} wrong", count=wrong)]
+        if nearest is not None and _compares_margins(scene):
+            said.append(tr("nearest point {distance}", distance=nearest))
+        return _BETWEEN.join(said)
     training = tr("training: {count} wrong", count=wrong)
     return training + _BETWEEN + tr("held out: {count} wrong", count=held_wrong)
 
@@ -90,17 +97,22 @@ class BoundaryPlot(Plot):
         scene, size = frame.scene, self.theme.small
         longest = max(text_width(name, size, True) for name in scene.names)
         data = scene.experiment.data
-        count = text_width(_score(scene, len(data), data.held_count), size, True)
+        count = text_width(_score(scene, len(data), data.held_count, 0.0888), size, True)
         if longest + count + 1.2 * size <= self.width() or not scene.view.shows("numbers"):
             return 1
-        return 3 if scene.tested and count + size > self.width() else 2
+        return (
+            3 if (scene.tested or _compares_margins(scene)) and count + size > self.width() else 2
+        )
 
     def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
         lead, theme, size = self._lead(), self.theme, self.theme.small
         if lead is None:
             return []
         told, lines = frame.scene.view.shows("numbers"), self._heading_lines(frame)
-        score = _score(frame.scene, lead.mistakes, lead.held_mistakes) if told else ""
+        nearest = None
+        if _compares_margins(frame.scene) and not (lead.mistakes or lead.classes):
+            nearest = geometry.nearest_distance(lead.experiment.design, lead.weights)
+        score = _score(frame.scene, lead.mistakes, lead.held_mistakes, nearest) if told else ""
         counts = score.split(_BETWEEN) if lines == 3 else [score]
         widths = [text_width(name, size, True) for name in frame.scene.names]
         counted = max(text_width(each, size, True) for each in counts)
@@ -113,7 +125,7 @@ class BoundaryPlot(Plot):
         below = (box.translated(0, 1.25 * size * line) for line in range(1, lines))
         return [
             name,
-            *(Heading(*each, theme.colours.ink, LEFT) for each in zip(below, counts, strict=True)),
+            *(Heading(*each, theme.colours.ink, LEFT) for each in zip(below, counts, strict=False)),
         ]
 
     @property

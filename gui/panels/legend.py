@@ -39,6 +39,11 @@ def keyed_by_legend(frame: Frame) -> bool:
     return overlaid and points_shown(frame.scene) > _FEW_POINTS
 
 
+def fans_out(scene: Scene) -> bool:
+    """Tell whether every run of a sweep is drawn. A fan of curves would be a tangle."""
+    return bool(scene.swept) and not any(run.design.curved for run in scene.experiments)
+
+
 class _Passing(NamedTuple):
     """These marks come and go during a run."""
 
@@ -106,7 +111,7 @@ def _keys(frame: Frame, theme: Theme, passing: _Passing) -> list[_Key]:
     named_in_the_run_bar = scene.kept and not theme.presenting
     if keyed_by_legend(frame) and view.shows("line") and not named_in_the_run_bar:
         keys += [_Key(frame.name_of(each), theme.line_colour(each.colour)) for each in frame.traces]
-    if scene.swept and view.shows("line"):
+    if fans_out(scene) and view.shows("line"):
         keys.append(
             _Key(_about_ramp(scene), None, shades=tuple(map(theme.line_colour, scene.colours)))
         )

@@ -44,6 +44,11 @@ class Labels:
         onwards = np.column_stack([np.full(3, np.sign(tip[0] - tail[0])), (0, 1, -1)])
         self._place(text, colour, np.vstack([sides, tip + onwards * (half + 2)]))
 
+    def around(self, centre: QPointF, text: str, colour: str, gap: float) -> None:
+        """Write next to a spot, that many pixels clear of it."""
+        ways = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+        self._place(text, colour, centre.toTuple() + ways * (self._half(text) + gap))
+
     def near(self, centre: QPointF, text: str, colour: str) -> None:
         area = self._canvas.area
         across, down = (

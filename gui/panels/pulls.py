@@ -5,6 +5,7 @@ import numpy as np
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.trace import Standing, Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
+from losslab.core.support.shuffling import Shuffler
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 
@@ -22,6 +23,21 @@ def moving_rows(frame: Frame) -> Indices:
     selected = frame.scene.view.selected
     picked = np.array([*in_play, *([] if selected is None else [selected])], dtype=np.intp)
     return np.append(np.setdiff1d(rows, picked), np.unique(picked)) if len(picked) else rows
+
+
+def next_row(frame: Frame) -> int | None:
+    """Return the point of the next update, in a scene that makes one update at each click."""
+    scene, trace, run = frame.scene, frame.chosen, frame.scene.experiment
+    by_hand = scene.by_update and run.algorithm.working and run.points_per_update == 1
+    if not by_hand or trace is None or trace.cursor.epoch >= run.last_epoch:
+        return None
+    count = len(run.data)
+    epochs = range(trace.cursor.epoch, min(trace.cursor.epoch + 2, run.epochs))
+    orders = [Shuffler(run.seed).order(count, e) if run.shuffle else range(count) for e in epochs]
+    rows = np.concatenate(orders)[trace.cursor.update :]
+    if scene.view.skip_idle and not (run.l2 or run.algorithm.memory):
+        rows = rows[trace.standing(rows).errors != 0]
+    return int(rows[0]) if len(rows) else None
 
 
 def marks_support(trace: Trace) -> bool:
@@ -60,7 +76,11 @@ def draw_picked(
         in_play = points[np.isin(rows, trace.update.batch[:MOST_RINGED])]
         canvas.marks(in_play, symbols.disc(theme, radius * 2.6, None, theme.colours.accent))
     if selected is not None:
-        tip = 0.8 * max(radius * 2.3, theme.px(16))
-        length = 3 * max(theme.px(3), min(theme.px(4), radius / 2.5))
-        pointers = symbols.arrowheads(theme, tip, -length, (1, 0), (-1, 0), (0, 1), (0, -1))
-        canvas.marks(points[rows == selected], pointers)
+        draw_pointers(canvas, points[rows == selected], radius)
+
+
+def draw_pointers(canvas: Canvas, points: Floats, radius: float) -> None:
+    theme = canvas.theme
+    tip = 0.8 * max(radius * 2.3, theme.px(16))
+    length = 3 * max(theme.px(3), min(theme.px(4), radius / 2.5))
+    canvas.marks(points, symbols.arrowheads(theme, tip, -length, (1, 0), (-1, 0), (0, 1), (0, -1)))

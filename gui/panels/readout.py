@@ -1,5 +1,6 @@
 """Above the plane, a tally counts the mistakes, and a readout describes a point or a spot."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -37,7 +38,12 @@ def describe_point(trace: Trace, row: int) -> str:
     charge = tr("penalty {penalty}   r = {r}", penalty=penalty, r=r)
     if trace.experiment.balanced:
         charge += f"   c = {number(float(standing.importances[0]), 4)}"
-    return f"{point}   s = {s}   m = {m}   {charge}"
+    return _unbroken(f"{point}   s = {s}   m = {m}   {charge}")
+
+
+def _unbroken(text: str) -> str:
+    """Make lone spaces non-breaking, so that a line wraps only between one figure and the next."""
+    return re.sub(r"(?<! ) (?! )", "\N{NO-BREAK SPACE}", text)
 
 
 def _equal_to(probability: float) -> str:

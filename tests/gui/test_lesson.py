@@ -14,14 +14,14 @@ from .projector import answers, beats, click_on, painted, presenting, texts, unp
 FIGURES = {
     1: ["9 of 12 wrong", "mistakes", "cost", "360°", "w = (0.00, −1.00, 0.50)"],
     2: ["0 of 12 wrong", "w = (−0.20, 0.70, 0.60)", "η = 0.1", "new w", "η·r·x", "old w"],
-    3: ["slice at bias −2.20 · ★ minimum", "Epoch 10,000", "Weight space"],
+    3: ["slice at bias −2.20 · ★ minimum", "95% correct", "w = (−2.20, 1.40, 2.59)"],
     4: ["η = 0.056", "Diverged"],
-    5: ["η = 0.05", "Weight space"],
+    5: ["η = 0.05", "Weight space", "cost 0.1555"],
     6: ["m = 3", "Widrow-Hoff", "Perceptron", "Hinge", "Logistic"],
     7: ["η = 0.004", "3 of 12 wrong"],
     8: ["65% correct", "‖w‖ 699.8", "The line is off the plot", "Everything is called −1"],
     9: ["0 of 20 wrong", "Logistic, y = −1", "Sigmoid 0/1, y = −1", "Sigmoid bug, y = −1"],
-    10: ["scikit-learn", "Epoch 2,000"],
+    10: ["scikit-learn", "0 wrong · nearest point 0.205", "0 wrong · nearest point 0.832"],
     11: ["scikit-learn", "support vector", "η = 0.01   λ = 0.1   b = 12 points"],
     12: ["11 of 12 wrong"],
     13: [
@@ -50,7 +50,7 @@ SECOND_FIGURES = {
     5: ["Weight space", "full batch", "one point"],
     6: ["β = 0", "β = 0.9", "β = 0.99"],
     7: ["training: 4 wrong · held out: 105 wrong", "training: 0 wrong · held out: 156 wrong"],
-    8: ["λ = 3: training 8.33% · held out 21%"],
+    8: ["λ = 3: training 8.33% · held out 21%", "λ = 0", "λ = 3"],
     9: ["490", "10", "489", "1", "4", "6", "0%", "60%", "—"],
     10: ["s = −1", "480", "10", "1", "9", "90%"],
     11: ["34 of 150 wrong", "26", "52%"],
@@ -195,6 +195,7 @@ def test_a_click_during_the_run_goes_to_its_mark_and_answer(launch):
 def test_the_perceptron_makes_five_updates_one_at_a_time(launch):
     app = launch("lesson")
     open_scene(app, 2)
+    assert "next: (1, 0)" in texts(app.plot)
     for wrong in (9, 8, 6, 5, 1, 0):
         assert (app.count, app.stage.caption.answer.text) == (f"{wrong} of 12 wrong", "")
         app.press("PgDown")

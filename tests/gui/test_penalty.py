@@ -125,12 +125,12 @@ def test_a_clicked_point_is_selected_in_every_panel(app, plot):
     before = [pixels(each) for each in plots]
     app.click(app.plot, app.plot.mapping.pixel(2, 2.5))
     said = "Point 11:  y = +1   s = −0.75   m = −0.75   penalty 3.062   r = 1.75"
-    assert said in words(app.stage.boundary)
+    assert said in [text.replace("\xa0", " ") for text in words(app.stage.boundary)]
     assert not any(map(np.array_equal, before, map(pixels, plots)))
     app.press("Esc")
     assert all(map(np.array_equal, before, map(pixels, plots)))
     app.click(plot, plot.mapping.pixel(-0.75, 3.0625))
-    assert said in words(app.stage.boundary)
+    assert said in [text.replace("\xa0", " ") for text in words(app.stage.boundary)]
 
 
 def pulling(app):
