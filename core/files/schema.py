@@ -139,7 +139,7 @@ class ViewRecord(Record):
     overlaid: bool = False
     error_terms: bool = False
     side: Text = "learning"
-    measure: Literal["cost", "mistakes", "norm", "updates"] = "cost"
+    measure: Literal["cost", "mistakes", "norm", "updates"] | None = "cost"
     outcome: Literal["cost", "mistakes", "epochs"] = "cost"
     pulls: bool = False
     probability: bool = False

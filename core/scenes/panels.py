@@ -35,7 +35,7 @@ class PenaltyState(PanelState):
 
 @dataclass(frozen=True)
 class LearningState(PanelState):
-    measure: Measure = "cost"
+    measure: Measure | None = None  # None until the user chooses; see `Scene.measure`
 
 
 @dataclass(frozen=True)

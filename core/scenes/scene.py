@@ -14,7 +14,7 @@ from ..usercode.user_code import UserClass
 from ..verdicts.bound import is_one_point_perceptron
 from .colours import COLOURS, colour_of, colours_along, colours_for
 from .naming import names_of
-from .panels import BOUNDARY, LEARNING, MISTAKES, PENALTY, SWEEP, Panel, PanelState
+from .panels import BOUNDARY, LEARNING, MISTAKES, PENALTY, SWEEP, Measure, Panel, PanelState
 from .view import View, bounds_around
 from .your_line import YourLine
 
@@ -187,6 +187,16 @@ class Scene:
         """This is what the user has made, as opposed to how they are looking at it."""
         runs = tuple(run.for_class(int(not run.data.many_classes)) for run in self.experiments)
         return runs, self.linked, self.swept, self.view.your_line
+
+    @property
+    def measure(self) -> Measure:
+        """What the learning curve plots.
+
+        The perceptron's cost falls whenever its weights shrink, however many points are wrong, so
+        its curve opens on the mistakes.
+        """
+        misleading = all(cost.scale_free for cost in self.costs)
+        return self.view.of(LEARNING).measure or ("mistakes" if misleading else "cost")
 
     @property
     def shows_bound(self) -> bool:

@@ -1,10 +1,11 @@
-"""The cost over (w1, w2), with every other weight held still."""
+"""The cost over two of the weights, with any others held still."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..runs.experiment import Experiment
 from ..runs.run import Run
 from ..support.arrays import Floats, spread_over
 from ..verdicts.optimum import falls_for_ever, find_minimum
@@ -26,6 +27,11 @@ class Surface:
     final: bool  # False where it was made for runs that were still training
 
 
+def plotted_weights(experiment: Experiment) -> slice:
+    """Return which two weights are the axes: w₁ and w₂, or the bias and w₁ if those are all."""
+    return slice(0, 2) if len(experiment.start) == 2 else slice(1, 3)
+
+
 def _single_minimum(run: Run) -> Floats | None:
     experiment = run.experiment
     if experiment.cost.scale_free or falls_for_ever(experiment, run.weights[-1]):
@@ -40,14 +46,15 @@ def _single_minimum(run: Run) -> Floats | None:
 
 
 def _bounds_for(runs: tuple[Run, ...], minimum: Floats | None) -> Bounds:
+    pair = plotted_weights(runs[0].experiment)
     path = np.vstack(
-        [run.weights[:, 1:3] for run in runs if run is runs[0] or not run.stopped_early]
+        [run.weights[:, pair] for run in runs if run is runs[0] or not run.stopped_early]
     )
-    starts = np.array([run.weights[0, 1:3] for run in runs])
+    starts = np.array([run.weights[0, pair] for run in runs])
     if minimum is not None:
         # A path that blows up would shrink the valley to a dot, so it may leave the plot.
-        reach = 4 * max(np.abs(starts - minimum[1:3]).max(), np.abs(minimum[1:3]).max())
-        path = np.vstack([path[np.abs(path - minimum[1:3]).max(axis=1) <= reach], minimum[1:3]])
+        reach = 4 * max(np.abs(starts - minimum[pair]).max(), np.abs(minimum[pair]).max())
+        path = np.vstack([path[np.abs(path - minimum[pair]).max(axis=1) <= reach], minimum[pair]])
     path = np.vstack([path, starts])
     low, high = path.min(axis=0), path.max(axis=0)
     room = np.maximum(0.3 * (high - low).max(), 0.3 * np.abs(path).max())
@@ -67,11 +74,11 @@ def survey(runs: tuple[Run, ...], bounds: Bounds | None) -> Iterator[Surface]:
     bounds = bounds or _bounds_for(runs, minimum)
     rows = spread_over(len(experiment.data), _MOST_SAMPLED)
     w1, w2 = np.linspace(*bounds[:2], _GRID), np.linspace(*bounds[2:], _GRID)
-    weights = np.tile(held, (_GRID, 1))
-    weights[:, 1] = w1
+    weights, first = np.tile(held, (_GRID, 1)), plotted_weights(experiment).start
+    weights[:, first] = w1
     costs = np.empty((_GRID, _GRID))
     for row, value in enumerate(w2):
-        weights[:, 2] = value
+        weights[:, first + 1] = value
         costs[row] = experiment.cost_at(weights, rows)
     costs[~(np.abs(costs) < 1e300)] = np.nan
     lines = []

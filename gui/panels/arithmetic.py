@@ -1,4 +1,4 @@
-"""This panel lays out the update at the cursor so that a pencil can follow it."""
+"""The Arithmetic panel: the update at the cursor, laid out so that a pencil can follow it."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -29,7 +29,7 @@ def _about_update(frame: Frame) -> str:
     trace = frame.chosen
     if trace is None or trace.update is None:
         return ""
-    if trace.update.on_a_kink:
+    if trace.update.on_a_kink and frame.scene.view.shows("numbers"):
         return tr("A score is on the kink: the computer’s rounding chose r.")
     count = trace.experiment.updates_per_epoch
     return tr(
@@ -42,7 +42,7 @@ def _about_update(frame: Frame) -> str:
 
 @dataclass(frozen=True)
 class _Rows:
-    """These are the rows of the table, in as much detail as there is room for."""
+    """The rows of the table, in as much detail as there is room for."""
 
     frame: Frame
     theme: Theme
@@ -50,8 +50,17 @@ class _Rows:
     digits: int
     show_x: bool
 
-    def _figure(self, value: float) -> str:
+    @property
+    def _secret(self) -> bool:
+        return not self.frame.scene.view.shows("numbers")
+
+    def _given(self, value: float) -> str:
+        """Write a setting or a coordinate, which no scene hides."""
         return number(float(value), self.digits)
+
+    def _figure(self, value: float) -> str:
+        """Write a number that depends on the weights."""
+        return "?" if self._secret else self._given(value)
 
     def _sum_row(
         self, title: object, values: Floats, span: int = 1, colour: str = "", total: bool = False
@@ -113,7 +122,7 @@ class _Rows:
         return [*above, *self._batch(update, colour, rate, span, room), *below]
 
     def _decayed(self, experiment: Experiment, update: Update, span: int) -> TextRow:
-        first, decay, now = map(self._figure, (experiment.rate, experiment.decay, update.rate))
+        first, decay, now = map(self._given, (experiment.rate, experiment.decay, update.rate))
         text = f"η = {first} / (1 + {decay} × {whole(update.epoch - 1)}) = {now}"
         return note(text, self.theme.colours.muted, span)
 
@@ -126,7 +135,7 @@ class _Rows:
             if alone
             else tr("point"),
             mean=vector(map(figure, design.centre)),
-            spread=vector(map(self._figure, design.spread)),
+            spread=vector(map(self._given, design.spread)),
         )
         return note(text, self.theme.colours.muted, span)
 
@@ -138,11 +147,13 @@ class _Rows:
             f"r = {self._figure(update.errors[0])}",
         ]
         if experiment.balanced:
-            said.append(f"c = {self._figure(update.importances[0])}")
+            said.append(f"c = {self._given(update.importances[0])}")
         score = TextCell("      ".join(said), colour, True, CENTRE, len(update.before) + 1)
         title = tr("x of point {number}", number=int(update.batch[0]) + 1)
+        accent = self.theme.colours.accent
+        x = [TextCell(self._given(value), accent) for value in update.rows[0]]
         return [
-            self._sum_row(title, update.rows[0], colour=self.theme.colours.accent),
+            TextRow([TextCell(title, accent, align=LEFT), *x]),
             TextRow([score], self.theme.tint(colour)),
             self._sum_row(f"+ {rate}{term_of(experiment)}", update.terms[0], colour=colour),
         ]
@@ -153,7 +164,8 @@ class _Rows:
         experiment = self.frame.scene.experiment
         term = term_of(experiment)
         selected = update.batch == self.frame.scene.view.selected
-        sizes = np.where(selected, np.inf, np.abs(update.terms).sum(axis=1))
+        # Their order would tell which points pull.
+        sizes = np.where(selected, np.inf, 0 if self._secret else np.abs(update.terms).sum(axis=1))
         count = len(sizes) if len(sizes) <= max(2, room - 1) else max(1, room - 2)
         shown = np.argpartition(-sizes, count - 1)[:count]
         heads = [TextCell("#", muted, align=LEFT)]
@@ -165,14 +177,14 @@ class _Rows:
         for index in shown[np.lexsort((shown, -sizes[shown]))]:
             cells = [TextCell(str(update.batch[index] + 1), align=LEFT)]
             if self.show_x:
-                cells.append(TextCell(vector(map(figure, update.rows[index])), align=LEFT))
+                cells.append(TextCell(vector(map(self._given, update.rows[index])), align=LEFT))
             cells += [
                 TextCell(signed(update.labels[index])),
                 TextCell(figure(update.scores[index])),
                 TextCell(figure(update.errors[index]), colour),
             ]
             if experiment.balanced:
-                cells.append(TextCell(figure(update.importances[index])))
+                cells.append(TextCell(self._given(update.importances[index])))
             cells += [TextCell(figure(part)) for part in update.terms[index]]
             rows.append(TextRow(cells, theme.tint(theme.colours.accent) if selected[index] else ""))
         if count < len(sizes):

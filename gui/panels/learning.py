@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from losslab.core.i18n.language import Message, number, tr
+from losslab.core.i18n.language import Message, number, tr, whole
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.panels import LEARNING, Measure
+from losslab.core.scenes.panels import Measure
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds
@@ -18,7 +18,10 @@ from losslab.gui.panels.curve_names import NamedPath, name_merged
 from losslab.gui.panels.learning_series import (
     Series,
     curves_in,
+    epoch_at,
     in_fan,
+    is_linear,
+    position_of,
     series_of,
     sets_of,
     unit_of,
@@ -33,7 +36,7 @@ from losslab.gui.plotting.plot import Axes, Heading, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
-from losslab.gui.widgets.text import RIGHT, elided
+from losslab.gui.widgets.text import CENTRE, RIGHT, elided
 from losslab.gui.widgets.theme import Theme, faded, mixed, text_width
 
 MEASURES: dict[Measure, Message] = {
@@ -54,8 +57,31 @@ def _explodes(trace: Trace) -> bool:
 
 def _differ_by_l2(scene: Scene) -> bool:
     """Tell whether a training curve includes a term that its held-out curve leaves out."""
-    costs_of_both = scene.tested and scene.view.of(LEARNING).measure == "cost"
+    costs_of_both = scene.tested and scene.measure == "cost"
     return costs_of_both and any(run.l2 for run in scene.experiments)
+
+
+def _bound_on_updates(frame: Frame) -> float | None:
+    """Return the perceptron's bound, where it is on show and holds for the curve."""
+    scene = frame.scene
+    holds = scene.measure == "updates" and not any(scene.experiment.start)
+    return frame.bound.updates if frame.bound and holds else None
+
+
+def _epoch_ticks(scene: Scene) -> Ticks:
+    last = scene.experiment.epochs
+    if is_linear(scene):
+        step = round(round_step(max(1, last / 4)))
+        return tuple((float(epoch), whole(epoch)) for epoch in range(0, last + 1, step))
+    return tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last))
+
+
+def _title(scene: Scene) -> str:
+    if unit_of(scene, False) != 1:
+        return tr("% wrong")
+    if scene.measure == "updates":
+        return tr("updates so far") if scene.shows_bound else tr("updates in each epoch")
+    return str(MEASURES[scene.measure])
 
 
 def _dashes(canvas: Canvas, path: Floats) -> tuple[Floats, Floats]:
@@ -101,14 +127,14 @@ class LearningPlot(Plot):
         out = int(inside.max(initial=-1)) + 1
         upper, lower = upper[: out + 1], lower[: out + 1]
         if 0 < out < len(upper):
-            for path, whole in ((upper, series.upper), (lower, series.lower)):
-                before, after = self._height(whole[out - 1 : out + 1, 1])
+            for path, uncut in ((upper, series.upper), (lower, series.lower)):
+                before, after = self._height(uncut[out - 1 : out + 1, 1])
                 share = np.clip((edge - before) / (after - before or 1.0), 0, 1)
                 path[out, 0] = path[out - 1, 0] + share * (path[out, 0] - path[out - 1, 0])
         return upper, lower
 
     def axes(self, frame: Frame) -> Axes:
-        measure, last = frame.scene.view.of(LEARNING).measure, frame.scene.experiment.epochs
+        scene, measure = frame.scene, frame.scene.measure
         series = [series_of(frame, trace, held) for trace, held in curves_in(frame)]
         self._series = sorted(
             (s for s in series if not np.isnan(s.upper).any()),
@@ -118,13 +144,13 @@ class LearningPlot(Plot):
         unbounded = measure in ("cost", "norm")
         sound = [s for s in self._series if not (unbounded and _explodes(s.trace))] or self._series
         low = min([0.0, *(s.lower[:, 1].min() for s in sound)])
-        high = max([0.0, *(s.upper[:, 1].max() for s in sound)])
+        high = max([1.1 * (_bound_on_updates(frame) or 0.0), *(s.upper[:, 1].max() for s in sound)])
         first = max([0.0, *(abs(s.upper[0, 1]) for s in sound)])
         if len(sound) < len(self._series):
             high *= 1.3  # room to see the others take off
         bottom, top, ticks = self._scale(low, high, first, measure)
         self._limits = bottom, top
-        room, right = 0.09 * (top - bottom), math.log1p(last)
+        room, right = 0.09 * (top - bottom), float(position_of(scene, scene.experiment.epochs))
         # Compared curves are named beside the cursor, so the last epoch needs room after it.
         named = (each for each in series if not in_fan(frame, each.trace))
         names = [text_width(self._name(frame, each), self.theme.small) for each in named]
@@ -134,16 +160,14 @@ class LearningPlot(Plot):
             else 0.02
         )
         bounds = Bounds(-0.015 * right, right / (1 - share), bottom - room, top + room)
-        epochs = tuple((math.log1p(epoch), text) for epoch, text in epoch_ticks(last))
         # Only a plot with the stage to itself has the room to name its axes.
-        roomy, shares = self.height() > 22 * self.theme.small, unit_of(frame.scene, False) != 1
-        title = tr("% wrong") if shares else str(MEASURES[measure])
+        roomy, shares = self.height() > 22 * self.theme.small, unit_of(scene, False) != 1
         return Axes(
             bounds,
-            epochs,
-            ticks,
+            _epoch_ticks(scene),
+            ticks if scene.view.shows("numbers") else (),
             x_title=tr("epoch") if roomy else "",
-            y_title=title if roomy or shares else "",
+            y_title=_title(scene) if roomy or shares else "",
             heading=int(_differ_by_l2(frame.scene)),
         )
 
@@ -204,6 +228,8 @@ class LearningPlot(Plot):
             )
             return
         canvas.lines([[(bounds.left, 0), (bounds.right, 0)]], theme.colours.edge, theme.hairline)
+        if (bound := _bound_on_updates(frame)) and frame.scene.view.shows("numbers"):
+            self._draw_bound(canvas, bound)
         for series in self._series:
             if in_fan(frame, series.trace):
                 path, colour = self._placed(series.upper), theme.line_colour(series.trace.colour)
@@ -214,6 +240,15 @@ class LearningPlot(Plot):
                 self._draw_series(canvas, series, chosen=series.trace is frame.chosen)
         if len(self._series) > 1:
             self._name_curves(canvas, frame)
+
+    def _draw_bound(self, canvas: Canvas, bound: float) -> None:
+        theme, (left, right, *_) = self.theme, canvas.bounds
+        canvas.lines([[(left, bound), (right, bound)]], theme.colours.ink, theme.line, dashed=True)
+        start = canvas.pixel(left, bound)
+        above = QRectF(start.x(), start.y(), canvas.area.width(), 1.7 * theme.large)
+        above.moveBottom(start.y())
+        text = f"(R/γ)² = {number(bound, 4)}"
+        canvas.write(canvas.kept_inside(above), text, theme.large, theme.colours.ink, CENTRE, True)
 
     def _draw_series(self, canvas: Canvas, series: Series, chosen: bool) -> None:
         theme = self.theme
@@ -270,17 +305,18 @@ class LearningPlot(Plot):
             floor = y - line
 
     def clicked(self, at: QPointF) -> None:
+        assert self.frame is not None
         across = np.clip(self.mapping.point(at)[0], 0, self.mapping.bounds.right)
-        self.intents.sought.emit(Cursor(round(math.expm1(across))))
+        self.intents.sought.emit(Cursor(round(float(epoch_at(self.frame.scene, across)))))
 
     def dragged(self, to: QPointF) -> None:
         self.clicked(to)
 
 
 def _figures(trace: Trace, scene: Scene) -> str:
-    measure = scene.view.of(LEARNING).measure
+    measure = scene.measure
     now = [
-        number(value_now(trace, measure, held), 3 if scene.tested else 4) for held in sets_of(scene)
+        number(value_now(trace, scene, held), 3 if scene.tested else 4) for held in sets_of(scene)
     ]
     text = f"{MEASURES[measure]} {now[0]}"
     if measure == "updates" and trace.changes is not None:
@@ -310,7 +346,7 @@ class LearningPage(Page):
         self.buttons = list(self.measures.values())
 
     def draw(self, frame: Frame, card: Card) -> Remark:
-        measure, trace = frame.scene.view.of(LEARNING).measure, frame.chosen
+        measure, trace = frame.scene.measure, frame.chosen
         for name, button in self.measures.items():
             button.mark(name == measure)
         # A full batch makes one update in an epoch, so there is nothing to count.

@@ -1,12 +1,11 @@
-"""This thins the histories of a frame's runs into the series that the learning curve draws."""
+"""The series of the learning curve: each run's history, thinned to what the plot can show."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.panels import LEARNING, Measure
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats, Indices
@@ -15,25 +14,37 @@ _BUCKETS = 110
 _HUGE = 1e300  # a difference of two such values is still finite
 
 
-def value_now(trace: Trace, measure: Measure, held_out: bool = False) -> float:
-    if measure != "updates":
-        return float(getattr(trace, f"held_{measure}" if held_out else measure))
-    return (
-        float(trace.changes[trace.counted - 1])
-        if trace.changes is not None and trace.counted
-        else 0.0
-    )
+def is_linear(scene: Scene) -> bool:
+    """Say whether epochs are evenly spaced. On a log axis, steady growth would look exponential."""
+    return scene.measure == "norm"
+
+
+def position_of(scene: Scene, epochs: ArrayLike) -> Floats:
+    """Return where those epochs lie along the horizontal axis."""
+    return np.asarray(epochs if is_linear(scene) else np.log1p(epochs), dtype=float)
+
+
+def epoch_at(scene: Scene, positions: ArrayLike) -> Floats:
+    return np.asarray(positions if is_linear(scene) else np.expm1(positions), dtype=float)
+
+
+def value_now(trace: Trace, scene: Scene, held_out: bool = False) -> float:
+    if scene.measure == "updates":
+        return float(_history(trace, scene, held_out)[-1])
+    return float(getattr(trace, f"held_{scene.measure}" if held_out else scene.measure))
 
 
 def sets_of(scene: Scene) -> tuple[bool, ...]:
     """Tell, for each of a run's curves, whether it is that of the held-out points."""
-    if scene.tested and scene.view.of(LEARNING).measure in ("cost", "mistakes"):
+    if scene.tested and scene.measure in ("cost", "mistakes"):
         return False, True
     return (False,)
 
 
 def curves_in(frame: Frame) -> list[tuple[Trace, bool]]:
     """Of a sweep's other runs, only the training curves of those that stay sound are drawn."""
+    if not (frame.scene.view.shows("numbers") or frame.scene.view.shows("line")):
+        return []  # even with no scale, a curve would tell how the hidden run fares
     curves = [(trace, held) for trace in frame.traces for held in sets_of(frame.scene)]
     return [
         (trace, held)
@@ -49,14 +60,14 @@ def in_fan(frame: Frame, trace: Trace) -> bool:
 def unit_of(scene: Scene, held_out: bool) -> float:
     """Mistakes in sets of different sizes can be compared only as percentages."""
     data = scene.experiment.data
-    if scene.view.of(LEARNING).measure != "mistakes" or not scene.tested:
+    if scene.measure != "mistakes" or not scene.tested:
         return 1.0
     return 100 / (data.held_count if held_out else len(data))
 
 
 @dataclass(frozen=True)
 class Series:
-    """A series is a history thinned to a few of its own (ln(1 + epoch), value) points.
+    """A history thinned to a few of its own (position of the epoch, value) points.
 
     Where it swings faster than the plot can show, `upper` follows its peaks and `lower` its
     troughs. Elsewhere they are the same. Both end at the cursor.
@@ -68,21 +79,23 @@ class Series:
     lower: Floats
 
 
-def _history(trace: Trace, measure: Measure, held_out: bool) -> Floats:
-    run, count = trace.run, trace.cursor.epoch + 1
+def _history(trace: Trace, scene: Scene, held_out: bool) -> Floats:
+    run, count, measure = trace.run, trace.cursor.epoch + 1, scene.measure
     if measure == "norm":
         return np.asarray(np.hypot.reduce(run.weights[:count], axis=1))
     if measure == "updates":
         # Epoch 0 is the start, which no update made.
-        return np.append(0.0, () if trace.changes is None else trace.changes[: trace.counted])
+        counts = np.append(0.0, () if trace.changes is None else trace.changes[: trace.counted])
+        return counts.cumsum() if scene.shows_bound else counts  # the bound is on the total
     if measure == "cost":
         return (run.held_costs if held_out else run.costs)[:count]
     return (trace.whole.held_mistakes if held_out else trace.whole.mistakes)[:count].astype(float)
 
 
-def _peaks_and_troughs(values: Floats, last_epoch: int) -> tuple[Indices, Indices]:
+def _peaks_and_troughs(values: Floats, scene: Scene) -> tuple[Indices, Indices]:
     """Choose two epochs in each bucket. The buckets are equally wide on screen."""
-    starts = np.expm1(np.linspace(0, math.log1p(last_epoch), _BUCKETS)).astype(np.intp)
+    edges = np.linspace(0, position_of(scene, scene.experiment.epochs), _BUCKETS)
+    starts = epoch_at(scene, edges).astype(np.intp)
     starts = np.unique(starts[starts < len(values)])
     ends = np.append(starts[1:], len(values))
     steps = np.diff(values, prepend=values[0])
@@ -96,15 +109,15 @@ def _peaks_and_troughs(values: Floats, last_epoch: int) -> tuple[Indices, Indice
 
 
 def series_of(frame: Frame, trace: Trace, held_out: bool) -> Series:
-    measure, unit = frame.scene.view.of(LEARNING).measure, unit_of(frame.scene, held_out)
-    latest = np.clip(unit * value_now(trace, measure, held_out), -_HUGE, _HUGE)
+    scene, unit = frame.scene, unit_of(frame.scene, held_out)
+    latest = np.clip(unit * value_now(trace, scene, held_out), -_HUGE, _HUGE)
     if trace.experiment.one_step:  # a level for the others to reach
-        level = np.array([(0, latest), (math.log1p(frame.cursor.epoch), latest)])
+        level = np.array([(0, latest), (position_of(scene, frame.cursor.epoch), latest)])
         return Series(trace, held_out, level, level)
-    values = np.clip(unit * _history(trace, measure, held_out), -_HUGE, _HUGE)
+    values = np.clip(unit * _history(trace, scene, held_out), -_HUGE, _HUGE)
     now = trace.cursor.epoch + trace.cursor.update / trace.experiment.updates_per_epoch
     upper, lower = (
-        np.column_stack([np.log1p(np.append(epochs, now)), np.append(values[epochs], latest)])
-        for epochs in _peaks_and_troughs(values, trace.experiment.epochs)
+        np.column_stack([position_of(scene, [*epochs, now]), np.append(values[epochs], latest)])
+        for epochs in _peaks_and_troughs(values, scene)
     )
     return Series(trace, held_out, upper, lower)

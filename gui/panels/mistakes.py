@@ -92,7 +92,9 @@ def _threshold_steps(trace: Trace, with_held_out: bool) -> tuple[float, int]:
     """Return a round step, and how many of them on each side of 0 pass every point's score."""
     design = trace.experiment.design
     rows = np.vstack([design.X, design.held_X]) if with_held_out else design.X
-    reach = max(1.001 * np.abs(rows @ trace.weights).max(), abs(trace.threshold)) or 2.0
+    reach = (
+        max(1.001 * np.abs(design.scores(trace.weights, rows)).max(), abs(trace.threshold)) or 2.0
+    )
     reach = min(1e190, max(reach, 1e-9))
     step = round_step(reach / _MOST_STEPS)
     return step, 10 * math.ceil(round(reach / step / 10, 6))
@@ -193,26 +195,28 @@ class MistakesPage(Page):
         view.reason.setFixedHeight(max(line, min(2 * line, wrapped)))
         if frame.chosen is None:
             return Remark()
-        self._draw_threshold(frame.chosen, scene.tested)
+        self._draw_threshold(frame.chosen, scene)
         return Remark(tr("held-out points") if held else tr("training points"))
 
     def _move_threshold(self, position: int) -> None:
         self.intents.view(threshold=float(f"{(position - self._steps) * self._step:.6g}"))
 
-    def _draw_threshold(self, trace: Trace, with_held_out: bool) -> None:
+    def _draw_threshold(self, trace: Trace, scene: Scene) -> None:
         slider, threshold, cost = self.view.slider, trace.threshold, trace.experiment.cost
         if not slider.isSliderDown():
-            self._step, self._steps = _threshold_steps(trace, with_held_out)
+            self._step, self._steps = _threshold_steps(trace, scene.tested)
         reach, last = self._step * self._steps, 2 * self._steps
         position = round(threshold / self._step) + self._steps
-        slider.ticks = [(0.0, number(-reach)), (0.5, "0"), (1.0, number(reach))]
+        low, high = (number(-reach), number(reach)) if scene.view.shows("numbers") else ("", "")
+        slider.ticks = [(0.0, low), (0.5, "0"), (1.0, high)]
         slider.show_value(min(max(position, 0), last), last, position / last)
         slider.setAccessibleDescription(number(threshold, 6))  # its value is only a position
         name = class_name(trace.experiment.data, 1)
         text = tr("Threshold: {name} where s > {value}", name=name, value=number(threshold, 6))
         probability = float(sigmoid(np.array(cost.log_odds * threshold)))
         if cost.log_odds and LEAST_PROBABILITY <= probability <= 1 - LEAST_PROBABILITY:
-            text += f"  (P > {percent(probability)})"
+            shifted = ", " + tr("shifted by balancing") if trace.experiment.balanced else ""
+            text += f"  (P > {percent(probability)}{shifted})"
         self.view.label.show_text(text)
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:

@@ -65,3 +65,7 @@ def against_the_rest(experiment: Experiment) -> str:
     if experiment.classes_together:
         return class_name(experiment.data, experiment.target)
     return tr("{name} against the rest", name=class_name(experiment.data, experiment.target))
+
+
+def subscripted(letter: str, index: int) -> str:
+    return letter + "₀₁₂₃₄₅₆₇₈₉"[index]

@@ -40,7 +40,7 @@ class RocPlot(Plot):
     def fill(self, canvas: Canvas, frame: Frame) -> None:
         theme, chosen = self.theme, frame.chosen
         canvas.lines([[(0, 0), (1, 1)]], theme.colours.axis, theme.hairline, dashed=True)
-        if chosen is None or not frame.metrics_loaded:
+        if not (chosen and frame.metrics_loaded and frame.scene.view.shows("numbers")):
             return
         if _curve_of(frame, chosen) is None:
             canvas.label(tr("It takes both classes."), canvas.area.center(), theme.colours.muted)
@@ -66,7 +66,8 @@ class RocPlot(Plot):
 
     def clicked(self, at: QPointF) -> None:
         assert self.frame is not None
-        if curve := _curve_of(self.frame, self.frame.chosen):
+        curve = _curve_of(self.frame, self.frame.chosen)
+        if curve and self.frame.scene.view.shows("numbers"):
             distances = np.hypot(*(self.mapping.pixels(curve.spots) - at.toTuple()).T)
             self.intents.view(threshold=curve.threshold_at(int(distances.argmin())))
 

@@ -82,7 +82,7 @@ class ScoresPage(Page):
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
-        self.view = TextTable(str(SCORES.title))
+        self.view = TextTable(str(SCORES.title), tallest_row=3.6)
         self._shape: object = None
         self._left_out: tuple[str, ...] = ()
         self.view.clicked.connect(self._choose)

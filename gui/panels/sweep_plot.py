@@ -120,7 +120,7 @@ def _title(frame: Frame) -> str:
     if outcome == "cost":
         with_l2 = any(run.l2 for run in scene.experiments)
         return tr("Cost, with L2 in training") if with_l2 else tr("Cost")
-    if frame.arrivals is None:
+    if frame.arrivals is None or not scene.view.shows("numbers"):
         return tr("Epochs to arrive")
     if frame.arrivals.at_minimum:
         return tr("Epochs to arrive within 1% of the minimum")
@@ -167,7 +167,7 @@ class SweepPlot(Plot):
         return Axes(
             Bounds(-_SIDE_ROOM, 1 + _SIDE_ROOM, -0.8 * line, self._lane + lane * line),
             _setting_ticks(scene, 0.8 * self.width(), size),
-            self.levels,
+            self.levels if scene.view.shows("numbers") else (),
             x_title=str(title) if self._tall else "",
             heading=1,
         )
@@ -190,7 +190,7 @@ class SweepPlot(Plot):
             return
         lane = bounds._replace(bottom=self._lane)
         canvas.fill([_corners(lane)], theme.colours.shade)
-        for at, _ in self.levels:
+        for at, _ in self.levels if scene.view.shows("numbers") else ():
             canvas.lines(
                 [[(bounds.left, at), (bounds.right, at)]], theme.colours.shade, theme.hairline
             )

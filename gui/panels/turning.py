@@ -59,7 +59,8 @@ class TurningPlot(Plot):
         room = 0.1 * (high - low)
         step = round_step(max((high - low) / 3, self.counting))
         bounds = Bounds(-8, FULL_TURN + 8, low - room, max(high, step) + room)
-        return Axes(bounds, _TICKS, step, y_title=self.accessibleName())
+        ticks = step if frame.scene.view.shows("numbers") else ()
+        return Axes(bounds, _TICKS, ticks, y_title=self.accessibleName())
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:
         theme = self.theme

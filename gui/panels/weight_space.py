@@ -1,4 +1,4 @@
-"""Weight space shows the cost as contours over (w1, w2), with each run's path so far."""
+"""Weight space: the cost as contours over two weights, with each run's path so far."""
 
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from losslab.core.scenes.frame import Frame, same_features
 from losslab.core.scenes.panels import BOUNDARY, WEIGHTS
 from losslab.core.scenes.paths import Path, path_through
 from losslab.core.scenes.scene import MOST_KEPT, Scene
-from losslab.core.scenes.surface import Surface
+from losslab.core.scenes.surface import Surface, plotted_weights
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds
 from losslab.gui.panels.page import Page, Remark
@@ -39,10 +39,13 @@ def about_slice(frame: Frame) -> str:
     surface = frame.surface
     if surface is None:
         return ""
-    parts = [tr("slice at bias {bias}", bias=steady(float(surface.held[0])))]
+    bias = steady(float(surface.held[0])) if frame.scene.view.shows("numbers") else "?"
+    whole_cost = len(surface.held) == 2
+    parts = [tr("the whole cost") if whole_cost else tr("slice at bias {bias}", bias=bias)]
     if len(surface.held) > 3:
         parts.append(tr("other weights held"))
-    parts.append(tr("no single minimum") if surface.minimum is None else tr("★ minimum"))
+    if frame.scene.view.shows("line"):
+        parts.append(tr("no single minimum") if surface.minimum is None else tr("★ minimum"))
     if frame.chosen and frame.chosen.wander and frame.chosen.wander.epoch:
         parts.append(tr("every update since epoch {epoch}", epoch=frame.chosen.wander.epoch))
     if len(_mapped(frame)) < len(frame.traces):
@@ -60,25 +63,28 @@ def _mapped(frame: Frame) -> list[Trace]:
 
 @lru_cache(maxsize=MOST_SWEPT + 1)
 def _by_epoch(run: Run, bounds: Bounds) -> Path:
-    return path_through(run.weights[:, 1:3], bounds, _MOST_BOLD_STEPS)
+    return path_through(run.weights[:, plotted_weights(run.experiment)], bounds, _MOST_BOLD_STEPS)
 
 
 @lru_cache(maxsize=MOST_KEPT + 1)
-def _by_update(replay: Replay, bounds: Bounds) -> Path:
-    return path_through(replay.states[:, 1:3], bounds, _MOST_FINE_STEPS)
+def _by_update(replay: Replay, first: int, bounds: Bounds) -> Path:
+    return path_through(replay.states[:, first : first + 2], bounds, _MOST_FINE_STEPS)
 
 
 class WeightPlot(Plot):
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Weight space"), intents)
         self.setToolTip(tr("Click to start from there. The wheel zooms."))
+        self._pair = slice(1, 3)  # the weights on the axes
 
     def axes(self, frame: Frame) -> Axes:
-        asked_for = frame.scene.view.of(WEIGHTS).weight_bounds
+        view, self._pair = frame.scene.view, plotted_weights(frame.scene.experiment)
+        asked_for = view.of(WEIGHTS).weight_bounds
         bounds = frame.surface.bounds if frame.surface else asked_for
         # Beside the plane, the paths have the colours of lines that are named there.
-        named = len(frame.traces) > 1 and BOUNDARY not in frame.scene.view.panels
-        return Axes(bounds or Bounds(0, 1, 0, 1), numbered=bounds is not None, heading=int(named))
+        named = len(frame.traces) > 1 and BOUNDARY not in view.panels
+        numbered = bounds is not None and view.shows("numbers") and view.shows("line")
+        return Axes(bounds or Bounds(0, 1, 0, 1), numbered=numbered, heading=int(named))
 
     def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
         traces, size = [each for each in frame.traces if each in _mapped(frame)], self.theme.small
@@ -103,6 +109,8 @@ class WeightPlot(Plot):
         traces = _mapped(frame)
         colour = theme.colours.muted if len(traces) > 1 else theme.line_colour(chosen.colour)
         canvas.still("contours", (surface, colour), lambda: self._backdrop(canvas, surface, colour))
+        if not frame.scene.view.shows("line"):  # each spot here is a line
+            return
         if frame.scene.swept:
             self._draw_fan(canvas, [trace for trace in traces[:-1] if not trace.run.diverged])
             traces = [chosen]
@@ -110,15 +118,15 @@ class WeightPlot(Plot):
             self._draw_path(canvas, trace)
         self._draw_pull(canvas, frame, chosen)
         for trace in traces:
-            colour, here = theme.line_colour(trace.colour), trace.weights[1:3]
+            colour, here = theme.line_colour(trace.colour), trace.weights[self._pair]
             canvas.marks(here, symbols.disc(theme, theme.px(11), colour, theme.colours.card))
             if surface.minimum is not None:
-                gap = canvas.pixel(*here) - canvas.pixel(*surface.minimum[1:3])
+                gap = canvas.pixel(*here) - canvas.pixel(*surface.minimum[self._pair])
                 if gap.manhattanLength() < theme.px(10):  # the star would hide the dot
                     radius = theme.px(24 + 5 * (len(traces) - 1 - traces.index(trace)))
                     canvas.marks(here, symbols.disc(theme, radius, None, colour))
         if surface.minimum is not None:
-            canvas.marks(surface.minimum[1:3], symbols.star(theme))
+            canvas.marks(surface.minimum[self._pair], symbols.star(theme))
 
     def _draw_fan(self, canvas: Canvas, traces: list[Trace]) -> None:
         theme = self.theme
@@ -127,7 +135,7 @@ class WeightPlot(Plot):
             steps = _by_epoch(trace.run, canvas.bounds).steps_until(trace.cursor.epoch)
             canvas.segments(*steps, mixed(theme.colours.card, colour, 0.7), theme.hairline)
         dots = [symbols.disc(theme, theme.px(7), colour, theme.colours.card) for colour in colours]
-        canvas.marks([trace.weights[1:3] for trace in traces], dots)
+        canvas.marks([trace.weights[self._pair] for trace in traces], dots)
 
     def _draw_path(self, canvas: Canvas, trace: Trace) -> None:
         theme, wander = self.theme, trace.wander
@@ -142,21 +150,21 @@ class WeightPlot(Plot):
         if wander is not None:
             # Qt draws thousands of steps quickly only if they are one pixel wide.
             path, pale = (
-                _by_update(wander.replay, canvas.bounds),
+                _by_update(wander.replay, self._pair.start, canvas.bounds),
                 mixed(theme.colours.card, colour, 0.75),
             )
             canvas.segments(*path.steps_until(wander.ready), pale, 1 / canvas.density)
             latest = path.points[max(0, wander.ready - _LATEST_UPDATES) : wander.ready + 1]
             canvas.segments(latest[:-1], latest[1:], colour, max(theme.hairline, 0.75 * theme.line))
         # Steps that go to and fro along one line can be told apart only by where they land.
-        ends = trace.run.weights[: min(trace.cursor.epoch, _MOST_DOTTED) + 1, 1:3]
+        ends = trace.run.weights[: min(trace.cursor.epoch, _MOST_DOTTED) + 1, self._pair]
         long = np.hypot(*np.diff(canvas.pixels(ends), axis=0).T) > theme.px(40)
         if wander is None:
             canvas.marks(
                 ends[1:][long], symbols.disc(theme, theme.px(8), colour, theme.colours.card)
             )
         start = symbols.disc(theme, theme.px(7), theme.colours.card, colour)
-        canvas.marks(trace.run.weights[0, 1:3], start)
+        canvas.marks(trace.run.weights[0, self._pair], start)
 
     def _backdrop(self, canvas: Canvas, surface: Surface, colour: str) -> None:
         theme, area = self.theme, canvas.area
@@ -164,8 +172,9 @@ class WeightPlot(Plot):
             canvas.lines(
                 lines, mixed(theme.colours.card, colour, 0.5 - 0.04 * rank), theme.hairline
             )
-        canvas.label("w₁", area.bottomRight(), theme.colours.muted)
-        canvas.label("w₂", area.topLeft(), theme.colours.muted)
+        across, up = ("w₀", "w₁", "w₂")[self._pair]
+        canvas.label(across, area.bottomRight(), theme.colours.muted)
+        canvas.label(up, area.topLeft(), theme.colours.muted)
 
     def _draw_pull(self, canvas: Canvas, frame: Frame, trace: Trace) -> None:
         """Draw the direction r·x in which the selected point drags the weights."""
@@ -176,12 +185,12 @@ class WeightPlot(Plot):
         bounds, area = canvas.bounds, canvas.area
         heading = (
             np.sign(pull)
-            * trace.experiment.design.X[row, 1:3]
+            * trace.experiment.design.X[row, self._pair]
             * (area.width() / bounds.width, -area.height() / bounds.height)
         )
         if heading.any():
             length = self.theme.px(20 + 30 * min(abs(pull), 2))
-            here = canvas.pixel(*trace.weights[1:3])
+            here = canvas.pixel(*trace.weights[self._pair])
             canvas.arrow(
                 here,
                 here + QPointF(*(heading / np.hypot(*heading) * length)),
@@ -200,7 +209,7 @@ class WeightPlot(Plot):
             return
         # The whole spot on the slice, so that the start has the cost that the contours show there.
         w, bounds = self.frame.surface.held.copy(), self.mapping.bounds
-        w[1:3] = self.mapping.point(at)
+        w[self._pair] = self.mapping.point(at)
 
         def start_there(scene: Scene) -> Scene:
             return edits.with_view(

@@ -110,7 +110,7 @@ def test_every_field_of_version_1_is_read():
     )
     second = Scene(
         (experiment_of(plants, "single", "logistic", rate=0.1, epochs=20, seed=11, batch_size=4),),
-        View(Bounds(-1, 4, 0, 4)),
+        View(Bounds(-1, 4, 0, 4)).changed(measure="cost"),
     )
     resume = Resume(replace(second, cursor=Cursor(5, 3)), 1, "aulas/aula 1.losslab")
     assert lesson_file.read(VERSION_1) == Document((first, second), resume)

@@ -137,9 +137,12 @@ def test_the_learning_curve_has_three_measures_and_a_click_seeks(app):
     assert side.remark.text == "mistakes 9"
     app.click(side.pages["learning"].measures["norm"])
     assert side.remark.text == "‖w‖ 1.118"
-    app.click(
-        side.pages["learning"].view, side.pages["learning"].view.mapping.pixel(math.log1p(10), 0.5)
-    )
+    plot = side.pages["learning"].view
+    app.click(plot, plot.mapping.pixel(500, 0.5))  # the norm's axis is linear
+    assert int(epoch(app)) == pytest.approx(500, abs=2)
+    app.click(side.pages["learning"].measures["cost"])
+    app.click(plot, plot.mapping.pixel(math.log1p(10), 0.5))
+    app.click(side.pages["learning"].measures["norm"])
     assert epoch(app) == "10"
     assert side.remark.text == f"‖w‖ {math.hypot(*descend(widrow_hoff, 10)):.4g}"
 

@@ -26,6 +26,8 @@ def show(app, experiment):
 @pytest.mark.parametrize("settings", [{"cost": "perceptron", "rate": 1.0}, {"cost": "logistic"}])
 def test_every_corner_of_a_learning_curve_is_a_value_that_the_run_had(app, settings):
     show(app, experiment_of(TWELVE.moved(10, (-3, -3)), epochs=1000, **settings))
+    app.model.intents.view(measure="cost")
+    app.settle()
     plot, costs = app.stage.side.page.view, app.frame.chosen.run.costs
     plot.grab()
     across, heights = np.hstack([each.getData() for each in items_of(plot, pg.PlotCurveItem)])
