@@ -16,7 +16,7 @@ DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
 def load(source: str, options: Namespace) -> tuple[Dataset, list[Message]]:
-    """A built-in name wins over a file of that name, which is `./NAME`."""
+    """Return the data and notices. A built-in name wins over a file, which is then `./NAME`."""
     chosen = (options.columns, options.label, options.classes)
     whole = chosen == (None, None, "all") and source != "iris"  # which is two species of three
     if source in BUILT_IN and (whole or not any(chosen)) and options.sheet is None:
@@ -68,10 +68,11 @@ def held_out(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]
 def _second_table(data: Dataset, options: Namespace) -> tuple[Dataset, list[Message]]:
     from .. import tables
 
-    training = tables.Training(data.axis_names, data.class_names)
+    training = tables.Training.of(data)
     guess = partial(training.guess, columns=options.columns, label=options.label)
     table = tables.read_table(options.test_file, None, guess, options.encoding)
     choice = replace(guess(table), decimal=DECIMAL_MARKS.get(options.decimal))
+    points = training.points_of(table, choice)
     strangers = [name for name in table.classes(choice.label) if name not in choice.classes]
     # Other classes are to be expected only where the training table has some too.
     if strangers and options.classes in (None, tables.ALL_CLASSES) and options.data != "iris":
@@ -82,7 +83,7 @@ def _second_table(data: Dataset, options: Namespace) -> tuple[Dataset, list[Mess
                 known=data.class_names,
             )
         )
-    return training.points_of(table, choice)
+    return points
 
 
 def _about(path: Path, message: Message) -> Message:
@@ -92,7 +93,7 @@ def _about(path: Path, message: Message) -> Message:
 def add_table_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sheet", metavar="NAME", help=tr("a workbook’s sheet, by name or number"))
     parser.add_argument(
-        "--columns", metavar="A,B", help=tr("the two feature columns, by name or number")
+        "--columns", metavar="A[,B]", help=tr("one feature column or two, by name or number")
     )
     parser.add_argument("--label", metavar="C", help=tr("the label column"))
     parser.add_argument(

@@ -8,7 +8,7 @@ Whatever cannot be read raises an `InputError` that names the cause.
 from .choice import ALL_CLASSES, Choice, guess_choice, named_choice
 from .encodings import ENCODINGS
 from .export import dataset_csv
-from .held_out import Training
+from .held_out import NO_LABEL, Training
 from .points import AmbiguousNumbers, to_dataset
 from .reading import SUFFIXES, Preview, parse_table, previewing, read_table
 from .samples import SKLEARN_TABLES, sklearn_table
@@ -17,6 +17,7 @@ from .table import Table
 __all__ = [
     "ALL_CLASSES",
     "ENCODINGS",
+    "NO_LABEL",
     "SKLEARN_TABLES",
     "SUFFIXES",
     "AmbiguousNumbers",

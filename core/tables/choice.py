@@ -1,5 +1,6 @@
 """A choice says which columns and classes of a table to use. It is guessed, or named."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,7 +8,13 @@ from dataclasses import dataclass
 from ..data.dataset import MAX_CLASSES
 from ..i18n.language import InputError, Message
 from .cells import fold, is_number, listed, quoted, readings, unaccented
-from .roles import MOST_CLASSES, looks_like_labels, ranked_features, ranked_labels
+from .roles import (
+    MOST_CLASSES,
+    is_marked_identifier,
+    looks_like_labels,
+    ranked_features,
+    ranked_labels,
+)
 from .table import Table
 
 ALL_CLASSES = "all"
@@ -15,16 +22,17 @@ ALL_CLASSES = "all"
 
 @dataclass(frozen=True)
 class Choice:
-    features: tuple[int, int]
+    features: tuple[int, ...]  # one or two
     label: int
     classes: tuple[str | None, ...]  # of two, −1 and then +1; None where a held-out table lacks one
     decimal: str | None = None  # "." or ",", for numbers such as 1.234 that can be read both ways
 
 
 def guess_choice(table: Table, classes: int = 2) -> Choice:
-    """Return the likeliest choice. It has the first few classes, or all in a table of ours."""
+    """Return the likeliest choice. It has the first few classes, or all if one-hot or exported."""
     label = label_candidates(table, ())[0]
-    chosen = _at_least_two_classes(table, label)[: MAX_CLASSES if table.exported else classes]
+    whole = table.exported or (table.one_hot and label == len(table.columns) - 1)
+    chosen = _at_least_two_classes(table, label)[: MAX_CLASSES if whole else classes]
     return Choice(guess_features(table, label), label, chosen)
 
 
@@ -49,7 +57,7 @@ def named_choice(
     found = _at_least_two_classes(table, label_index)
     if classes not in (None, ALL_CLASSES):
         found = tuple(found[index] for index in _named_classes(table, label_index, str(classes)))
-    elif classes is None and len(found) > 2:
+    elif classes is None and 2 < len(found) <= MAX_CLASSES:
         raise InputError(
             Message(
                 "Column “{column}” has more than two classes ({classes}): "
@@ -61,21 +69,23 @@ def named_choice(
     if len(found) > MAX_CLASSES:
         raise InputError(
             Message(
-                "{count} classes are too many: name at most {most} of {classes}.",
+                "{count} classes are too many: name at most {most} of {classes}, "
+                "as in --classes={example}.",
                 count=len(found),
                 most=MAX_CLASSES,
                 classes=listed(found),
+                example=shlex.quote(",".join(map(quoted, found[:2]))),
             )
         )
     return Choice(features, label_index, found, decimal)
 
 
-def check_columns(table: Table, features: tuple[int, int], label: int) -> None:
+def check_columns(table: Table, features: tuple[int, ...], label: int) -> None:
     for index in (*features, label):
         if not 0 <= index < len(table.columns):
             raise _no_such_column(table, str(index + 1))
-    if len({*features, label}) < 3:
-        raise InputError(Message("The two features and the label must be three different columns."))
+    if len({*features, label}) <= len(features):
+        raise InputError(Message("The features and the label must be different columns."))
     for index in features:
         if not table.columns[index].is_numeric:
             raise InputError(
@@ -123,51 +133,30 @@ def label_candidates(table: Table, features: Sequence[int]) -> list[int]:
     if len(table.columns) == 1:
         raise InputError(
             Message(
-                "Only one column was found: separate two features and a label "
+                "Only one column was found: separate the features and the label "
                 "with commas, semicolons, tabs or spaces."
             )
         )
-    if len(table.columns) == 2 and table.numeric_columns:
-        _check_second_feature(table)
-    if len(table.numeric_columns) < 2:
-        raise _too_few_features(table)
+    if not table.numeric_columns:
+        raise _no_feature()
     if candidates := ranked_labels(table, features):
         return candidates
-    raise InputError(Message("The table needs a column of labels besides its two features."))
+    raise InputError(Message("The table needs a column of labels besides its features."))
 
 
-def _check_second_feature(table: Table) -> None:
-    for feature, label in ((0, 1), (1, 0)):
-        repeats = len(table.classes(label)) < table.row_count
-        measured = feature in table.numeric_columns and len(table.classes(feature)) > 2
-        if measured and repeats and looks_like_labels(table, label):
-            raise InputError(
-                Message(
-                    "A second feature is missing: “{feature}” is the only column besides "
-                    "the label “{label}”.",
-                    feature=quoted(table.column_names[feature]),
-                    label=quoted(table.column_names[label]),
-                )
-            )
-
-
-def guess_features(table: Table, label: int) -> tuple[int, int]:
+def guess_features(table: Table, label: int) -> tuple[int, ...]:
+    """Return the two likeliest features, or the only one that is not an identifier."""
     best = ranked_features(table, label)[:2]
-    if len(best) < 2:
-        raise _too_few_features(table)
-    return min(best), max(best)
+    if not best:
+        raise _no_feature()
+    if not table.exported and is_marked_identifier(table, best[-1]):
+        return (best[0],)
+    return tuple(sorted(best))
 
 
-def _too_few_features(table: Table) -> InputError:
-    names = [table.column_names[index] for index in table.numeric_columns]
-    if not names:
-        return InputError(Message("Two columns of numbers are needed, and the table has none."))
+def _no_feature() -> InputError:
     return InputError(
-        Message(
-            "Two columns of numbers are needed besides the label, and only {names} can be read "
-            "as numbers.",
-            names=listed(names),
-        )
+        Message("A column of numbers is needed besides the label, and the table has none.")
     )
 
 
@@ -222,8 +211,10 @@ def _no_such_column(table: Table, name: str) -> InputError:
     )
 
 
-def named_features(table: Table, text: str) -> tuple[int, int]:
-    misuse = Message("Name two columns with a comma between them, as in --columns 1,2.")
+def named_features(table: Table, text: str) -> tuple[int, ...]:
+    if "," not in text or matches(table.column_names, text):
+        return (named_column(table, text),)
+    misuse = Message("Name one column, or two with a comma between them, as in --columns 1,2.")
     return _pair(text, lambda name: named_column(table, name), misuse)
 
 
@@ -257,7 +248,7 @@ def _names(text: str, known: Sequence[str]) -> list[str]:
 
 
 def _holds_measurements(table: Table, index: int) -> bool:
-    many_numbers = table.columns[index].is_numeric and len(table.classes(index)) > 2
+    many_numbers = table.columns[index].is_numeric and len(table.classes(index)) > 1
     return many_numbers and not looks_like_labels(table, index)
 
 

@@ -10,7 +10,7 @@ from .cells import Cell, shown
 
 # The reader knows our files by these names, so they are never translated.
 _LABEL_COLUMNS = ("label", "class name")
-_HELD_COLUMN = "held out"  # 1 or 0, where any point is
+HELD_COLUMN = "held out"  # 1 or 0, where any point is
 
 
 def original_text(cell: Cell) -> str:
@@ -21,7 +21,7 @@ def dataset_csv(data: Dataset) -> str:
     """Return each point with its label and class name, since a name does not say which is −1."""
     text, head = io.StringIO(), [*map(safe_cell, data.axis_names), *_LABEL_COLUMNS]
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*head, _HELD_COLUMN] if data.held_out else head)
+    writer.writerow([*head, HELD_COLUMN] if data.held_out else head)
     names = dict(zip(data.class_labels.tolist(), map(safe_cell, data.class_names), strict=True))
     parts: list[Dataset | HeldOut] = [data, data.held_out] if data.held_out else [data]
     for held, part in enumerate(parts):
@@ -32,4 +32,5 @@ def dataset_csv(data: Dataset) -> str:
 
 
 def is_export_header(row: Sequence[Cell]) -> bool:
-    return tuple(row[2:]) in (_LABEL_COLUMNS, (*_LABEL_COLUMNS, _HELD_COLUMN))
+    endings = _LABEL_COLUMNS, (*_LABEL_COLUMNS, HELD_COLUMN)
+    return any(tuple(row[features:]) in endings for features in (1, 2))

@@ -21,6 +21,7 @@ _LIBSVM = re.compile(
 _ARRAY = re.compile(r"^[\w.=( ]{0,60}\[\s{0,60}([\[(])", re.MULTILINE)
 _ARRAY_ROW = {"[": re.compile(r"\[([^\[\]]*+)\]"), "(": re.compile(r"\(([^()]*+)\)")}
 _ARRAY_CELL = re.compile(r"""'([^']*+)'|"([^"]*+)"|([^\s,]+)""")
+_OCTAVE_VARIABLE = re.compile(r"^# name: .*\s# type: ", re.MULTILINE)
 _ELLIPSIS = re.compile(r"\s\.\.\.,?\s")
 
 
@@ -29,6 +30,8 @@ def text_grid(text: str) -> Grid:
     opening = text[:_OPENING_CHARACTERS].replace("\r", "\n")
     if is_json(opening):
         return json_grid(text)
+    if _OCTAVE_VARIABLE.search(opening) and text.count("# name: ") > 1:
+        raise InputError(Message("Octave’s text format is not read: save with the option -v7."))
     if _ARFF.match(opening):
         return _arff(text)
     if _LIBSVM.match(opening):

@@ -27,6 +27,7 @@ class Grid:
     separator: str = ""  # none in a workbook
     has_names: bool = False  # the first row is known to be the header
     notices: tuple[Message, ...] = ()
+    held_from: int | None = None  # the first line of a test set that follows the training set
 
 
 def collect(numbered_rows: Iterable[tuple[int, Sequence[Cell]]], separator: str = "") -> Grid:
@@ -84,7 +85,13 @@ def too_many_rows() -> InputError:
 
 
 def too_many_columns() -> InputError:
-    return InputError(Message("The table is over the limit of {limit} columns.", limit=MAX_COLUMNS))
+    return InputError(
+        Message(
+            "The table is over the limit of {limit} columns: give each point a row, "
+            "and delete the columns that are not needed.",
+            limit=MAX_COLUMNS,
+        )
+    )
 
 
 def too_many_cells() -> InputError:

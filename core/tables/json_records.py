@@ -11,6 +11,7 @@ from .grid import Grid, check_size, invalid, under_names
 
 _GAP = r"(?:\s++|```.*+|//.*+|/\*.*+)*+"  # comments are not JSON, but the refusal should say so
 _OPENING = re.compile(rf"""{_GAP}(\[{_GAP})?\{{{_GAP}["'}}]""")
+_NEXT_RECORD = re.compile(r"}\s*+{")
 _CODE_FENCE = re.compile(r"^```.*", re.MULTILINE)  # text copied from a chat comes with one
 
 
@@ -23,6 +24,12 @@ def json_grid(text: str) -> Grid:
     try:
         document = json.loads(_CODE_FENCE.sub("", text), parse_int=float)
     except (ValueError, RecursionError) as error:
+        if _NEXT_RECORD.search(text) and "Extra data" in str(error):
+            message = Message(
+                "JSON Lines is not read: put commas between the records and [ ] around them, "
+                "or save the table as CSV."
+            )
+            raise InputError(message) from error
         raise invalid("JSON", error) from error
     records = _records(document)
     check_size(rows=len(records), columns=0)
@@ -42,6 +49,8 @@ def _records(document: Any) -> list[dict[str, Any]]:
     lists = [value for value in members.values() if _is_records(value)]
     if len(lists) == 1:
         return list(lists[0])
+    if _is_records(rows := list(members.values())) and _are_row_keys(members, rows[0]):
+        return rows
     # pandas writes a column as an object, with a key for each row.
     columns = {
         name: list(value.values()) if isinstance(value, dict) else value
@@ -58,6 +67,12 @@ def _records(document: Any) -> list[dict[str, Any]]:
         )
     check_size(lengths.pop(), len(columns))
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _are_row_keys(outer: dict[str, Any], inner: dict[str, Any]) -> bool:
+    """Say whether an object of objects has a point for each outer key, and not a column."""
+    outer_counts, inner_counts = (all(map(str.isdigit, keys)) for keys in (outer, inner))
+    return outer_counts if outer_counts != inner_counts else len(outer) > len(inner)
 
 
 def _is_records(value: object) -> bool:

@@ -66,22 +66,23 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
     names = tuple(known[find_class(table, choice.label, name or "")] for name in choice.classes)
     for position, name in enumerate(names):
         if not (classes == position).any():
-            lacking = Message("No row of class “{name}” has both features.", name=quoted(name))
+            lacking = Message("No row of class “{name}” has its numbers.", name=quoted(name))
             if len(names) == 2:
                 lacking = Message(
-                    "Two classes are needed, but no row of class “{name}” has both features.",
+                    "Two classes are needed, but no row of class “{name}” has its numbers.",
                     name=quoted(name),
                 )
             raise InputError(lacking)
     axes = tuple(table.column_names[index] for index in choice.features)
-    (across, up), labels = _short_enough(axes), labels_for(classes, len(names))
+    labels = labels_for(classes, len(names))
     data = Dataset(
         table.name,
         points[~held],
         labels[~held],
-        axis_names=(across, up),
+        axis_names=_short_enough(axes),
         class_names=_short_enough(names),
         held_out=HeldOut(points[held], labels[held]),
+        label_name="" if table.exported else table.key_of(choice.label)[:MAX_TEXT],
     )
     notices = _choice_notices(table, choice) + skipped
     if data.held_out:
@@ -155,24 +156,36 @@ def _choice_notices(table: Table, choice: Choice) -> list[Message]:
     notices = []
     if len(table.sheets) > 1:
         notices.append(Message("The table comes from sheet “{name}”.", name=quoted(table.sheet)))
-    unused = set(range(len(table.columns))) - {*choice.features, choice.label}
+    if table.one_hot and choice.label == len(table.columns) - 1:
+        names = listed([table.column_names[index] for index in table.one_hot])
+        notices.append(Message("The one-hot columns {names} were read as one label.", names=names))
+    unused = set(range(len(table.columns))) - {*choice.features, choice.label, *table.one_hot}
     if any(
         not is_identifier(table, index)
         if table.columns[index].is_numeric
         else looks_like_labels(table, index)
         for index in unused
     ):
-        first, second = (quoted(table.column_names[index]) for index in choice.features)
-        notices.append(
-            Message(
-                "The features are “{first}” and “{second}”, and the label is “{label}”; "
-                "other columns could be chosen.",
-                first=first,
-                second=second,
-                label=quoted(table.column_names[choice.label]),
-            )
-        )
+        notices.append(_columns_used(table, choice))
     return notices
+
+
+def _columns_used(table: Table, choice: Choice) -> Message:
+    label, *features = (quoted(table.column_names[i]) for i in (choice.label, *choice.features))
+    if len(features) == 1:
+        return Message(
+            "The feature is “{feature}”, and the label is “{label}”; "
+            "other columns could be chosen.",
+            feature=features[0],
+            label=label,
+        )
+    return Message(
+        "The features are “{first}” and “{second}”, and the label is “{label}”; "
+        "other columns could be chosen.",
+        first=features[0],
+        second=features[1],
+        label=label,
+    )
 
 
 def _skip_notices(table: Table, choice: Choice, skipped: Mask, totals: list[int]) -> list[Message]:

@@ -16,13 +16,13 @@ _FEWEST_UNNAMED_IDS = 20
 
 
 def ranked_features(table: Table, label: int) -> list[int]:
-    """Return the numeric columns but the label, from left to right, with the unlikely ones last."""
+    """Return the columns that could be features, from left to right, but unlikely ones last."""
 
     def doubts(index: int) -> tuple[int, ...]:
         column = table.columns[index]
         row_numbers = _counts_rows(table, index)
         return (
-            _is_marked_identifier(table, index),
+            is_marked_identifier(table, index),
             column.is_words,
             row_numbers and index == 0,
             len(column.classes) < 2,
@@ -30,15 +30,16 @@ def ranked_features(table: Table, label: int) -> list[int]:
             names_label(table.column_names[index]) and looks_like_labels(table, index),
             row_numbers,
             _has_ranges(table, index),
+            index,
         )
 
-    return sorted((index for index in table.numeric_columns if index != label), key=doubts)
+    return sorted(set(table.numeric_columns) - {label, *table.one_hot}, key=doubts)
 
 
 def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
-    """Return the columns that leave two features, likeliest first, even those of one class."""
+    """Return the columns that could be the label, likeliest first, even those of one class."""
     last = len(table.columns) - 1
-    numeric = set(table.numeric_columns)
+    numeric = set(table.numeric_columns) - set(table.one_hot)
     measured = {index for index in numeric if not table.columns[index].is_words}
 
     def merits(index: int) -> tuple[int, ...]:
@@ -68,17 +69,29 @@ def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
             index,
         )
 
-    free = (index for index in range(last + 1) if index not in features)
-    possible = [index for index in free if len(numeric) - (index in numeric) >= 2]
-    return sorted(possible, key=merits, reverse=True)
+    def settles_it(index: int) -> bool:
+        return looks_like_labels(table, index) or (index == last and len(table.classes(index)) < 2)
+
+    def suits_one_feature(index: int) -> bool:
+        return len(table.classes(index)) < table.row_count and settles_it(index)
+
+    free = [index for index in range(last + 1) if index not in (*features, *table.one_hot)]
+    leaving_two = [index for index in free if len(numeric - {index}) >= 2]
+    leaving_one = [index for index in free if len(numeric - {index}) == 1]
+    if len(features) != 1 and any(map(settles_it, leaving_two)):
+        leaving_one = [index for index in leaving_one if names_label(table.column_names[index])]
+    return sorted([*leaving_two, *filter(suits_one_feature, leaving_one)], key=merits, reverse=True)
 
 
 def looks_like_labels(table: Table, index: int) -> bool:
-    """Labels are two values, or a few words or whole numbers that repeat."""
+    """Say whether the column has two values, or a few words or whole numbers that repeat."""
     column = table.columns[index]
     count = len(column.classes)
     if count <= 2:
-        return count == 2
+        # In two rows, every column of measurements has two values.
+        return count == 2 and (
+            table.row_count > 2 or column.is_words or _whole_numbers(table, index)
+        )
     if count > min(MOST_CLASSES, table.row_count - 1):
         return False
     if column.is_words or names_label(table.column_names[index]):
@@ -87,10 +100,10 @@ def looks_like_labels(table: Table, index: int) -> bool:
 
 
 def is_identifier(table: Table, index: int) -> bool:
-    return _is_marked_identifier(table, index) or _counts_rows(table, index)
+    return is_marked_identifier(table, index) or _counts_rows(table, index)
 
 
-def _is_marked_identifier(table: Table, index: int) -> bool:
+def is_marked_identifier(table: Table, index: int) -> bool:
     flagged = fold(table.layout.flags[index]) in ("meta", "ignore")
     named = names_identifier(table.column_names[index])
     return flagged or named or _is_unnamed_identifier(table, index)

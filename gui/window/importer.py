@@ -129,7 +129,7 @@ class Importer:
     def _ask_for_held_table(self, shown: Dataset) -> None:
         from losslab.core.tables import SUFFIXES, Training, previewing
 
-        training = Training(shown.axis_names, shown.class_names)
+        training = Training.of(shown)
 
         def use(table: Dataset, notices: list[Message]) -> None:
             said = Message("{name}: {count} held-out points.", name=table.name, count=len(table))

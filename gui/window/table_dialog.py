@@ -17,7 +17,15 @@ from PySide6.QtWidgets import (
 from losslab.core.data.dataset import MAX_CLASSES, Dataset
 from losslab.core.data.features import remarks
 from losslab.core.i18n.language import InputError, Message, signed, tr
-from losslab.core.tables import ENCODINGS, AmbiguousNumbers, Choice, Preview, Training, to_dataset
+from losslab.core.tables import (
+    ENCODINGS,
+    NO_LABEL,
+    AmbiguousNumbers,
+    Choice,
+    Preview,
+    Training,
+    to_dataset,
+)
 from losslab.gui.state.background import Background
 from losslab.gui.state.worker import Task, cancel
 from losslab.gui.widgets.buttons import Dropdown
@@ -27,6 +35,7 @@ from losslab.gui.widgets.theme import mixed
 _PREVIEW_ROWS = 30
 _MOST_CLASSES = 200
 _LONGEST_TEXT = 60
+_NO_COLUMN = -1
 
 
 def _short(text: str) -> str:
@@ -139,14 +148,21 @@ class TableDialog(Dialog):
             for column, text in enumerate(cells):
                 self.preview.setItem(row, column, QTableWidgetItem(_short(text)))
         self.preview.resizeColumnsToContents()
-        for chooser, columns, chosen in (
-            (self.across, table.numeric_columns, guess.features[0]),
-            (self.up, table.numeric_columns, guess.features[1]),
-            (self.label, range(len(names)), guess.label),
+        for chooser, columns in (
+            (self.across, table.numeric_columns),
+            (self.up, table.numeric_columns),
+            (self.label, range(len(names))),
         ):
             chooser.clear()
             for column in columns:
                 chooser.addItem(names[column], column)
+        across, up = (*guess.features, _NO_COLUMN)[:2]
+        if not self._training:
+            self.up.insertItem(0, tr("None: one feature"), _NO_COLUMN)
+        elif guess.label == NO_LABEL:
+            self.label.insertItem(0, tr("(not in this table)"), NO_LABEL)
+        self._titled[self.up].setVisible(not self._training or up != _NO_COLUMN)
+        for chooser, chosen in ((self.across, across), (self.up, up), (self.label, guess.label)):
             chooser.select(chosen)
         for chooser in self._choosers:
             chooser.setEnabled(True)
@@ -185,7 +201,7 @@ class TableDialog(Dialog):
 
     def _list_classes(self, chosen: tuple[str | None, ...] = ()) -> None:
         label, training = self.label.currentData(), self._training
-        classes = self._table.classes(label)[:_MOST_CLASSES]
+        classes = () if label == NO_LABEL else self._table.classes(label)[:_MOST_CLASSES]
         chosen = chosen or (training.found_in(self._table, label) if training else classes[:2])
         self.count.clear()
         for count in range(2, max(2, min(len(classes), MAX_CLASSES)) + 1):
@@ -220,10 +236,8 @@ class TableDialog(Dialog):
 
     def _try(self) -> None:
         """Make the data set now, so that any trouble shows while it can still be put right."""
-        features, label = (
-            (self.across.currentData(), self.up.currentData()),
-            self.label.currentData(),
-        )
+        across, up, label = (each.currentData() for each in (self.across, self.up, self.label))
+        features = (across,) if up in (_NO_COLUMN, None) else (across, up)
         classes = tuple(each.currentData() for each in self.classes[: self._class_count])
         read = self._training.points_of if self._training else to_dataset
         self._outcome, colours = None, self.theme.colours

@@ -51,6 +51,8 @@ SHAPES_OF_JSON = {
     "keys in any order": [RECORDS[0], *(dict(reversed(each.items())) for each in RECORDS[1:])],
     "columns": {name: [each[name] for each in RECORDS] for name in RECORDS[0]},
     "pandas": {name: dict(enumerate(each[name] for each in RECORDS)) for name in RECORDS[0]},
+    "pandas, by index": dict(enumerate(RECORDS)),
+    "by name": {f"plant {number}": each for number, each in enumerate(RECORDS)},
     "X and y": {"X": POINTS, "y": LABELS},
     "lists inside": [{"x": x, "y": y > 0} for x, y in zip(POINTS, LABELS, strict=True)],
     "numbers as text": [{name: str(cell) for name, cell in each.items()} for each in RECORDS],
@@ -104,7 +106,6 @@ ARRAYS = {
     "unnamed, labels first": saved(np.savez_compressed, Y, X),
     "words": saved(np.savez, data=X, target=PLANTS),
     "three vectors": saved(np.savez, x=X[:, 0], y=X[:, 1], label=Y > 0),
-    "a point in each column": saved(np.savez, X=X.T, Y=Y[None]),
     "matlab": saved(savemat, {"y": Y, "X": X, "rate": 0.1}, do_compression=True),
     "matlab's matrix": saved(savemat, {"data": np.column_stack([X, Y])}),
     "matlab's cells": saved(savemat, {"meas": X, "species": np.array(PLANTS, object)}),
@@ -119,10 +120,63 @@ def test_arrays(kind):
     assert notices == []
 
 
-def test_labels_stay_with_their_own_points():
-    data, notices = load_arrays(saved(np.savez, X_train=X, X_test=X + 1, y_train=Y, y_test=-Y))
+ONE_HOT = np.column_stack([Y < 0, Y > 0]).astype(float)
+ACROSS = {
+    "X and Y": saved(np.savez, X=X.T, Y=Y[None]),
+    "P and T": saved(savemat, {"P": X.T, "T": Y}),
+    "one-hot": saved(savemat, {"inputs": X.T, "targets": ONE_HOT.T}),
+    "one matrix": saved(np.save, np.vstack([X.T, Y])),
+}
+
+
+@pytest.mark.parametrize("kind", ACROSS)
+def test_a_point_in_each_column_is_read_the_right_way_round(kind):
+    data, notices = load_arrays(ACROSS[kind])
     assert_clean(data)
-    assert notices == ["Other arrays left out: X_test, y_test."]
+    assert notices[-1].startswith("Each column holds a point")
+
+
+def test_more_features_than_points_are_not_turned_round():
+    wide = np.column_stack([X, np.random.RandomState(0).normal(size=(8, 28))])
+    names = [f"gene {number}" for number in range(30)]
+    assert_clean(load_arrays(saved(np.savez, data=wide, target=Y, names=names))[0])
+    assert_clean(load_arrays(saved(np.save, np.column_stack([wide, Y])))[0])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "X_train y_train X_test y_test",
+        "trainX trainY testX testY",
+        "train_set_x train_set_y test_set_x test_set_y",
+        "train_data train_labels valid_data valid_labels",
+        "Xtr ytr Xte yte",
+        "X y X_cv Y_cv",
+    ],
+)
+@pytest.mark.parametrize("held_count", [3, 8, 16])
+def test_training_arrays_are_trained_on_and_their_twins_held_out(names, held_count):
+    held_X, held_Y = np.resize(X + 1, (held_count, 2)), np.resize(-Y, held_count)
+    arrays = zip(names.split()[::-1], (held_Y, held_X, Y, X), strict=True)
+    data, notices = load_arrays(saved(np.savez, **dict(arrays)))
+    assert_clean(data)
+    assert data.held_out.points.tolist() == held_X.tolist()
+    assert data.held_out.labels.tolist() == held_Y.tolist()
+    assert notices == [f"Rows held out, as the table says: {held_count}."]
+
+
+@pytest.mark.parametrize(
+    ("others", "held_count", "left_out"),
+    [
+        ({"X_test": X}, 0, "X_test"),
+        ({"X_val": X, "y_val": Y, "X_test": X[:3], "y_test": Y[:3]}, 3, "X_val, y_val"),
+        ({"training_loss": np.arange(50.0)}, 0, "training_loss"),
+    ],
+)
+def test_arrays_that_are_not_used_are_named(others, held_count, left_out):
+    data, notices = load_arrays(saved(np.savez, **others, X=X, y=Y))
+    assert_clean(data)
+    assert (data.held_count, notices[0]) == (held_count, f"Other arrays left out: {left_out}.")
 
 
 def test_a_pickle_is_never_run(tmp_path):

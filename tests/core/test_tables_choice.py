@@ -61,6 +61,14 @@ def test_three_columns_are_all_used(file):
         ("label,a,b / 0,0,0 / 1,0,1 / 1,1,0 / 0,1,1", (1, 2), 0),
         ("y,a,b / 0,0,0 / 1,0,1 / 1,1,0 / 0,1,1", (1, 2), 0),
         ("year,a,b,c / 2024,5,1,u / 2024,3,7,v / 2024,9,2,v", (1, 2), 3),
+        ("id,hours,passed / 1,2.5,0 / 2,7.5,1 / 3,4.5,0", (1,), 2),
+        ("name,hours,passed / Ana,2.5,0 / Rui,7.5,1 / Eva,4.5,0", (1,), 2),
+        ("sex,hours,result / f,2.5,0 / m,7.5,1 / m,4.5,0", (1,), 2),
+        ("no,2.5 / yes,7.5 / no,4.5", (1,), 0),
+        ("flag,b,plant / 0,2.5,u / 1,7.5,v / 0,4.5,w / 1,1.5,u", (0, 1), 2),
+        ("u,v,w,a,b / 1,0,0,2.5,1 / 0,1,0,7.5,2 / 0,0,1,4.5,4 / 1,0,0,1.5,8", (3, 4), 5),
+        ("a,b,not,label / 1.5,2,0,1 / 2.5,3,1,0 / 3.5,7,1,0", (0, 1), 3),
+        ("x1,0,0,1,1 / x2,0,1,0,1 / y,0,0,0,1", (0, 1), 2),
         ("a,b,c,note / 5,1,0,good / 3,7,1,late / 9,2,1,torn", (0, 1), 2),
         ("a,b,class,seen / 5,1,u,0 / 3,7,v,1 / 9,2,w,1 / 4,4,w,1", (0, 1), 2),
         (" / ".join(f"{n * n + 800},{'MB'[n % 2]},{n}.5,1.{n},7" for n in range(30)), (2, 3), 1),
@@ -118,6 +126,7 @@ def test_three_classes():
     [
         (("5,3", "6", None), Choice((4, 2), 5, ("não", "sim"))),
         (("Idade,peso, kg", "DIAGNOSTICO", None), Choice((4, 2), 6, ("doente", "são"))),
+        (("peso, kg", None, None), Choice((2,), 6, ("doente", "são"))),
         ((None, None, "sim,nao"), Choice((2, 3), 5, ("sim", "não"))),
         ((None, "idade", "34.0,51"), Choice((2, 3), 4, ("34", "51"))),
     ],
@@ -129,10 +138,9 @@ def test_named_choices(flags, choice):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (("3", None, None), "Name two columns"),
         ((None, None, "são,doente,salvo"), "no class “salvo”"),
         ((None, None, "são,doente,são"), "Choose 3 different classes"),
-        (("3,4,5", None, None), "Name two columns"),
+        (("3,4,5", None, None), "Name one column, or two"),
         (("3,8", None, None), "no column “8”"),
         (("3,3", None, None), "different columns"),
         (("3,4", "4", None), "different columns"),
@@ -218,7 +226,7 @@ def test_seven_classes_are_refused(flag):
         named_choice(labelled(*"abcdefg"), None, None, flag, None)
 
 
-PLANTS = Training(("length", "width"), ("fern", "moss", "vine"))
+PLANTS = Training(("length", "width"), ("fern", "moss", "vine"), "plant")
 
 
 @pytest.mark.parametrize(
@@ -226,7 +234,18 @@ PLANTS = Training(("length", "width"), ("fern", "moss", "vine"))
     [
         ("length,width,plant / 1,2,moss / 3,4,moss", []),
         ("plant,id,WIDTH,age,length / Moss,1,2,9,1 / moss,2,4,8,3", []),
-        ("length,width,c / 1,2,moss / 3,4,moss / 5,6,oak", ["Rows of other classes left out: 1."]),
+        (
+            "length,width,plant / 1,2,moss / 3,4,moss / 5,6,oak",
+            ["Rows of other classes left out: 1."],
+        ),
+        (
+            "1,2,moss / 3,4,moss",
+            [
+                "“Column 1” stands for “length”.",
+                "“Column 2” stands for “width”.",
+                "“Column 3” was taken as the label.",
+            ],
+        ),
         ("a,width,plant / 1,2,moss / 3,4,moss", ["“a” stands for “length”."]),
     ],
 )
@@ -243,19 +262,39 @@ def test_a_held_out_table_with_none_of_the_classes_is_refused():
         PLANTS.points_of(table, PLANTS.guess(table))
 
 
+@pytest.mark.parametrize(
+    ("training", "rows"),
+    [
+        ("a,b,flag,won / 1.5,2,0,1 / 2.5,3,1,0 / 3.5,7,1,1", "a,b,flag / 1.5,2,0 / 2.5,3,1"),
+        ("a,b,flag,won / 1.5,2,0,1 / 2.5,3,1,0 / 3.5,7,1,1", "1.5,2,0,1 / 2.5,3,1,0"),
+        ("1.5,2,0,1 / 2.5,3,1,0 / 3.5,7,1,1", "1.5,2,0 / 2.5,3,1 / 3.5,7,1"),
+    ],
+)
+def test_another_column_of_zeros_and_ones_is_never_scored_as_the_label(training, rows):
+    first, second = table_of(training), table_of(rows)
+    names = Training.of(to_dataset(first, guess_choice(first))[0])
+    with pytest.raises(InputError, match=r"no column “(won|4)”"):
+        names.points_of(second, names.guess(second))
+
+
+def test_two_rows_of_measurements_are_not_two_labelled_points():
+    with pytest.raises(InputError, match="No column looks like labels"):
+        named_choice(table_of("1.5,2.5,3.5,4.5,0.5 / 2.1,3.1,1.1,0.1,7.1"), None, None, None, None)
+
+
 def test_row_numbers_are_not_taken_for_held_out_labels():
     table = table_of("n,x1,x2,d / " + " / ".join(f"{n},0.{n},2.{n},1" for n in range(1, 9)))
     assert Training(("x₁", "x₂"), ("−1", "+1")).guess(table) == Choice((1, 2), 3, (None, "1"))
 
 
-@pytest.mark.parametrize("name", ["twelve", "iris-all"])
+@pytest.mark.parametrize("name", ["twelve", "iris-all", "hours"])
 def test_exported_points_keep_their_classes_and_those_held_out(name):
     data = with_share_held(built_in(name), 0.3, 1)
     table = parse_table(dataset_csv(data), name)
     read, notices = to_dataset(table, guess_choice(table))
     assert (read.class_names, read.axis_names) == (data.class_names, data.axis_names)
     assert str(notices[0]) == f"Rows held out, as the table says: {data.held_count}."
-    training = Training(data.axis_names, data.class_names)
+    training = Training.of(data)
     held, _ = training.points_of(table, training.guess(table))
     for ours, theirs in ((read, data), (read.held_out, data.held_out), (held, data.held_out)):
         assert ours.points.tolist() == theirs.points.tolist()

@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pytest
 
-from losslab.core.i18n.language import InputError
 from losslab.core.scenes.lesson import MAX_TEXT
 from losslab.core.tables import read_table
 from main import main
@@ -115,11 +114,6 @@ def test_arff_values_are_quoted_only_where_they_must_be():
 def test_libsvm_may_start_with_a_comment_and_the_origin():
     data, _ = load_text("# by hand\r\n-1\r\n1 1:2 2:3 # far\r\n1 2:4\r\n")
     assert (data.points.tolist(), data.labels.tolist()) == ([[0, 0], [2, 3], [0, 4]], [-1, 1, 1])
-
-
-def test_one_feature_is_not_blamed_on_the_label():
-    with pytest.raises(InputError, match="second feature is missing: “hours”"):
-        load(read_table(FILES / "one_feature.csv"))
 
 
 @pytest.mark.parametrize("length", [MAX_TEXT - 1, MAX_TEXT, 2500])

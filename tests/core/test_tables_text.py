@@ -289,7 +289,7 @@ REFUSED = {
     "one column": (b"a\n1\n2\n", "Only one column"),
     "no labels": (b"a,b\n1,2\n3,4\n", "column of labels"),
     "no numbers": (b"a,b,c\nx,y,z\nu,v,w\n", "has none"),
-    "one feature": (b"a,b,c\n1,y,z\n2,v,w\n", "only a can be read"),
+    "only names": (b"a,b,c\n1,y,z\n2,v,w\n", "column of labels"),
     "short array": (b"[[1. 2. 1.]\n ...\n [3. 4. 0.]]", "printed with “...”"),
     "arff with no data": (b"@relation a\n@attribute b numeric\n", "no @data"),
     "arff with strings": (b"@relation a\n@attribute b string\n@data\nx\n", "type string"),
