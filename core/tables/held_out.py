@@ -56,7 +56,7 @@ class Training(NamedTuple):
         if len(found) == 1 and found[0] not in features:
             return found[0]
         bare = not _has_header(table) and len(table.columns) == len(self.axes) + 1
-        if self.label and not bare:
+        if self.label.isdigit() or (self.label and not bare):
             return NO_LABEL
         filled = (index for index in ranked_labels(table, features) if self._fills(table, index))
         return next(filled, NO_LABEL)
