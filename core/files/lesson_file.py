@@ -176,15 +176,19 @@ def _document(record: schema.FileRecord | version1.FirstFile) -> Document:
         return made
 
     scenes = tuple(scene(record.scenes[at], _place(True, at)) for at in range(len(record.scenes)))
-    titles = record.titles if isinstance(record, schema.FileRecord) else {}
+    document = Document(scenes)
+    if isinstance(record, schema.FileRecord):
+        document = Document(scenes, titles=record.titles, student=record.student)
     if record.resume is None:
         if not scenes:
             raise InputError(Message("It has no scenes."))
-        return Document(scenes, titles=titles)
+        return document
     shown = scene(record.resume.scene, Message("the scene that was on screen"))
     index = min(record.resume.index, max(0, len(scenes) - 1))
-    fingerprint = record.resume.fingerprint if isinstance(record, schema.FileRecord) else None
-    return Document(scenes, Resume(shown, index, record.resume.path, fingerprint), titles)
+    resume = Resume(shown, index, record.resume.path)
+    if isinstance(later := record.resume, schema.ResumeRecord):
+        resume = resume._replace(fingerprint=later.fingerprint, code_has_run=later.code_has_run)
+    return replace(document, resume=resume)
 
 
 def _dump(document: Document) -> bytes:
@@ -208,6 +212,7 @@ def _dump(document: Document) -> bytes:
         format="losslab",
         version=4,
         titles=records.titles_record(document.titles),
+        student=document.student.encode(errors="replace").decode(),
         scenes=scenes,
         resume=resume,
         code=[records.code_record(extract_in(document.every_scene, source)) for source in code],

@@ -248,7 +248,11 @@ def resume_record(resume: Resume, scene: schema.SceneRecord) -> schema.ResumeRec
     """A path that JSON would alter is left out, so that saving asks for a name."""
     path = resume.path if _plain(resume.path) == resume.path else None
     return schema.ResumeRecord(
-        scene=scene, index=resume.index_in_lesson, path=path, fingerprint=resume.fingerprint
+        scene=scene,
+        index=resume.index_in_lesson,
+        path=path,
+        fingerprint=resume.fingerprint,
+        code_has_run=resume.code_has_run,
     )
 
 

@@ -212,12 +212,14 @@ class ResumeRecord(Record):
     index: Count
     path: LongText | None
     fingerprint: Text | None = None
+    code_has_run: bool = False
 
 
 class FileRecord(Record):
     format: Literal["losslab"]
     version: Literal[2, 3, 4]
     titles: Annotated[dict[Text, Text], Field(max_length=50)] = {}
+    student: Text = ""
     scenes: Annotated[list[LessonSceneRecord], Field(max_length=MAX_SCENES, fail_fast=True)]
     resume: ResumeRecord | None = None
     code: Annotated[list[CodeRecord], Field(max_length=40 * MAX_SCENES, fail_fast=True)] = []

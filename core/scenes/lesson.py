@@ -30,12 +30,13 @@ def title_in(titles: Titles) -> str:
 
 
 class Resume(NamedTuple):
-    """This is the scene as it was on screen, kept beside the lesson as it was written."""
+    """The scene as it was on screen, kept beside the lesson as it was written."""
 
     scene: Scene
     index_in_lesson: int
     path: str | None
     fingerprint: str | None = None  # of that file, as it was when last opened or saved
+    code_has_run: bool = False  # Anyone can write this, so it counts only in LossLab's own folder.
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Document:
     scenes: tuple[Scene, ...]
     resume: Resume | None = None
     titles: Titles = field(default_factory=dict)  # of a lesson
+    student: str = ""  # the name on a worksheet
 
     @property
     def title(self) -> str:

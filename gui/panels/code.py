@@ -3,18 +3,17 @@
 from difflib import SequenceMatcher
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QObject, QSignalBlocker
 
 from losslab.core.i18n.keys import key_name
-from losslab.core.i18n.language import date_and_time, tr
+from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.listing import Listing, listing_of
 from losslab.core.scenes.panels import CODE
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels.page import Page, Remark
-from losslab.gui.state.drafts import Draft
 from losslab.gui.state.intents import Intents
+from losslab.gui.state.own_work import Copy
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.code_editor import CodeEditor
@@ -26,10 +25,6 @@ def _changed_lines(old: str, new: str) -> list[int]:
     return [
         line for kind, _, _, first, end in steps if kind != "equal" for line in range(first, end)
     ]
-
-
-def _title(draft: Draft) -> str:
-    return f"{draft.class_name or tr('Draft')}, {date_and_time(draft.changed, seconds=True)}"
 
 
 class CodePage(Page):
@@ -44,9 +39,10 @@ class CodePage(Page):
         }
         tip = tr("Train the edited class beside the original ({key})", key=key_name("Ctrl+Enter"))
         self.run = Button(tr("Train this"), self._run, "small", tip)
-        tip = tr("Code that you typed here")
-        self.drafts = Button(tr("Drafts"), self._list_drafts, "small", tip)
-        self.buttons = [*self.parts.values(), self.drafts, self.run]
+        tip = tr("Show the code that is running. Your draft stays under File → Unsaved work.")
+        self.revert = Button(tr("Revert"), self._revert, "small", tip)
+        self.buttons = [*self.parts.values(), self.revert, self.run]
+        self._trained: set[str] = set()  # These listings are drafts that have become classes.
         self._shown: tuple[object, object, bool] | None = None
         self._listing, self._text = Listing(""), ""
         self._changed: list[int] = []
@@ -54,53 +50,44 @@ class CodePage(Page):
         self.view.entered.connect(self._run)
         self.view.textChanged.connect(self._keep_draft)
         # A page is no QObject, so Qt would go on calling it after its editor had gone.
-        self.view.destroyed.connect(
-            partial(QObject.disconnect, intents.code_blamed.connect(self._blame))
-        )
+        for connection in (
+            intents.code_blamed.connect(self._blame),
+            intents.drafts_swapped.connect(self._show_draft),
+        ):
+            self.view.destroyed.connect(partial(QObject.disconnect, connection))
 
     def _run(self) -> None:
         self.intents.code_entered.emit(self._text)
 
     @property
-    def _draft(self) -> Draft | None:
-        return self.intents.drafts.over.get(self._listing.text)
+    def _draft(self) -> Copy | None:
+        return self.intents.drafts.get(self._listing.text)
 
     def _keep_draft(self) -> None:
         if (text := self.view.toPlainText()) != self._text:
-            self._text = text
-            self.intents.drafts.write(self._listing.text, text)
+            self._text, listing = text, self._listing.text
+            copy = self.intents.drafts.setdefault(listing, Copy())
+            copy.draft = text
+            if text == listing and listing not in self._trained:  # The typing was taken back.
+                self.intents.drafts.pop(listing).draft = ""
+            self.intents.code_typed.emit(copy)
             self._show_whose()
 
     def _show_whose(self) -> None:
-        """A draft is run by itself, so messages count its lines from 1."""
+        """Number a draft's lines from 1, as its messages do, and offer the way back from it."""
         self.view.number_lines(() if self._draft else self._listing.numbers)
-        any_drafts = bool(self.intents.drafts.all)
+        edited = self._draft is not None and self._draft.draft != self._listing.text
         self.buttons = [*self.parts.values(), self.run]
-        if any_drafts:
-            self.buttons.insert(-1, self.drafts)
-        self.drafts.mark(self._draft is not None)
-        if self.drafts.parent():
-            self.drafts.setVisible(any_drafts and self.view.isVisibleTo(self.view.window()))
+        if edited:
+            self.buttons.insert(-1, self.revert)
+        if self.revert.parent():
+            self.revert.setVisible(edited and self.view.isVisibleTo(self.view.window()))
 
-    def _list_drafts(self) -> None:
-        menu = QMenu(self.drafts)
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for draft in (None, *self.intents.drafts.all):
-            title = _title(draft) if draft else tr("The code that is running")
-            action = menu.addAction(title, partial(self._turn_to, draft))
-            action.setCheckable(True)
-            action.setChecked(draft is self._draft)
-        menu.addSeparator()
-        menu.addAction(tr("Discard this draft"), self._discard).setEnabled(bool(self._draft))
-        menu.popup(self.drafts.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
+    def _revert(self) -> None:
+        del self.intents.drafts[self._listing.text]
+        self._show_draft()
 
-    def _turn_to(self, draft: Draft | None) -> None:
-        self.intents.drafts.show(self._listing.text, draft)
-        self._fill(self._listing.text)
-
-    def _discard(self) -> None:
-        self.intents.drafts.discard(self._listing.text)
+    def _show_draft(self) -> None:
         self._fill(self._listing.text)
 
     def _blame(self, line: int, failed: bool) -> None:
@@ -134,8 +121,10 @@ class CodePage(Page):
     def _show(self, listing: Listing, compared: str | None) -> None:
         old = self._listing
         if listing != old:
-            if self._draft and self._draft.text == listing.text:
-                self.intents.drafts.follow(self._draft)
+            if self._draft and self._draft.draft == listing.text:
+                # The draft is now the code that is running, and further typing continues it.
+                self._trained.add(listing.text)
+                self.intents.drafts[listing.text] = self.intents.drafts.pop(old.text)
             self._listing = listing
             self._fill(compared)
         elif compared not in (None, listing.text):
@@ -143,7 +132,7 @@ class CodePage(Page):
 
     def _fill(self, compared: str | None) -> None:
         """Show the code, and mark the lines that differ from `compared`."""
-        text, before = (self._draft or self._listing).text, self._text
+        text, before = self._draft.draft if self._draft else self._listing.text, self._text
         self._changed = [] if compared is None else _changed_lines(compared, text)
         if text != before:
             self._blamed = 0

@@ -14,6 +14,7 @@ from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.run import result_of, train
 from losslab.core.scenes.carried_code import load_carried, unrun_in
 from losslab.core.scenes.class_edits import beside, opening, with_class, with_reloaded
+from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import Scene
 from losslab.core.usercode import remote
 from losslab.core.usercode.code_file import read_source
@@ -248,7 +249,10 @@ class Classes(QObject):
 
     @property
     def unrun(self) -> list[Source]:
-        return unrun_in((*self._session.lesson, self._session.scene))
+        return unrun_in(self._scenes())
+
+    def _scenes(self) -> list[Scene]:
+        return [*Document(self._session.lesson).every_scene, self._session.scene]
 
     def ask_about_unrun(self) -> None:
         if self.unrun:
@@ -261,7 +265,7 @@ class Classes(QObject):
             self._session.recompute()
             self._report([each.message for each in errors], alarming=True)
 
-        scenes = [*self._session.lesson, self._session.scene]
+        scenes = self._scenes()
         if agreed is not None:
             scenes = [scene for scene in scenes if set(unrun_in([scene])) <= set(agreed)]
         job = load_carried(scenes)

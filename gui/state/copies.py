@@ -1,6 +1,6 @@
-"""Work that is in no file has a copy in LossLab's folder, which outlives a crash or a quit.
+"""The one store of unsaved work: copies in LossLab's folder, which outlive a crash or a quit.
 
-A copy's file is named `when_window_kind_name`, so that listing the copies reads none of them.
+A copy's file is named `when_window_kind_name`, so that listing the copies parses none of them.
 A window holds a lock while it is open, and no other window lists or touches its copies.
 """
 
@@ -8,7 +8,6 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -16,18 +15,16 @@ from urllib.parse import quote, unquote
 
 from PySide6.QtCore import QLockFile
 
-from losslab.core.i18n.language import InputError, Message, date_and_time
+from losslab.core.i18n.language import InputError, Message
 from losslab.core.plumbing.atomic import reason, write_bytes
 from losslab.core.scenes.lesson import SUFFIX, Document
 from losslab.gui.state.background import Background
-from losslab.gui.state.drafts import Draft
 from losslab.gui.state.notices import Notice, Notices
-from losslab.gui.state.own_work import TRIVIAL, Label
+from losslab.gui.state.own_work import STAMP, TRIVIAL, Copy, Label, label_for_draft
 from losslab.gui.state.preferences import home
 from losslab.gui.state.writes import Writes
 
 MOST_TRIVIAL = 10  # Of each trivial kind, this many are kept. Other copies never make way.
-_STAMP = "%Y-%m-%d_%H-%M-%S-%f"
 # The second release wrote no kind or name, and put `-points1` after the window.
 _NAME = re.compile(r"([\d-]{10}_[\d-]{15})_([0-9a-f]+)(?:[-_]([a-z]+)\d*(?:_(.*))?)?")
 _MOST_NAME_BYTES = 48
@@ -38,52 +35,33 @@ def copies_folder() -> Path:
     return home() / "unsaved"
 
 
-@dataclass(eq=False)
-class Copy:
-    label: Label = field(default_factory=Label)
-    changed: datetime = field(default_factory=datetime.now)
-    path: Path | None = None  # It is None until the copy has been written.
-
-    @property
-    def stamp(self) -> str:
-        return f"{self.changed:{_STAMP}}"
-
-    @property
-    def when(self) -> Message:
-        return date_and_time(self.changed)
-
-    @property
-    def title(self) -> str:
-        return f"{self.label.text}, {self.when}"
-
-
 class Copies:
     def __init__(self, background: Background, notices: Notices) -> None:
         self._writes, self._notices = Writes(background), notices
         self._folder, self._window = copies_folder(), os.urandom(4).hex()
         self._lock = self._lock_of(self._window)
         self._own: set[Copy] = set()  # This window made these, or has taken them over.
-        self._of_drafts: dict[Draft, Copy] = {}
         self._unwritten: dict[Copy, Document | str | None] = {}  # None removes the copy.
         self._trouble: Message | None = None
 
-    def documents(self) -> list[Copy]:
+    def listed(self) -> list[Copy]:
         """Return the copies that can be restored: real work first, and then the newest first."""
-        copies = [*self._left_by_others(SUFFIX), *(self._own - {*self._of_drafts.values()})]
-        return sorted(copies, key=lambda each: (not each.label.trivial, each.changed), reverse=True)
+        return _best_first([*self._left_by_others(SUFFIX), *self._drafts_left(), *self._own])
 
-    def read_drafts(self) -> list[Draft]:
-        released = (Copy(path=path) for path in (home() / "drafts").glob("*.py"))
-        for copy in (*self._left_by_others(".py"), *released):
-            assert copy.path is not None
+    def _drafts_left(self) -> list[Copy]:
+        # The second release kept them in a folder of their own.
+        paths = {*(home() / "drafts").glob("*.py")} - self._taken()
+        paths |= {copy.path for copy in self._left_by_others(".py") if copy.path}
+        drafts = []
+        for path in paths:
             with suppress(OSError):
-                text = copy.path.read_bytes().decode(errors="replace")
-                changed = datetime.fromtimestamp(copy.path.stat().st_mtime)
-                self._of_drafts[Draft(text, changed)] = copy
-        return sorted(self._of_drafts, key=lambda draft: draft.changed, reverse=True)
+                code = path.read_bytes().decode(errors="replace")
+                changed = datetime.fromtimestamp(path.stat().st_mtime)
+                drafts.append(Copy(label_for_draft(code), changed, path, code))
+        return [copy for copy in drafts if copy.draft]
 
     def reader(self, copy: Copy) -> Callable[[], Document]:
-        """A copy that the disk has refused is read from memory."""
+        """Return a function that reads the document, from memory if the disk has refused it."""
         waiting = self._unwritten.get(copy)
 
         def read() -> Document:
@@ -101,21 +79,20 @@ class Copies:
         self._own.add(copy)
         self._unwritten[copy] = content
 
-    def keep_draft(self, draft: Draft) -> None:
-        copy = self._of_drafts.setdefault(draft, Copy())
-        if draft.text:
-            self.keep(copy, Label("code", draft.class_name), draft.text)
+    def keep_draft(self, copy: Copy) -> None:
+        if copy.draft:
+            self.keep(copy, label_for_draft(copy.draft), copy.draft)
         else:
             self.release(copy)
 
     def release(self, copy: Copy) -> None:
-        """The copy goes once everything else is on disk, since its work may have moved there."""
+        """Remove the copy once all the others are on disk, since its work may have moved there."""
         if copy in self._own or copy.path is not None:
             self._own.discard(copy)
             self._unwritten[copy] = None
 
     def discard(self, copy: Copy) -> None:
-        """The copy goes at once, since the user may be making room on a full disk."""
+        """Remove the copy at once, since the user may be making room on a full disk."""
         _remove(copy)
         self.release(copy)
         self.write()
@@ -144,17 +121,20 @@ class Copies:
             lock.unlock()  # It was left by a crash.
         return lock.error() == QLockFile.LockError.LockFailedError
 
+    def _taken(self) -> set[Path]:
+        return {copy.path for copy in (*self._own, *self._unwritten) if copy.path}
+
     def _left_by_others(self, suffix: str) -> list[Copy]:
-        taken, copies = {copy.path for copy in (*self._own, *self._unwritten)}, []
-        for path in set(self._folder.glob(f"*{suffix}")) - taken:
+        copies = []
+        for path in set(self._folder.glob(f"*{suffix}")) - self._taken():
             if (named := _NAME.fullmatch(path.stem)) and not self._is_open(named[2]):
                 label = Label(named[3] or "", unquote(named[4] or "", errors="ignore"))
                 with suppress(ValueError):
-                    copies.append(Copy(label, datetime.strptime(named[1], _STAMP), path))
+                    copies.append(Copy(label, datetime.strptime(named[1], STAMP), path))
         return copies
 
     def _write_all(self, batch: dict[Copy, Document | str | None]) -> dict[Copy, Message]:
-        """This runs in the worker, and returns why each copy that failed did so."""
+        """Write in the worker's thread, and return why each copy that failed did so."""
         troubles = {}
         for copy, content in batch.items():
             try:
@@ -209,11 +189,15 @@ class Copies:
             self._notices.post(Notice(message, alarming=True, topic=_TOPIC, private=True))
 
     def _thin_out(self) -> None:
-        copies = self.documents()
+        copies = _best_first([*self._left_by_others(SUFFIX), *self._own])
         for kind in TRIVIAL:
             for copy in [each for each in copies if each.label.kind == kind][MOST_TRIVIAL:]:
                 _remove(copy)
                 self.release(copy)
+
+
+def _best_first(copies: list[Copy]) -> list[Copy]:
+    return sorted(copies, key=lambda each: (not each.label.trivial, each.changed), reverse=True)
 
 
 def _remove(copy: Copy) -> None:

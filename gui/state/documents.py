@@ -1,23 +1,34 @@
-"""This opens and saves `.losslab` files, and sees that what is in none has a copy."""
+"""Opening and saving `.losslab` files, and keeping a copy of the work that is in none."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from losslab.core.i18n.language import Message, joined, tr
+from losslab.core.scenes.carried_code import sources_in, unrun_in
 from losslab.core.scenes.lesson import Document, Resume
+from losslab.core.scenes.listing import listing_of
+from losslab.core.scenes.panels import CODE
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.students import secrets_in
 from losslab.gui.state.background import Background
-from losslab.gui.state.copies import Copies, Copy, copies_folder
-from losslab.gui.state.drafts import Draft
+from losslab.gui.state.copies import Copies, copies_folder
 from losslab.gui.state.history import Moment
 from losslab.gui.state.intents import Intents
 from losslab.gui.state.lecture import Lecture
 from losslab.gui.state.notices import Notice, Offer
-from losslab.gui.state.own_work import Label, Piece, abandoned, label_for, pieces_in
+from losslab.gui.state.own_work import (
+    Copy,
+    Label,
+    Piece,
+    abandoned,
+    changes_to,
+    label_for,
+    pieces_in,
+    pieces_in_lesson,
+)
 from losslab.gui.state.preferences import Preferences
 from losslab.gui.state.saved_file import SavedFile
 from losslab.gui.state.session import Session
@@ -39,13 +50,39 @@ def _is_copy(path: Path, document: Document) -> bool:
     return names_a_file or not document.scenes or path.parent == copies_folder()
 
 
-def _reworks(new: Resume, old: Resume) -> bool:
-    return new.index_in_lesson == old.index_in_lesson and not abandoned(old.scene, new.scene)
+def _on_screen(moment: Moment) -> set[Piece]:
+    pieces = pieces_in([moment.scene])
+    if moment.lesson:
+        pieces |= changes_to(moment.lesson[moment.place.scene], moment.scene)
+    return pieces
+
+
+def _gone(before: Moment, after: Moment, by_edit: bool) -> set[Piece]:
+    """Return the pieces that have left the screen, other than by being reworked there."""
+    if by_edit:
+        return abandoned(before.scene, after.scene)
+    return _on_screen(before) - _on_screen(after)
+
+
+def _pieces_of(document: Document) -> set[Piece]:
+    return pieces_in(document.every_scene) | pieces_in_lesson(document.scenes)
+
+
+@dataclass
+class _Departed:
+    """Work that has left the screen. It has a copy while neither lesson nor file holds it.
+
+    It is watched even while they do, since Update, Delete or a save can drop it from them later.
+    """
+
+    moment: Moment
+    pieces: set[Piece]
+    copy: Copy | None = None
 
 
 class Documents(QObject):
     changed = Signal()
-    opened = Signal()
+    opened = Signal(bool)  # True for restored work whose code the user had run already
     name_wanted = Signal()  # The work needs a name to be saved under.
     students_copy_wanted = Signal()
 
@@ -67,14 +104,15 @@ class Documents(QObject):
         self._conflict: Message | None = None
         self._warned: set[Path] = set()  # The user has been told that these hold answers or notes.
         self._copy = Copy()  # It holds what is on screen, while that is unsaved.
-        self._aside: dict[frozenset[Piece], Copy] = {}  # These hold work that has left the screen.
-        intents.drafts.all = self.copies.read_drafts()
+        self._departed: list[_Departed] = []
+        self._being_saved: Document | None = None
         self._delay = QTimer(self, singleShot=True, interval=_BACKUP_DELAY_MS)
         self._delay.timeout.connect(self._back_up)
         session.changed.connect(self._note_change)
         lecture.changed.connect(self._note_change)
         session.departing.connect(self._note_departure)
-        intents.drafts.changed.connect(self._note_draft)
+        session.undoing.connect(self._note_undo)
+        intents.code_typed.connect(self._note_draft)
 
     @property
     def path(self) -> Path | None:
@@ -90,13 +128,18 @@ class Documents(QObject):
         if self._lecture.attempt:
             return False  # A student's changes are part of the lesson.
         in_file = saved.resume and (saved.resume.index_in_lesson, saved.resume.scene.work)
-        return self._lecture.off_script and (self._lecture.place.scene, shown.work) != in_file
+        return self._scene_is_changed and (self._lecture.place.scene, shown.work) != in_file
+
+    @property
+    def _scene_is_changed(self) -> bool:
+        return bool(self._lecture.scenes) and self._session.scene.work != self._lecture.current.work
 
     @property
     def _lesson_is_unsaved(self) -> bool:
         lecture, saved = self._lecture, self._saved
-        in_file = saved and (saved.scenes, saved.titles)
-        return bool(lecture.scenes) and (lecture.scenes_with_changes, lecture.titles) != in_file
+        in_file = saved and (saved.scenes, saved.titles, saved.student)
+        in_window = lecture.scenes_with_changes, lecture.titles, lecture.student
+        return bool(lecture.scenes) and in_window != in_file
 
     def open(self, path: Path) -> None:
         file = SavedFile(path)
@@ -114,9 +157,10 @@ class Documents(QObject):
         """Put a document on screen. Restored work carries on in its `copy`."""
         written = self._lesson_is_unsaved
         restore = Offer(Message("Restore"), partial(self.restore, self._copy))
-        self._aside = {pieces: each for pieces, each in self._aside.items() if each is not copy}
+        self._departed = [each for each in self._departed if not copy or each.copy is not copy]
         self._back_up()
-        self._copy, self._aside, self._saving = copy or Copy(), {}, None
+        self._copy, self._departed = copy or Copy(), []
+        self._saving = self._being_saved = None
         self._saved, self._file = document, file
         resume = document.resume
         if resume and (file is None or _is_copy(file.path, document)):
@@ -127,7 +171,11 @@ class Documents(QObject):
         if refusal := self._intents.notices.about(_SAVING):
             self._intents.refuse(refusal.message, _SAVING)  # Its offers were for the last file.
         self._lecture.open(document)
-        self.opened.emit()
+        if resume and document.scenes:  # Its scene can be replaced without ever being shown.
+            scene, moment = self._lecture.current, self._session.moment
+            for unseen in filter(None, (scene, scene.attempt and scene.attempt.scene)):
+                self._note_departure(moment._replace(scene=unseen), moment, by_edit=False)
+        self.opened.emit(bool(copy and resume and resume.code_has_run))
         if written:
             kept = Message("The lesson that you had not saved is under File → Unsaved work.")
             self._intents.notices.post(Notice(kept, (restore,), private=True))
@@ -139,20 +187,20 @@ class Documents(QObject):
             self.name_wanted.emit()
 
     def save_as(self, path: Path) -> None:
-        """The user has agreed to replace any file of that name."""
+        """Save under a name that the user has agreed to, replacing any file there."""
         self._saving = SavedFile(path, may_replace=True)
         self._save(self._saving)
 
     def _save(self, file: SavedFile) -> None:
         lecture, shown = self._lecture, self._session.scene
         copy, name = self._copy, file.path.name
-        document, message = (
-            Document(lecture.scenes_with_changes or (shown,), titles=lecture.titles),
-            Message("Saved {name}.", name=name),
+        document = Document(
+            lecture.scenes_with_changes or (shown,), titles=lecture.titles, student=lecture.student
         )
+        message = Message("Saved {name}.", name=name)
         if lecture.attempt:
             message = Message("Saved {name}, with your answers and your changes.", name=name)
-        elif lecture.off_script:
+        elif self._scene_is_changed:
             # It names no path, since this file is handed to other people.
             document = replace(document, resume=Resume(shown, lecture.place.scene, None))
             message = Message(
@@ -175,16 +223,16 @@ class Documents(QObject):
                 return
             self._preferences.remember(file.path)
             if copy is self._copy:  # Otherwise another file has been opened since.
-                earlier, changes = self._saved.changes if self._saved else [], document.changes
                 self._saved, self._file = document, file
-                for old in earlier:
-                    if not any(_reworks(new, old) for new in changes):
-                        self._set_aside(old.scene, pieces_in([old.scene]))
+                self._release_saved_drafts()
                 self._note_change()
             self._report_saved(message, file.path, document)
 
         self._intents.notices.move_on()
         self._intents.notices.withdraw(_SAVING)
+        self._being_saved = document
+        self._copy_departed()  # What this save drops from the file is copied first.
+        self.copies.write()
         self._saves.start(file.path, write, done)
 
     def _report_saved(self, message: Message, path: Path, document: Document) -> None:
@@ -213,7 +261,8 @@ class Documents(QObject):
             self._intents.notices.post(Notice(message, offers, alarming=True, topic=_SAVING))
 
     def earlier_work(self) -> list[Copy]:
-        return [copy for copy in self.copies.documents() if copy is not self._copy]
+        self._copy_departed()
+        return [copy for copy in self.copies.listed() if copy is not self._copy]
 
     def greet(self, trouble: Message | None) -> None:
         """Report any trouble at the start, and offer the best of the work that was left unsaved."""
@@ -240,60 +289,114 @@ class Documents(QObject):
             self._adopt(None, document, copy)
             self._back_up()
 
-        self._background.load(tr("unsaved work"), self.copies.reader(copy), adopt)
+        if copy.draft:
+            self._restore_draft(copy)
+        else:
+            self._background.load(tr("unsaved work"), self.copies.reader(copy), adopt)
+
+    def _restore_draft(self, copy: Copy) -> None:
+        """Put the draft in the Code panel, where it waits to be trained."""
+        self._offer_no_more()
+        self._take_from_editor(copy)
+        scene = self._session.scene
+        self._intents.drafts[listing_of(scene.experiment, scene.view.of(CODE).loop).text] = copy
+        self._intents.view(side=CODE.name, stage=())
+        self._intents.drafts_swapped.emit()
+        self._note_draft(copy)
+
+    def discard(self, copy: Copy) -> None:
+        self.copies.discard(copy)
+        self._take_from_editor(copy)
+        self._intents.drafts_swapped.emit()
+
+    def _take_from_editor(self, copy: Copy) -> None:
+        drafts = self._intents.drafts
+        self._intents.drafts = {listing: each for listing, each in drafts.items() if each != copy}
 
     def _note_change(self) -> None:
+        back = _on_screen(self._session.moment) if self._departed else set()
+        for each in self._departed:
+            each.pieces -= back
         if not self._delay.isActive():
             self._delay.start()
         self.changed.emit()
 
-    def _note_draft(self, draft: Draft) -> None:
-        self.copies.keep_draft(draft)
+    def _note_draft(self, copy: Copy) -> None:
+        self.copies.keep_draft(copy)
         self._note_change()
 
-    def _in_file(self) -> set[Piece]:
-        return pieces_in(self._saved.every_scene) if self._saved else set()
+    def _release_saved_drafts(self) -> None:
+        saved = {
+            source.text for source in sources_in(self._saved.every_scene if self._saved else ())
+        }
+        for copy in self._intents.drafts.values():
+            if copy.draft in saved:
+                self.copies.release(copy)
 
-    def _in_window(self) -> set[Piece]:
-        return pieces_in((*self._lecture.scenes, self._session.scene))
+    def _in_file(self) -> set[Piece]:
+        if self._saved is None:
+            return set()
+        return _pieces_of(self._saved) & _pieces_of(self._being_saved or self._saved)
 
     def _note_departure(self, before: Moment, after: Moment, by_edit: bool) -> None:
-        gone = abandoned(before.scene, after.scene) if by_edit else pieces_in([before.scene])
-        if gone:
-            self._set_aside(before.scene, gone - pieces_in((*after.lesson, after.scene)))
+        if gone := _gone(before, after, by_edit):
+            self._departed.append(_Departed(before, gone))
 
-    def _set_aside(self, scene: Scene, gone: set[Piece]) -> None:
-        """Give a copy of its own to a scene whose work is leaving. Undo ends with the window."""
-        pieces = frozenset(gone - self._in_file())
-        if pieces:
-            copy = self._aside.setdefault(pieces, Copy())
-            self.copies.keep(
-                copy, label_for(scene, {*pieces}), Document((), Resume(scene, 0, None))
-            )
-            self._note_change()
+    def _note_undo(self, before: Moment, after: Moment, by_edit: bool) -> None:
+        """Watch only what the lesson or the file holds, since to undo is to discard the rest."""
+        if gone := _gone(before, after, by_edit):
+            gone &= pieces_in_lesson(after.lesson) | self._in_file()
+            self._departed.append(_Departed(before, gone))
+
+    def _copy_departed(self) -> None:
+        """Give a copy to the departed work that nothing else holds, and release the others."""
+        if not self._departed:
+            return
+        held = pieces_in_lesson(self._lecture.scenes_with_changes) | self._in_file()
+        for each in self._departed:
+            if (lost := each.pieces - held) and each.copy is None:
+                each.copy = Copy()
+                self._keep(each.copy, label_for(each.moment.scene, lost), each.moment)
+            elif each.copy and not lost:
+                self.copies.release(each.copy)
+                each.copy = None
+        self._departed = [each for each in self._departed if each.pieces]
+
+    def _keep(
+        self, copy: Copy, label: Label, moment: Moment, file: SavedFile | None = None
+    ) -> None:
+        has_run = not unrun_in((moment.scene, *Document(moment.lesson).every_scene))
+        resume = Resume(moment.scene, moment.place.scene, None, code_has_run=has_run)
+        if file:
+            resume = resume._replace(path=str(file.path.absolute()), fingerprint=file.fingerprint)
+        titles = moment.titles if moment.lesson else {}
+        self.copies.keep(
+            copy, label, Document(moment.lesson, resume, titles, self._lecture.student)
+        )
 
     def _back_up(self) -> None:
         self._delay.stop()
-        scenes, shown, file = self._lecture.scenes, self._session.scene, self._file
-        resume = Resume(shown, self._lecture.place.scene, None)
-        if file:
-            resume = resume._replace(path=str(file.path.absolute()), fingerprint=file.fingerprint)
-        if self._lesson_is_unsaved:
-            kind = "answers" if self._lecture.attempt else "lesson"
-            label = Label(kind, self._lecture.title or scenes[0].caption.title or tr("New scene"))
-        else:
-            label = label_for(shown, pieces_in([shown]) - self._in_file())
+        self._copy_departed()
         if self.unsaved:
-            self.copies.keep(self._copy, label, Document(scenes, resume, self._lecture.titles))
+            moment = self._session.moment._replace(lesson=self._lecture.scenes_with_changes)
+            in_lesson = pieces_in_lesson(moment.lesson)
+            # Restored, the copy would know nothing of such work, and Ctrl+S would write over it.
+            only_in_file = any(each.pieces - in_lesson for each in self._departed if not each.copy)
+            file = None if only_in_file else self._file
+            self._keep(self._copy, self._label(), moment, file)
         else:
             self.copies.release(self._copy)
-        held = self._in_window() | self._in_file()
-        for pieces in [each for each in self._aside if each <= held]:
-            self.copies.release(self._aside.pop(pieces))
         self.copies.write()
 
+    def _label(self) -> Label:
+        lecture, shown = self._lecture, self._session.scene
+        if self._lesson_is_unsaved:
+            title = lecture.title or lecture.scenes[0].caption.title or tr("New scene")
+            return Label("answers" if lecture.attempt else "lesson", title)
+        return label_for(shown, pieces_in([shown]) - self._in_file())
+
     def finish_writing(self) -> Message | None:
-        """Call this before quitting. The message says what has not reached the disk, and why."""
+        """Write all that waits, before quitting. Return what has not reached the disk, and why."""
         self._conflict = None
         refusal = self._saves.finish() or self._conflict
         self._back_up()

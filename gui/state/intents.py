@@ -11,8 +11,8 @@ from losslab.core.runs.experiment import tidy_weights
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
-from losslab.gui.state.drafts import Drafts
 from losslab.gui.state.notices import Notice, Notices
+from losslab.gui.state.own_work import Copy
 
 Edit = Callable[[Scene], Scene]
 
@@ -22,6 +22,8 @@ class Intents(QObject):
     typed = Signal(object)  # an Edit; unbroken typing is one step to undo
     sought = Signal(object)  # a Cursor
     stepped = Signal(int)  # by one update, forward or back
+    code_typed = Signal(object)  # the Copy whose draft has changed
+    drafts_swapped = Signal()  # one was restored or discarded
     code_entered = Signal(str)  # to be run
     code_blamed = Signal(int, bool)  # the line that a message is about or 0, and if it is an error
     carried_code_wanted = Signal()  # to be read, and perhaps run
@@ -30,7 +32,7 @@ class Intents(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.drafts = Drafts(self)
+        self.drafts: dict[str, Copy] = {}  # what the Code panel shows in place of each listing
         self.notices = Notices(self)
 
     def view(self, **changes: Any) -> None:

@@ -57,6 +57,7 @@ class Lecture(QObject):
     def __init__(self, session: Session, player: Player, intents: Intents) -> None:
         super().__init__(session)
         self._session, self._player, self._intents = session, player, intents
+        self.student = ""  # the name on a worksheet
         session.returned.connect(self._follow_undo)
 
     @property
@@ -141,6 +142,7 @@ class Lecture(QObject):
 
     def open(self, document: Document) -> None:
         self._player.pause()
+        self.student = document.student
         if resume := document.resume:
             moment = Moment(resume.scene, document.scenes, Place(resume.index_in_lesson))
         elif document.is_lesson:

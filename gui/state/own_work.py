@@ -1,18 +1,26 @@
-"""This tells what in a scene a person typed or placed, and names a copy by that."""
+"""What counts as a person's own work, and the copies that are named after it."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from losslab.core.data.catalogue import BUILT_IN
 from losslab.core.data.dataset import Dataset
 from losslab.core.formula.cost import FIRST_FORMULA
-from losslab.core.i18n.language import Message
+from losslab.core.i18n.language import Message, date_and_time
 from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.your_line import YourLine
 
 TRIVIAL = ("table", "settings")  # These take a moment to make again.
+STAMP = "%Y-%m-%d_%H-%M-%S-%f"
 
 
 class Label(NamedTuple):
+    """What a copy holds, as the list of unsaved work names it."""
+
     kind: str = ""
     name: str = ""
 
@@ -26,18 +34,49 @@ class Label(NamedTuple):
         return {
             "lesson": Message("Lesson “{name}”", name=name),
             "answers": Message("Your answers in the lesson “{name}”", name=name),
+            "changes": Message("Your earlier changes to the scene “{name}”", name=name),
             "both": Message("Your points and code “{name}”", name=name),
             "placed": Message("Your points in “{name}”", name=name),
             "points": Message("Points placed during a lesson"),  # The second release kept these.
             "code": Message("Your code “{name}”", name=name),
+            "draft": Message("Your draft of the code “{name}”", name=name),
+            "line": Message("Your line in “{name}”", name=name),
             "formula": Message("Your formula “{name}”", name=name),
             "table": Message("Table “{name}”", name=name),
             "settings": Message("Settings for “{name}”", name=name),
         }.get(self.kind, Message("From an earlier version"))
 
 
+@dataclass(eq=False)
+class Copy:
+    """One entry of the unsaved work: a document, or a draft that was typed in the Code panel."""
+
+    label: Label = field(default_factory=Label)
+    changed: datetime = field(default_factory=datetime.now)
+    path: Path | None = None  # It is None until the copy has been written.
+    draft: str = ""
+
+    @property
+    def stamp(self) -> str:
+        return f"{self.changed:{STAMP}}"
+
+    @property
+    def when(self) -> Message:
+        return date_and_time(self.changed)
+
+    @property
+    def title(self) -> str:
+        return f"{self.label.text}, {self.when}"
+
+
+def label_for_draft(code: str) -> Label:
+    """Name typed code by its last class, or else by its first words."""
+    names = re.findall(r"(?m)^class +(\w{1,40})", code)
+    return Label("draft", names[-1] if names else " ".join(code.split())[:30])
+
+
 class Piece(NamedTuple):
-    """A piece of work is a set of points, a typed class or a typed formula."""
+    """A set of points, a drawn line, a typed class or formula, or a student's changed scene."""
 
     label: Label
     content: object
@@ -53,6 +92,8 @@ def pieces_in(scenes: Iterable[Scene]) -> set[Piece]:
         data = scene.experiment.data
         if data.edited or not data.built_in:
             pieces.add(Piece(Label("placed" if data.edited else "table", data.name), data))
+        if scene.view.your_line:
+            pieces.add(Piece(Label("line"), scene.view.your_line))
         for each in scene.user_classes:
             if not each.named.source.origin:
                 pieces.add(Piece(Label("code", each.name), each.named.source))
@@ -62,14 +103,33 @@ def pieces_in(scenes: Iterable[Scene]) -> set[Piece]:
     return pieces
 
 
+def changes_to(written: Scene, shown: Scene) -> set[Piece]:
+    """Return a student's version of a scene as one piece, since even a setting may be an answer."""
+    if written.attempt is None or shown.substance == written.substance:
+        return set()
+    return {Piece(Label("changes", written.caption.title), shown.substance)}
+
+
+def pieces_in_lesson(scenes: Iterable[Scene]) -> set[Piece]:
+    """Return the pieces of the scenes as they were written, and as a student has left them."""
+    pieces = set()
+    for scene in scenes:
+        pieces |= pieces_in([scene])
+        if changed := scene.attempt and scene.attempt.scene:
+            pieces |= pieces_in([changed]) | changes_to(scene, changed)
+    return pieces
+
+
 def abandoned(before: Scene, after: Scene) -> set[Piece]:
     """Return the pieces that an edit took off the screen, other than by reworking them."""
     old, new = pieces_in([before]), pieces_in([after])
 
     def reworked(piece: Piece) -> bool:
+        data = after.experiment.data
+        if isinstance(piece.content, YourLine):  # With the same points, it was redrawn or erased.
+            return data == before.experiment.data
         if not isinstance(piece.content, Dataset):
             return any(each.label.kind == piece.label.kind for each in new - old)
-        data = after.experiment.data
         return data.edited and data.name == piece.content.name
 
     return {piece for piece in old - new if not reworked(piece)}
@@ -82,6 +142,9 @@ def label_for(scene: Scene, pieces: set[Piece]) -> Label:
         return Label("both" if "placed" in names else "code", names["code"])
     if "placed" in names:
         return Label("placed", data_name)
-    if "formula" in names:
-        return Label("formula", names["formula"])
+    for kind in ("formula", "changes"):
+        if kind in names:
+            return Label(kind, names[kind])
+    if "line" in names:
+        return Label("line", data_name)
     return Label("table" if names else "settings", data_name)

@@ -31,6 +31,7 @@ class Session(QObject):
     changed = Signal()  # the scene, other than its cursor
     framed = Signal(object)  # a Frame that looks different from the last
     departing = Signal(object, object, bool)  # Moments before and after; True for an edit
+    undoing = Signal(object, object, bool)  # the same, for a step that is being taken back
     progressed = Signal(int)  # how many epochs every run has reached
     returned = Signal(bool)  # undo or redo changed the lesson; True if to another of its scenes
 
@@ -151,6 +152,7 @@ class Session(QObject):
     def undo(self) -> None:
         if self.can_undo():
             step = self.history.undo()
+            self.undoing.emit(self.moment, step.before, self.place == step.before.place)
             self._return_to(step.before, step)
 
     def redo(self) -> None:

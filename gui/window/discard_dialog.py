@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from losslab.core.i18n.language import tr
-from losslab.gui.state.copies import Copy
+from losslab.gui.state.own_work import Copy
 from losslab.gui.widgets.dialog import Question
 
 

@@ -57,9 +57,9 @@ class FileCommands:
         model.classes.consent_wanted.connect(partial(ask_to_run, window, model.classes.run_carried))
         model.classes.details_wanted.connect(partial(show_details, window))
 
-    def _offer_code(self) -> None:
+    def _offer_code(self, has_run: bool) -> None:
         classes, trusting, self.trusting = self._model.classes, self.trusting, False
-        if trusting and classes.unrun:
+        if (trusting or has_run) and classes.unrun:
             classes.run_carried()
         else:
             classes.ask_about_unrun()

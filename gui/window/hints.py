@@ -14,7 +14,10 @@ def hint_for(model: Model, presentation: Presentation) -> Message | None:
     attempt = model.lecture.attempt
     if attempt and attempt.scene and not presentation.on:
         if model.lecture.as_set:
-            return Message("This is the scene as it was set. A new change replaces the old ones.")
+            return Message(
+                "This is the scene as it was set. "
+                "A new change moves your earlier ones to File → Unsaved work."
+            )
         return Message(
             "The changes stay beside the scene as it was set. {key} saves them.",
             key=key_name("Ctrl+S"),

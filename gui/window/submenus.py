@@ -26,7 +26,7 @@ def unsaved(window: Window) -> Submenu:
         copies = documents.earlier_work()
         entries = [SubmenuItem(copy.title, partial(documents.restore, copy)) for copy in copies]
         if copies:
-            discard = partial(ask_to_discard, window, copies, documents.copies.discard)
+            discard = partial(ask_to_discard, window, copies, documents.discard)
             entries.append(SubmenuItem(tr("Discard some…"), discard))
         return entries
 

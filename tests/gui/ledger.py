@@ -2,22 +2,43 @@
 
 A thing may go in three ways. An edit that reworks it must leave it in undo. Undo may discard it.
 If it goes in any other way, as when other data is chosen, the lesson moves on, another file opens
-or the window closes, it is owed: it must stay in a saved file or a copy until the user has it
-again. Code that was typed is owed until it is typed over. Only settings and unchanged tables may
-make way for newer copies.
+or the window closes, it is owed: it must stay in a saved file, or in a copy that the window lists,
+until it is on screen again. Being in the lesson or a file for a while does not settle the debt,
+since Update or a later save can drop it. Code that was typed is owed until it is typed over. Only
+settings and unchanged tables may make way for newer copies.
 """
 
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
 from losslab.core.scenes.carried_code import sources_in
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
-from losslab.gui.state.copies import MOST_TRIVIAL, copies_folder
+from losslab.gui.state.copies import MOST_TRIVIAL
 from losslab.gui.state.model import opening_scene
 
 
 def own_points(scene):
     data = scene.experiment.data
     return {("points", data)} if data.edited or not data.built_in else set()
+
+
+def placed(scene):
+    line = scene.view.your_line
+    return own_points(scene) | ({("line", line)} if line else set())
+
+
+def on_screen(scene, lesson, place):
+    """For a student, any change to a scene may be the answer."""
+    as_set = lesson[place.scene] if lesson else None
+    changed = as_set and as_set.attempt and scene.substance != as_set.substance
+    return placed(scene) | ({("changes", scene.work)} if changed else set())
+
+
+def is_reworked(thing, before, after):
+    """Say whether an edit that took the thing away was an edit of that thing."""
+    data = after.experiment.data
+    if thing[0] == "points":
+        return data.edited and data.name == thing[1].name
+    return thing[0] == "changes" or data == before.experiment.data
 
 
 def written(scenes):
@@ -36,7 +57,8 @@ def made(scene, lesson):
 def held_by(document):
     scenes = document.every_scene
     code = {("code", source.text) for source in sources_in(scenes)}
-    return written(scenes) | code | {("runs", scene.work) for scene in scenes}
+    runs = {(kind, scene.work) for scene in scenes for kind in ("runs", "changes")}
+    return written(scenes).union(code, runs, *map(placed, scenes))
 
 
 def is_trivial(thing):
@@ -76,40 +98,63 @@ class Ledger:
         lessons = map(lesson_file.built_in_lesson, BUILT_IN_LESSONS)
         self.given = made(opening_scene(), ()).union(*map(held_by, lessons))
         self.read, self.found = {}, set()
-        self.typed, self.entered, self.points = {}, set(), set()
+        self.typed, self.entered, self.shown = {}, set(), set()
+        self.from_lessons = set()  # what is owed together with the lesson that it was made in
 
     def watch(self, model):
-        self.model, self.document = model, None
+        self.model, self.document, self.by_edit = model, None, False
         for signal in (model.session.changed, model.lecture.changed, model.intents.edited):
             signal.connect(self.note)
+        model.session.departing.connect(self.note_kind_of_step)
         model.intents.code_entered.connect(self.entered.add)
-        model.intents.drafts.changed.connect(self.note_typing)
+        model.intents.code_typed.connect(self.note_typing)
+        save_as = model.documents.save_as
+        model.documents.save_as = lambda path: (self.forgive(path), save_as(path))
         self.note()
 
-    def note_typing(self, draft):
+    def forgive(self, path):
+        """The user has agreed to replace that file, with all that it holds."""
+        if path.exists():
+            self.owed -= self.held_in([path], may_be_junk=True)
+
+    def note_typing(self, copy):
         """A draft is emptied when typing is taken back, and that cannot excuse trained code."""
-        if draft.text or self.typed.get(draft) not in self.entered:
-            self.typed[draft] = draft.text
+        if copy.draft or self.typed.get(copy) not in self.entered:
+            # Restored in a later window, it is the same draft, and may be typed over.
+            self.typed = {each: text for each, text in self.typed.items() if text != copy.draft}
+            self.typed[copy] = copy.draft
+
+    def note_kind_of_step(self, _before, _after, by_edit):
+        self.by_edit = by_edit
 
     def note(self):
         session, lecture = self.model.session, self.model.lecture
         now, document = made(session.scene, lecture.scenes), self.model.documents._copy
+        shown = on_screen(session.scene, lecture.scenes, lecture.place)
         if document == self.document:
             self.undone |= (self.present - now) & in_steps(session.history.undone)
             if lecture.place != self.place and lecture.scenes == self.lesson:
                 self.owed |= self.present - now - self.undone
-            shown = session.scene.experiment.data
-            for thing in self.points - now - self.undone:
-                if not (shown.edited and shown.name == thing[1].name):
-                    self.owed.add(thing)
+            if len(session.history.undone) <= self.steps_undone:  # This was no undo.
+                self.note_departures(shown)
         else:
-            self.owed |= self.present
+            self.owed |= self.present | self.shown
             self.before_action = set()
-        self.owed -= now | made(session.scene, ()) | self.given  # even if back within a lesson
+        back = {thing for thing in now if thing[0] != "points"} | made(session.scene, ()) | shown
+        self.owed -= back | self.given
+        self.from_lessons &= self.owed
         self.undone -= now
-        self.present, self.document = now, document
-        self.points = own_points(session.scene)
-        self.place, self.lesson = lecture.place, lecture.scenes
+        self.present, self.shown, self.document = now, shown, document
+        self.scene, self.place, self.lesson = session.scene, lecture.place, lecture.scenes
+        self.steps_undone = len(session.history.undone)
+
+    def note_departures(self, shown):
+        session, lecture = self.model.session, self.model.lecture
+        gone = self.shown - shown
+        if self.by_edit:
+            gone = {each for each in gone if not is_reworked(each, self.scene, session.scene)}
+        self.owed |= gone
+        self.from_lessons |= gone if self.lesson and lecture.scenes else set()
 
     def check_undo(self):
         """After each action."""
@@ -129,17 +174,26 @@ class Ledger:
         if delay.isActive():
             delay.timeout.emit()
         settle()
-        copies = list(copies_folder().glob("*.losslab"))
+        documents = self.model.documents
+        listed = [copy for copy in (documents._copy, *documents.earlier_work()) if copy.path]
+        copies = [copy.path for copy in listed if not copy.draft]
         saved = self.held_in(self.folder.glob("*.losslab"), may_be_junk=True)
-        self.owed -= saved  # to save over a file is the user's own choice
+        self.owed -= set(filter(is_trivial, saved))
         if len(copies) >= MOST_TRIVIAL:
             self.owed -= set(filter(is_trivial, self.found))
-        drafts = {("code", path.read_bytes().decode()) for path in copies_folder().glob("*.py")}
+        drafts = {("code", copy.path.read_bytes().decode()) for copy in listed if copy.draft}
         kept = self.held_in(copies) | drafts
+        self.typed = {
+            copy: text for copy, text in self.typed.items() if ("code", text) not in saved
+        }
         typed = {("code", text) for text in self.typed.values() if text}
-        lost = (self.present | self.owed | typed) - saved - kept - self.given
+        lost = (self.present | self.shown | self.owed | typed) - saved - kept - self.given
         assert not lost, f"in no saved file and no backup: {describe(lost)}"
         self.found = self.owed & kept
+        with_lesson = self.held_in(path for path in copies if lesson_file.read(path).scenes)
+        alone = (self.from_lessons & self.owed) - saved - with_lesson
+        alone = {thing for thing in alone if not is_trivial(thing)}
+        assert not alone, f"kept without its lesson: {describe(alone)}"
 
     def held_in(self, paths, may_be_junk=False):
         things = set()
@@ -156,7 +210,7 @@ class Ledger:
 
 def describe(things):
     def one(kind, content, captions=()):
-        if kind in ("code", "answer"):
+        if kind in ("code", "answer", "line"):
             return kind, content
         data = content if kind == "points" else content[0][0].data
         return kind, data.name, len(data), [caption.title for _, caption in captions]

@@ -19,12 +19,16 @@ from PySide6.QtGui import QContextMenuEvent, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QWidget
 
+from losslab.core.files import lesson_file
 from losslab.core.formula.cost import COST_NAMES
 from losslab.core.i18n.language import tr
 from losslab.core.runs.algorithm_list import ALGORITHMS
 from losslab.core.runs.run import finish
+from losslab.core.scenes.carried_code import unrun_in
 from losslab.core.scenes.frame import compose
-from losslab.core.scenes.lesson import BUILT_IN_LESSONS
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS, Document
+from losslab.core.scenes.students import for_students
+from losslab.core.usercode import remote
 from losslab.gui.panels.mistakes import MistakesView
 from losslab.gui.panels.sweep_page import SweepView
 from losslab.gui.plotting.plot import Plot
@@ -125,6 +129,7 @@ class Monkey:
             self.compare: 30, self.type_range: 10, self.edit_recipe: 10,
             self.draw_line: 15, self.show_bound: 6, self.flip_labels: 6,
             self.answer_as_student: 15, self.copy_for_students: 2, self.drop_model: 4,
+            self.open_students_copy: 6, self.change_and_save_again: 8, self.restart_and_restore: 3,
         }  # fmt: skip
 
     def run(self, count, after_each=lambda: None):
@@ -430,6 +435,38 @@ class Monkey:
             path = self.folder / f"students.{self.counts['copy_for_students']}.losslab"
             self.app.answer_file_dialog(path, settle=False, among=QFileDialog)
             self.files.append(path)
+
+    def open_students_copy(self):
+        path = self.folder / "worksheet.losslab"
+        if not path.exists():
+            scenes = tuple(map(for_students, lesson_file.built_in_lesson().scenes[1:4]))
+            path.write_bytes(lesson_file.content_of(Document(scenes), path.name))
+        self.app.drop(path, settle=False)
+
+    def change_and_save_again(self):
+        """Chance alone seldom puts two saves around a change."""
+        self.save()
+        self.settle()
+        if self.random.random() < 0.5:
+            self.app.window.menus.by_name["restore"].trigger()
+        self.app.model.intents.cost(self.random.choice(COST_NAMES))
+        if self.random.random() < 0.5:
+            self.app.window.files.choose_data("twelve")
+        self.save()
+
+    def restart_and_restore(self):
+        """Restore a copy as a new process would, which has run no code yet."""
+        self.close_and_reopen()
+        if not (copies := self.app.model.documents.earlier_work()):
+            return None
+        copy, had_run = self.random.choice(copies[:3]), set(remote.allowed)
+        unrun = not copy.draft and unrun_in(lesson_file.read(copy.path).every_scene)
+        remote.allowed.clear()
+        self.app.model.documents.restore(copy)
+        self.catch_up(idle=True)
+        assert unrun or not self.app.dialogs(), "asks consent for code that the user had run"
+        remote.allowed.update(had_run)
+        return copy.title
 
     def close_or_restore(self):
         entries = [self.app.window.menus.by_name["close_lesson"]]

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton
 
 from losslab.core.usercode import remote
 from losslab.gui.state.preferences import home
@@ -232,17 +232,6 @@ def test_an_error_term_is_told_from_a_penalty_and_matches_the_textbook(app):
     assert (counts, weights(app)) == ([2, 5, 8, 10, 11, 11], "w = (−0.30, 0.20, 0.10)")
 
 
-def drafts_menu(app, words):
-    """Choose the entry that starts with these words, and give the titles of all."""
-    app.click(app.stage.side.pages["code"].drafts)
-    menu = QApplication.activePopupWidget()
-    entries = {action.text(): action for action in menu.actions() if action.text()}
-    menu.setActiveAction(next(entries[title] for title in entries if title.startswith(words)))
-    app.press("Return")
-    app.activate()
-    return list(entries)
-
-
 def type_at_end(app, text):
     app.click(editor_of(app))
     app.press("Ctrl+End")
@@ -259,18 +248,18 @@ def kept_drafts():
 
 def test_a_draft_outlives_quitting_and_never_passes_for_the_running_code(app, launch):
     listing = editor_of(app).toPlainText()
-    assert not app.stage.side.pages["code"].drafts.isVisible()
+    assert not app.stage.side.pages["code"].revert.isVisible()
     draft = type_at_end(app, " * 2")
-    assert app.stage.side.pages["code"].drafts.isVisible()
     app.close()
     again = launch()
     assert editor_of(again).toPlainText() == listing
-    drafts_menu(again, "WidrowHoff")
+    assert again.status.endswith("Your draft of the code “WidrowHoff”.")
+    again.click(offers(again)["Restore"])
     assert editor_of(again).toPlainText() == draft
-    drafts_menu(again, "The code that is running")
+    again.click(again.stage.side.pages["code"].revert)
     other = type_at_end(again, " * 3")
     wait_until(lambda: sorted(kept_drafts()) == [draft, other])
-    drafts_menu(again, "Discard")
+    again.model.documents.discard(again.model.documents.earlier_work()[0])
     assert editor_of(again).toPlainText() == listing
     again.close()
     assert kept_drafts() == [draft]
@@ -280,7 +269,7 @@ def test_a_draft_outlives_a_reload_and_stays_once_it_has_trained(app, mine):
     draft = type_at_end(app, " * 0.5")
     mine.write_text(MINE.format("y - np.tanh(s)"))
     wait_until(lambda: "tanh" in editor_of(app).toPlainText())
-    drafts_menu(app, "Mine")
+    next(iter(app.submenu("unsaved").values())).trigger()
     assert editor_of(app).toPlainText() == draft
     wait_until(lambda: kept_drafts() == [draft])
     app.click(app.stage.side.pages["code"].run)

@@ -13,12 +13,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
 
 from losslab.core.files import lesson_file
+from losslab.core.usercode import remote
 from losslab.gui.state import copies
 from losslab.gui.state.preferences import home
 
 from .driver import wait_until
 from .support import ROOT, break_the_disk, offers
-from .test_code import drafts_menu, editor_of, retype, type_at_end
+from .test_code import editor_of, retype, type_at_end
 
 # A lecturer's afternoon. It says what it made once that is on disk, and waits to be killed.
 LECTURE = """
@@ -66,6 +67,10 @@ def listed(app):
     return [copy.title.rpartition(", ")[0] for copy in app.model.documents.earlier_work()]
 
 
+def drafts(app):
+    return sorted(copy.draft for copy in app.model.documents.earlier_work() if copy.draft)
+
+
 def restore(app, words=""):
     next(entry for title, entry in app.submenu("unsaved").items() if words in title).trigger()
     app.settle()
@@ -80,13 +85,13 @@ def test_after_a_kill_the_points_and_the_code_of_an_earlier_scene_come_back_and_
     app = launch()
     assert "Your points and code" in app.status
     app.click(offers(app)["Restore"])
-    app.answer("Run it")
+    assert (app.dialogs(), len(app.model.lecture.scenes)) == ([], 16)
     app.press("End")
     assert app.experiment.data.labels.tolist() == labels
     assert "(r / 2)" in code and editor_of(app).toPlainText() == code
     assert np.array_equal(app.frame.chosen.weights, weights)
     assert weights != list(app.experiment.start)
-    assert [draft.text for draft in app.model.intents.drafts.all] == [code]
+    assert drafts(app) == [code]
 
 
 def test_points_keep_one_copy_when_other_data_is_chosen_and_none_once_saved(app, tmp_path):
@@ -116,8 +121,8 @@ def test_a_typed_formula_and_trained_code_outlast_another_cost(app, launch):
     app.close()
     app = launch()
     assert listed(app)[:2] == ["Your formula “exp(-2*m)”", "Your code “WidrowHoff”"]
-    (draft,) = app.model.intents.drafts.all
-    assert "r / 3" in draft.text
+    (draft,) = drafts(app)
+    assert "r / 3" in draft
 
 
 def test_trivial_changes_push_out_only_each_other(app, monkeypatch):
@@ -148,13 +153,13 @@ def test_two_windows_keep_apart_their_work_and_join_their_preferences(app, launc
     (lock,) = copies.copies_folder().glob("*.lock")
     os.utime(lock, (0, 0))  # Qt suspects an old lock, and a lecture is long.
     other = launch()
-    assert (offers(other), listed(other), other.model.intents.drafts.all) == ({}, [], [])
+    assert (offers(other), listed(other)) == ({}, [])
     other.press("Ctrl++")
     theirs = type_at_end(other, " * 3")
     other.close()
     app.close()
     app = launch()
-    assert sorted(draft.text for draft in app.model.intents.drafts.all) == [mine, theirs]
+    assert drafts(app) == [mine, theirs]
     assert (app.model.preferences.dark, app.model.preferences.zoom) == (True, 1.1)
 
 
@@ -164,12 +169,10 @@ def test_two_windows_that_continue_one_draft_keep_both_versions(app, launch):
     windows = [launch(), launch()]
     for window, typed in zip(windows, "34", strict=True):
         window.activate()
-        editor_of(window)
-        drafts_menu(window, "WidrowHoff")
+        window.click(offers(window)["Restore"])
         type_at_end(window, typed)
         window.close()
-    texts = sorted(draft.text for draft in launch().model.intents.drafts.all)
-    assert texts == [start + "3", start + "4"]
+    assert drafts(launch()) == [start + "3", start + "4"]
 
 
 def test_quitting_asks_about_a_draft_that_cannot_be_written(app, monkeypatch):
@@ -221,12 +224,56 @@ def test_all_that_the_second_release_stored_opens_whole(launch):
     draft = stored.rename(stored.with_suffix("")).read_text()  # As .py, it would be linted.
     app = launch(size=None)
     assert (app.window.theme.colours.page.lower(), app.model.preferences.zoom) == ("#0e1218", 1.1)
-    assert listed(app) == ["From an earlier version", "Points placed during a lesson"]
-    app.click(offers(app)["Restore"])
+    assert sorted(listed(app)) == [
+        "From an earlier version",
+        "Points placed during a lesson",
+        "Your draft of the code “HingeLoss”",
+    ]
+    restore(app, "earlier version")
     assert app.stage.caption.title.text == "Minha aula · 1/1"
     assert (app.experiment.data.name, app.experiment.cost.name) == ("and", "hinge")
-    editor = editor_of(app)
-    drafts_menu(app, "Hinge")
-    assert editor.toPlainText() == draft
+    restore(app, "draft")
+    assert editor_of(app).toPlainText() == draft
     restore(app, "Points placed")
     assert len(app.experiment.data) == 13
+
+
+def test_the_copies_and_drafts_of_the_third_release_open_whole(launch):
+    shutil.copytree(ROOT / "tests" / "data" / "third_release_home", home())
+    (stored,) = copies.copies_folder().glob("*.txt")
+    draft = stored.rename(stored.with_suffix("")).read_text()
+    app = launch()
+    restore(app, "Your draft of the code “WidrowHoff”")
+    assert editor_of(app).toPlainText() == draft and "r / 2" in draft
+    restore(app, "Your points and code")
+    app.answer("Run it")  # That release did not record whose code it was.
+    assert app.experiment.data.edited and "r / 2" in app.experiment.cost.named.source.text
+    restore(app, "Your answers")
+    assert app.model.lecture.attempt.answer == "Para a esquerda"
+
+
+def test_a_copy_of_code_that_was_never_run_still_asks(app, tmp_path, launch):
+    retype(app, "X.T @ r", "X.T @ (r / 2)")
+    app.press("Ctrl+S")
+    app.answer_file_dialog(path := tmp_path / "theirs.losslab")
+    assert listed(app) == []  # The file holds the draft now.
+    app.press("Ctrl+N")
+    remote.allowed.clear()
+    app.drop(path)
+    app.answer("Cancel")
+    app.model.intents.settings(rate=0.02)
+    app.press("Ctrl+N")
+    restore(app)
+    assert app.question.startswith("This file carries the Python code")
+    app.answer("Cancel")
+
+
+def test_a_copy_that_is_opened_as_a_file_cannot_vouch_for_its_code(app, tmp_path):
+    retype(app, "X.T @ r", "X.T @ (r / 2)")
+    copied(app)
+    (copy,) = copies.copies_folder().glob("*.losslab")
+    assert lesson_file.read(copy).resume.code_has_run
+    remote.allowed.clear()
+    app.drop(shutil.copy(copy, tmp_path / "sent.losslab"))
+    assert app.question.startswith("This file carries the Python code")
+    app.answer("Cancel")

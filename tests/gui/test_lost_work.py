@@ -13,13 +13,16 @@ from losslab.core.data.dataset import Dataset
 from losslab.core.files import lesson_file
 from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.edits import with_settings
+from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
+from losslab.core.scenes.students import for_students
+from losslab.core.scenes.your_line import YourLine
 from losslab.gui.state import history
 from losslab.gui.state.copies import copies_folder
 
 from .driver import LEFT, wait_until
 from .support import break_the_disk, offers
-from .test_copies import restore
+from .test_copies import flip, listed, restore
 from .test_export import ask_to_export
 
 CONFLICT = "Not saved: another window or program changed work.losslab."
@@ -190,6 +193,103 @@ def test_points_placed_during_a_lesson_stay_in_unsaved_work(placed, launch, then
         wait_until(copies_on_disk)
     restore(app, "Your points")
     assert app.experiment.data == data
+    assert app.model.lecture.scenes == lesson_file.built_in_lesson().scenes
+
+
+def save_as(app, path):
+    app.press("Ctrl+Shift+S")
+    app.answer_file_dialog(path)
+
+
+def student_starts_again(app, folder):
+    scenes = tuple(map(for_students, lesson_file.built_in_lesson().scenes[1:3]))
+    (path := folder / "sheet.losslab").write_bytes(lesson_file.content_of(Document(scenes), ""))
+    app.drop(path)
+    app.command("keep")
+    app.model.intents.settings(rate=0.02)
+    work = app.scene.work
+    for command in ("save", "restore", "cost:logistic", "save"):
+        app.command(command)
+    return work
+
+
+def scene_is_updated(app, _folder):
+    flip(app)
+    work = app.scene.work
+    app.press("Ctrl+Shift+N")
+    app.pick(data="and")
+    app.click(app.workspace.scenes.tools["update"])
+    return work
+
+
+def scene_is_updated_with_other_points_of_the_same_name(app, _folder):
+    flip(app, 0)
+    work = app.scene.work
+    app.press("Ctrl+Shift+N")
+    app.pick(data="unit-square")
+    flip(app, 1)
+    app.click(app.workspace.scenes.tools["update"])
+    return work
+
+
+def file_is_saved_again(app, folder):
+    flip(app)
+    work = app.scene.work
+    save_as(app, folder / "mine")
+    app.pick(data="and")
+    app.press("Ctrl+S")
+    return work
+
+
+def line_goes_with_its_points(app, _folder):
+    app.model.intents.view(your_line=YourLine(0, 0, 1, 1))
+    work = app.scene.work
+    app.pick(data="and")
+    return work
+
+
+# Each takes some work off the screen and out of the lesson and the file, and returns that work.
+LOSSES = {
+    each.__name__: each
+    for each in (
+        student_starts_again,
+        scene_is_updated,
+        scene_is_updated_with_other_points_of_the_same_name,
+        file_is_saved_again,
+        line_goes_with_its_points,
+    )
+}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_work_that_nothing_else_holds_any_more_has_a_copy(app, tmp_path, loss):
+    work = LOSSES[loss](app, tmp_path)
+    app.close()
+    assert work in [lesson_file.read(path).resume.scene.work for path in copies_on_disk()]
+
+
+def test_points_that_are_reworked_and_saved_or_updated_leave_no_copy(app, tmp_path):
+    flip(app, 0)
+    app.press("Ctrl+Shift+N")
+    save_as(app, tmp_path / "mine")
+    flip(app, 1)
+    app.click(app.workspace.scenes.tools["update"])
+    app.press("Ctrl+S")
+    assert listed(app) == []
+
+
+def test_restored_work_asks_before_it_saves_over_points_that_only_the_file_holds(
+    app, saved, launch
+):
+    flip(app)
+    app.press("Ctrl+S")
+    app.pick(data="and")
+    app.close()
+    app = launch()
+    restore(app)
+    app.press("Ctrl+S")
+    assert lesson_file.read(saved).scenes[0].experiment.data.edited
+    app.dialogs()[0].reject()
 
 
 def test_a_lecture_that_changed_only_settings_leaves_no_unsaved_work(launch):
