@@ -15,7 +15,7 @@ from ..data.dataset import Dataset, HeldOut
 from ..i18n.language import InputError, Message
 from ..plumbing.atomic import reason
 from ..plumbing.decoding import text_of
-from ..scenes.carried_code import extract_in, sources_in
+from ..scenes.carried_code import carried_by
 from ..scenes.lesson import Document, Resume, points_in
 from ..scenes.scene import Attempt, Scene
 from . import records, schema, version1
@@ -193,7 +193,7 @@ def _document(record: schema.FileRecord | version1.FirstFile) -> Document:
 
 def _dump(document: Document) -> bytes:
     data: dict[Dataset, int] = {}  # scenes that share their points store them once
-    code = list(sources_in(document.every_scene))
+    code = carried_by(document.every_scene)
 
     def record(scene: Scene) -> schema.SceneRecord:
         return records.scene_record(scene, data.setdefault(scene.experiment.data, len(data)), code)
@@ -215,7 +215,7 @@ def _dump(document: Document) -> bytes:
         student=document.student.encode(errors="replace").decode(),
         scenes=scenes,
         resume=resume,
-        code=[records.code_record(extract_in(document.every_scene, source)) for source in code],
+        code=list(map(records.code_record, code)),
         data=[records.data_record(dataset) for dataset in data],
     ).model_dump(exclude=None if resume else {"resume"})
     for entry, lines in zip(content["data"], _points_as_json(data), strict=True):

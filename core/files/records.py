@@ -21,6 +21,7 @@ from ..scenes.view import Bounds, View
 from ..scenes.your_line import YourLine
 from ..support.arrays import Floats
 from ..usercode.call import Argument, ModelCall
+from ..usercode.remote import carried
 from ..usercode.signatures import HANDED_ON
 from ..usercode.source import ClassName, Source
 from ..usercode.user_algorithm import UserAlgorithm
@@ -196,7 +197,7 @@ def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
     cost, algorithm, own = run.cost, run.algorithm, None
     if named := algorithm.named:
         own = schema.UserAlgorithmRecord(
-            code=code.index(named.source),
+            code=code.index(carried(named).source),
             cells=(named.cell, named.until),
             arguments=algorithm.call.handed_on,
             numbers=[schema.ArgumentRecord(**each._asdict()) for each in algorithm.call.arguments],
@@ -206,7 +207,7 @@ def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
         algorithm=(algorithm.named or algorithm).name,
         user_algorithm=own,
         cost=(cost.named or cost).name,
-        cost_code=code.index(cost.named.source) if cost.named else None,
+        cost_code=code.index(carried(cost.named).source) if cost.named else None,
         cost_cells=(cost.named.cell, cost.named.until) if cost.named else (0, 0),
         formula=cost.formula,
         options=schema.OptionsRecord(**_fields(run, schema.OptionsRecord.model_fields)),

@@ -1,12 +1,15 @@
 """What the Code panel shows of an experiment: its cost, or its training loop, as a short class."""
 
+import ast
+from itertools import count
 from typing import NamedTuple
 
 from ..i18n.language import InputError
 from ..runs.experiment import Experiment
 from ..runs.loop_code import import_lines, indented, training_lines
 from ..usercode.course import cost_listing, narrowed
-from ..usercode.extracts import excerpt
+from ..usercode.remote import carried
+from ..usercode.source import ClassName, CodeError
 
 
 class Listing(NamedTuple):
@@ -17,13 +20,37 @@ class Listing(NamedTuple):
 def listing_of(experiment: Experiment, loop: bool) -> Listing:
     part = experiment.algorithm if loop else experiment.cost
     if part.named or experiment.cost.only_measures:
-        return Listing(*excerpt(part.named or experiment.algorithm.named))
+        return _of_class(carried(part.named or experiment.algorithm.named))
     if not loop:
         return Listing(cost_listing(experiment.cost))
     try:
         return Listing(narrowed(_jump(experiment) if experiment.one_step else _descent(experiment)))
     except InputError as error:
         return Listing(f"# {error}")
+
+
+def _of_class(named: ClassName) -> Listing:
+    """List a class as it travels, with its definitions numbered as in their file or cell.
+
+    Code that has not been packed may hold private lines, so only its definitions are shown.
+    """
+    source, lines = named.source, named.source.text.split("\n")
+    try:
+        statements = source.tree().body if source.origin else []
+    except CodeError:
+        statements = []
+    shown: list[tuple[str, int]] = []
+    for node in statements:
+        if isinstance(node, ast.ClassDef | ast.FunctionDef):
+            first = min(each.lineno for each in (node, *node.decorator_list))
+            shown += [("", 0)] if shown else []
+            shown += zip(lines[first - 1 : node.end_lineno], count(source.cell_and_line(first)[1]))
+        elif source.is_packed:
+            shown.append((lines[node.lineno - 1], 0))
+    if not shown:
+        return Listing(source.text)
+    texts, numbers = zip(*shown, strict=True)
+    return Listing("\n".join(texts), numbers)
 
 
 def _jump(experiment: Experiment) -> list[str]:

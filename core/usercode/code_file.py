@@ -58,13 +58,13 @@ def modules_beside(
         importer = waiting.pop()
         with suppress(CodeError):  # whoever needs it will be told that it cannot be read
             for name in imported_by([importer.tree()], importer.package):
-                if name not in found and (module := _module(name, folders, itself)):
+                if name not in found and (module := module_in(name, folders, itself)):
                     found[name] = module
                     waiting.append(module)
     return tuple(found.values())[:MAX_MODULES]
 
 
-def _module(name: str, folders: list[Path], itself: Path | None) -> Source | None:
+def module_in(name: str, folders: list[Path], itself: Path | None = None) -> Source | None:
     stem = name.replace(".", "/")
     for folder in folders:
         for origin in (f"{stem}/__init__.py", f"{stem}.py"):

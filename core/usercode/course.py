@@ -2,6 +2,7 @@
 
 import ast
 import re
+from typing import Any
 
 from ..runs.cost_list import COSTS, Cost
 from .source import ClassName
@@ -65,3 +66,10 @@ def definitions_of(names: set[str]) -> str:
             wanted |= globals_in(ast.parse(code))
             parts.append(code)
     return "\n\n".join(reversed(parts))
+
+
+def assumed_values(named: ClassName) -> dict[str, Any]:
+    """Define the names that a class takes from the course."""
+    names, defined = assumed_names(named), dict[str, Any]()
+    exec(definitions_of(names), defined)
+    return {name: defined[name] for name in sorted(names)}

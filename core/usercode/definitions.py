@@ -1,4 +1,4 @@
-"""In the child process, this runs the statements that a class needs, afresh for every use."""
+"""Running the statements that a class needs, afresh for every use, in the child process."""
 
 import __future__
 
@@ -12,14 +12,15 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..i18n.language import Message
 from . import course
-from .host import FAILURES, SECONDS_PER_CALL, file_name_for, guarded
+from .host import FAILURES, SECONDS_PER_CALL, SECONDS_PER_RUN, file_name_for, guarded
 from .loops import HOOKS, Watcher, with_hooks
+from .packing import OwnCode, Packer
 from .source import ClassName, CodeError, Source
 from .statements import IMPORTS, Statement, absolute, imported_by, modules_for, statements_for
 
@@ -36,26 +37,63 @@ def _compiled(statement: Statement, source: Source, loops: frozenset[str] | None
     return code
 
 
-class _Program:
-    """A program is one run of a source, with modules that no other run shares."""
+class Program:
+    """One run of the statements that a class needs, with modules that no other run shares.
 
-    def __init__(self, named: ClassName, watcher: Watcher) -> None:
+    The global generators are seeded first. A statement that fails takes away what it would have
+    set, so it stops only the statements that use that.
+    """
+
+    def __init__(self, named: ClassName, seed: int, watcher: Watcher | None = None) -> None:
+        sys.path[:0] = filter(None, os.environ.pop(CALLERS_PATH, "").split(os.pathsep))
+        os.environ["MPLBACKEND"] = "Agg"  # or a `plt.show()` in a class would wait for ever
+        watcher = watcher or Watcher()
         self._loops = watcher.loops
         self._beside = {each.module_name: (each, run) for each, run in modules_for(named).items()}
         self._modules: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, HOOKS: watcher}
+        self._found_by: dict[Any, dict[str, Any]] = {}
+        assumed = course.assumed_values(named)
+        self.code = OwnCode(named.source, {}, self._load_if_beside, assumed, self._found_by)
+        module, failures = self._module_for(named.source), dict[str, CodeError]()
+        self.names = vars(module)
+        self.names.update(assumed, **{FAILURES: failures})
+        np.random.seed(seed)
+        random.seed(seed)
+        for statement in statements_for(named):
+            imports = any(isinstance(node, IMPORTS) for node in ast.walk(statement.node))
+            seconds = _SECONDS_PER_IMPORT if imports else SECONDS_PER_CALL
+            try:
+                with guarded(named.name, named.source, seconds):
+                    self._run(statement, named.source, module)
+            except CodeError as error:
+                for name in statement.changes:
+                    failures[name] = error
+                    self.names.pop(name, None)
+        if named.name not in self.names:
+            absent = CodeError(Message("The code has no class called {name}.", name=named.name))
+            raise failures.get(named.name, absent)
 
-    def module_for(self, source: Source) -> ModuleType:
+    def _module_for(self, source: Source) -> ModuleType:
         module = ModuleType(file_name_for(source).strip("<>"))
         vars(module).update(__builtins__=self._builtins, __file__=source.origin)
         sys.modules[module.__name__] = module  # where dataclasses look for it
+        self.code.homes[module.__name__] = source
         return module
 
-    def run(self, statement: Statement, source: Source, module: ModuleType) -> None:
-        exec(_compiled(statement, source, self._loops), vars(module))
-        if isinstance(statement.node, ast.ClassDef):
+    def _run(self, statement: Statement, source: Source, module: ModuleType) -> None:
+        names, node = vars(module), statement.node
+        found = {name: names[name] for name in statement.reads & names.keys()}
+        exec(_compiled(statement, source, self._loops), names)
+        if isinstance(node, ast.ClassDef | ast.FunctionDef):
+            self._found_by[names[node.name]] = found
+        if isinstance(node, ast.ClassDef):
+            names[node.name].__firstlineno__ = node.lineno  # as Python 3.13 records it
             # The course's later costs leave out the get_cost that their base demands.
-            getattr(module, statement.node.name).__abstractmethods__ = frozenset()
+            names[node.name].__abstractmethods__ = frozenset()
+
+    def _load_if_beside(self, name: str) -> ModuleType | None:
+        return self._load(name) if self._is_beside(name) else None
 
     def _is_beside(self, name: str) -> bool:
         return any(each == name or each.startswith(f"{name}.") for each in self._beside)
@@ -81,54 +119,66 @@ class _Program:
         above, _, last = name.rpartition(".")
         parent = self._load(above) if name else None
         if name not in self._modules:
-            source, statements = self._beside.get(name, (Source(""), []))
-            module = self._modules[name] = self.module_for(source)
+            folder = Source("", f"{name.replace('.', '/')}/__init__.py".lstrip("/"))
+            source, statements = self._beside.get(name, (folder, []))
+            module = self._modules[name] = self._module_for(source)
             module.__package__ = source.package
             for statement in statements:
-                self.run(statement, source, module)
+                self._run(statement, source, module)
             if parent:
                 setattr(parent, last, module)
         return self._modules[name]
 
 
 def define(named: ClassName, seed: int = 0, watcher: Watcher | None = None) -> Any:
-    """Return the class as a new program would have it, after seeding the global generators.
-
-    A statement that fails takes away what it would have set, so it stops only those that use it.
-    """
-    sys.path[:0] = filter(None, os.environ.pop(CALLERS_PATH, "").split(os.pathsep))
-    os.environ["MPLBACKEND"] = "Agg"  # or a `plt.show()` in a class would wait for ever
-    source, program = named.source, _Program(named, watcher or Watcher())
-    module, assumed = program.module_for(source), course.assumed_names(named)
-    ours: dict[str, Any] = {}
-    exec(course.definitions_of(assumed), ours)
-    failures: dict[str, CodeError] = {}
-    names = vars(module)
-    names.update({name: ours[name] for name in assumed}, **{FAILURES: failures})
-    np.random.seed(seed)
-    random.seed(seed)
-    for statement in statements_for(named):
-        imports = any(isinstance(node, IMPORTS) for node in ast.walk(statement.node))
-        try:
-            with guarded(named.name, source, _SECONDS_PER_IMPORT if imports else SECONDS_PER_CALL):
-                program.run(statement, source, module)
-        except CodeError as error:
-            for name in statement.changes:
-                failures[name] = error
-                names.pop(name, None)
-    if named.name not in names:
-        absent = CodeError(Message("The code has no class called {name}.", name=named.name))
-        raise failures.get(named.name, absent)
-    return names[named.name]
+    """Return the class as a new program would have it."""
+    return Program(named, seed, watcher).names[named.name]
 
 
-def modules_left_behind(named: ClassName) -> list[str]:
-    """Return the modules that the class has imported which are neither installed nor beside it."""
+class Pack(NamedTuple):
+    """What travels of a class, and why that may not repeat it exactly."""
+
+    source: Source
+    flaw: Message | None = None
+
+
+def pack_of(named: ClassName, seed: int) -> Pack:
+    """Pack a class, and check that the pack gives the same class again."""
+    other_seed = seed ^ 0x5EED5EED
+    Program(named, other_seed)
+    used = (
+        np.random.random() != np.random.RandomState(other_seed).random(),
+        random.random() != random.Random(other_seed).random(),
+    )
+    packed, left_out = _packed(named, seed, used)
+    if left_out := left_out + _modules_left_behind(packed, named.source.folder):
+        text = Message("a saved lesson cannot carry {names}, which it uses.", names=left_out)
+        return Pack(packed, text)
+    if _packed(named, other_seed, used)[0] != packed:
+        text = Message("it draws at random outside its methods; a saved lesson keeps one draw.")
+        return Pack(packed, text)
+    with suppress(CodeError):
+        if _packed(named._replace(source=packed), seed, used)[0] == packed:
+            return Pack(packed)
+    return Pack(packed, Message("a saved lesson may not repeat it exactly."))
+
+
+def _packed(named: ClassName, seed: int, used: tuple[bool, bool]) -> tuple[Source, list[str]]:
+    program = Program(named, seed)
+    with guarded(named.name, named.source, SECONDS_PER_RUN):
+        packer = Packer(program.code, named.source, {})
+        packer.need(named.name, program.names[named.name])
+        packer.global_generators(*used)
+        return packer.packed(), packer.left_out
+
+
+def _modules_left_behind(packed: Source, folder: str) -> list[str]:
+    """Return the modules that a pack imports which are neither installed nor in the pack."""
     found = []
-    for name in imported_by(each.node for each in statements_for(named)):
+    for name in imported_by([packed.tree()]):
         with suppress(KeyError, AttributeError, TypeError):
-            path = Path(named.source.folder, sys.modules[name].__file__).resolve()  # type: ignore[arg-type]
-            if not any(path.is_relative_to(folder) for folder in _LIBRARIES):
+            path = Path(folder, sys.modules[name].__file__).resolve()  # type: ignore[arg-type]
+            if not any(path.is_relative_to(each) for each in _LIBRARIES):
                 found.append(name)
-    carried = {each.module_name for each in named.source.modules}
+    carried = {each.module_name for each in packed.modules}
     return [name for name in found if name not in carried]

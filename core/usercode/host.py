@@ -2,6 +2,7 @@
 
 import _thread
 import faulthandler
+import linecache
 import os
 import re
 import signal
@@ -51,6 +52,7 @@ def _nowhere() -> TextIO:
 def file_name_for(source: Source) -> str:
     name = f"<users_code_{len(_sources)}>"
     _sources[name] = source
+    linecache.cache[name] = 0, None, [f"{line}\n" for line in source.text.split("\n")], name
     return name
 
 

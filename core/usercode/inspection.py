@@ -12,7 +12,7 @@ from ..i18n.language import Message
 from ..support import review
 from . import library_models, search, signatures
 from .call import ModelCall
-from .definitions import define, modules_left_behind
+from .definitions import Pack, define, pack_of
 from .host import guarded
 from .probing import Profile, profile_of
 from .source import ORIGIN, ClassName, CodeError, Source
@@ -29,6 +29,7 @@ class Inspected:
     classes: dict[ClassName, Profile | ModelCall] = field(default_factory=dict)
     refused: dict[ClassName, CodeError] = field(default_factory=dict)  # those that cannot train
     notices: dict[ClassName, list[CodeError]] = field(default_factory=dict)  # of those that can
+    packs: dict[ClassName, Pack] = field(default_factory=dict)
     printed: str = ""  # the first line, if any
 
 
@@ -96,7 +97,10 @@ def inspect_source(
                 elif calls := [c.choosing(**choices).giving(values) for c in _calls(kind, named)]:
                     found.classes[named], confirmed = search.call_for(kind, calls, training)
                     found.notices[named] = [] if confirmed else [_about(named, _NO_PREDICT)]
+                if named in found.classes and source.origin:
+                    found.packs[named] = pack_of(named, points.seed)
             except CodeError as error:
+                found.classes.pop(named, None)
                 if kind is not None or signatures.looks_trainable(statement.node):
                     found.refused[named] = error
     # A base that only lists the methods is not meant to train.
@@ -137,8 +141,5 @@ def _review(found: Inspected) -> None:
     for named, each in found.classes.items():
         if isinstance(each, Profile) and each.uphill and has_own_descent:
             del found.notices[named][0]  # that descent may well subtract the gradient
-        if left := modules_left_behind(named):
-            text = Message(
-                "{modules} is not beside the file, so a saved lesson cannot carry it.", modules=left
-            )
-            found.notices[named].append(_about(named, text))
+        if named in found.packs and (flaw := found.packs[named].flaw):
+            found.notices[named].append(_about(named, flaw))

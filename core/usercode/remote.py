@@ -14,6 +14,7 @@ from ..i18n.language import Message
 from ..plumbing.child import Child, ChildEnded
 from ..support.arrays import Floats
 from . import running
+from .definitions import Pack
 from .probing import Profile
 from .source import ClassName, CodeError, Source
 
@@ -22,6 +23,7 @@ NO_ROWS = np.empty((0, 0))
 
 allowed: set[Source] = set()  # the sources that the user has asked to run
 profiles: dict[ClassName, Profile] = {}  # of their costs
+packs: dict[ClassName, Pack] = {}  # what travels of each class that has run
 _children: list[Child] = []
 _starting = Lock()
 _tickets = itertools.count()
@@ -96,3 +98,15 @@ def rows_from(order: running.Order) -> Iterator[Floats]:
             raise reply.error
         if reply.done:
             return
+
+
+def carried(named: ClassName) -> ClassName:
+    """Return the class as it travels in files, scripts and the Code panel.
+
+    Typed code, and code that came in a lesson, are in no other file. So they stay whole until
+    there is a pack that is known to repeat them.
+    """
+    pack = packs.get(named)
+    if pack is None or (pack.flaw and not named.source.folder):
+        return named
+    return named._replace(source=pack.source)

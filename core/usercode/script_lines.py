@@ -10,6 +10,7 @@ from . import course
 from .call import ModelCall
 from .lines import Reading
 from .recording import reading_of, training_of
+from .remote import carried
 from .source import ClassName, Source
 from .statements import (
     Statement,
@@ -84,6 +85,7 @@ def _modules(named: ClassName) -> list[str]:
 
 def _definition(named: ClassName, seed: int, variable: str) -> list[str]:
     """Write the class with all that it needs, and then give it a name of ours."""
+    named = carried(named)
     statements = statements_for(named)
     assumed = course.definitions_of(course.assumed_names(named)).split("\n")
     body = list(filter(None, [*assumed, *_written(statements)]))

@@ -13,7 +13,8 @@ MAX_CHARACTERS = 200_000
 MAX_MODULES = 50
 ORIGIN = "notebook"  # of the code that `show` sends
 CELL_MARK = "# %% cell "  # and its number, above each cell of a notebook
-# In an extract of a file, a mark also says which line of the cell or file comes next.
+PACKED = "# Only the definitions and values that the class uses."  # the first line of a pack
+# In a pack, a mark also says which line of the cell or file comes next.
 _MARK = re.compile(r"# %% (?:cell (\d{1,9})(?:, line (\d{1,9}))?|line (\d{1,9}))")
 
 
@@ -33,6 +34,10 @@ class Source:
     @property
     def is_from_file(self) -> bool:
         return PurePath(self.origin).suffix.lower() in SUFFIXES
+
+    @property
+    def is_packed(self) -> bool:
+        return self.text.startswith(PACKED)
 
     @property
     def module_name(self) -> str:
@@ -58,6 +63,13 @@ class Source:
             if mark and bool(mark[1]) == in_notebook:
                 return int(mark[1] or 0), int(mark[2] or mark[3] or 1) + above - 1
         return 0, line
+
+    def mark(self, line: int) -> list[str]:
+        """Return the lines to put above a copy of that line, so that errors name its place."""
+        if not (line and self.is_from_file):
+            return [""]
+        cell, line = self.cell_and_line(line)
+        return ["", f"{CELL_MARK}{cell}, line {line}" if cell else f"# %% line {line}"]
 
     def place(self, line: int) -> Message:
         cell, line = self.cell_and_line(line)

@@ -1,7 +1,7 @@
 """This finds the top-level statements that a class depends on. Nothing here runs any.
 
 A statement is needed if it binds or alters something that the class, or another needed statement,
-will read. So a notebook's cells that only plot or train do nothing, and stay out of saved files.
+will read. So a notebook's cells that only plot or train do nothing.
 """
 
 import ast
@@ -19,7 +19,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _EVERYTHING = "*"  # what a statement changes if any class may depend on it
 # Libraries cannot be read as users' functions can, so these are known by name.
 _ALTER_AN_ARGUMENT = {"setattr", "delattr", "shuffle", "fill_diagonal", "copyto", "put", "next"}
-_SET_A_LIBRARY = {"seed", "seterr"}
+_SET_A_LIBRARY = {"seed", "seterr", "set_state", "setstate"}
 _SET_THEIR_OWNER = {"set_params", "manual_seed"}
 _MAIN_GUARD = ast.dump(ast.parse("__name__ == '__main__'", mode="eval").body)
 
@@ -75,6 +75,13 @@ def _globals_read(table: symtable.SymbolTable, later: bool = False) -> Iterator[
             yield symbol.get_name(), later
     for child in table.get_children():
         yield from _globals_read(child, later)
+
+
+def globals_read_by(node: ast.AST) -> tuple[frozenset[str], frozenset[str]]:
+    """Return the global names that it reads as it runs, and those that its functions will read."""
+    read = list(_globals_read(_table(node)))
+    at_once = frozenset(name for name, later in read if not later)
+    return at_once, frozenset(name for name, later in read if later)
 
 
 def globals_in(node: ast.AST) -> set[str]:
@@ -171,7 +178,6 @@ def _statement(node: ast.stmt, cell: int, effects: _Effects) -> Statement:
     table = _table(node)
     symbols = (each for each in table.get_symbols() if each.is_assigned() or each.is_imported())
     binds = frozenset(each.get_name() for each in symbols)
-    read = list(_globals_read(table))
     sets = binds | _stored_into(_run_at_once(node)) | _configured(node)
     certain = isinstance(node, (ast.Assign, ast.ClassDef, ast.ImportFrom, *_FUNCTIONS))
     return Statement(
@@ -181,8 +187,7 @@ def _statement(node: ast.stmt, cell: int, effects: _Effects) -> Statement:
         binds,
         sets,
         sets | effects.of(node),
-        frozenset(name for name, later in read if not later),
-        frozenset(name for name, later in read if later),
+        *globals_read_by(node),
     )
 
 
@@ -288,17 +293,15 @@ def absolute(name: str, level: int, package: str) -> str:
     return ".".join(filter(None, [*above, name]))
 
 
+def names_in(tree: ast.AST) -> set[str]:
+    """Return each name by which this code could reach into a module."""
+    nodes = list(ast.walk(tree))
+    imported = {node.name for node in nodes if isinstance(node, ast.alias)}
+    return imported | {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+
+
 def mentioned_in(statements: Iterable[Statement]) -> set[str]:
-    """Return each name by which these statements could reach into a module."""
-    names: set[str] = set()
-    for statement in statements:
-        names |= statement.reads | statement.reads_later
-        for node in ast.walk(statement.node):
-            if isinstance(node, ast.Attribute):
-                names.add(node.attr)
-            elif isinstance(node, ast.alias):
-                names.add(node.name)
-    return names
+    return {n for each in statements for n in each.reads | each.reads_later | names_in(each.node)}
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,7 @@
 """UserCode is a source that has been run at the user's request, with the classes that it gave."""
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from ..runs.experiment import Experiment
 from ..runs.run import result_of
 from . import remote
 from .call import ModelCall
+from .definitions import pack_of
 from .inspection import inspect_source
 from .probing import profile_of
 from .recording import training_of
@@ -68,6 +70,7 @@ def load(
         else:
             remote.profiles[named] = each
             classes.append(UserCost(named))
+    remote.packs |= found.packs
     remote.allowed.add(source)
     if not classes:
         raise next(iter(found.refused.values()), None) or nothing_to_train(source)
@@ -76,8 +79,8 @@ def load(
 
 def edited(text: str, experiment: Experiment) -> Source:
     """Return typed code with the modules of the classes on screen, of which it may be an edit."""
-    sources = [part.named.source for part in experiment.user_parts]
-    modules = (module for each in sources if has_run(each) for module in each.modules)
+    run = (part.named for part in experiment.user_parts if has_run(part.named.source))
+    modules = (module for named in run for module in remote.carried(named).source.modules)
     return Source(text, modules=tuple(dict.fromkeys(modules)))
 
 
@@ -97,6 +100,11 @@ def allow(experiments: Iterable[Experiment]) -> Generator[None, None, list[CodeE
     errors, sources = [], set()
     for experiment in experiments:
         sources |= {part.named.source for part in experiment.user_parts}
+        for named in (part.named for part in experiment.user_parts):
+            if named.source.origin and named not in remote.packs:
+                with suppress(CodeError):  # its training will say what is wrong
+                    asking = remote.call(named.name, pack_of, named, experiment.seed)
+                    remote.packs[named] = yield from asking
         if (named := experiment.cost.named) and named not in remote.profiles:
             try:
                 d = len(experiment.start)

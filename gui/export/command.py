@@ -14,7 +14,7 @@ from losslab.core.plumbing.atomic import write_bytes
 from losslab.core.plumbing.limits import check_range
 from losslab.core.runs.defaults import set_up
 from losslab.core.runs.run import Cursor, finish
-from losslab.core.scenes.carried_code import load_carried, sources_in
+from losslab.core.scenes.carried_code import about_excess, load_carried, sources_in
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX, Document
 from losslab.core.scenes.panels import WHOLE_VIEW
 from losslab.core.scenes.scene import scene_of
@@ -55,9 +55,11 @@ def _document(options: Namespace, kind: str) -> Document:
         return lesson_file.built_in_lesson(options.file)
     if options.file.lower().endswith(SUFFIX):
         document = lesson_file.read(Path(options.file))
-        return (
-            document if kind == STUDENTS_COPY else _trusted(document, options)
-        )  # It runs nothing.
+        if kind != STUDENTS_COPY or options.trust:
+            return _trusted(document, options)
+        if excess := about_excess(sources_in(document.every_scene)):
+            print(excess, Message("Add --trust to run it."), file=sys.stderr)
+        return document
     data, notices = load(options.file, options)
     for notice in notices:
         print(notice, file=sys.stderr)

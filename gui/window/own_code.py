@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
 
 from losslab.core.i18n.language import Message, tr
 from losslab.core.runs.experiment import Experiment
+from losslab.core.scenes.carried_code import about_excess
 from losslab.core.scenes.class_edits import with_call
 from losslab.core.usercode.call import CHOICES, Argument, ModelCall
 from losslab.core.usercode.source import Source
@@ -40,8 +41,9 @@ def ask_to_run(
         "that you can do on this computer, so run it only if you trust its author."
     )
     length = tr("Lines of code: {count}.", count=sum(map(bool, code.split("\n"))))
+    words = [text, length, str(about_excess(sources) or "")]
     answers = {tr("Run it"): partial(run, sources)}
-    dialog = Question(window, tr("Run this code?"), f"{text} {length}", answers)
+    dialog = Question(window, tr("Run this code?"), " ".join(words), answers)
     dialog.setObjectName(_CONSENT)
     editor = CodeEditor(tr("The file’s code"))
     editor.setReadOnly(True)

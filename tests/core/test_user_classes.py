@@ -427,4 +427,4 @@ def test_an_excerpt_is_numbered_as_its_file_or_its_cell():
     for origin, first in (("a.py", 6), ("a.ipynb", 2)):
         listing = listing_of(replace(PLAIN, cost=classes(text, origin=origin)["Mine"]), False)
         assert listing.text.startswith("K = 1\n\nclass Mine:")
-        assert listing.numbers == (2, 0, *range(first, first + 4))
+        assert listing.numbers == (0, 0, *range(first, first + 4))

@@ -145,11 +145,11 @@ def test_a_module_from_elsewhere_is_said_to_be_left_behind(tmp_path):
     for folder in ("own", "far"):
         (tmp_path / folder).mkdir()
     (tmp_path / "far" / "far_away.py").write_text("K = 4")
-    text = "import sys\nsys.path.append('../far')\nfrom far_away import K\n" + ECHO.format("K")
+    text = "import sys\nsys.path.append('../far')\nimport far_away\n" + ECHO.format("far_away.K")
     (tmp_path / "own" / "mine.py").write_text(text)
     code = finish(load(read_source(tmp_path / "own" / "mine.py"), PLAIN))
     assert weights_of(code.classes[0])[0] == 4
-    assert "a saved lesson cannot carry it" in str(*code.notices[code.classes[0].named])
+    assert "a saved lesson cannot carry far_away" in str(*code.notices[code.classes[0].named])
 
 
 def test_version_2_keeps_a_users_cost_that_only_measured_a_class():

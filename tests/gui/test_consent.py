@@ -61,7 +61,7 @@ def test_padding_cannot_push_code_out_of_the_dialog(app, carriers):
     editor = app.dialogs()[0].findChild(QPlainTextEdit)
     assert editor.toPlainText().endswith("(y - s)\n\npass; … hidden = 1\n")
     assert editor.verticalScrollBar().maximum() == 0
-    assert app.question.endswith("Lines of code: 5.")
+    assert app.question.endswith("Lines of code: 7.")
     app.answer("Cancel")
 
 
