@@ -43,7 +43,7 @@ def ask_to_run(
     length = tr("Lines of code: {count}.", count=sum(map(bool, code.split("\n"))))
     words = [text, length, str(about_excess(sources) or "")]
     answers = {tr("Run it"): partial(run, sources)}
-    dialog = Question(window, tr("Run this code?"), " ".join(words), answers)
+    dialog = Question(window, tr("Run this code?"), " ".join(words).strip(), answers)
     dialog.setObjectName(_CONSENT)
     editor = CodeEditor(tr("The file’s code"))
     editor.setReadOnly(True)
