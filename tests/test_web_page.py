@@ -1,7 +1,8 @@
-"""These tests open exported web pages from disk in real Chromium."""
+"""Exported web pages, opened from disk in Chromium and in WebKit."""
 
 import base64
 import gzip
+import io
 import json
 import re
 import shutil
@@ -12,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from losslab.core.files import lesson_file
@@ -22,6 +24,7 @@ from losslab.core.scenes.panels import PANELS
 from losslab.core.scenes.scene import Caption, scene_of
 from losslab.core.usercode.source import ClassName, Source
 from losslab.core.usercode.user_cost import UserCost
+from losslab.gui.widgets.theme import LIGHT
 from scripts import bootstrap
 
 from .core.support import START, TWELVE, by_hand, experiment_of
@@ -34,7 +37,8 @@ pytestmark = [
     pytest.mark.xdist_group("web"),  # so that the lesson's page is exported once
 ]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
-PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 340}}
 LAPTOP = {"viewport": {"width": 1366, "height": 680}}
 MARKUP = "</script><img src=x onerror=alert(1)> $title &amp;"
 CODE = """class Unused:
@@ -87,6 +91,14 @@ def everything_in(page):
     return re.sub(r"[\w+/]{200,}", "", source) + json.dumps(list(unpacked), ensure_ascii=False)
 
 
+def has_both_classes(screenshot):
+    """Tell whether points of both colours are drawn, below the card's legend."""
+    image = Image.open(io.BytesIO(screenshot)).convert("RGB")
+    plot = image.crop((0, image.height // 5, image.width, image.height))
+    colours = {"#" + bytes(rgb).hex().upper() for _, rgb in plot.getcolors(1 << 24)}
+    return set(LIGHT.classes[:2]) <= colours
+
+
 @pytest.fixture(scope="module")
 def lesson(tmp_path_factory):
     return export(tmp_path_factory.mktemp("page"), Document(scenes(), titles={"en": MARKUP}))
@@ -111,7 +123,8 @@ def visit(browser):
             page.on(event, lambda what: troubles.append(what))
         page.on("request", lambda sent: sent.url.startswith(path.as_uri()) or troubles.append(sent))
         page.goto(path.as_uri() + link)
-        expect(page.locator("#stage svg").first).to_be_visible()
+        scripted = device.get("java_script_enabled", True)
+        expect(page.locator("#stage svg" if scripted else "svg:visible").first).to_be_visible()
         return page
 
     yield open_page
@@ -123,8 +136,12 @@ def visit(browser):
 def test_a_reader_plays_the_run_and_gets_the_answer_at_a_tap(visit, lesson):
     page = visit(lesson, PHONE)
     stage, body = page.locator("#stage"), page.locator("body")
-    expect(page.get_by_role("heading", level=2)).to_have_text("Walking?")
-    expect(stage).to_contain_text("9 of 12 wrong")
+    expect(page.get_by_role("heading", level=2)).to_have_text("1. Walking")
+    expect(page).to_have_title(f"1. Walking · {MARKUP}")
+    expect(page.get_by_text("Walking?")).to_be_in_viewport()
+    expect(stage.get_by_role("img").first).to_have_accessible_name(
+        "Decision boundary: 12 points. Epoch 0. Widrow-Hoff: 9 of 12 wrong."
+    )
     page.get_by_role("button", name="Play").tap()
     expect(page.get_by_role("slider")).to_have_attribute(
         "aria-valuetext", "Epoch 1,000", timeout=60_000
@@ -134,10 +151,79 @@ def test_a_reader_plays_the_run_and_gets_the_answer_at_a_tap(visit, lesson):
     page.get_by_role("button", name="Show the answer").tap()
     expect(page.get_by_text("Because of Walking.")).to_be_in_viewport()
     expect(page.locator("#verdict")).to_contain_text("Settled")
-    page.get_by_role("button", name="Next scene →").tap()
-    expect(page.get_by_role("heading", level=2)).to_have_text("Stepping?")
+    page.get_by_role("button", name="Next scene").tap()
+    expect(page).to_have_title(f"2. Stepping · {MARKUP}")
+
+
+def test_back_a_reload_and_a_link_keep_the_moment(visit, lesson):
+    page = visit(lesson, PHONE)
+    answer, moment = page.get_by_text("Because of Walking."), page.locator("#moment")
+    page.get_by_role("button", name="Show the answer").tap()
+    page.get_by_role("button", name="Next scene").tap()
+    expect(moment).to_have_text("Epoch 0")
+    page.get_by_role("button", name="One step forward").tap()
+    page.reload()
+    expect(moment).to_have_text("Epoch 1, update 1/12")
+    expect(visit(lesson, link=page.url[page.url.index("#") :]).locator("#moment")).to_have_text(
+        "Epoch 1, update 1/12"
+    )
     page.go_back()
-    expect(page.get_by_role("heading", level=2)).to_have_text("Walking?")
+    expect(moment).to_have_text("Epoch 1,000")
+    expect(answer).to_be_visible()
+    page.get_by_role("button", name="One step back").tap()
+    expect(answer).to_be_hidden()  # it speaks of the last frame
+
+
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS, LAPTOP])
+def test_the_controls_hold_still_and_a_whole_plot_is_in_view(visit, lesson, device):
+    page = visit(lesson, device)
+    controls = page.locator("#controls button").all()
+    places = [each.bounding_box() for each in controls]
+    for each in (*controls, page.locator("#stage > svg").first):
+        expect(each).to_be_in_viewport(ratio=0.999)
+    plot, dock = (page.locator(each).first.bounding_box() for each in ("#stage > svg", "#dock"))
+    assert plot["y"] + plot["height"] <= dock["y"] or plot["x"] >= dock["width"]
+    page.get_by_role("button", name="Show the answer").dblclick()
+    expect(page.get_by_text("Because of Walking.")).to_be_in_viewport()
+    assert [each.bounding_box() for each in controls] == places
+    page.get_by_role("button", name="One step back").click()
+    expect(page.locator("#verdict")).to_be_hidden()
+    assert [each.bounding_box() for each in controls] == places
+
+
+def test_the_keys_step_after_a_scene_is_chosen_from_the_list(visit, lesson):
+    page = visit(lesson)
+    chooser = page.get_by_role("combobox", name="Scenes")
+    chooser.focus()
+    chooser.select_option("3. Hiding")
+    expect(page.locator("#title")).to_have_text("3. Hiding")
+    page.keyboard.press("ArrowRight")
+    chooser.press("ArrowRight")
+    expect(page).to_have_url(re.compile("#scene-3/epoch-2$"))
+    chooser.press("PageDown")
+    expect(page.get_by_text("Because of Hiding.")).to_be_visible()
+
+
+def test_with_scripts_off_each_scene_is_there_and_a_tap_swaps_in_its_answer(visit, lesson):
+    page = visit(lesson, PHONE | {"java_script_enabled": False})
+    expect(page.get_by_role("button")).to_have_count(0)
+    for number, scene in enumerate(scenes(), start=1):
+        section, caption = page.locator(f"#scene-{number}"), scene.caption
+        expect(section.get_by_role("heading")).to_have_text(f"{number}. {caption.title}")
+        expect(section.get_by_text(caption.question)).to_be_visible()
+        expect(section.get_by_text(caption.answer)).to_be_hidden()
+        pictures = section.locator("figure:visible")
+        expect(pictures.locator("svg")).to_have_count(len(scene.panels))
+        before = pictures.text_content()
+        if number == 1:
+            assert has_both_classes(pictures.locator("svg").first.screenshot())
+        section.get_by_text("Show the answer").tap()
+        expect(section.get_by_text(caption.answer)).to_be_visible()
+        if number == 1:
+            assert "9 of 12 wrong" in before and "Settled" not in before
+            expect(pictures).to_contain_text(re.compile("0 of 12 wrong.*Settled", re.DOTALL))
+            assert has_both_classes(pictures.locator("svg").first.screenshot())
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 def test_the_slider_and_the_keys_show_the_weights_of_each_epoch(visit, lesson):
@@ -184,7 +270,6 @@ def test_a_turning_scene_goes_once_round(visit, lesson):
 def test_users_text_stays_text_and_notes_and_unused_code_stay_out(visit, lesson):
     page = visit(lesson, link="#scene-4")
     page.get_by_role("button", name="Show the answer").click()
-    expect(page).to_have_title(MARKUP)
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     expect(page.locator("#question")).to_have_text(f"{MARKUP}?")
     expect(page.locator("#answer")).to_have_text(f"Because of {MARKUP}.")
@@ -209,7 +294,7 @@ SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll("body *")]
   .filter((each) => each.checkVisibility() && !each.children.length && each.textContent.trim())
   .map((each) => parseFloat(getComputedStyle(each).fontSize)
     * (each.getScreenCTM ? Math.hypot(each.getScreenCTM().a, each.getScreenCTM().b) : 1)))"""
-CUT_TEXT = """() => [...document.querySelectorAll("#stage > svg > g:not([aria-hidden]) text")]
+CUT_TEXT = """() => [...document.querySelectorAll("#stage > svg > g:not([role]) text")]
   .filter((each) => each.textContent.trim() && each.getBoundingClientRect().right > innerWidth)
   .map((each) => each.textContent)"""
 
@@ -229,14 +314,14 @@ def test_every_panel_fits_a_phone_and_stands_on_a_laptop_as_in_the_window(
         expect(phone.locator("#chooser")).to_have_js_property("selectedIndex", number - 1)
         phone.locator("#reveal").tap()
         cards = [card.bounding_box() for card in phone.locator("#stage > svg").all()]
-        assert len(cards) == len(scene.view.panels)
+        assert len(cards) == len(scene.panels)
         assert all(a["y"] + a["height"] <= b["y"] for a, b in pairwise(cards))
         assert phone.evaluate("document.documentElement.scrollWidth") == 390
         assert (phone.evaluate(SMALLEST_TYPE) >= 12, phone.evaluate(CUT_TEXT)) == (True, [])
     laptop = visit(path)
     assert laptop.locator("#stage > svg").count() == 1
     assert laptop.evaluate(SMALLEST_TYPE) >= 12
-    assert laptop.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"] * 3
+    assert laptop.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"] * 2
 
 
 def test_an_experiment_opens_where_it_was_saved_and_ends_where_it_diverges(visit, tmp_path):

@@ -1,63 +1,56 @@
-// This script replays the frames that gui/export/web_page.py recorded. It computes nothing.
+// Replace the plain document with a player of the frames that gui/export/web_page.py recorded.
+// If anything here fails before the first scene is ready, the document stays.
 "use strict";
 
 const element = (id) => document.getElementById(id);
-const { scenes, fonts } = JSON.parse(element("data").textContent);
+const scenes = JSON.parse(element("data").textContent);
+const lessonTitle = document.title;
 const laptop = matchMedia("(min-width: 1000px)");
-const answered = new Set(); // the positions of the scenes whose answers have been seen
 let position = 0; // of the scene on show
 let record = null; // that scene, unpacked
+let link = null; // the address's fragment, as it was when last read or written
 let step = 0;
+let answered = false;
 let timer = null;
 
 function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-async function loadFont([style, packed]) {
-  const traits = { Regular: {}, Bold: { weight: "700" }, Italic: { style: "italic" } }[style];
-  document.fonts.add(new FontFace("Inter", await unpack(packed).arrayBuffer(), traits));
-}
+const lastStep = () => record.before.length - 1;
+// An answer speaks of the last frame, and an earlier one could contradict it.
+const answerShows = () => answered && step === lastStep();
+const answerToCome = () => record.after.length > 0 && !answerShows();
+const disable = (id, disabled) => element(id).setAttribute("aria-disabled", disabled);
 
-const reel = () => (answered.has(position) ? record.after : record.before);
-const lastStep = () => reel().length - 1;
-const answerToCome = () => record.after.length > 0 && !answered.has(position);
-
-// The first figure is the whole stage, and the others are its cards one by one.
-function buildStage() {
-  const pictures = record.figures.map(({ title, size }, index) => {
-    const picture = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-    picture.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
-    picture.setAttribute("role", "group");
-    picture.setAttribute("aria-label", title);
-    picture.dataset.index = index;
-    return picture;
-  });
-  element("stage").replaceChildren(...(laptop.matches ? pictures.slice(0, 1) : pictures.slice(1)));
+// Keep the moment in the address, as in #scene-9/epoch-2144/answer.
+function remember(moment) {
+  if (link !== location.hash) return; // another scene is on its way
+  const parts = [`#scene-${scenes[position].number}`, step !== record.start && moment.key, answered && "answer"];
+  try {
+    history.replaceState(null, "", parts.filter(Boolean).join("/"));
+  } catch {} // some viewers forbid it, and Safari limits how often
+  link = location.hash;
 }
 
 function draw() {
-  const moment = reel()[step];
-  for (const picture of element("stage").children) {
-    const shapes = moment.pictures[picture.dataset.index];
-    picture.innerHTML = shapes.map((number) => record.shapes[number]).join("");
-  }
+  const moment = (answered ? record.after : record.before)[step];
+  // The first picture is the whole stage, and the others are its cards one by one.
+  const pictures = laptop.matches ? moment.pictures.slice(0, 1) : moment.pictures.slice(1);
+  element("stage").innerHTML = pictures.flat().map((number) => record.shapes[number]).join("");
   element("moment").textContent = moment.label;
   element("slider").value = step;
   element("slider").setAttribute("aria-valuetext", moment.label);
-  element("back").setAttribute("aria-disabled", step === 0);
-  element("forward").setAttribute("aria-disabled", step === lastStep());
   element("verdict").hidden = !moment.verdict;
   element("verdict").classList.toggle("alarming", moment.alarming);
   element("heading").textContent = moment.heading;
   element("cause").textContent = moment.verdict;
-}
-
-function drawEnding() {
-  element("answer").textContent = answered.has(position) ? record.answer : "";
-  element("reveal").hidden = !answerToCome();
-  element("onward").hidden = answerToCome() || position === scenes.length - 1;
+  element("answer").textContent = answerShows() ? record.answer : "";
+  disable("back", step === 0);
+  disable("forward", step === lastStep());
+  disable("reveal", !answerToCome());
+  remember(moment);
 }
 
 function setPlaying(playing) {
@@ -90,53 +83,62 @@ function togglePlay() {
 }
 
 function reveal() {
-  answered.add(position);
+  if (!answerToCome()) return;
+  answered = true;
   goTo(lastStep());
-  drawEnding();
-  element("answer").focus({ preventScroll: true });
-  element("ending").scrollIntoView({ block: "nearest" });
+  // Bring out from under the answer as much of the pictures as the screen has room for.
+  const box = (id) => element(id).getBoundingClientRect();
+  scrollBy(0, Math.max(0, Math.min(box("player").bottom - box("dock").top, box("stage").top) - 4));
 }
 
 function turnTo(wanted) {
   if (scenes[wanted]) location.hash = `scene-${scenes[wanted].number}`;
 }
 
-// Like a clicker in the lecture, this goes on to the run, then the answer, then the next scene.
+// Like a clicker in the lecture, go on to the run, then the answer, then the next scene.
 function moveOn() {
   if (timer !== null) goTo(lastStep());
-  else if (step < lastStep() && !answered.has(position)) togglePlay();
+  else if (step < lastStep() && !answered) togglePlay();
   else if (answerToCome()) reveal();
   else turnTo(position + 1);
 }
 
-async function showScene() {
-  const link = location.hash;
-  const number = Number(link.replace(/\D/g, ""));
-  const wanted = Math.max(0, scenes.findIndex((scene) => scene.number === number));
-  const unpacked = await unpack(scenes[wanted].packed).json();
-  if (link !== location.hash) return; // the reader has moved on meanwhile
-  const moved = record !== null;
-  position = wanted;
-  record = unpacked;
-  element("question").textContent = scenes[position].question;
-  element("recipe").replaceChildren(
-    ...record.recipe.map((words) => Object.assign(document.createElement("span"), { textContent: words })),
-  );
+function replaceDocument() {
+  element("document").remove();
+  document.body.classList.add("scripted");
+  history.scrollRestoration = "manual";
+  for (const id of ["player", "dock", "keys"]) element(id).hidden = false;
+  for (const id of ["chooser", "previous", "next"]) element(id).hidden = scenes.length < 2;
+  laptop.onchange = draw;
+  addEventListener("keydown", pressKey);
+}
+
+async function followLink() {
+  const asked = location.hash;
+  const [name, ...parts] = asked.split("/");
+  const wanted = Math.max(0, scenes.findIndex((scene) => name === `#scene-${scene.number}`));
+  const unpacked = await unpack(scenes[wanted].packed);
+  if (asked !== location.hash) return; // the reader has moved on meanwhile
+  if (record === null) replaceDocument();
+  [position, record, link] = [wanted, unpacked, asked];
+  const { title, question } = scenes[position];
+  document.title = title ? `${title} · ${lessonTitle}` : lessonTitle;
+  element("title").textContent = title;
+  element("question").textContent = question;
+  element("recipe").innerHTML = record.recipe;
   element("chooser").selectedIndex = position;
-  element("previous").setAttribute("aria-disabled", position === 0);
-  element("next").setAttribute("aria-disabled", position === scenes.length - 1);
-  element("progress").style.setProperty("--done", `${(100 * (position + 1)) / scenes.length}%`);
+  disable("previous", position === 0);
+  disable("next", position === scenes.length - 1);
+  document.body.style.setProperty("--done", `${(100 * (position + 1)) / scenes.length}%`);
+  element("reveal").hidden = record.after.length === 0;
+  element("scenes").hidden = scenes.length < 2 && record.after.length === 0;
   element("timeline").hidden = lastStep() === 0;
   element("slider").max = lastStep();
-  buildStage();
-  goTo(record.start);
-  drawEnding();
-  element("unsupported").hidden = true;
-  element("scene").hidden = false;
-  if (moved) {
-    scrollTo(0, 0);
-    if (document.activeElement !== element("chooser")) element("question").focus();
-  }
+  answered = parts.includes("answer") && record.after.length > 0;
+  const named = record.before.findLastIndex((moment) => parts.includes(moment.key));
+  goTo(named < 0 ? record.start : named);
+  element("title").focus({ preventScroll: true });
+  for (const scroller of [window, element("stage")]) scroller.scrollTo(0, 0);
 }
 
 const keys = {
@@ -150,27 +152,21 @@ const keys = {
 };
 
 function pressKey(event) {
-  const forControl = event.target.matches(event.key === " " ? "button, select" : "select");
+  const pressesControl = event.key === " " && event.target.matches("button, select");
   const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  if (record === null || forControl || modified || !keys[event.key]) return;
+  if (pressesControl || modified || !keys[event.key]) return;
   event.preventDefault();
   keys[event.key]();
 }
 
-for (const { number, title } of scenes) element("chooser").add(new Option(`${number}. ${title}`));
-element("scenes").hidden = scenes.length < 2;
+for (const { title } of scenes) element("chooser").add(new Option(title));
 element("chooser").onchange = (event) => turnTo(event.target.selectedIndex);
-element("previous").onclick = () => turnTo(position - 1);
-element("next").onclick = element("onward").onclick = () => turnTo(position + 1);
+element("previous").onclick = keys.PageUp;
+element("next").onclick = () => turnTo(position + 1);
 element("play").onclick = togglePlay;
 element("back").onclick = keys.ArrowLeft;
 element("forward").onclick = keys.ArrowRight;
 element("slider").oninput = (event) => goTo(event.target.valueAsNumber);
 element("reveal").onclick = reveal;
-laptop.onchange = () => {
-  buildStage();
-  draw();
-};
-addEventListener("keydown", pressKey);
-addEventListener("hashchange", showScene);
-Promise.allSettled(Object.entries(fonts).map(loadFont)).then(showScene);
+addEventListener("hashchange", followLink);
+followLink();

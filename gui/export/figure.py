@@ -74,6 +74,10 @@ class Figure(QWidget, Themed):
         apply_theme(self, theme)
         self.setFixedSize(*size)
 
+    @property
+    def plots(self) -> list[Plot]:
+        return [plot for plot in self.findChildren(Plot) if plot.isVisibleTo(self)]
+
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = self.theme.colours
         with QPainter(self) as painter:
@@ -102,7 +106,7 @@ class Figure(QWidget, Themed):
         self.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
     def _paint_plots(self, painter: QPainter) -> None:
-        for plot in filter(Plot.isVisible, self.findChildren(Plot)):
+        for plot in self.plots:
             painter.save()
             painter.translate(plot.mapTo(self, QPoint()))
             plot.paint_as_shapes(painter)

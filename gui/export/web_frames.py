@@ -1,9 +1,10 @@
-"""This module chooses the moments of each scene that a web page holds, and computes their frames.
+"""The choice of the frames that a web page holds for each scene.
 
 A scene has a reel of frames that gives nothing away. If it has an answer, it has a second reel of
 the same length, with the verdict and with whatever the answer reveals.
 """
 
+import re
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from losslab.core.runs.run import Cursor
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, frames_of
 from losslab.core.scenes.lesson import Beat, at_beat, beats_of, turns
-from losslab.core.scenes.scene import Scene
+from losslab.core.scenes.scene import Caption, Scene
 from losslab.core.scenes.view import FULL_TURN
 from losslab.core.scenes.worksheet import is_worked_by_hand, span_of
 from losslab.gui.export.figure import Sheet, without_verdicts
@@ -24,6 +25,8 @@ from losslab.gui.export.texts import Known, result_of, run_of
 _SPACED_FRAMES = 20  # of a long run, on the logarithmic timeline
 _MOST_UPDATES = 120  # that are shown one by one
 _TURNING_FRAMES = 25  # one in every 15 degrees
+# With or without separators of thousands, in either language, and not a part of a decimal.
+_WHOLE_NUMBER = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?:[.,\s]\d{3})+|\d{1,9})(?![.,]?\d|%)")
 
 
 def sheets_of(request: Request, known: Known) -> Iterator[list[Sheet] | None]:
@@ -44,6 +47,8 @@ def _reels(part: Part, answers: bool, known: Known) -> Generator[None, None, lis
         ]
 
     cursors = yield from _cursors(scene, known)
+    named = _epochs_named(slide.caption if answers else replace(slide.caption, answer=""))
+    cursors = sorted({*cursors, *(each for each in named if cursors[0] < each < cursors[-1])})
     question, running = at_beat(scene, Beat.QUESTION), _moments(at_beat(scene, Beat.RUN), cursors)
     answered = _moments(at_beat(scene, Beat.ANSWER), cursors)
     if len(running) == 1 and Beat.RUN in beats_of(scene):  # it reveals a layer, and trains no more
@@ -60,6 +65,12 @@ def _reels(part: Part, answers: bool, known: Known) -> Generator[None, None, lis
     ]
 
 
+def _epochs_named(caption: Caption) -> list[Cursor]:
+    """Take every whole number in the caption for an epoch, since a frame too many does no harm."""
+    found = _WHOLE_NUMBER.findall(f"{caption.title}; {caption.question}; {caption.answer}")
+    return [Cursor(int(re.sub(r"\D", "", each))) for each in found]
+
+
 def _moments(scene: Scene, cursors: list[Cursor]) -> list[Scene]:
     if turns(scene):
         angles = np.linspace(0, FULL_TURN, _TURNING_FRAMES).tolist()
@@ -68,7 +79,7 @@ def _moments(scene: Scene, cursors: list[Cursor]) -> list[Scene]:
 
 
 def _to_end(frames: list[Frame]) -> list[Frame]:
-    """A run that diverges ends early, and the frames after that would all be the same."""
+    """Drop the frames after a run has diverged, which would all be the same."""
     last = frames[-1]
     if turns(last.scene) or last.cursor == last.scene.cursor:
         return frames
