@@ -93,10 +93,11 @@ class ScoresPage(Page):
 
     def draw(self, frame: Frame, card: Card) -> Remark:
         """Columns give way before the type gets too small for the back row."""
-        theme, spare = self.view.theme, ("‖w‖", tr("Right"), tr("Error term"))
+        theme = self.view.theme
+        choices = ((), ("‖w‖",), ("‖w‖", tr("Right")), ("‖w‖", tr("Error term")))
         shape = (frame.scene.names, frame.scene.tested, theme, card.width(), len(frame.traces))
-        for count in range(len(spare) + 1) if frame.traces and shape != self._shape else ():
-            self._shape, self._left_out = shape, spare[:count]  # which then holds still in play
+        for left_out in choices if frame.traces and shape != self._shape else ():
+            self._shape, self._left_out = shape, left_out  # which then holds still in play
             rows = _rows(frame, theme, card.width(), self._left_out)
             if (
                 sum(column_widths(rows, card.theme.smallest + 1))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from losslab.gui.widgets.theme import Themed, font, metrics, pen, text_width
+from losslab.gui.widgets.theme import Themed, font, metrics, text_width
 
 Size = Literal["small", "body", "large", "key"]
 LEFT, CENTRE, RIGHT = (
@@ -209,7 +209,7 @@ class Equation(Text):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._plate:
-                painter.setPen(pen(colour, theme.px(2)))
+                painter.setPen(Qt.PenStyle.NoPen)  # an outline would make it look like a button
                 painter.setBrush(QColor(theme.tint(colour)))
                 edge = theme.px(2)
                 painter.drawRoundedRect(
