@@ -103,6 +103,7 @@ TEST_PROGRAMS = (
     SystemPackage("xdotool", "xdotool", "xdotool", "xdotool"),
 )
 BROWSER = SystemPackage("chromium", "chromium", "chromium", "chromium")
+WEBKIT = SystemPackage("WebKitWebDriver", "webkit2gtk-driver", "", "")  # installed on Debian only
 BUNDLE_PROGRAMS = (SystemPackage("objdump", "binutils", "binutils", "binutils"),)
 
 
@@ -154,14 +155,16 @@ def libraries_for(arguments: Sequence[str]) -> Sequence[SystemPackage]:
 
 
 def browser_packages() -> tuple[SystemPackage, ...]:
-    """Return Chromium, for the web page's tests, where it is a package. Ubuntu has only a snap."""
+    """Return the browsers for the web page's tests. Ubuntu has Chromium only as a snap."""
     try:
         release = platform.freedesktop_os_release()
     except OSError:
         return ()
     family = {release["ID"], *release.get("ID_LIKE", "").split()}
     packaged = family & {"debian", "fedora", "arch"} and not family & {"ubuntu", "rhel"}
-    return (BROWSER,) if packaged else ()
+    if not packaged:
+        return ()
+    return (BROWSER, WEBKIT) if "debian" in family else (BROWSER,)
 
 
 def missing_from_system(packages: Sequence[SystemPackage]) -> list[SystemPackage]:

@@ -4,11 +4,16 @@ import base64
 import gzip
 import io
 import json
+import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import time
+from contextlib import closing, suppress
 from dataclasses import replace
+from http.client import HTTPConnection
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,7 +24,7 @@ from playwright.sync_api import expect, sync_playwright
 from losslab.core.files import lesson_file
 from losslab.core.runs.run import Cursor
 from losslab.core.scenes.edits import with_view
-from losslab.core.scenes.lesson import Document
+from losslab.core.scenes.lesson import BUILT_IN_LESSONS, Document
 from losslab.core.scenes.panels import PANELS
 from losslab.core.scenes.scene import Caption, scene_of
 from losslab.core.usercode.source import ClassName, Source
@@ -28,9 +33,10 @@ from losslab.gui.widgets.theme import LIGHT
 from scripts import bootstrap
 
 from .core.support import START, TWELVE, by_hand, experiment_of
+from .gui.test_xvfb import display, running  # noqa: F401 (a fixture)
 
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
-PACKAGED = sys.platform == "linux" and bootstrap.browser_packages()
+PACKAGED = bootstrap.browser_packages() if sys.platform == "linux" else ()
 pytestmark = [
     pytest.mark.skipif(not (BROWSER or PACKAGED), reason="this system has no Chromium package"),
     pytest.mark.slow,
@@ -334,3 +340,91 @@ def test_an_experiment_opens_where_it_was_saved_and_ends_where_it_diverges(visit
     last = page.locator("#moment").inner_text()
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#moment")).not_to_have_text(last)
+
+
+class WebKit:
+    """A session of WebKitGTK, driven by the WebDriver protocol."""
+
+    def __init__(self, port):
+        self.port, self.session = port, "/session"
+        self.session += "/" + self.send("POST", "", capabilities={})["sessionId"]
+
+    def send(self, method, command, **arguments):
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+            body = json.dumps(arguments) if method == "POST" else None
+            connection.request(method, self.session + command, body)
+            response = connection.getresponse()
+            value = json.load(response)["value"]
+        assert response.status == 200, value
+        return value
+
+    def element(self, selector):
+        (found,) = self.send("POST", "/element", using="css selector", value=selector).values()
+        return f"/element/{found}"
+
+    def click(self, selector):
+        self.send("POST", self.element(selector) + "/click")
+
+    def picture(self, selector):
+        return base64.b64decode(self.send("GET", self.element(selector) + "/screenshot"))
+
+    def wait_for(self, selector, text):
+        deadline = time.monotonic() + 60
+        script = "return document.querySelector(arguments[0]).textContent"
+        while text not in (
+            held := self.send("POST", "/execute/sync", script=script, args=[selector])
+        ):
+            assert time.monotonic() < deadline, held
+            time.sleep(0.1)
+
+
+@pytest.fixture
+def webkit(display, tmp_path):  # noqa: F811
+    if not (shutil.which("WebKitWebDriver") or bootstrap.WEBKIT in PACKAGED):
+        pytest.skip("this system has no package of WebKit's driver")
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    environment = os.environ | {"DISPLAY": display, "HOME": str(tmp_path)}
+    with running("WebKitWebDriver", f"--port={port}", env=environment):
+        for _ in range(300):
+            with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.1)
+        browser = WebKit(port)
+        yield browser
+        browser.send("DELETE", "")
+
+
+def test_webkit_walks_the_lesson(webkit, lesson):
+    webkit.send("POST", "/url", url=lesson.as_uri())
+    webkit.wait_for("#stage", "9 of 12 wrong")
+    assert has_both_classes(webkit.picture("#stage > svg"))
+    webkit.click("#play")
+    webkit.wait_for("#moment", "Epoch 1,000")
+    for number, scene in enumerate(scenes(), start=1):
+        webkit.wait_for("#title", f"{number}. {scene.caption.title}")
+        webkit.click("#reveal")
+        webkit.wait_for("#answer", scene.caption.answer)
+        webkit.click("#next")
+    webkit.send("POST", "/back")
+    webkit.wait_for("#answer", scenes()[-2].caption.answer)
+    webkit.send("POST", "/refresh")
+    webkit.wait_for("#answer", scenes()[-2].caption.answer)
+
+
+def test_webkit_shows_the_plain_document_where_a_viewer_forbids_scripts(webkit, lesson, tmp_path):
+    blocked = tmp_path / "blocked.html"
+    source = re.sub("script-src '[^']*'", "script-src 'none'", lesson.read_text(encoding="utf-8"))
+    blocked.write_text(source, encoding="utf-8")
+    webkit.send("POST", "/url", url=blocked.as_uri())
+    assert has_both_classes(webkit.picture("#scene-1 > figure svg"))
+    for number, scene in reversed(list(enumerate(scenes(), start=1))):
+        answer = webkit.element(f"#scene-{number} .answer")
+        webkit.click(f"#scene-{number} summary")
+        assert webkit.send("GET", answer + "/text") == scene.caption.answer
+    assert has_both_classes(webkit.picture("#scene-1 details svg"))
+
+
+@pytest.mark.parametrize("name", BUILT_IN_LESSONS)
+def test_a_built_in_lesson_is_under_3_mb(tmp_path, name):
+    assert export(tmp_path, name, "--lang", "pt_BR").stat().st_size < 3_000_000
