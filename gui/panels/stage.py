@@ -19,7 +19,7 @@ from losslab.gui.panels.recipe import RecipeCard
 from losslab.gui.panels.run_bar import RunBar
 from losslab.gui.panels.side import SideCard
 from losslab.gui.state.intents import Intents
-from losslab.gui.widgets.divider import Divider
+from losslab.gui.widgets.card import Divider
 from losslab.gui.widgets.theme import Themed, apply_theme
 
 _USUAL_ACROSS = 0.525  # the same in every view, so that the boundary's axes hold still

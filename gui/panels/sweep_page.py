@@ -11,9 +11,8 @@ from losslab.core.scenes import comparing
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SWEEP, Outcome
 from losslab.core.scenes.scene import Scene
-from losslab.core.scenes.sweep_figures import figures_of
 from losslab.gui.panels.page import Page, Remark
-from losslab.gui.panels.sweep_plot import SweepPlot
+from losslab.gui.panels.sweep_plot import SweepPlot, figures_of
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card, Strip

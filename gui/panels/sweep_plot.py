@@ -12,7 +12,6 @@ from losslab.core.runs.settings import Number
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import SWEEP
 from losslab.core.scenes.scene import Scene
-from losslab.core.scenes.sweep_figures import Figures, figures_of
 from losslab.core.scenes.view import Bounds
 from losslab.core.support.arrays import Floats, Mask
 from losslab.gui.plotting import symbols
@@ -29,6 +28,39 @@ _LEAST_TALL = 14
 _TALL_LANE, _LOW_LANE = 3.3, 1.5
 _MOST_EVEN = 999  # epochs, on an axis that is not logarithmic
 _FLATTENS = 8  # a cost so many times the middle one would flatten the rest, and waits instead
+
+
+class Figures(NamedTuple):
+    """`values` has a column for each run, and a second row for any held-out points.
+
+    Mistakes in two sets are percentages. A run that has not arrived has no number of epochs.
+    """
+
+    values: Floats
+    diverged: Mask
+    failed: Mask
+
+
+def figures_of(frame: Frame) -> Figures:
+    scene, traces = frame.scene, frame.traces
+    outcome, data = scene.view.of(SWEEP).outcome, scene.experiment.data
+    if outcome == "epochs":
+        epochs = frame.arrivals.epochs if frame.arrivals else (None,) * len(traces)
+        rows = [[np.nan if at is None or at > frame.cursor.epoch else at for at in epochs]]
+    elif outcome == "cost":
+        rows = [[trace.cost for trace in traces]]
+        if scene.tested:
+            rows.append([trace.held_cost for trace in traces])
+    elif scene.tested:
+        rows = [
+            [100 * trace.mistakes / len(data) for trace in traces],
+            [100 * trace.held_mistakes / data.held_count for trace in traces],
+        ]
+    else:
+        rows = [[trace.mistakes for trace in traces]]
+    diverged = np.array([trace.blown_up for trace in traces])
+    failed = np.array([trace.failed for trace in traces])
+    return Figures(np.array(rows, dtype=float), diverged, failed)
 
 
 class _Scale(NamedTuple):

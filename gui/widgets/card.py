@@ -1,8 +1,8 @@
 """Every panel sits on a rounded card. A strip lays a row of its contents out."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from losslab.gui.widgets.theme import Themed, pen
 
@@ -56,3 +56,29 @@ class Card(QWidget, Themed):
             painter.setBrush(QColor(colours[0]))
             box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.drawRoundedRect(box, radius, radius, Qt.SizeMode.AbsoluteSize)
+
+
+class Divider(QFrame, Themed):
+    """A divider is the gap between two cards. A QSplitter would keep sizes outside the scene."""
+
+    moved = Signal(QPoint)  # in its parent
+    reset = Signal()
+
+    def __init__(self, upright: bool, name: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self.setCursor(Qt.CursorShape.SplitHCursor if upright else Qt.CursorShape.SplitVCursor)
+
+    def mousePressEvent(self, event: QEvent) -> None:
+        event.accept()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.moved.emit(self.mapToParent(event.position().toPoint()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.reset.emit()
+
+    def restyle(self) -> None:
+        colour, inset = self.theme.colours.axis, self.theme.px(4)
+        self.setStyleSheet(f"QFrame:hover {{ background: {colour}; margin: {inset}px }}")

@@ -33,7 +33,7 @@ from losslab.gui.panels.mistakes import MistakesView
 from losslab.gui.panels.sweep_page import SweepView
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.state.intents import Intents
-from losslab.gui.widgets.divider import Divider
+from losslab.gui.widgets.card import Divider
 from losslab.gui.widgets.text import Text
 from losslab.gui.widgets.text_table import TextTable
 from losslab.gui.widgets.theme import apply_theme
