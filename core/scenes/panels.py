@@ -1,4 +1,4 @@
-"""Each panel is declared here with its state. The tabs, keys, exports and flags follow the list."""
+"""The panels and their states. The tabs, keys, exports and flags follow this list."""
 
 from dataclasses import dataclass, replace
 from typing import Generic, Literal, Self, TypeVar
@@ -13,7 +13,7 @@ Outcome = Literal["cost", "mistakes", "epochs"]
 
 @dataclass(frozen=True)
 class PanelState:
-    """A panel's state is what the user has set in it, and is kept while the panel is away.
+    """What the user has set in a panel, which is kept while the panel is away.
 
     Its fields have defaults, and names that no other panel's have, since files list them together.
     """

@@ -27,7 +27,7 @@ class Path:
 
 
 def _until_lost(points: Floats, bounds: Bounds) -> Floats:
-    """A path that blows up ends with the step that takes it far away, shortened but not turned."""
+    """Cut a diverging path after the step that takes it far away, and shorten that step."""
     with np.errstate(all="ignore"):
         steps = np.diff(points, axis=0)
         lengths = np.abs(steps / (bounds.width, bounds.height)).max(axis=1)

@@ -19,7 +19,7 @@ def as_opened(scene: Scene) -> Scene:
 
 
 def looks_as_opened(scene: Scene) -> bool:
-    """Panning does not count, since the plane has a button of its own for that."""
+    """Tell whether the view is the opening one, however the plane has been panned."""
     return not scene.several and scene.view == View(scene.view.bounds, formula=scene.view.formula)
 
 
@@ -49,7 +49,7 @@ def with_next_panel(scene: Scene) -> Scene:
 
 
 def toggling_panel(scene: Scene, name: str) -> Scene:
-    """The first gets the whole stage, a second goes beside it, and a third replaces the second."""
+    """Put a panel on the stage or take it off. A third replaces the second."""
     stage = scene.view.stage
     kept = tuple(other for other in stage if other != name)
     return with_view(scene, stage=kept if name in stage else (*kept[:1], name), before_zoom=())

@@ -8,7 +8,7 @@ from ..support.arrays import Floats
 
 
 def turned_by(experiment: Experiment, w: Floats, degrees: ArrayLike) -> Floats:
-    """Turn it clockwise about its spot nearest the middle of the points, a row for each angle."""
+    """Rotate the line clockwise about its spot nearest the points' mean, a row for each angle."""
     normal, middle = complex(*w[1:3]), complex(*experiment.design.X[:, 1:3].mean(axis=0))
     pivot = 0j
     if experiment.bias and abs(normal) > 1e-100:

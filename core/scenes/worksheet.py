@@ -14,7 +14,7 @@ _MOST_LISTED = 6
 
 
 class Step(NamedTuple):
-    """A step is an update without the terms of a batch's points, which could fill memory."""
+    """An update without the terms of a batch's points, which could fill memory."""
 
     epoch: int  # this, `number` and `points` count from 1
     number: int
@@ -46,7 +46,7 @@ def is_worked_by_hand(scene: Scene) -> bool:
 
 
 def steps_of(run: Run, span: range) -> Iterator[list[Step] | None]:
-    """They end where the run does, if it diverges."""
+    """Replay those updates as a job. They end early if the run diverges."""
     experiment, steps = run.experiment, []
     per_epoch = experiment.updates_per_epoch
     for epoch in range(span.start // per_epoch, min(run.epochs, -(-span.stop // per_epoch))):

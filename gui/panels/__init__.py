@@ -1,1 +1,1 @@
-"""These widgets draw a Frame and say what the user wants. They train nothing."""
+"""Widgets that draw a Frame and report what the user wants. They train nothing."""

@@ -1,4 +1,4 @@
-"""Curves that end together cannot be told apart there, so each is named where it stands alone."""
+"""Names for learning curves that end together, placed where each curve stands alone."""
 
 import math
 from typing import NamedTuple

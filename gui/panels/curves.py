@@ -1,4 +1,4 @@
-"""This module draws the penalty plot's curves, and names each where the name covers least."""
+"""The penalty plot's curves, each named where the name covers least."""
 
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ def _differs_by_class(cost: Cost) -> bool:
 
 
 def labels_shown(scene: Scene) -> tuple[float, ...]:
-    """Several costs have too many error terms to read, so a selected point picks its class's."""
+    """Return the labels y that get a curve: both, or among several costs the selected point's."""
     view = scene.view
     if view.of(PENALTY).error_terms and len(set(scene.costs)) > 1 and view.selected is not None:
         return (float(scene.experiment.design.y[view.selected]),)
@@ -53,7 +53,7 @@ def labels_shown(scene: Scene) -> tuple[float, ...]:
 
 
 def curves_for(scene: Scene) -> tuple[Curve, ...]:
-    """The chosen cost's curves come last, so that they are drawn on top."""
+    """Return the curves to draw, with the chosen cost's last, so that they lie on top."""
     view, chosen, alone = scene.view, scene.experiment.cost, len(set(scene.costs)) == 1
     error_terms, curves = view.of(PENALTY).error_terms, []
     costs = scene.costs if error_terms else (*FOUR_COSTS, *scene.costs)

@@ -1,4 +1,4 @@
-"""A cost is typed here. Every keystroke that makes a valid formula takes effect."""
+"""The field for typing a cost. Every keystroke that makes a valid formula takes effect."""
 
 from functools import partial
 
@@ -49,7 +49,7 @@ class FormulaField(QLineEdit, Themed):
         self.use(text)
 
     def show_from_start(self, text: str) -> None:
-        """Where it is too long for the field, the start says whether it is an error term."""
+        """Set the text and scroll to its start, which tells whether it is an error term."""
         self.setText(text)
         self.setCursorPosition(0)
 
@@ -107,7 +107,7 @@ class FormulaRow(Strip):
         self.kind.show_text(tr("error term:") if is_error_term(text) else tr("penalty ="))
 
     def show_formula(self, formula: str) -> None:
-        """A frame can lag behind the keys, so it never overwrites what is being typed."""
+        """Show the scene's formula, unless the user is typing, since a frame can lag the keys."""
         if formula != self._shown and not self.field.hasFocus():
             self.field.mistake = None
             self.field.show_from_start(formula)

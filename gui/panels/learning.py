@@ -1,4 +1,4 @@
-"""The learning curve plots a measure of each run against the epoch, up to the cursor."""
+"""The learning curve: a measure of each run against the epoch, up to the cursor."""
 
 import math
 from functools import partial
@@ -50,7 +50,7 @@ _NAMES_SHARE = 0.42  # of the plot's width, at most
 
 
 def _explodes(trace: Trace) -> bool:
-    """This goes by the whole run, so that the axis does not change its mind during play."""
+    """Tell whether the cost blows up at any time, so that the axis holds still during play."""
     sizes = np.abs(trace.run.costs)
     return bool(trace.run.diverged or sizes.max() > _EXPLOSION * max(sizes[0], 0.5))
 

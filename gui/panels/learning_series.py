@@ -42,7 +42,10 @@ def sets_of(scene: Scene) -> tuple[bool, ...]:
 
 
 def curves_in(frame: Frame) -> list[tuple[Trace, bool]]:
-    """Of a sweep's other runs, only the training curves of those that stay sound are drawn."""
+    """List the curves to draw, each as a run and whether it is of the held-out points.
+
+    Of a sweep's other runs, only the training curves of those that do not diverge are drawn.
+    """
     if not (frame.scene.view.shows("numbers") or frame.scene.view.shows("line")):
         return []  # even with no scale, a curve would tell how the hidden run fares
     curves = [(trace, held) for trace in frame.traces for held in sets_of(frame.scene)]
@@ -58,7 +61,7 @@ def in_fan(frame: Frame, trace: Trace) -> bool:
 
 
 def unit_of(scene: Scene, held_out: bool) -> float:
-    """Mistakes in sets of different sizes can be compared only as percentages."""
+    """Return what one mistake counts for: 1, or a percentage where two sets are compared."""
     data = scene.experiment.data
     if scene.measure != "mistakes" or not scene.tested:
         return 1.0

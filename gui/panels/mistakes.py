@@ -1,4 +1,4 @@
-"""This panel shows the confusion matrix, and the threshold that trades recall for precision."""
+"""The confusion matrix, the ROC curve, and the threshold that trades recall for precision."""
 
 import math
 from functools import partial

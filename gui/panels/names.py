@@ -1,4 +1,4 @@
-"""This module decides what things are called on screen, and how many digits they get."""
+"""What things are called on screen, and how many digits they get."""
 
 from functools import lru_cache
 

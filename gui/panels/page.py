@@ -1,4 +1,4 @@
-"""A card on the stage shows one panel. The third card shows each of its panels as a page."""
+"""Base classes for a card on the stage, and for a panel that the third card can show."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,7 +18,7 @@ from losslab.gui.widgets.theme import Theme
 
 
 class PanelCard(Card):
-    """A double click on the card's title gives its panel the whole stage."""
+    """A card with one panel, which takes the whole stage on a double click on its title."""
 
     def __init__(self, panel: str, intents: Intents) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""This panel shows what one point is charged, or how hard it pulls. The points ride its curve."""
+"""The penalty panel: one point's loss or error term, with the points riding on the curve."""
 
 from functools import lru_cache
 

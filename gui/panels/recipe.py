@@ -1,4 +1,4 @@
-"""The recipe card shows the update rule, with the one ingredient that changes picked out."""
+"""The recipe card: the update rule, its error term, and constants that a click can edit."""
 
 from functools import partial
 
@@ -35,7 +35,7 @@ class Constants(Text):
         self.setMouseTracking(True)
 
     def show_phrases(self, experiment: Experiment, phrases: dict[str, str]) -> None:
-        """`phrases` are by setting."""
+        """Show the constants, given as a phrase for each setting's name."""
         values = vars(experiment) | {"batch_size": experiment.points_per_update}
         editable = (name for name in phrases if name in NUMBERS and experiment.uses(name))
         self._phrases, self._values = phrases, {name: values[name] for name in editable}
@@ -53,7 +53,7 @@ class Constants(Text):
 
     @property
     def by_symbol(self) -> dict[str, str]:
-        """These are the settings that can be edited, by their letters in the rule."""
+        """The settings that can be edited, by their letters in the rule."""
         return {NUMBERS[name].symbol: name for name in self._values}
 
     def _name_at(self, at: QPointF) -> str | None:
@@ -177,7 +177,7 @@ class RecipeCard(Card):
         self._fit()
 
     def _fit(self) -> None:
-        """In a narrow card the words give way to the mathematics, which may take two rows."""
+        """Hide the words that do not fit, and put the mathematics on a row of its own if needed."""
         width, ways = self.width(), QBoxLayout.Direction
         wraps = self._wraps(width)
         self.box.setDirection(ways.TopToBottom if wraps else ways.LeftToRight)

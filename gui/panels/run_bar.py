@@ -1,4 +1,4 @@
-"""The run bar names the kept runs, and lets the user choose, keep or remove one."""
+"""The run bar, which names the kept runs and lets the user choose, keep or remove one."""
 
 import html
 from functools import partial
@@ -66,7 +66,7 @@ class RunBar(Card):
         self._share_room()
 
     def _share_room(self) -> None:
-        """The longest names give way. The layout would take as much from the shortest."""
+        """Shorten the longest names first. A layout would take as much from the shortest."""
         chips = [chip for chip in self.chips if not chip.isHidden()]
         others = [button for button in (self.keep, self.remove) if not button.isHidden()]
         room = self.width() - sum(button.minimumWidth() for button in others)

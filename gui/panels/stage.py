@@ -1,4 +1,4 @@
-"""The stage holds the cards that an audience sees. The window has one, and exports another."""
+"""The stage: the cards that an audience sees. The window has one, and exports another."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The sweep's page holds its plot, the choice of an outcome, and the range of its values."""
+"""The sweep panel: its plot, the choice of an outcome, and the range of its values."""
 
 from functools import partial
 from typing import Any
@@ -28,7 +28,7 @@ _OUTCOMES: dict[Outcome, Message] = {
 
 
 def outcomes_of(scene: Scene) -> dict[Outcome, Message]:
-    """A run that takes one step has no epochs to count."""
+    """Return the outcomes that can be plotted. A run solved in one step has no epochs."""
     counted = not scene.experiment.one_step
     return {name: title for name, title in _OUTCOMES.items() if name != "epochs" or counted}
 

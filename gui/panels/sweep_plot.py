@@ -1,4 +1,4 @@
-"""The sweep's plot shows how each run fares at the cursor, against the setting that it varies."""
+"""The sweep's plot: how each run fares at the cursor, against the setting that varies."""
 
 import math
 from typing import NamedTuple
@@ -31,9 +31,10 @@ _FLATTENS = 8  # a cost so many times the middle one would flatten the rest, and
 
 
 class Figures(NamedTuple):
-    """`values` has a column for each run, and a second row for any held-out points.
+    """What is plotted of each run at the cursor.
 
-    Mistakes in two sets are percentages. A run that has not arrived has no number of epochs.
+    `values` has a column for each run, and a second row for any held-out points. Mistakes in two
+    sets are percentages. A run that has not arrived has no number of epochs.
     """
 
     values: Floats
@@ -87,7 +88,7 @@ def _even_scale(
 
 
 def _epoch_scale(frame: Frame, most_ticks: float) -> _Scale:
-    """It has room for every arrival, so that it holds still during play."""
+    """Return a scale with room for every arrival, so that it holds still during play."""
     last, known = frame.scene.experiment.epochs, frame.arrivals.epochs if frame.arrivals else ()
     arrived = [epoch for epoch in known if epoch is not None] or [0, last]
     if max(arrived) <= min(_MOST_EVEN, 10 * max(min(arrived), 1)):
@@ -100,7 +101,7 @@ def _epoch_scale(frame: Frame, most_ticks: float) -> _Scale:
 
 
 def _figure_scale(frame: Frame, figures: Figures, most_ticks: float) -> _Scale:
-    """No run that is going to diverge has a say in it."""
+    """Return a scale for the cost or the mistakes, ignoring the runs that diverge."""
     sound = np.array([not trace.run.diverged for trace in frame.traces])
     values = figures.values[:, sound if sound.any() else slice(None)].ravel()
     values = values[np.abs(values) < 1e100]
@@ -160,7 +161,7 @@ def _title(frame: Frame) -> str:
 
 
 class SweepPlot(Plot):
-    """Across, the runs lie from 0 to 1. So do their figures upwards, with a lane above them."""
+    """A plot from 0 to 1 on both axes, with a lane above it for runs that are off the scale."""
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(str(SWEEP.title), intents)
@@ -236,7 +237,7 @@ class SweepPlot(Plot):
         self._draw_figures(canvas, frame, figures, row)
 
     def _draw_figures(self, canvas: Canvas, frame: Frame, figures: Figures, row: float) -> None:
-        """`row` is the height at which runs wait in the lane."""
+        """Draw each run at its value, or else in the lane, at the height `row`."""
         heights = self._scale.heights(figures.values)
         broken = figures.diverged | figures.failed
         on_scale = (np.abs(heights - 0.5) <= 0.5 + 1e-9) & ~broken
@@ -265,7 +266,7 @@ class SweepPlot(Plot):
             canvas.label(text, centre, alarm, bold=True)
 
     def _join(self, canvas: Canvas, scene: Scene, heights: Floats, held_out: bool) -> None:
-        """Values that are only names, as seeds are, have no line from one to the next."""
+        """Join the runs by a line, unless their values are only names, as seeds are."""
         if scene.swept_number and scene.swept_number.ordered:
             path = np.column_stack([self.places, heights])
             whole_steps = ~np.isnan(np.diff(heights))
@@ -301,7 +302,7 @@ class SweepPlot(Plot):
         canvas.marks([(self.places[run], row) for run in runs], marks)
 
     def _name_lane(self, canvas: Canvas, frame: Frame, figures: Figures, waiting: Mask) -> None:
-        """Each kind of waiting run is named above its longest stretch."""
+        """Write why runs are in the lane, above the longest stretch of each kind."""
         theme, taken = self.theme, QRectF()
         why = tr("off the scale")
         if frame.scene.view.of(SWEEP).outcome == "epochs":
@@ -332,7 +333,7 @@ class SweepPlot(Plot):
         return int(np.abs(self.places - self.mapping.point(at)[0]).argmin())
 
     def within_reach(self, at: QPointF) -> bool:
-        """A click on the axis's numbers chooses a run too."""
+        """Accept a click on the axis's numbers too."""
         return self._figures is not None and at.y() >= self.mapping.area.top()
 
     def hovered(self, at: QPointF | None) -> None:

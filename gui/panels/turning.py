@@ -1,4 +1,4 @@
-"""This panel plots the mistakes and the cost against the line's angle, as far as it has turned."""
+"""The Turning panel: the mistakes and the cost against the angle of the decision boundary."""
 
 from functools import lru_cache
 

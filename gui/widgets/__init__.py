@@ -1,1 +1,1 @@
-"""This package holds the theme, and small controls that know nothing of classifiers."""
+"""The theme, and small controls that know nothing of classifiers."""

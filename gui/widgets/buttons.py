@@ -1,4 +1,4 @@
-"""These are Qt's buttons and dropdowns in the theme's look. Enter presses them, as Space plays."""
+"""Qt's buttons and dropdowns in the theme's look. Enter presses them, since Space plays."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
@@ -56,7 +56,7 @@ def _draw_icon(painter: QPainter, name: str, centre: QPointF, radius: float, col
 
 
 class Button(QToolButton, Themed):
-    """A button shows as chosen only when `mark` says so, because the scene is the only state."""
+    """A button that shows as chosen only when `mark` says so, since the scene holds the state."""
 
     def __init__(
         self, text: str, pressed: Callable[[], object], look: Look = "framed", tip: str = ""

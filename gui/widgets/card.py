@@ -1,4 +1,4 @@
-"""Every panel sits on a rounded card. A strip lays a row of its contents out."""
+"""Containers: the rounded card under a panel, a row of widgets, and the gap between cards."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
@@ -8,7 +8,7 @@ from losslab.gui.widgets.theme import Themed, pen
 
 
 class Strip(QWidget, Themed):
-    """A strip holds widgets side by side. A number after one is its share of the spare width."""
+    """A row of widgets. A number after one is its share of the spare width; None is a gap."""
 
     def __init__(self, *items: QWidget | int | None, spacing: int = 10) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class Card(QWidget, Themed):
 
 
 class Divider(QFrame, Themed):
-    """A divider is the gap between two cards. A QSplitter would keep sizes outside the scene."""
+    """The draggable gap between two cards. A QSplitter would keep sizes outside the scene."""
 
     moved = Signal(QPoint)  # in its parent
     reset = Signal()

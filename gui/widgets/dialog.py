@@ -1,4 +1,4 @@
-"""Our dialogs share what is here. None of them blocks the event loop."""
+"""The base of our dialogs, none of which blocks the event loop."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -57,7 +57,7 @@ class Dialog(QDialog):
 
 
 class Question(Dialog):
-    """Enter and Esc both cancel, so a hasty key loses nothing."""
+    """A question with a button for each answer. Enter and Esc cancel, so no key loses work."""
 
     def __init__(
         self, window: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
@@ -81,7 +81,7 @@ class Question(Dialog):
 
 
 def _with_ending(window: QWidget, ending: str, then: Callable[[Path], object], typed: Path) -> None:
-    """The file dialog has asked about the name as typed, which may not be the one to write."""
+    """Add the file's ending, and ask before replacing a file that the dialog did not see."""
     path = typed if typed.suffix.lower() == ending else typed.with_name(typed.name + ending)
     if path != typed and os.path.lexists(path):
         text = tr("{name} exists already. Replace it?", name=path.name)

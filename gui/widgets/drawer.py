@@ -1,4 +1,4 @@
-"""A drawer is a column of controls beside the stage. In it, plain keys belong to the controls."""
+"""A column of controls beside the stage, in which plain keys belong to the controls."""
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent

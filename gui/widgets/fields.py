@@ -1,4 +1,4 @@
-"""A number field takes one number, typed with a decimal comma or point."""
+"""A field for one number, typed with a decimal comma or point."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +11,7 @@ from losslab.core.i18n.language import InputError, Message, number, parse_number
 
 
 class NumberField(QLineEdit):
-    """Enter or leaving it commits, Esc does not, and both hand the keys back to the window."""
+    """A field that commits on Enter or when left. Enter and Esc return the keys to the window."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""One slider serves the epochs, the learning rate and the threshold."""
+"""The slider for the epochs, the learning rate and the threshold."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from losslab.gui.widgets.theme import Themed, pen, text_width
 
 
 class Slider(QAbstractSlider, Themed):
-    """Places along it are shares of its length, from 0 to 1."""
+    """A slider with labelled ticks, placed as shares of its length from 0 to 1."""
 
     chosen = Signal(int)  # a value that the user set, and not `show_value`
 
@@ -83,7 +83,7 @@ class Slider(QAbstractSlider, Themed):
                 write(painter, box, text, theme.small, colours.muted, CENTRE)
 
     def event(self, event: QEvent) -> bool:
-        """With the focus, it takes the arrows from the window's own keys."""
+        """Take the arrow keys from the window's shortcuts while it has the focus."""
         overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
         if overriding and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):  # type: ignore[attr-defined]
             event.accept()

@@ -1,4 +1,4 @@
-"""This module puts the theme in the terms that Qt's own widgets understand."""
+"""The theme as a palette and a style sheet for Qt's own widgets."""
 
 from PySide6.QtGui import QColor, QPalette
 

@@ -1,4 +1,4 @@
-"""These widgets fit their text to the room that they are given, and never read it as markup."""
+"""Labels that fit their text to their room, and never read it as markup."""
 
 import math
 import re
@@ -36,7 +36,7 @@ def write(
 
 
 class Text(QWidget, Themed):
-    """The text wraps, then shrinks, then is cut short. A change never moves its neighbours.
+    """A label that wraps, then shrinks, then is cut short, and never moves its neighbours.
 
     With `hug` it asks for the width of its text instead, for labels that seldom change.
     """
@@ -54,7 +54,7 @@ class Text(QWidget, Themed):
         self.show_text(text)
 
     def show_text(self, text: str, colour: str | None = None) -> None:
-        """`colour` is the name of one in the palette, or #RRGGBB."""
+        """Set the text, and a colour that is named in the palette or given as #RRGGBB."""
         if (text, colour or self.colour) != (self.text, self.colour):
             self.text, self.colour = text, colour or self.colour
             self.setAccessibleName(text)
@@ -85,7 +85,7 @@ class Text(QWidget, Themed):
         )
 
     def _wrapping(self, width: int, size: int) -> Qt.TextFlag:
-        """Text that must all be shown breaks a word that is wider than the line."""
+        """Wrap between words, or anywhere if a word that must be shown is wider than the line."""
         words = self.text.split() if self.least else ()
         too_wide = any(text_width(word, size, self._bold) > width for word in words)
         return Qt.TextFlag.TextWrapAnywhere if too_wide else Qt.TextFlag.TextWordWrap
@@ -120,7 +120,7 @@ class Text(QWidget, Themed):
 
 
 class UprightText(Text):
-    """This text is one line that reads from the bottom to the top, as beside a y axis."""
+    """One line that reads from the bottom to the top, as beside a y axis."""
 
     def __init__(self) -> None:
         super().__init__(size="small", colour="muted")
@@ -147,7 +147,7 @@ class UprightText(Text):
 
 
 class Equation(Text):
-    """An equation has its variables in italics, and may sit on a tinted plate."""
+    """A formula with its variables in italics, optionally on a tinted plate."""
 
     pressed = Signal(str)  # one of `editable`
 
@@ -167,7 +167,7 @@ class Equation(Text):
         ]
 
     def _editable_at(self, x: float) -> str | None:
-        """A letter is narrow, so a click just beside it counts."""
+        """Return the editable variable at x, or just beside it, since a letter is narrow."""
         left, slack = float(self._inset()), self._full_size() / 4
         for text, _, width in self._pieces(self.fitting()[0]):
             if text in self.editable and left - slack <= x <= left + width + slack:
@@ -198,7 +198,7 @@ class Equation(Text):
         return QSize(self.width_at(self.theme.small), 0)
 
     def fitting(self) -> tuple[int, bool]:
-        """An equation shrinks, and never wraps."""
+        """Return the size at which it fits on one line, and whether it does."""
         sizes = range(self._full_size(), self.theme.small - 1, -1)
         fits = next((size for size in sizes if self.width_at(size) <= self.width()), None)
         return fits or self.theme.small, fits is not None

@@ -1,4 +1,4 @@
-"""A text table sizes its rows and columns to the room that it has."""
+"""A table that sizes its type, rows and columns to its room."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

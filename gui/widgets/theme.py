@@ -1,4 +1,4 @@
-"""The theme holds every colour, size and font. Sizes are scaled from a 1080-line window."""
+"""Every colour, size and font. Sizes are scaled from a 1080-line window."""
 
 import math
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ DARK = Palette(
 
 
 def load_fonts() -> None:
-    """Our own font makes text measure the same on every system, and has the Greek we need."""
+    """Load our own font, which measures the same on every system and has Greek letters."""
     for style in ("Regular", "Bold", "Italic"):
         font = files("losslab.gui.assets") / f"{FONT}-{style}.otf"
         QFontDatabase.addApplicationFont(str(font))
@@ -126,7 +126,7 @@ class Theme:
         return DARK if self.dark else LIGHT
 
     def line_colour(self, position: int) -> str:
-        """Positions from 100 to 200 lie along the ramp."""
+        """Return a run's colour. Positions from 100 to 200 lie along the ramp."""
         if position >= 100:
             return _along(self.colours.ramp, position / 100 - 1)
         return self.colours.lines[position % len(self.colours.lines)]
@@ -160,7 +160,7 @@ class Theme:
 
     @property
     def smallest(self) -> int:
-        """Text that does not fit shrinks to this, and is then cut."""
+        """The size to which text shrinks before it is cut short."""
         return self.small if self.presenting else self.px(17)
 
     @property
@@ -194,7 +194,7 @@ class Theme:
 
 
 class Themed:
-    """A themed widget is one that `apply_theme` reaches."""
+    """A mixin for the widgets that `apply_theme` reaches."""
 
     theme = Theme()
 
