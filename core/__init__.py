@@ -1,4 +1,4 @@
-"""Linear classifiers as one training recipe with the cost function swapped.
+"""Classifiers as one training recipe, with the algorithm, the cost and the model swapped.
 
 The names in `__all__` are the public surface, and keep working in later releases. The modules
 behind them serve the app and may change.
@@ -23,6 +23,7 @@ from .costs import (
     SmoothedSurrogate,
     WidrowHoff,
 )
+from .models import HiddenLayer, Neuron
 from .support.descent import DivergenceWarning
 
 if TYPE_CHECKING:
@@ -32,11 +33,13 @@ __all__ = [
     "SGD",
     "CostFunction",
     "DivergenceWarning",
+    "HiddenLayer",
     "HingeLoss",
     "LogLikehood",
     "LogLikelihood",
     "Momentum",
     "NeuralNetwork",
+    "Neuron",
     "PseudoInverse",
     "SigmoidMismatch",
     "SigmoidZeroOne",

@@ -11,19 +11,37 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .algorithms import SGD, PseudoInverse, TrainingAlgorithm, include_bias
-from .support import descent
+from .models import Model, Neuron
 from .support.arrays import Floats
 from .support.stability import probabilities
 
 
 class NeuralNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """This is one neuron, trained by `training_algorithm` or else by the pseudo-inverse.
+    """A classifier for any labels: one neuron, or the model that its algorithm is given.
 
-    After `fit`, `w_` holds the weights, bias first, and `classes_` the labels taken as −1 and +1.
-    `history_` has a row for the start and for each epoch, and `learning_rate_` is the rate used.
+    With K > 2 labels, each is trained against the rest, and the highest score wins.
 
-    With K > 2 labels, each has a neuron that is trained against the rest, and the highest score
-    wins. Then `w_` is d × K, and so is each row of `history_`.
+    Parameters
+    ----------
+    training_algorithm : TrainingAlgorithm, optional
+        `PseudoInverse()` by default.
+
+    Attributes
+    ----------
+    w_ : array
+        The weights, bias first. With K > 2 labels it has a column for each.
+    history_ : array
+        The weights at the start, and after each epoch.
+    classes_ : array
+        The sorted labels. Two are taken as −1 and +1.
+    learning_rate_ : float, list or None
+        The rate that was used.
+
+    Examples
+    --------
+    >>> X, xor = [[0, 0], [0, 1], [1, 0], [1, 1]], ["no", "yes", "yes", "no"]
+    >>> NeuralNetwork(SGD(0.1, model=HiddenLayer(4))).fit(X, xor).score(X, xor)
+    1.0
     """
 
     def __init__(self, training_algorithm: TrainingAlgorithm | None = None) -> None:
@@ -47,10 +65,10 @@ class NeuralNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Return each point's score s = w·x, with a column for each of more than two classes."""
+        """Return each point's score, with a column for each of more than two classes."""
         check_is_fitted(self)
         points = validate_data(self, X, dtype=np.float64, reset=False)
-        return np.asarray(include_bias(points) @ self.w_)
+        return self._model().scores(include_bias(points), np.transpose(self.w_)).T
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the second class where s > 0, or of several, the first with the highest score."""
@@ -61,14 +79,22 @@ class NeuralNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def coef_(self) -> Floats:
-        """These are the weights without the bias, with a row for each neuron."""
-        check_is_fitted(self)
-        return np.atleast_2d(np.transpose(self.w_))[:, 1:]
+        """One neuron's weights without the bias, with a row for each class that has a neuron."""
+        return self._neurons()[:, 1:]
 
     @property
     def intercept_(self) -> Floats:
+        return self._neurons()[:, 0]
+
+    def _neurons(self) -> Floats:
         check_is_fitted(self)
-        return np.atleast_2d(np.transpose(self.w_))[:, 0]
+        if not self._model().linear:
+            raise AttributeError("A hidden layer has no coef_ or intercept_: see w_.")
+        return np.atleast_2d(np.transpose(self.w_))
+
+    def _model(self) -> Model:
+        model = getattr(self.training_algorithm, "model", None)
+        return model if isinstance(model, Model) else Neuron()
 
     def _log_odds(self) -> float:
         return getattr(getattr(self.training_algorithm, "cost_function", None), "log_odds", 0.0)
@@ -90,7 +116,7 @@ class NeuralNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def _train(algorithm: TrainingAlgorithm, X: Floats, y: Floats) -> tuple[Floats, Any]:
     """Return the history and the rate. Of any other `get_w`, only the result can be known."""
     if isinstance(algorithm, SGD) and type(algorithm).get_w is SGD.get_w:
-        trained = descent.run(algorithm, algorithm.problem(X, y))
+        trained = algorithm.train(algorithm.problem(X, y))
         return trained.history, trained.rate
     return np.array([algorithm.get_w(X, y)]), None
 

@@ -275,7 +275,7 @@ def test_updates_are_those_that_changed_w(train, words, updates):
     [
         ("twelve", "changed w: 3, the last in epoch 1. The bound (R/γ)² is 16.25."),
         ("twelve --start=0,-1,1", "(R/γ)² needs a start of 0."),
-        ("xor.csv", "the last in epoch 9. There is no bound (R/γ)²: no line was found"),
+        ("xor.csv", "the last in epoch 9. No line separates these points, so there is no bound"),
     ],
 )
 def test_the_perceptrons_updates_and_bound(train, words, note):

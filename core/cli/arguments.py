@@ -10,7 +10,7 @@ from ..i18n.language import LANGUAGES, InputError, Message, parse_number, parse_
 from ..plumbing.limits import check_names
 from ..runs.algorithm_list import ALGORITHMS
 from ..runs.cost_list import COSTS
-from ..runs.experiment import NUMBERS, SETTINGS, SWITCHES
+from ..runs.experiment import ACTIVATION_TITLES, NUMBERS, SETTINGS, SWITCHES
 from ..runs.settings import OWN_PREFIX
 from ..runs.sweep import MOST_SWEPT
 from ..scenes.panels import PANELS, WHOLE_VIEW
@@ -139,6 +139,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
 def _add_settings(parser: argparse.ArgumentParser) -> None:
     """A setting that is not given is left out of the result."""
     kinds: dict[str, dict[str, Any]] = {"start": {"type": _typed(_weights), "metavar": "W0,W1,W2"}}
+    kinds["activation"] = {"metavar": "|".join(ACTIVATION_TITLES)}
     for name, number in NUMBERS.items():
         parse = parse_whole if number.whole else parse_number
         kinds[name] = {"type": _typed(parse), "metavar": "N" if number.whole else "X"}

@@ -1,5 +1,6 @@
 """How one experiment ended, with all its classes."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,12 +12,12 @@ from ..runs.run import Cursor, Run, finish, train
 from ..runs.settings import Number
 from ..runs.sweep import value_of
 from ..scenes.trace import Trace
-from ..support import descent
 from ..support.arrays import Indices
 from ..verdicts.bound import about_bound, about_updates, bound_of, is_one_point_perceptron
 from ..verdicts.concerns import ignored_class, overfitting
 from ..verdicts.diagnosis import diagnose
 from ..verdicts.judging import about_class
+from ..verdicts.no_minimum import needs_remedy, with_remedy
 from ..verdicts.verdict import Kind, Verdict
 
 
@@ -41,8 +42,7 @@ class Trained:
         first = Trained.of(experiment)
         if first.worst.kind is not Kind.DIVERGED or not experiment.algorithm.descends:
             return first
-        problems = (run.experiment.problem for run in first.runs)
-        for rate in min(map(descent.slower_rates, problems)):
+        for rate in min(run.experiment.slower_rates for run in first.runs):
             slower = Trained.of(replace(experiment, rate=max(rate, MIN_RATE)))
             if not slower.worst.broke_down:
                 return slower
@@ -87,7 +87,10 @@ class Trained:
         ignored = ignored_class(self.trace.experiment.data, self.trace.confusion())
         remarks = [ignored] if ignored else []
         for run, verdict in zip(self.runs, self.verdicts, strict=True):
-            if not verdict.fault and (cause := _overfitting(run, verdict)):
+            cause = None if verdict.fault else _advice(overfitting(run, verdict))
+            if cause is None and needs_remedy(run, verdict):
+                cause = _advice(with_remedy(run, verdict))
+            if cause:
                 remarks.append(about_class(run, cause))
             if is_one_point_perceptron(run.experiment):
                 bound = about_bound(run.experiment, bound_of(run.experiment.design))
@@ -104,14 +107,14 @@ def _changes(run: Run) -> Indices:
     return next(counts for counts in counting if len(counts) >= run.epochs)[: run.epochs]
 
 
-def _overfitting(run: Run, verdict: Verdict) -> Message | None:
-    job = overfitting(run, verdict)
+def _advice(job: Generator[None, None, Verdict | None]) -> Message | None:
+    """Finish a job of trials, and return its verdict's cause with the fixes that worked."""
     try:
         while True:
             next(job)
     except StopIteration as end:
-        overfit = end.value
-    if overfit is None:
+        verdict = end.value
+    if verdict is None or not verdict.fixes:
         return None
-    fixes = "; ".join(str(fix.title) for fix in overfit.fixes)
-    return joined(overfit.cause, Message("What helps: {fixes}.", fixes=fixes))
+    fixes = Message("What helps: {fixes}.", fixes="; ".join(str(f.title) for f in verdict.fixes))
+    return fixes if verdict.fault else joined(verdict.cause, fixes)

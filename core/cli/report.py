@@ -49,8 +49,18 @@ def _experiments(data: Dataset, options: Namespace, notices: list[Message]) -> l
     given = {name: value for name, value in vars(options).items() if name in SETTINGS}
     if options.data in DATA_SETS:
         given.setdefault("standardise", DATA_SETS[options.data].standardise)
+    if options.sweep and options.sweep[0] == "hidden":
+        if "start" in given:
+            raise InputError(Message("One start cannot fit several numbers of units."))
+        given.setdefault("hidden", options.sweep[1][0])
+    if "activation" in given and "hidden" not in given:
+        raise InputError(Message("--activation goes with --hidden."))
     base = Experiment(data, **given)
-    own_costs, algorithms = users_classes(options, base, notices)
+    neuron = replace(base, hidden=None, start=()) if base.hidden else base
+    own_costs, algorithms = users_classes(options, neuron, notices)
+    if base.hidden and own_costs and algorithms:
+        notices.append(Message("Only the file’s costs can train a hidden layer, so only they ran."))
+        algorithms = []
     costs = [*(COSTS[name] for name in options.cost), *map(typed_cost, options.formula), *own_costs]
     # A model brings its own way of training, and leaves the file's costs to ours.
     only_models = not any(each.call.returns_weights for each in algorithms)
@@ -76,6 +86,8 @@ def report(options: Namespace) -> None:
     for text in options.formula:
         if doubt := typed_cost(text).doubt:
             notices.append(Message("{name}: {cause}", name=text, cause=doubt))
+    if "start" in options and experiments[0].draws_start:
+        notices.append(Message("{name} has no start.", name=experiments[0].algorithm.title))
     if needs_scaling(data) and not (experiments[0].standardise or experiments[0].one_step):
         notices.append(Message("The features are unscaled; --standardise may help."))
     if "start" in options and options.start[0] and not experiments[0].bias:

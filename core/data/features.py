@@ -6,14 +6,19 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..i18n.language import Message
+from ..models import Model, Neuron
 from ..support.arrays import Floats, Indices, Mask
 from ..support.stability import NOISE, column_sizes
 from .dataset import Dataset, HeldOut
 
 # Every column is a product of two of (1, x1, x2).
-BASE_FACTORS = ((0, 0), (0, 1), (0, 2))
 EXTRA_FACTORS = {"x1*x2": (1, 2), "x1^2": (1, 1), "x2^2": (2, 2)}
 EXTRA_SYMBOLS = {"x1*x2": "x₁·x₂", "x1^2": "x₁²", "x2^2": "x₂²"}
+
+
+def extras_for(data: Dataset) -> tuple[str, ...]:
+    """Return the names of the extra features that can be made from the data's own."""
+    return tuple(name for name, pair in EXTRA_FACTORS.items() if max(pair) <= data.feature_count)
 
 
 def constant_columns(points: Floats) -> Mask:
@@ -39,18 +44,20 @@ def _signs(classes: Indices, target: int) -> Floats:
 
 
 class Design:
-    """A design is one data set's matrix X. Standardising comes first, and extra features after.
+    """The design matrix X of a data set, with its labels and the model that scores it.
 
-    With no bias, the first column is 0 in place of 1, so that nothing ever moves its weight.
+    Standardising comes first, and extra features after. With no bias, the first column is 0 in
+    place of 1, so that nothing ever moves its weight.
     """
 
     def __init__(
         self, data: Dataset, extras: tuple[str, ...], standardise: bool, bias: bool = True
     ) -> None:
-        self._bias = bias
-        self.factors = (*BASE_FACTORS, *(EXTRA_FACTORS[name] for name in extras))
-        self.curved = bool(extras)
-        self.centre, self.spread = np.zeros(2), np.ones(2)
+        self._bias, self._extras = bias, extras
+        self.model: Model = Neuron()
+        plain = [(0, column) for column in range(1 + data.feature_count)]
+        self.factors = (*plain, *(EXTRA_FACTORS[name] for name in extras))
+        self.centre, self.spread = np.zeros(data.feature_count), np.ones(data.feature_count)
         if standardise and len(data):
             constant = constant_columns(data.points)
             self.centre = np.where(constant, data.points[0], data.points.mean(axis=0))
@@ -62,32 +69,38 @@ class Design:
         held = data.held_out or HeldOut(np.empty(0), np.empty(0))
         self.held_X, self.held_classes = self.rows(held.points), data.classes_of(held.labels)
         self.held_y = _signs(self.held_classes, 1)
-        self._by_class: dict[int, Design] = {}
+        self._variants: dict[tuple[int, Model], Design] = {}
 
-    def for_class(self, target: int) -> "Design":
-        """Return the same rows, with y = +1 for that class and −1 for the rest."""
-        if target == 1:
-            return self
-        if target not in self._by_class:
+    @property
+    def curved(self) -> bool:
+        """Whether the decision boundary can be other than a straight line."""
+        return bool(self._extras) or not self.model.linear
+
+    def for_run(self, target: int, model: Model) -> "Design":
+        """Return the same rows for that model, with y = +1 for that class and −1 for the rest."""
+        if (target, model) not in self._variants:
             other = copy(self)
             other.y, other.held_y = _signs(self.classes, target), _signs(self.held_classes, target)
-            other._by_class = {}
-            self._by_class[target] = other
-        return self._by_class[target]
+            other.model, other._variants = model, {}
+            self._variants[target, model] = other
+        return self._variants[target, model]
 
     def rows(self, points: Floats) -> Floats:
-        base = [np.ones(len(points)), *((points - self.centre) / self.spread).T]
+        """Return the row x of each point. With one feature, a spot's height is ignored."""
+        features = (points[:, : len(self.centre)] - self.centre) / self.spread
+        base = [np.ones(len(points)), *features.T]
         rows = np.column_stack([base[i] * base[j] for i, j in self.factors])
         rows[:, 0] = self._bias
         return rows
 
     def score_noise(self, w: Floats) -> Floats:
-        """A score no larger than this is 0: the point is on the line, as a pencil would find."""
-        return NOISE * (np.abs(w) @ self.sizes)
+        """Return the size under which a score is 0, so that its point is on the boundary."""
+        return NOISE * self.model.scores(self.sizes[np.newaxis], np.abs(w))[..., 0]
 
     def scores(self, w: Floats, rows: Floats | None = None) -> Floats:
-        scores = (self.X if rows is None else rows) @ w
-        return np.where(np.abs(scores) <= self.score_noise(w), 0.0, scores)
+        """Return the rows' scores, with no rounding noise, for one w or for each row of w."""
+        scores = self.model.scores(self.X if rows is None else rows, w)
+        return np.where(np.abs(scores) <= self.score_noise(w)[..., np.newaxis], 0.0, scores)
 
     @cached_property
     def _to_data_units(self) -> Floats:
@@ -102,6 +115,7 @@ class Design:
         return matrix
 
     def in_data_units(self, w: Floats) -> Floats:
+        """Convert a neuron's weights, or a hidden unit's, to the features as they were given."""
         return self._to_data_units @ w
 
     def from_data_units(self, w: Floats) -> Floats:
@@ -126,6 +140,6 @@ def remarks(data: Dataset) -> list[Message]:
             for name, flat in zip(data.axis_names, constant, strict=True)
             if flat
         ]
-    if np.linalg.matrix_rank(Design(data, (), True).X, rtol=1e-10) < 3:
+    if np.linalg.matrix_rank(Design(data, (), True).X, rtol=1e-10) <= data.feature_count:
         return [Message("The points lie on one straight line, so the answer is one of many.")]
     return []

@@ -1,4 +1,4 @@
-"""This module writes the history of a scene's runs as CSV, by epoch or by update.
+"""The history of a scene's runs as CSV, by epoch or by update.
 
 A history can have millions of rows, so it is made in chunks that go straight to the disk.
 """
@@ -41,12 +41,13 @@ def _cells(values: Floats) -> list[float | str]:
     return [value if math.isfinite(value) else "" for value in values.tolist()]
 
 
-def _columns(run: Run, together: OneVsRest | None, epochs: range, width: int) -> dict[str, Any]:
+def _columns(
+    run: Run, together: OneVsRest | None, epochs: range, names: Iterable[str]
+) -> dict[str, Any]:
     experiment, rows, count = run.experiment, slice(epochs.start, epochs.stop), len(epochs)
     data, weights = experiment.data, experiment.denoise(run.weights[rows]).T.tolist()
-    columns: dict[str, Any] = {"epoch": epochs}
-    for index in range(width):
-        columns[f"w{index}"] = weights[index] if index < len(weights) else [""] * count
+    columns: dict[str, Any] = {"epoch": epochs} | dict.fromkeys(names, [""] * count)
+    columns |= zip(experiment.weight_names, weights, strict=True)
     columns["cost"] = _cells(run.costs[rows])
     columns["mistakes"] = run.mistakes[rows].tolist()
     columns["cost_function"] = [experiment.cost.name] * count
@@ -63,7 +64,8 @@ def _columns(run: Run, together: OneVsRest | None, epochs: range, width: int) ->
 
 def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterator[Chunk]:
     """Yield a row for each epoch and class of the run at that position. The first has the head."""
-    width = max(len(each.start) for each in scene.experiments)
+    largest_first = sorted(scene.experiments, key=lambda each: -each.weight_count)
+    names = dict.fromkeys(name for each in largest_first for name in each.weight_names)
     together = trained if isinstance(trained, OneVsRest) else None
     runs = trained.runs if isinstance(trained, OneVsRest) else (trained,)
     # With the number first, no spreadsheet takes a typed cost for its own formula.
@@ -73,7 +75,7 @@ def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterat
     for run in runs:
         for first in range(0, run.epochs + 1, _ROWS_IN_A_CHUNK):
             epochs = range(first, min(first + _ROWS_IN_A_CHUNK, run.epochs + 1))
-            columns = _columns(run, together, epochs, width)
+            columns = _columns(run, together, epochs, names)
             if scene.swept_number:
                 columns[scene.swept] = [scene.swept_values[position]] * len(epochs)
             if named:
@@ -88,10 +90,11 @@ def history_csv(scene: Scene, position: int, trained: Run | OneVsRest) -> Iterat
 
 def updates_csv(experiment: Experiment, steps: list[Step], answers: bool) -> Iterator[Chunk]:
     """Yield a row for each update. One point's x, y, s and r have columns; a batch's have none."""
-    places, alone = range(len(experiment.start)), experiment.points_per_update == 1
-    given, asked = ["batch_size"], [f"{name}{at}" for name in ("dw", "w") for at in places]
+    names, alone = experiment.weight_names, experiment.points_per_update == 1
+    given, asked = ["batch_size"], [*(f"d{name}" for name in names), *names]
     if alone:
-        given, asked = ["point", *(f"x{at}" for at in places), "y"], ["s", "r", *asked]
+        inputs = (f"x{column}" for column in range(experiment.design.X.shape[1]))
+        given, asked = ["point", *inputs, "y"], ["s", "r", *asked]
 
     def row(step: Step) -> list[object]:
         known: list[object] = [step.size]

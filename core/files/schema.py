@@ -120,12 +120,14 @@ class RunRecord(Record):
     cost_code: Count | None = None
     cost_cells: tuple[Count, Count] = (0, 0)
     user_algorithm: UserAlgorithmRecord | None = None
+    hidden: Count | None = None
+    activation: Text = "tanh"
     rate: float
     decay: float = 0.0
     batch_size: Count | None = None
     l2: float = 0.0
     balanced: bool = False
-    start: Annotated[tuple[float, ...], Field(max_length=50, fail_fast=True)]
+    start: Annotated[tuple[float, ...], Field(max_length=100, fail_fast=True)]
     shuffle: bool = True
     seed: Count = 0
     standardise: bool = False

@@ -9,11 +9,10 @@ A class of their own is copied in only once they have chosen to run it.
 from typing import NamedTuple
 
 from ..data.dataset import Dataset, HeldOut
-from ..data.features import EXTRA_FACTORS, constant_columns
+from ..data.features import constant_columns
 from ..i18n.language import tr
-from ..runs.cost_list import Cost
 from ..runs.experiment import Experiment
-from ..runs.loop_code import import_lines, indented, training_lines
+from ..runs.loop_code import calls_error_term, import_lines, indented, score_lines, training_lines
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
 from ..usercode import script_lines
@@ -75,7 +74,7 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
 
 def _array(name: str, part: Dataset | HeldOut) -> list[str]:
     rows = zip(part.points.tolist(), part.labels.tolist(), strict=True)
-    lines = (f"    [{x1!r}, {x2!r}, {label:.0f}]," for (x1, x2), label in rows)
+    lines = (f"    [{', '.join(map(repr, point))}, {label:.0f}]," for point, label in rows)
     return [f"{name} = np.array([", *lines, "])"]
 
 
@@ -86,11 +85,11 @@ def _data(experiment: Experiment) -> list[str]:
     lines = [
         f"# {data.axis_names!r}; " + ", ".join(f"{label:{form}} = {n!r}" for label, n in pairs),
         *_array("data", data),
-        f"x1, x2, {labels} = data.T",
+        f"{_features(data, 'x')}, {labels} = data.T",
     ]
     if data.held_out:
         lines += ["# " + tr("Training never sees these."), *_array("held_out", data.held_out)]
-        lines.append(f"t1, t2, test_{labels} = held_out.T")
+        lines.append(f"{_features(data, 't')}, test_{labels} = held_out.T")
     if experiment.standardise:
         for axis, constant in enumerate(constant_columns(data.points), start=1):
             x, t = f"x{axis}", f"t{axis}"
@@ -108,31 +107,40 @@ def _data(experiment: Experiment) -> list[str]:
     return lines
 
 
+def _features(data: Dataset, letter: str) -> str:
+    return ", ".join(f"{letter}{axis + 1}" for axis in range(data.feature_count))
+
+
 def _rows(experiment: Experiment, letter: str, counted: str) -> str:
-    factors = ((1,), (2,), *(EXTRA_FACTORS[name] for name in experiment.extras))
-    columns = ", ".join(" * ".join(f"{letter}{axis}" for axis in each) for each in factors)
+    factors = experiment.design.factors[1:]
+    columns = ", ".join(" * ".join(f"{letter}{axis}" for axis in each if axis) for each in factors)
     first = "ones" if experiment.bias else "zeros"
     return f"np.column_stack([np.{first}(len({counted})), {columns}])"
 
 
 def _test(experiment: Experiment) -> list[str]:
-    """This prints on standard error, so that standard output is the weights alone."""
+    """Return lines that print the test accuracy on standard error, apart from the weights."""
+    scoring = score_lines(experiment, "w", "test_X")
     side = ">=" if experiment.cost.zero_is_positive else ">"
-    right = f"(test_X @ w {side} 0) == (test_y > 0)"
+    lines = [*scoring, f"right = (s {side} 0) == (test_y > 0)"]
     if experiment.data.many_classes:
-        right = "(test_X @ np.transpose(W)).argmax(axis=1) == test_labels"
-    return [
-        f"right = {right}",
-        f"print({tr('Held-out accuracy:')!r}, right.mean(), file=sys.stderr)",
-    ]
+        lines = [
+            "scores = []",
+            "for w in np.array(W):",
+            *indented([*scoring, "scores.append(s)"]),
+            "right = np.argmax(scores, axis=0) == test_labels",
+        ]
+    return [*lines, f"print({tr('Held-out accuracy:')!r}, right.mean(), file=sys.stderr)"]
 
 
-def _gradient(cost: Cost) -> list[str]:
+def _cost_functions(experiment: Experiment) -> list[str]:
+    cost = experiment.cost
     functions = dict(cost.helpers)
     if cost.code_calls_penalty:
         functions["penalty(y, s)"] = cost.penalty_code
     functions["error_term(y, s)"] = cost.code
-    functions["gradient(X, y, s)"] = "X.T @ error_term(y, s)"
+    if not calls_error_term(experiment):
+        functions["gradient(X, y, s)"] = "X.T @ error_term(y, s)"
     return [*(f"\n\ndef {head}:\n    return {body}" for head, body in functions.items()), "", ""]
 
 
@@ -145,7 +153,7 @@ def _loop(runs: tuple[Run, ...]) -> _Part:
     once = [f"rate = {experiment.rate!r}", count]
     each = training_lines(experiment, epochs="epochs" if alike else "epochs[target]")
     if not experiment.cost.named:
-        return _Part([*_gradient(experiment.cost), *once], each)
+        return _Part([*_cost_functions(experiment), *once], each)
     # A user's cost may remember its calls, so each class gets it afresh.
     defined = script_lines.cost_lines(experiment.cost, experiment.seed)
     return _Part(once, [*defined, "gradient = Cost().get_gradient", "", *each])

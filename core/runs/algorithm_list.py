@@ -15,10 +15,9 @@ import numpy as np
 from ..algorithms import SGD, Momentum, PseudoInverse, TrainingAlgorithm
 from ..i18n.language import Message
 from ..plumbing.limits import check_names
-from ..support import descent
 from ..support.arrays import Floats
 from ..support.parameters import arguments_of
-from . import scikit_learn
+from . import scikit_learn, stepping
 from .cost_list import Cost
 from .settings import OwnNumber
 
@@ -73,6 +72,7 @@ class Algorithm:
     # Verdicts may then reason from how it works: it solves least squares at once, or each of its
     # steps is the rate times a fading sum of the pulls.
     understood: bool = False
+    calls_library: bool = False  # it hands the problem to scikit-learn's matching estimator
     # A user's class has its `ClassName`, and the `ModelCall` by which it is trained.
     named: Any = field(default=None, init=False)
     call: Any = field(default=None, init=False)
@@ -98,6 +98,10 @@ class Algorithm:
     @property
     def takes_cost(self) -> bool:
         return "cost_function" in self.arguments
+
+    @property
+    def takes_model(self) -> bool:
+        return "model" in self.arguments
 
     @property
     def follows_cost(self) -> bool:
@@ -164,7 +168,7 @@ class Algorithm:
         can_rest = self.understood and experiment.cost.repeatable
         can_rest = can_rest and experiment.updates_per_epoch == 1
         left = experiment.last_epoch + 1
-        for states in experiment.cost.run(descent.after_each_epoch, experiment.sgd, problem):
+        for states in experiment.cost.run(stepping.after_each_epoch, experiment.sgd, problem):
             yield states
             left -= len(states)
             if can_rest and len(states) > 1 and (states[-1] == states[-2]).all():
@@ -177,7 +181,7 @@ class Algorithm:
     ) -> Iterator[Floats]:
         """Yield likewise the states after `count` updates, from an epoch that began in `state`."""
         sgd, problem = experiment.sgd, experiment.problem
-        return experiment.cost.run(descent.after_each_update, sgd, problem, state, epoch, count)
+        return experiment.cost.run(stepping.after_each_update, sgd, problem, state, epoch, count)
 
     def __repr__(self) -> str:
         return f"ALGORITHMS[{self.name!r}]"
@@ -225,7 +229,7 @@ PSEUDO_INVERSE = Algorithm(
     Message("pseudo-inverse"),
     PseudoInverse,
     summary=Message("Solves at once for the weights where all the pulls cancel."),
-    rule="w = {solution}",
+    rule="{solved} = {solution}",
     code=("{w} = np.linalg.pinv({X}) @ {y}",),
     understood=True,
 )
@@ -254,6 +258,7 @@ SCIKIT_LEARN: Algorithm = _ScikitLearn(
     Message("scikit-learn"),
     scikit_learn.ScikitLearn,
     summary=Message("The library’s own solver, given the same points, cost and λ."),
+    calls_library=True,
 )
 ALGORITHMS = {
     each.name: each

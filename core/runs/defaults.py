@@ -12,6 +12,9 @@ from .experiment import MIN_RATE, Experiment, tidy_weights
 
 # One epoch of Widrow-Hoff should go this share of the way down the flattest direction.
 _LEAST_PROGRESS = 0.02
+# With these, each of the four costs solves XOR, Circles and Moons in 1,000 epochs.
+USUAL_UNITS = 4
+_NETWORK_STEP = 0.3  # the rate times the number of points
 
 
 def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
@@ -21,21 +24,24 @@ def set_up(data: Dataset, previous: Experiment | None = None) -> Experiment:
         previous or Experiment(data),
         data=data,
         extras=(),
-        start=(0.0, -1.0, 0.5),
+        start=(),
         rate=0.01,
         epochs=1000,
         standardise=known is not None and known.standardise,
         bias=True,
         target=0,
     )
-    if known and known.settings is not None:
-        return replace(plain, **known.settings)
+    if known and known.settings is not None and not plain.hidden:
+        return replace(_from_a_slanted_line(plain), **known.settings)
     if len(data) == 0:
-        return plain
+        return plain if plain.hidden else _from_a_slanted_line(plain)
     scaled = replace(plain, standardise=plain.standardise or needs_scaling(data))
-    if data.many_classes:
-        return replace(scaled, rate=default_rate(scaled), start=(0.0, 0.0, 0.0))
-    return replace(scaled, rate=default_rate(scaled), start=_line_through(scaled))
+    start = () if data.many_classes or plain.hidden else _line_through(scaled)
+    return replace(scaled, rate=default_rate(scaled), start=start)
+
+
+def _from_a_slanted_line(experiment: Experiment) -> Experiment:
+    return replace(experiment, start=(0.0, -1.0, 0.5)[: experiment.weight_count])
 
 
 def default_rate(experiment: Experiment) -> float:
@@ -46,10 +52,12 @@ def default_rate(experiment: Experiment) -> float:
     """
     if len(experiment.data) == 0:
         return experiment.rate
-    plain = replace(experiment, l2=0.0, bias=True)
+    plain = replace(experiment, l2=0.0, bias=True, hidden=None, start=())
     # With several classes, one rate must suit the run of each.
     targets = range(plain.data.class_count) if plain.balanced else (plain.target,)
     safe = min(plain.for_class(target).safe_rate for target in targets)
+    if experiment.hidden:
+        return max(MIN_RATE, float(f"{min(safe / 2, _NETWORK_STEP / len(plain.data)):.1g}"))
     needed = _LEAST_PROGRESS / stability.least_curvature(plain.design.X)
     return max(MIN_RATE, float(f"{np.clip(needed, safe / 5, safe):.2g}"))
 
@@ -58,6 +66,6 @@ def _line_through(experiment: Experiment) -> tuple[float, ...]:
     """Return a seeded line through the middle of the data, turned so that it must learn."""
     design = experiment.design
     angle = np.random.RandomState(experiment.seed).uniform(0, 2 * np.pi)
-    normal = np.round([np.cos(angle), np.sin(angle)], 2)
+    normal = np.round([np.cos(angle), np.sin(angle)], 2)[: experiment.data.feature_count]
     w = np.array([np.round(-normal @ design.X[:, 1:].mean(axis=0), 2), *normal])
     return tidy_weights(w if experiment.mistakes_at(w) * 2 >= len(design.y) else -w)

@@ -1,5 +1,6 @@
 """Everything that determines a run, as one frozen value. Each setting is declared here, once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,17 +9,25 @@ import numpy as np
 
 from ..algorithms import SGD, Problem, TrainingAlgorithm
 from ..data.dataset import Dataset
-from ..data.features import Design, design_of
+from ..data.features import Design, design_of, extras_for
 from ..i18n.language import InputError, Message
-from ..plumbing.limits import MAX_SEED
+from ..models import HiddenLayer, Model, Neuron
+from ..plumbing.limits import MAX_SEED, check_names
 from ..support import descent, stability
 from ..support.arrays import Floats, Indices, Mask
 from .algorithm_list import FULL_BATCH, Algorithm
 from .cost_list import WIDROW_HOFF, Cost
-from .settings import MAX_WEIGHT, Extras, Number, Start, Switch, declare, declared_in
+from .settings import MAX_WEIGHT, Choice, Extras, Number, Start, Switch, Units, declare, declared_in
 
 MAX_EPOCHS = 100_000
+MAX_UNITS = 8
 MIN_RATE, MAX_RATE = 1e-100, 1e9
+ACTIVATION_TITLES = {
+    "tanh": Message("tanh"),
+    "relu": Message("ReLU"),
+    "sigmoid": Message("sigmoid"),
+    "identity": Message("identity"),
+}
 
 
 def _rates_to_try(run: "Experiment") -> tuple[float, float]:
@@ -29,7 +38,7 @@ def _rates_to_try(run: "Experiment") -> tuple[float, float]:
 
 def _strengths_to_try(run: "Experiment") -> tuple[float, float]:
     """They go as far as λ outweighs the points, unless its own pull would overshoot before that."""
-    strong = 10 * float(run.design.X[:, 1:3].var(axis=0).mean()) or 1.0
+    strong = 10 * float(run.design.X[:, 1 : 1 + run.data.feature_count].var(axis=0).mean()) or 1.0
     if run.uses("rate"):
         return 0.0, min(strong, 1 / (run.rate * run.points_per_update))
     return 0.0, strong
@@ -42,6 +51,22 @@ class Experiment:
     data: Dataset
     algorithm: Algorithm = FULL_BATCH
     cost: Cost = WIDROW_HOFF
+    hidden: int | None = declare(
+        Units(
+            None,
+            Message("Hidden units"),
+            "model",
+            least=1,
+            most=MAX_UNITS,
+            whole=True,
+            optional=True,
+            of_model=True,
+            plural=Message("Hidden units"),
+        )
+    )
+    activation: str = declare(
+        Choice("tanh", Message("Activation"), "model", titles=ACTIVATION_TITLES, of_model=True)
+    )
     # This is as the user chose it, and `points_per_update` is what is used.
     batch_size: int | None = declare(
         Number(
@@ -128,13 +153,9 @@ class Experiment:
         )
     )
     extras: tuple[str, ...] = declare(Extras((), Message("Extra features"), optional=True))
+    # An empty start is the model's own. It stays empty only for a network, to follow the seed.
     start: tuple[float, ...] = declare(
-        Start(
-            (0.0, 0.0, 0.0),
-            Message("Start, bias first"),
-            "initial_weights",
-            plural=Message("Starts"),
-        )
+        Start((), Message("Start, bias first"), "initial_weights", plural=Message("Starts"))
     )
     # Without a bias, the first weight is always 0.
     bias: bool = declare(
@@ -159,7 +180,7 @@ class Experiment:
             least=0,
             most=MAX_SEED,
             whole=True,
-            plural=Message("Orders of the points"),
+            plural=Message("Seeds"),
             span=lambda run: (max(0, run.seed - 19), max(19, run.seed)),
             ordered=False,
         )
@@ -184,9 +205,9 @@ class Experiment:
             if setting.of_problem and not self.takes(name):
                 # Otherwise the cost on screen would charge for what is not descended.
                 object.__setattr__(self, name, setting.default)
-        if len(self.start) != 3 + len(self.extras):
-            count = 3 + len(self.extras)
-            raise InputError(Message("The start needs {count} weights, bias first.", count=count))
+        self._check_model()
+        if not (self.start or self.hidden):
+            object.__setattr__(self, "start", tuple(self.initial_weights.tolist()))
         if self.algorithm.own_measure or self.cost.only_measures:
             object.__setattr__(self, "cost", self.algorithm.own_measure or WIDROW_HOFF)
         if self.algorithm.has_own_bias:
@@ -197,6 +218,49 @@ class Experiment:
             object.__setattr__(self, "start", (0.0, *self.start[1:]))
             if not self.data.missing and self._all_at_origin:
                 raise InputError(Message("With no bias, points at the origin cannot be trained."))
+
+    def _check_model(self) -> None:
+        check_names(self.extras, extras_for(self.data))
+        if self.hidden and not self.takes("hidden"):
+            name = self.algorithm.title
+            raise InputError(Message("{name} cannot train a hidden layer.", name=name))
+        if self.hidden and not self.bias:
+            raise InputError(Message("A hidden layer always has its biases."))
+        if self.start and len(self.start) != self.weight_count:
+            count = self.weight_count
+            raise InputError(Message("The start needs {count} weights, bias first.", count=count))
+
+    @property
+    def model(self) -> Model:
+        return HiddenLayer(self.hidden, self.activation) if self.hidden else Neuron()
+
+    @property
+    def _columns(self) -> int:
+        return 1 + self.data.feature_count + len(self.extras)
+
+    @property
+    def weight_names(self) -> list[str]:
+        return self.model.weight_names(self._columns)
+
+    @cached_property
+    def weight_count(self) -> int:
+        return len(self.weight_names)
+
+    @property
+    def draws_start(self) -> bool:
+        """Whether the seed decides the first weights."""
+        return not self.model.linear and not (self.start and self.takes("start"))
+
+    @property
+    def initial_weights(self) -> Floats:
+        if self.start and not self.draws_start:
+            return np.array(self.start)
+        return self.model.start(self._columns, self.seed)
+
+    @property
+    def shuffles(self) -> bool:
+        """Whether our loop takes the points in a new order in each epoch."""
+        return self.shuffle and self.uses("shuffle")
 
     @property
     def _all_at_origin(self) -> bool:
@@ -215,15 +279,15 @@ class Experiment:
         if name not in SETTINGS:
             return name in self.algorithm.own_numbers
         if name == "bias":
-            return not self.algorithm.has_own_bias
-        if name == "seed" and self.algorithm.named:
-            return True  # a user's class may draw at random
+            return not (self.algorithm.has_own_bias or self.hidden)
+        if name == "activation":
+            return bool(self.hidden)
+        if name == "seed":  # a user's class may draw at random
+            return bool(self.algorithm.named) or self.draws_start or self.shuffles
         if name == "epochs" and not (self.one_step or self.algorithm.descends):
             # Its steps fill the timeline, which matters unless they are known to fit.
             return (self.algorithm.own_epochs or MAX_EPOCHS + 1) > self.epochs
-        if name in ("shuffle", "seed") and self.updates_per_epoch == 1:
-            return False
-        return self.takes(name) and (name != "seed" or self.shuffle)
+        return self.takes(name) and not (name == "shuffle" and self.updates_per_epoch == 1)
 
     @property
     def user_parts(self) -> list[Any]:
@@ -244,7 +308,8 @@ class Experiment:
     def arguments(self) -> dict[str, Any]:
         """These are what the algorithm's class is made with."""
         given = {each.argument: getattr(self, name) for name, each in SETTINGS.items()}
-        given["cost_function"] = self.cost
+        given["cost_function"], given["model"] = self.cost, self.model
+        given["initial_weights"] = self.start or None
         given["batch_size"] = self.algorithm.batch_size(self.batch_size)
         taken = {name: value for name, value in given.items() if name in self.algorithm.arguments}
         return {**taken, **self.algorithm.fixed}
@@ -265,13 +330,14 @@ class Experiment:
 
     @property
     def design(self) -> Design:
-        return design_of(self.data, self.extras, self.standardise, self.bias).for_class(self.target)
+        shared = design_of(self.data, self.extras, self.standardise, self.bias)
+        return shared.for_run(self.target, self.model)
 
     @property
     def problem(self) -> Problem:
         """It is made afresh, so that the experiments that undo keeps hold no arrays."""
         design = self.design
-        return Problem(design.X, design.y, self.cost, self.l2, self.balanced)
+        return Problem(design.X, design.y, self.cost, self.l2, self.balanced, design.model)
 
     @cached_property
     def trainer(self) -> TrainingAlgorithm:
@@ -306,11 +372,17 @@ class Experiment:
     def safe_rate(self) -> float:
         if len(self.data) == 0 or (not self.bias and self._all_at_origin):
             return self.rate
-        return max(MIN_RATE, descent.safe_rate(self.problem))
+        return max(MIN_RATE, descent.safe_rate(self.problem, self.initial_weights))
+
+    @property
+    def slower_rates(self) -> list[float]:
+        """The rates to try in turn, where the usual one diverges."""
+        return descent.slower_rates(self.problem, self.initial_weights)
 
     @cached_property
     def _noise_floor(self) -> Floats:
-        floor = stability.noise_floor(self.design.X, self.rate)
+        slopes = self.model.slopes(self.design.X, self.initial_weights)
+        floor = stability.noise_floor(slopes, self.rate)
         # A user's class may start at random, with a first weight that then counts for nothing.
         return floor if self.bias else np.append(np.inf, floor[1:])
 
@@ -318,10 +390,16 @@ class Experiment:
         return stability.denoise(w, self._noise_floor)
 
     def with_extras(self, extras: tuple[str, ...]) -> "Experiment":
-        """Change the extra features. A new one starts at weight 0, so the starting line stays."""
-        known = dict(zip(self.extras, self.start[3:], strict=True))
-        start = (*self.start[:3], *(known.get(name, 0.0) for name in extras))
-        return replace(self, extras=extras, start=start)
+        """Change the extra features. A neuron keeps its starting line, and a network draws anew."""
+        if self.hidden:
+            return replace(self, extras=extras, start=self.start if extras == self.extras else ())
+        return replace(self, extras=extras, start=self.weights_for(extras, self.start))
+
+    def weights_for(self, extras: tuple[str, ...], w: Sequence[float]) -> tuple[float, ...]:
+        """Rearrange a neuron's weights for other extra features. A new feature gets weight 0."""
+        plain = 1 + self.data.feature_count
+        known = dict(zip(self.extras, w[plain:], strict=True))
+        return (*w[:plain], *(known.get(name, 0.0) for name in extras))
 
     @np.errstate(all="ignore")
     def cost_at(self, w: Floats, rows: Indices | slice = slice(None)) -> Floats:
@@ -330,7 +408,11 @@ class Experiment:
             return self._share_wrong(w, self.design.X[rows], self.design.y[rows])
         problem = self.problem
         mean = problem.mean_penalty(problem.X[rows], problem.y[rows], w)
-        return mean + problem.l2_penalty(w) if self.l2 else mean
+        return mean + problem.regularisation(w) if problem.regularised else mean
+
+    def error_terms(self, w: Floats) -> Floats:
+        """Return each training point's r, as training computes it, rounding and all."""
+        return self.cost.error_term(self.design.y, self.model.scores(self.design.X, w))
 
     def _share_wrong(self, w: Floats, X: Floats, y: Floats) -> Floats:
         return np.asarray((self.called_positive(self.denoise(w), X) != (y > 0)).mean(axis=-1))
@@ -344,14 +426,15 @@ class Experiment:
 
     def called_positive(self, w: Floats, X: Floats | None = None, threshold: float = 0.0) -> Mask:
         """Say which points each row of w calls +1. The cost decides those on the line."""
-        scores = w @ (self.design.X if X is None else X).T - threshold
+        scores = self.model.scores(self.design.X if X is None else X, w) - threshold
         noise = self.design.score_noise(w)[..., np.newaxis]
         positive: Mask = scores >= -noise if self.cost.zero_is_positive else scores > noise
         return positive
 
     def highest_class(self, weights: Floats, X: Floats) -> Indices:
         """Return the class whose row of `weights` scores each point highest, or first does."""
-        scores, noise = weights @ X.T, self.design.score_noise(weights).max(axis=-1)
+        scores = self.model.scores(X, weights)
+        noise = self.design.score_noise(weights).max(axis=-1)
         best = scores.max(axis=-2) - noise[..., np.newaxis]
         classes: Indices = (scores >= best[..., np.newaxis, :]).argmax(axis=-2)
         return classes

@@ -10,7 +10,6 @@ from .algorithm_list import (
     FULL_BATCH,
     ONE_POINT,
     PSEUDO_INVERSE,
-    SCIKIT_LEARN,
     Algorithm,
 )
 from .cost_list import HINGE, LOGISTIC, PERCEPTRON, WIDROW_HOFF, Cost
@@ -24,12 +23,13 @@ def is_summed(experiment: Experiment) -> bool:
 
 def term_of(experiment: Experiment, times: str = "·") -> str:
     """Return what one point adds to the pull."""
-    return times.join("crx" if experiment.balanced else "rx")
+    factors = ["r", "x" if experiment.model.linear else "∂s/∂w"]
+    return times.join(["c", *factors] if experiment.balanced else factors)
 
 
 def rule_of(experiment: Experiment, separated: bool = True) -> str:
     """`separated` says whether the run gets every point right, which can decide an SVM's C."""
-    if experiment.algorithm is SCIKIT_LEARN:
+    if experiment.algorithm.calls_library:
         call = call_for(experiment.problem, separated)
         share = "" if call.divisor == 1 else f" / {number(call.divisor)}"
         return f"w = {call.estimator}({call.phrase}){share}"
@@ -41,6 +41,7 @@ def rule_of(experiment: Experiment, separated: bool = True) -> str:
         pull = f"{pull} − {shrinkage}"
         bracketed_pull = f"({pull})"
     return experiment.algorithm.rule.format(
+        solved="w" if experiment.model.linear else "v",
         rate="η/(1 + D e) ·" if experiment.decay else "η",
         pull=pull,
         bracketed_pull=bracketed_pull,
@@ -50,16 +51,18 @@ def rule_of(experiment: Experiment, separated: bool = True) -> str:
 
 def strength_of(experiment: Experiment) -> str:
     """Return its λ as scikit-learn would be told it, where some estimator matches its cost."""
-    if experiment.cost not in COUNTERPARTS or not experiment.uses("l2") or not len(experiment.data):
+    matched = experiment.cost in COUNTERPARTS and experiment.model.linear
+    if not (matched and experiment.uses("l2") and len(experiment.data)):
         return ""
     return call_for(experiment.problem, separable=True).phrase
 
 
 def _solution(experiment: Experiment) -> str:
-    left = "X′C" if experiment.balanced else "X′"
+    X = "X" if experiment.model.linear else "H"
+    left = f"{X}′C" if experiment.balanced else f"{X}′"
     if experiment.l2:
-        return f"({left}X + n·λ·I₀)⁻¹ {left}y"
-    return f"({left}X)⁻¹ {left}y" if experiment.balanced else "X⁺ y"
+        return f"({left}{X} + n·λ·I₀)⁻¹ {left}y"
+    return f"({left}{X})⁻¹ {left}y" if experiment.balanced else f"{X}⁺ y"
 
 
 def constants_of(experiment: Experiment) -> dict[str, str]:
@@ -68,7 +71,7 @@ def constants_of(experiment: Experiment) -> dict[str, str]:
     for name, setting in NUMBERS.items():
         value = getattr(experiment, name)
         turned_off = setting.optional and value == setting.default
-        if experiment.algorithm is SCIKIT_LEARN:
+        if experiment.algorithm.calls_library:
             turned_off = False  # the call's C or alpha comes from λ, even where that is 0
         if setting.symbol and not setting.whole and experiment.uses(name) and not turned_off:
             said[name] = setting.phrase(value)
@@ -99,6 +102,10 @@ _CLASSICS = (
 
 def classic_name(experiment: Experiment) -> Message | None:
     """Return the name that textbooks give to this pair of a cost and an algorithm, if any."""
+    if experiment.hidden and experiment.one_step:
+        return Message("Extreme learning machine")
+    if experiment.hidden:
+        return Message("Backpropagation")
     for title, cost, algorithms, needs_l2 in _CLASSICS:
         paired = experiment.cost == cost and experiment.algorithm in algorithms
         if paired and (experiment.l2 or not needs_l2):

@@ -35,7 +35,7 @@ def replay(
 
 @lru_cache(maxsize=2)
 def _order(experiment: Experiment, epoch: int) -> Indices:
-    if not experiment.uses("seed"):
+    if not experiment.shuffles:
         return np.arange(len(experiment.data))
     return Shuffler(experiment.seed).order(len(experiment.data), epoch)
 
@@ -67,19 +67,19 @@ def work_out(experiment: Experiment, epoch: int, index: int, replayed: Replay) -
     design, cost, size = experiment.design, experiment.cost, experiment.points_per_update
     problem, rate = experiment.problem, experiment.sgd.rate_in(epoch)
     batch = _order(experiment, epoch)[index * size : (index + 1) * size]
-    raw = replayed.states[index : index + 2].reshape(2, -1, design.X.shape[1])
+    raw = replayed.states[index : index + 2].reshape(2, -1, experiment.weight_count)
     before, after = ([*state] for state in experiment.denoise(raw))
     rows, labels = design.X[batch], design.y[batch]
     scores = design.scores(before[0], rows)
     with np.errstate(all="ignore"):
-        errors = cost.error_term(labels, rows @ raw[0, 0]) + 0.0
+        errors = cost.error_term(labels, design.model.scores(rows, raw[0, 0])) + 0.0
         by_pencil = cost.error_term(
             labels, np.where(abs(abs(scores) - 1) < 1e-12, scores.round(), scores)
         )
         on_a_kink = not np.allclose(errors, by_pencil, atol=1e-6, equal_nan=True)
     working = experiment.algorithm.working(experiment.trainer, rate, before, after)
     factor = rate if working.times_rate else 1.0
-    importances = problem.importance(labels)
+    importances, slopes = problem.importance(labels), design.model.slopes(rows, before[0])
     return Update(
         epoch + 1,
         index + 1,
@@ -91,7 +91,7 @@ def work_out(experiment: Experiment, epoch: int, index: int, replayed: Replay) -
         importances,
         rate,
         working,
-        terms=factor * (importances * errors)[:, np.newaxis] * rows + 0.0,
+        terms=factor * (importances * errors)[:, np.newaxis] * slopes + 0.0,
         shrinkage=factor * problem.shrinkage(len(batch), before[0]) + 0.0,
         before=before[0],
         after=after[0],
@@ -107,13 +107,12 @@ def _rests_in_any_order(run: Run, epoch: int) -> bool:
     experiment = run.experiment
     if not experiment.algorithm.understood or (run.states[epoch] != run.states[epoch + 1]).any():
         return False
-    if not experiment.uses("seed"):
+    if not experiment.shuffles:
         return True
-    w, design = run.weights[epoch], experiment.design
+    w = run.weights[epoch]
     if experiment.points_per_update == 1 and not experiment.algorithm.memory:
         return True
-    shrinks = experiment.l2 and w[1:].any()
-    return not (shrinks or experiment.cost.error_term(design.y, design.X @ w).any())
+    return not (experiment.problem.shrinkage(1, w).any() or experiment.error_terms(w).any())
 
 
 def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | None]:
@@ -121,7 +120,7 @@ def find_change(run: Run, cursor: Cursor, direction: int) -> Iterator[Cursor | N
 
     With none left, it is the end of the run or its start.
     """
-    per_epoch, d = run.experiment.updates_per_epoch, len(run.experiment.start)
+    per_epoch, d = run.experiment.updates_per_epoch, run.experiment.weight_count
     here = cursor.count(per_epoch)
     # The epoch that is still in training can be replayed too.
     epochs = min(run.epochs + (not run.finished), run.experiment.last_epoch)
@@ -154,7 +153,7 @@ def changes_by_epoch(run: Run) -> Indices | None:
 
 def count_changes(experiment: Experiment, start: tuple[float, ...]) -> Iterator[Indices]:
     """Count for each epoch so far how many of its updates moved the weights."""
-    per_epoch, d = experiment.updates_per_epoch, len(experiment.start)
+    per_epoch, d = experiment.updates_per_epoch, experiment.weight_count
     counts, done, last = np.zeros(experiment.epochs, np.intp), 0, np.array(start)
     for rows in experiment.algorithm.after_each_update(
         experiment, last, 0, experiment.epochs * per_epoch

@@ -70,7 +70,7 @@ class Run:
 
     @property
     def weights(self) -> Floats:
-        return self.states[:, : len(self.experiment.start)]
+        return self.states[:, : self.experiment.weight_count]
 
     @property
     def stopped_early(self) -> bool:
@@ -93,12 +93,12 @@ class Run:
 
 def train(experiment: Experiment) -> Iterator[Run | None]:
     """It yields None only while a user's class has yet to give its start."""
-    size, d = experiment.last_epoch + 1, len(experiment.start)
+    size, d = experiment.last_epoch + 1, experiment.weight_count
     states = np.zeros((size, d * (1 + len(experiment.algorithm.memory))))
     costs, mistakes, count, failure = np.empty(size), np.empty(size, np.intp), 0, None
     held_costs, held_mistakes, blew_up = np.zeros(size), np.zeros(size, np.intp), False
     held = experiment.data.held_count
-    stride = max(1, _SCORED // max(1, held))
+    stride = max(1, _SCORED // max(1, held * (experiment.hidden or 1)))
 
     def so_far(finished: bool) -> Run:
         arrays = states[:count], costs[:count], mistakes[:count]
@@ -128,6 +128,6 @@ def train(experiment: Experiment) -> Iterator[Run | None]:
     except InputError as error:
         failure = error
     if count == 0:
-        score(np.append(experiment.start, np.zeros(states.shape[1] - d))[np.newaxis])
+        score(np.append(experiment.initial_weights, np.zeros(states.shape[1] - d))[np.newaxis])
         count = 1
     yield so_far(finished=True)

@@ -4,7 +4,7 @@ Its range, its flag, its field in the window, its part in a run's name, its swee
 argument that it fills all follow from that declaration.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..i18n.language import Message, number, tr, vector, whole
 from ..plumbing.limits import check_names, check_range
 
 MAX_WEIGHT = 1e100
+_MOST_LISTED = 6  # start weights in the name of a run
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Setting:
     optional: bool = False  # its default turns it off, and so goes without saying
     particular: bool = False  # few algorithms have it; its flag picks one, and its field comes then
     of_problem: bool = False  # it changes the cost, so an algorithm that ignores it turns it off
+    of_model: bool = False  # it describes the model, which has a control of its own
     plural: Message | None = None  # where Compare always offers to vary it
     name: str = ""  # of the experiment's field, the flag and the file's field
 
@@ -85,14 +87,41 @@ class Switch(Setting):
         return str(self.on if value else self.off)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    """A setting that is one of a few names."""
+
+    titles: Mapping[str, Message]
+
+    def check(self, value: str) -> None:
+        check_names((value,), self.titles)
+
+    def phrase(self, value: str) -> str:
+        return str(self.titles[value])
+
+
+class Units(Number):
+    """The number of hidden units, or None for one neuron."""
+
+    def phrase(self, value: float | None) -> str:
+        if value is None:
+            return tr("one neuron")
+        return tr("1 unit") if value == 1 else tr("{count} units", count=int(value))
+
+
 class Start(Setting):
-    """The start has a weight for the bias, for x1 and x2, and for each extra feature."""
+    """The weights that training starts from. A network with none draws them from the seed."""
 
     def check(self, value: tuple[float, ...]) -> None:
         for weight in value:
             check_range(Message("Each start weight"), weight, -MAX_WEIGHT, MAX_WEIGHT)
 
     def phrase(self, value: tuple[float, ...]) -> str:
+        if not value:
+            return tr("random start")
+        if len(value) > _MOST_LISTED:
+            alike = len(set(value)) == 1
+            return tr("from all {weight}", weight=value[0]) if alike else tr("chosen start")
         telling = value if any(value[3:]) else value[:3]
         return tr("from {weights}", weights=vector(map(number, telling)))
 

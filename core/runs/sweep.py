@@ -33,7 +33,10 @@ def check_count(count: int) -> None:
 
 
 def sweepable(experiment: Experiment) -> dict[str, Setting]:
-    return {**SWEEPABLE, **experiment.algorithm.own_numbers}
+    """Return the settings that can be swept. A network's seeds take the place of its starts."""
+    left_out = "start" if experiment.hidden else "hidden"
+    ours = {name: setting for name, setting in SWEEPABLE.items() if name != left_out}
+    return ours | experiment.algorithm.own_numbers
 
 
 def counterpart(experiment: Experiment, name: str) -> str:
@@ -53,6 +56,8 @@ def value_of(experiment: Experiment, name: str) -> Any:
 def with_value(experiment: Experiment, name: str, value: Any) -> Experiment:
     if name not in SETTINGS:
         return replace(experiment, algorithm=experiment.algorithm.with_own_number(name, value))
+    if name == "hidden":
+        return replace(experiment, hidden=value, start=())  # a start fits only one size
     return replace(experiment, **{name: value})
 
 
@@ -108,12 +113,13 @@ def _rounded(setting: Number, value: float) -> float:
 
 def _other_starts(experiment: Experiment) -> list[tuple[float, ...]]:
     """Return lines that pass near the middle of the points, and face every way."""
-    features, starts = experiment.design.X[:, 1:3], []
+    count = experiment.data.feature_count
+    features, starts = experiment.design.X[:, 1 : 1 + count], []
     middle, sizes = features.mean(axis=0), stability.column_sizes(features - features.mean(axis=0))
-    shifts = np.random.RandomState(0).uniform(-0.4, 0.4, (_USUAL_COUNT - 1, 2))
+    shifts = np.random.RandomState(0).uniform(-0.4, 0.4, (_USUAL_COUNT - 1, count))
     for turn, shift in enumerate(shifts):
         angle = 2 * np.pi * (turn + 0.5) / len(shifts)
-        normal = np.round([np.cos(angle), np.sin(angle)], 3) / sizes
+        normal = np.round([np.cos(angle), np.sin(angle)], 3)[:count] / sizes
         bias = -normal @ (middle + shift * sizes) if experiment.bias else 0.0
         starts.append(tidy_weights(np.r_[bias, normal, np.zeros(len(experiment.extras))], 4))
     return starts

@@ -16,9 +16,7 @@ from .scene import MOST_KEPT, Scene
 def settings_to_vary(experiment: Experiment) -> list[Setting]:
     """Return those that Compare always offers, and then any other that this run uses."""
     settings = sweep.sweepable(experiment)
-    usual = [
-        sweep.counterpart(experiment, name) for name, each in sweep.SWEEPABLE.items() if each.plural
-    ]
+    usual = [sweep.counterpart(experiment, name) for name, each in settings.items() if each.plural]
     others = [name for name in settings if name not in usual and experiment.uses(name)]
     return [settings[name] for name in (*usual, *others)]
 
@@ -29,6 +27,8 @@ def with_algorithms(scene: Scene) -> Scene:
     own = single.experiment.algorithm
     cost = WIDROW_HOFF if single.experiment.cost.only_measures else single.experiment.cost
     able = [each for each in ALGORITHMS.values() if each.can_train(cost)]
+    if single.experiment.hidden:
+        able = [each for each in able if each.takes_model]
     if own not in able:
         able = [own, *able][:MOST_KEPT]
     # Each takes its own usual batch, or momentum would inherit that of the chosen run.
@@ -52,6 +52,7 @@ def _using(scene: Scene, name: str) -> Scene:
     for changes in (
         {},
         {"shuffle": True},
+        {"start": ()} if scene.experiment.hidden else {},
         {"algorithm": FULL_BATCH},
         {"algorithm": ONE_POINT, "shuffle": True},
     ):
@@ -64,7 +65,7 @@ def _using(scene: Scene, name: str) -> Scene:
 def _telling(scene: Scene) -> Outcome:
     """Return the outcome in which its runs are likeliest to differ."""
     run = scene.experiment
-    if not run.knows_its_cost:
+    if not (run.knows_its_cost and run.problem.has_known_minimum):
         return "mistakes"
     if scene.swept_setting.of_problem:
         return "mistakes" if scene.tested else "cost"

@@ -33,7 +33,7 @@ def with_runs(
         if swept in sweep.sweepable(runs[chosen]):
             varied, chosen = sweep.around(runs, chosen, swept)
             runs = tuple(varied)
-        if len(runs) == 1 or not runs[chosen].uses(swept):
+        if len(runs) == 1 or not _can_vary(runs[chosen], swept):
             runs, chosen, changes["swept"] = (runs[chosen],), 0, ""
     old, new, view, cursor = scene.experiment, runs[chosen], scene.view, scene.cursor
     view = replace(view, formula=new.cost.formula or view.formula)
@@ -52,6 +52,10 @@ def with_runs(
     if gone:
         after = with_view(after, stage=tuple(name for name in view.stage if name not in gone))
     return after
+
+
+def _can_vary(run: Experiment, name: str) -> bool:
+    return name in sweep.sweepable(run) and run.uses(name)
 
 
 def with_runs_of(scene: Scene, other: Scene) -> Scene:
@@ -106,10 +110,33 @@ def with_settings(scene: Scene, **changes: Any) -> Scene:
             changes.setdefault("batch_size", old.points_per_update)
         elif not algorithm.usual_batch or (old.batch_size or 0) >= len(old.data):
             changes.setdefault("batch_size", None)
-    new = replace(old, **changes)
-    if new.balanced != old.balanced and "rate" not in changes:
-        new = _keeping_safe(old, new)
-    return with_experiment(scene, new)
+    if old.hidden and not changes.get("algorithm", algorithm).takes_model:
+        old = _remodelled(old, None)
+    return with_experiment(scene, replace(old, **changes))
+
+
+def with_model(scene: Scene, hidden: int | None, activation: str | None = None) -> Scene:
+    """Give the chosen run a hidden layer of so many units, or with None make it one neuron."""
+    if scene.swept == "hidden" and hidden != scene.experiment.hidden:
+        scene = alone(scene)
+    if hidden and not scene.experiment.algorithm.takes_model:
+        scene = with_settings(scene, algorithm=FULL_BATCH)
+    run = _remodelled(scene.experiment, hidden)
+    return with_experiment(scene, replace(run, activation=activation or run.activation))
+
+
+def _remodelled(old: Experiment, hidden: int | None) -> Experiment:
+    """Change the model, which needs a start of its own. A rate that LossLab chose follows it."""
+    if hidden == old.hidden:
+        return old
+    new = replace(old, hidden=hidden, start=(), bias=True)
+    if old.hidden and hidden:
+        return new
+    was_usual, usual = set_up(old.data, old), set_up(old.data, new)
+    if (new.extras, new.standardise) != (usual.extras, usual.standardise):
+        return _keeping_safe(old, new)
+    rate = usual.rate if old.rate == was_usual.rate else old.rate
+    return replace(new, start=usual.start, rate=rate)
 
 
 def with_cost_named(scene: Scene, name: str) -> Scene:
@@ -118,6 +145,8 @@ def with_cost_named(scene: Scene, name: str) -> Scene:
 
 def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
     """Go back to epoch 0 too, where the new start can be seen."""
+    if scene.swept == "hidden":  # a start fits only one size
+        scene = alone(scene)
     run = scene.experiment
     if run.takes("start"):
         started = with_settings(scene, start=start)
@@ -139,18 +168,20 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
             return single
         return with_view(swept, side=scene.view.side, stage=scene.view.stage)
 
-    def differs(trait: Callable[[Experiment], object]) -> bool:
-        return len(set(map(trait, scene.experiments))) > 1
-
     def moved(old: Experiment) -> Experiment:
+        def differs(trait: Callable[[Experiment], object]) -> bool:
+            alike = (run for run in scene.experiments if run.model == old.model)
+            return len(set(map(trait, alike))) > 1
+
         new = set_up(data, old)
-        if differs(lambda run: run.start[:3]):
-            new = replace(new, start=old.start[:3])
+        same_features = data.feature_count == old.data.feature_count
+        if same_features and differs(lambda run: run.with_extras(()).start):
+            new = replace(new, start=old.with_extras(()).start)
         if differs(lambda run: run.standardise):
             new = replace(new, standardise=old.standardise)
         if differs(lambda run: run.bias):
             new = replace(new, bias=old.bias)
-        if differs(lambda run: run.extras):
+        if same_features and differs(lambda run: run.extras):
             new = _keeping_safe(new, new.with_extras(old.extras))
         return replace(new, rate=old.rate) if differs(lambda run: run.rate) else new
 
@@ -263,7 +294,7 @@ def _of_sweep(before: Scene, after: Scene) -> Message | None:
     """Return what to say of a sweep that has begun or ended."""
     old, new = before.experiment, after.experiment
     if not after.swept:
-        if new.uses(before.swept):
+        if _can_vary(new, before.swept):
             return None
         what = before.swept_setting.title
         return Message("The sweep has ended: “{what}” changes nothing in this run.", what=what)
@@ -279,6 +310,23 @@ def _of_sweep(before: Scene, after: Scene) -> Message | None:
     return None
 
 
+def _of_model(before: Scene, after: Scene) -> Message | None:
+    """Return what else changed in a run that became a network, or ceased to be one."""
+    old, new = before.experiment, after.experiment
+    same_run = (before.chosen, old.data) == (after.chosen, new.data)
+    if not same_run or len(before.experiments) != len(after.experiments):
+        return None
+    if old.model.linear == new.model.linear:
+        return None
+    said = []
+    if new.algorithm != old.algorithm:
+        name = (old if new.hidden else new).algorithm.title
+        said.append(Message("{name} cannot train a hidden layer.", name=name))
+    if new.rate != old.rate and new.uses("rate"):
+        said.append(Message("The rate is now {rate}, to suit this model.", rate=new.rate))
+    return joined(*said) if said else None
+
+
 def side_effect(before: Scene, after: Scene) -> Message | None:
     """Return what the user should know of an edit, beyond what it plainly did."""
     old, new = before.experiment, after.experiment
@@ -291,6 +339,8 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
         return said
     if after.kept and after.experiments[:-1] in (before.experiments, (old,)) and old == new:
         return Message("Kept. Change the rate, the algorithm or anything else to run it beside.")
+    if said := _of_model(before, after):
+        return said
     if before.user_classes or after.user_classes:
         return None
     if before.kept and len(before.experiments) != len(after.experiments):

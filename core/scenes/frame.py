@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, Protocol
 
 from ..i18n.language import Message, joined
@@ -104,7 +105,8 @@ def _changes(run: Run, fetch: Fetch) -> Indices | None:
 
 def same_features(first: Experiment, second: Experiment) -> bool:
     """Say whether their weights mean the same, and so can share one weight space."""
-    return (first.extras, first.standardise) == (second.extras, second.standardise)
+    meaning = attrgetter("extras", "standardise", "model")
+    return bool(meaning(first) == meaning(second))
 
 
 def compose(scene: Scene, fetch: Fetch, previews: bool = True) -> Frame:
@@ -218,7 +220,7 @@ def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:
         replayed = fetch(replay, experiment, epoch, tuple(run.states[epoch]))
         if replayed is not None and index + 1 < len(replayed.states):
             update = work_out(experiment, epoch, index, replayed) if worked else None
-            weights = replayed.states[index + 1, : len(experiment.start)]
+            weights = replayed.states[index + 1, : experiment.weight_count]
             return Trace(run, cursor, experiment.denoise(weights), update)
     return Trace(run, Cursor(cursor.epoch), experiment.denoise(run.weights[cursor.epoch]))
 

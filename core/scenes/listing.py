@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..i18n.language import InputError
 from ..runs.experiment import Experiment
-from ..runs.loop_code import import_lines, indented, training_lines
+from ..runs.loop_code import calls_error_term, import_lines, indented, training_lines
 from ..usercode.course import cost_listing, narrowed
 from ..usercode.remote import carried
 from ..usercode.source import ClassName, CodeError
@@ -65,8 +65,11 @@ def _jump(experiment: Experiment) -> list[str]:
 
 
 def _descent(experiment: Experiment) -> list[str]:
+    called = "gradient = self.cost.get_gradient"
+    if calls_error_term(experiment):
+        called = "error_term = self.cost.error_term"
     body = [
-        "gradient = self.cost.get_gradient",
+        called,
         *training_lines(experiment, w="self.w_", rate="self.rate", epochs="self.max_iter"),
         "return self.w_",
     ]

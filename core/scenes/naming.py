@@ -66,8 +66,9 @@ def _traits(run: Experiment, files: dict[object, str]) -> _Traits:
 
 
 def _differs(traits: _Traits, other: _Traits, name: str) -> bool:
-    if name == "start" and name in other and traits["bias"] != other["bias"]:
-        return False  # switching the bias off changes the start too, and is named already
+    causes = ("bias", "hidden")  # either changes the start too, and is named already
+    if name == "start" and name in other and any(traits.get(c) != other.get(c) for c in causes):
+        return False
     return name not in other or other[name].value != traits[name].value
 
 

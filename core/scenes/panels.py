@@ -57,7 +57,7 @@ class WeightsState(PanelState):
             raise InputError(Message("The range of the axes is empty or too large."))
 
     def after(self, old: Experiment, new: Experiment) -> Self:
-        if replace(new, start=old.start, extras=old.extras) != old:
+        if replace(new, start=(), extras=()) != replace(old, start=(), extras=()):
             return replace(self, weight_bounds=None)
         return self
 

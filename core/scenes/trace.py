@@ -118,7 +118,10 @@ class Trace:
         odds = self.experiment.cost.log_odds
         if not odds:
             return None
-        scores = (self.class_weights if self.classes else np.outer((-1, 1), self.weights)) @ x
+        weights = self.class_weights if self.classes else self.weights
+        scores = self.experiment.model.scores(x[np.newaxis], weights)[..., 0]
+        if not self.classes:
+            scores = np.array([-scores, scores])
         return float(probabilities(odds * scores)[of])
 
     @cached_property

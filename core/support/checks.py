@@ -1,6 +1,7 @@
-"""These check what a program passes to the training algorithms, with errors for its programmer."""
+"""Checks of what a program passes to the recipe, with errors for its programmer."""
 
 import math
+from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
@@ -56,18 +57,23 @@ def share(name: str, value: Any) -> float:
     return float(value)
 
 
-def descent(learning_rate: float, max_iter: int, batch_size: int | None, decay: float) -> None:
-    at_least("learning_rate", learning_rate, 0)
-    if learning_rate == 0:
-        raise ValueError("learning_rate must be above 0.")
+def one_of(name: str, value: Any, known: Collection[str]) -> None:
+    if not (isinstance(value, str) and value in known):
+        raise ValueError(f"{name} must be one of {', '.join(known)}, not {value!r}.")
+
+
+def descent(learning_rate: Any, max_iter: int, batch_size: int | None, decay: float) -> None:
+    is_number = isinstance(learning_rate, Real) and 0 < float(learning_rate) < math.inf
+    if not (is_number or learning_rate == "auto"):
+        raise ValueError(f'learning_rate must be above 0, or "auto", not {learning_rate!r}.')
     at_least("max_iter", max_iter, 0, whole=True)
     at_least("decay", decay, 0)
     if batch_size is not None:
         at_least("batch_size", batch_size, 1, whole=True)
 
 
-def start(initial_weights: ArrayLike | None, count: int) -> Floats:
-    w = np.zeros(count) if initial_weights is None else np.array(initial_weights, dtype=float)
+def start(initial_weights: ArrayLike, count: int) -> Floats:
+    w = np.array(initial_weights, dtype=float)
     if w.shape != (count,) or not np.isfinite(w).all():
         raise ValueError(f"initial_weights must be {count} finite numbers, bias first.")
     return w

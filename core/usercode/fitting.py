@@ -14,7 +14,8 @@ import numpy as np
 
 from ..algorithms import SGD
 from ..i18n.language import Message
-from ..support import descent, review
+from ..runs import stepping
+from ..support import review
 from ..support.arrays import Floats, spread_over
 from . import library_models, lines
 from .lines import Reading
@@ -106,7 +107,7 @@ def watched(training: UserTraining, plan: Plan) -> Steps:
             model, train = make()
             if isinstance(model, SGD) and type(model).get_w is SGD.get_w and not call.one_hot:
                 problem = model.problem(*call.data(training.X, training.classes, 2))
-                states = np.vstack(list(descent.after_each_epoch(model, problem)))
+                states = np.vstack(list(stepping.after_each_epoch(model, problem)))
                 return Steps(states[:, np.newaxis, :d], reading=plan.reading)
             recorder.begin(_reader(plan.live, model))
             try:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..algorithms import SGD, Problem
+from ..runs import stepping
 from ..support import descent, review
 from ..support.arrays import Floats
 from .definitions import define
@@ -46,10 +47,10 @@ class Order(NamedTuple):
 def replayed_from_the_start(
     sgd: SGD, problem: Problem, _state: Floats, epoch: int, count: int
 ) -> Iterator[Floats]:
-    """Do as `descent.after_each_update`, for a cost that remembers its earlier calls."""
-    start = next(descent.after_each_epoch(sgd, problem))[0]
+    """Do as `stepping.after_each_update`, for a cost that remembers its earlier calls."""
+    start = next(stepping.after_each_epoch(sgd, problem))[0]
     skipped = epoch * descent.updates_per_epoch(sgd, problem)
-    for rows in descent.after_each_update(sgd, problem, start, 0, skipped + count):
+    for rows in stepping.after_each_update(sgd, problem, start, 0, skipped + count):
         yield rows[skipped:]
         skipped = max(0, skipped - len(rows))
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..algorithms import SGD, Problem
 from ..i18n.language import Message
+from ..runs import stepping
 from ..runs.cost_list import Cost
-from ..support import descent
 from ..support.arrays import Floats
 from . import remote, running
 from .probing import Profile
@@ -82,7 +82,7 @@ class UserCost(Cost):
     def run(
         self, job: Callable[..., Iterator[Floats]], sgd: SGD, problem: Problem, *more: Any
     ) -> Iterator[Floats]:
-        if job is descent.after_each_update and not self.profile.repeatable:
+        if job is stepping.after_each_update and not self.profile.repeatable:
             job = running.replayed_from_the_start
         return remote.rows_from(running.Order(self.named, job, sgd, problem, more))
 

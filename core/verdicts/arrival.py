@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..runs.experiment import SETTINGS
 from ..runs.run import Run
 from ..support.arrays import Mask
 from .optimum import find_minimum
@@ -19,18 +20,18 @@ class Arrivals(NamedTuple):
 
 def arrivals(runs: tuple[Run, ...]) -> Iterator[Arrivals | None]:
     """The runs have finished, and differ in one setting."""
-    lowest: dict[float, float | None] = {}  # by λ, since no other number changes the problem
+    lowest: dict[object, float | None] = {}
     for run in runs:
         experiment = run.experiment
-        if experiment.l2 not in lowest:
+        if _problem_of(run) not in lowest:
             telling = not (experiment.cost.scale_free or run.failure)
             found = find_minimum(experiment, run.weights[0]) if telling else None
-            lowest[experiment.l2] = found.cost if found else None
+            lowest[_problem_of(run)] = found.cost if found else None
             yield None
     at_minimum = any(cost is not None for cost in lowest.values())
     epochs: list[int | None] = []
     for run in runs:
-        cost = lowest[run.experiment.l2]
+        cost = lowest[_problem_of(run)]
         if run.diverged or run.failure or (at_minimum and cost is None):
             epochs.append(None)
         elif cost is None:
@@ -38,6 +39,11 @@ def arrivals(runs: tuple[Run, ...]) -> Iterator[Arrivals | None]:
         else:
             epochs.append(_since(run.costs - cost <= _NEAR * max(abs(cost), 1e-7)))
     yield Arrivals(tuple(epochs), at_minimum)
+
+
+def _problem_of(run: Run) -> object:
+    """Return the values of the settings that change what is minimised."""
+    return tuple(getattr(run.experiment, name) for name, s in SETTINGS.items() if s.of_problem)
 
 
 def _since(there: Mask) -> int | None:

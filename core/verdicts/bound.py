@@ -11,12 +11,14 @@ from ..runs.experiment import Experiment
 from ..runs.replay import count_changes
 from ..runs.run import Run, result_of
 from ..support.arrays import Floats, Indices
-from .optimum import pulls_at
+from .optimum import inseparable, pulls_at, separable
 
 
 def is_one_point_perceptron(experiment: Experiment) -> bool:
     """Say whether each mistake alone adds the same multiple of y·x to w, and nothing else does."""
-    if experiment.l2 or experiment.decay or experiment.balanced or experiment.algorithm.memory:
+    if experiment.decay or experiment.balanced or experiment.algorithm.memory:
+        return False
+    if experiment.problem.regularised or not experiment.model.linear:
         return False
     one_at_a_time = experiment.points_per_update == 1 and not experiment.one_step
     if not (experiment.algorithm.understood and one_at_a_time and experiment.cost.ready):
@@ -31,7 +33,8 @@ class Bound:
     """These are the theorem's two lengths. Both count the bias's coordinate of x."""
 
     radius: float  # R, the largest ‖x‖
-    margin: float = 0.0  # γ, or 0 where no line was found that separates the points
+    separable: bool
+    margin: float = 0.0  # γ, or 0 where none was found
     direction: Floats | None = None  # the unit w that gives every point that margin
 
     @property
@@ -52,12 +55,12 @@ def bound_of(design: Design) -> Bound:
     system, wanted = np.vstack([rows.T, np.ones(len(rows))]), np.eye(rows.shape[1] + 1)[-1]
     residual = system @ nnls(system, wanted)[0] - wanted
     if residual[-1] > -1e-11:
-        return Bound(radius)
+        return Bound(radius, separable(design))
     w = -residual[:-1] / residual[-1]
     if (rows @ w).min() <= 0.999:
-        return Bound(radius)
+        return Bound(radius, separable(design))
     length = float(np.linalg.norm(w))
-    return Bound(radius, radius / length, w / length)
+    return Bound(radius, True, radius / length, w / length)
 
 
 def find_bound(design: Design) -> Iterator[Bound]:
@@ -88,8 +91,10 @@ def about_updates(counts: Indices) -> Message:
 
 
 def about_bound(experiment: Experiment, bound: Bound) -> Message:
+    if bound.updates is None and bound.separable:
+        return Message("The margin γ is too narrow to measure, so the bound (R/γ)² is not known.")
     if bound.updates is None:
-        return Message("There is no bound (R/γ)²: no line was found that separates the points.")
+        return Message("{none}, so there is no bound (R/γ)².", none=inseparable(experiment))
     if any(experiment.start):
         return Message("The bound (R/γ)² needs a start of 0.")
     return Message("The bound (R/γ)² is {bound}.", bound=Precise(bound.updates, 4))

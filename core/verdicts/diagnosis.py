@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.features import EXTRA_FACTORS
+from ..data.features import extras_for
 from ..i18n.language import Message, Precise, joined
-from ..runs.algorithm_list import SCIKIT_LEARN
 from ..runs.experiment import Experiment
 from ..runs.run import Run
 from ..support import descent
-from . import fixes, trend
+from . import fixes, no_minimum, trend
 from .fixes import unscaled
 from .from_outside import by_mistakes, cycles_within_epochs
 from .optimum import (
@@ -20,6 +19,7 @@ from .optimum import (
     falls_for_ever,
     find_lowest,
     find_minimum,
+    inseparable,
     pulls_at,
     pulls_for_ever,
     separable,
@@ -27,13 +27,15 @@ from .optimum import (
 from .solution import judge_solution
 from .verdict import Kind, Verdict
 
+_TINY_SCORE = 0.1
+
 
 def diagnose(run: Run) -> Verdict:
-    """The first rule that matches wins."""
+    """Return the verdict of the first rule that matches."""
     experiment, design = run.experiment, run.experiment.design
     if run.failure:
         return Verdict(Kind.FAILED, run.failure.message, fault=True)
-    if experiment.algorithm is SCIKIT_LEARN:
+    if experiment.algorithm.calls_library:
         return judge_solution(run)
     # An algorithm that subtracts a textbook's gradient makes no mistake, unless the run says so.
     subtracted = experiment.cost.uphill and not experiment.algorithm.descends
@@ -41,6 +43,9 @@ def diagnose(run: Run) -> Verdict:
         return by_mistakes(run)
     if not experiment.algorithm.understood:
         return _seen_from_outside(run)
+    if experiment.one_step and experiment.hidden:
+        cause = Message("The pseudo-inverse solves the output neuron. The units stay as drawn.")
+        return no_minimum.with_fault_of_units(run, Verdict(Kind.SETTLED, cause))
     if experiment.one_step:
         return _settled(run, Message("The pseudo-inverse jumps straight to the minimum."))
     w = experiment.denoise(run.weights[-1])
@@ -48,19 +53,44 @@ def diagnose(run: Run) -> Verdict:
         return recovering
     if descent.has_diverged(experiment.sgd, experiment.problem, run.weights):
         return _diverged(run)
-    pulls = experiment.cost.error_term(design.y, design.X @ run.weights[-1])
-    if experiment.l2 == 0 and not pulls.any():
-        return _unpulled(run)
+    if not (experiment.problem.regularised or experiment.error_terms(run.weights[-1]).any()):
+        return no_minimum.with_fault_of_units(run, _unpulled(run))
+    if not experiment.problem.has_known_minimum:
+        return _with_no_known_minimum(run)
     if falls_for_ever(experiment, w) or (experiment.cost.flaw and not experiment.cost.repairs):
         return _growing(run)
     if experiment.cost.scale_free:
-        return _unsettled_perceptron(run)
+        return _explaining_tiny_cost(run, _unsettled_perceptron(run))
     lowest = find_lowest(experiment, w)
     if lowest and lowest.finite:
         return _beside(run, lowest)
     if pulls_for_ever(experiment):
         return _growing(run)
     return _beside(run, lowest) if lowest else _under_way(run, 0.0) or _cycling(run)
+
+
+def _with_no_known_minimum(run: Run) -> Verdict:
+    experiment = run.experiment
+    if experiment.cost.flaw:
+        kind = Kind.GROWING if trend.keeps_falling(run) else no_minimum.by_trend(run).kind
+        return Verdict(kind, experiment.cost.flaw, fixes.repair_cost, fault=True)
+    verdict = _explaining_tiny_cost(run, no_minimum.by_trend(run))
+    return no_minimum.with_fault_of_units(run, verdict)
+
+
+def _explaining_tiny_cost(run: Run, verdict: Verdict) -> Verdict:
+    """Explain a cost near 0 beside many mistakes, which a cost with no margin allows."""
+    experiment, count = run.experiment, int(run.mistakes[-1])
+    scores = experiment.design.scores(run.weights[-1])
+    many = count >= len(scores) / 10
+    if not (experiment.cost.scale_free and many and np.abs(scores).mean() < _TINY_SCORE):
+        return verdict
+    why = Message(
+        "The cost is only {cost} with {count} wrong, because small weights make every score small.",
+        cost=Precise(float(run.costs[-1]), 2),
+        count=count,
+    )
+    return replace(verdict, cause=joined(verdict.cause, why))
 
 
 def _seen_from_outside(run: Run) -> Verdict:
@@ -127,17 +157,18 @@ def _beside(run: Run, lowest: Minimum) -> Verdict:
     experiment, level = run.experiment, trend.final_level(run)
     scale, cost = max(abs(lowest.cost), 1e-7), Precise(round(lowest.cost, 9), 4)
     noisy = experiment.updates_per_epoch > 1 or not experiment.cost.smooth
+    hovering = Message("The cost hovers near its minimum, {cost}; such noise is normal.", cost=cost)
     if max(level, run.costs[-1]) - lowest.cost <= 0.01 * scale:
-        cause = _at_minimum(max(level, run.costs[-1]), lowest)
+        late = run.costs[-max(1, run.epochs // 10) :]
+        hovers = noisy and late.max() - lowest.cost > 0.01 * scale and (np.diff(late) > 0).any()
     elif under_way := _under_way(run, lowest.cost):
         return under_way
-    elif noisy and level - lowest.cost <= 0.1 * scale:
-        cause = Message(
-            "The cost hovers near its minimum, {cost}; such noise is normal.", cost=cost
-        )
-    else:
+    elif not (hovers := noisy and level - lowest.cost <= 0.1 * scale):
         return _cycling(run)
-    return _settled(run, cause) if lowest.finite else _growing(run)
+    if not lowest.finite:
+        return _growing(run)
+    cause = hovering if hovers else _at_minimum(max(level, run.costs[-1]), lowest)
+    return replace(_settled(run, cause), hovers=bool(hovers))
 
 
 def _settled(run: Run, cause: Message) -> Verdict:
@@ -150,10 +181,10 @@ def _settled(run: Run, cause: Message) -> Verdict:
             better = Message("With a bias it could leave the origin, and would do better.")
             return Verdict(Kind.SETTLED, joined(cause, better), fixes.add_bias)
     elif poor and not experiment.extras:
-        curved = experiment.with_extras(tuple(EXTRA_FACTORS))
+        curved = experiment.with_extras(extras_for(experiment.data))
         best = best_fit(replace(curved, l2=0.0))
         if curved.mistakes_at(best) <= mistakes / 2 and not separable(experiment.design):
-            better = Message("No line separates these points, but a curve does better.")
+            better = Message("{none}, but a curve does better.", none=inseparable(experiment))
             return Verdict(Kind.SETTLED, joined(cause, better), fixes.add_curves)
     return Verdict(Kind.SETTLED, cause)
 
@@ -185,7 +216,7 @@ def _diverged(run: Run) -> Verdict:
         cause = Message("The formula is undefined or overflows on these points at the start.")
         return Verdict(Kind.DIVERGED, cause, fixes.standardise, fault=True)
     if blamed := _l2_to_blame(run):
-        return Verdict(Kind.DIVERGED, blamed, fixes.calm_l2, fault=True)
+        return Verdict(Kind.DIVERGED, blamed, fixes.for_l2_divergence, fault=True)
     if experiment.decay and not experiment.cost.formula:
         cause = Message(
             "Rate {rate} starts too high: the steps blew up before decay could bring it down.",
@@ -210,7 +241,7 @@ def _diverged(run: Run) -> Verdict:
             rate=rate,
             epoch=epoch,
         )
-    return Verdict(Kind.DIVERGED, cause, fixes.calm, fault=True)
+    return Verdict(Kind.DIVERGED, cause, fixes.for_divergence, fault=True)
 
 
 def _l2_to_blame(run: Run) -> Message | None:
@@ -254,7 +285,7 @@ def _recovering(run: Run) -> Verdict | None:
             rate=_told_apart(experiment.last_rate, limit),
             limit=_told_apart(limit, experiment.last_rate),
         )
-        return Verdict(Kind.CYCLING, cause, fixes.calm, fault=True)
+        return Verdict(Kind.CYCLING, cause, fixes.for_divergence, fault=True)
     if trend.is_past_its_peak(run) or (limit and experiment.rate > limit):
         cause = Message("The swings grew while the rate was high, and now they will die away.")
         return Verdict(Kind.CYCLING, cause, fixes.run_longer)
@@ -292,7 +323,7 @@ def _growing(run: Run) -> Verdict:
         cause = Message(
             "Harmless: the classes are separated, and larger weights only add confidence."
         )
-    return Verdict(Kind.GROWING, cause, None if experiment.l2 else fixes.add_l2)
+    return Verdict(Kind.GROWING, cause, None if experiment.problem.regularised else fixes.add_l2)
 
 
 def _under_way(run: Run, lowest: float) -> Verdict | None:
@@ -304,12 +335,12 @@ def _under_way(run: Run, lowest: float) -> Verdict | None:
             return _descending(run)
         if trend.swings_down(run, lowest) and not trend.never_rises(run):
             cause = Message("Momentum swings the cost up and down, but it is on its way down.")
-            return Verdict(Kind.DESCENDING, cause, fixes.damp)
+            return Verdict(Kind.DESCENDING, cause, fixes.for_swings)
         if trend.keeps_falling(run) or _crawls(run, lowest):
             return _descending(run)
     if must_converge and trend.has_momentum(experiment):
         cause = Message("Momentum swings the cost up and down, but the swings will die away.")
-        return Verdict(_unfinished(run), cause, fixes.damp)
+        return Verdict(_unfinished(run), cause, fixes.for_swings)
     return _descending(run) if must_converge else None
 
 
@@ -324,7 +355,7 @@ def _descending(run: Run) -> Verdict:
     cause = Message("The cost was still on its way down when the epochs ran out.")
     if run.epochs < trend.TOO_SHORT_TO_TELL:
         cause = Message("The run is too short to tell how it will end.")
-    elif fixes.has_stalled(run.experiment):
+    elif fixes.has_stalled(run.experiment) and trend.hardly_changes(run):
         cause = Message(
             "The rate has decayed to {rate}, so the cost now hardly falls.",
             rate=run.experiment.last_rate,
@@ -350,7 +381,7 @@ def _cycling(run: Run) -> Verdict:
             "Rate {rate} is too high: the steps keep jumping over the minimum.",
             rate=experiment.rate,
         )
-    return Verdict(Kind.CYCLING, cause, fixes.calm, fault=True)
+    return Verdict(Kind.CYCLING, cause, fixes.for_divergence, fault=True)
 
 
 def _will_separate(experiment: Experiment) -> bool:
@@ -361,9 +392,8 @@ def _will_separate(experiment: Experiment) -> bool:
     wrong = pulls_at(experiment, np.array([-FAR, -10.0]))
     right = pulls_at(experiment, np.geomspace(0.01, FAR, 50))
     bounded = (wrong > 0).all() and np.allclose(wrong[:, 0], wrong[:, 1], rtol=0.1)
-    return (
-        bool(bounded and (right >= 0).all()) and not experiment.l2 and separable(experiment.design)
-    )
+    pulled_back = experiment.problem.regularised or not (right >= 0).all()
+    return bool(bounded) and not pulled_back and separable(experiment.design)
 
 
 def _separating(run: Run) -> Verdict:
@@ -387,13 +417,9 @@ def _unsettled_perceptron(run: Run) -> Verdict:
         mend = fixes.add_bias if separable(replace(experiment, bias=True).design) else None
         return Verdict(Kind.CYCLING, cause, mend or fixes.separate_or_soften, fault=True)
     if not separable(experiment.design):
-        cause = Message("No line separates these points, so some mistake always pulls.")
-        if experiment.extras:
-            cause = Message(
-                "No curve of this kind separates these points, so some mistake always pulls."
-            )
+        cause = Message("{none}, so some mistake always pulls.", none=inseparable(experiment))
         return Verdict(Kind.CYCLING, cause, fixes.separate_or_soften, fault=True)
-    if experiment.l2 > 0:
+    if experiment.problem.regularised:
         cause = Message(
             "L2 shrinks the weights towards 0, and the perceptron has no margin to hold them."
         )

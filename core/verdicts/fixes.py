@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.features import EXTRA_FACTORS, needs_scaling
+from ..data.features import extras_for, needs_scaling
 from ..i18n.language import Message
 from ..runs.cost_list import LOGISTIC
+from ..runs.defaults import default_rate
 from ..runs.experiment import MAX_EPOCHS, MAX_RATE, MIN_RATE, Experiment, tidy_weights
 from ..support.stability import least_curvature
 from .optimum import separable
@@ -15,6 +16,13 @@ from .verdict import Fix
 
 _CALMER = (0.9, 0.5, 0.0)
 _GENTLE_FALL = 10  # how many times a decaying rate may fall over a run, and still get somewhere
+
+
+def work(experiment: Experiment) -> float:
+    """Estimate its training time in small updates, not seconds, so that every machine agrees."""
+    shuffling = 4 if experiment.shuffles or experiment.algorithm.named else 0
+    per_epoch = experiment.updates_per_epoch + shuffling + len(experiment.data) / 100
+    return experiment.last_epoch * per_epoch
 
 
 def unscaled(experiment: Experiment) -> bool:
@@ -29,8 +37,8 @@ def _narrow_valley(experiment: Experiment) -> bool:
 
 
 def defined_at_start(experiment: Experiment) -> bool:
-    design, start = experiment.design, np.array(experiment.start)
-    pulls = experiment.cost.error_term(design.y, design.X @ start)
+    start = experiment.initial_weights
+    pulls = experiment.error_terms(start)
     return bool(np.isfinite(experiment.cost_at(start)) and np.isfinite(pulls).all())
 
 
@@ -50,8 +58,10 @@ def with_less_momentum(experiment: Experiment) -> Experiment | None:
 
 
 def _standardised(experiment: Experiment) -> Experiment:
-    """It begins from the same line, and at a rate that suits the new scale."""
+    """Standardise, at a rate that suits the new scale. One neuron starts from the same line."""
     scaled = replace(experiment, standardise=True)
+    if experiment.hidden:
+        return replace(scaled, rate=default_rate(scaled))
     start = scaled.design.from_data_units(np.array(experiment.start))
     # On incomes, a weight of 1 becomes 300,000, which no run would have the time to undo.
     start /= max(1.0, np.abs(start).max())
@@ -105,15 +115,15 @@ def _lower_momentum(experiment: Experiment) -> list[Fix]:
     return [Fix(calmer)] if calmer else []
 
 
-def damp(experiment: Experiment) -> list[Fix]:
+def for_swings(experiment: Experiment) -> list[Fix]:
     return _lower_momentum(experiment) + go_further(experiment)
 
 
-def calm(experiment: Experiment) -> list[Fix]:
-    """Guess at two fixes at most, the likelier first."""
+def for_divergence(experiment: Experiment) -> list[Fix]:
+    """Guess at two fixes at most for steps that are too long, the likelier first."""
     if experiment.cost.repairs:
         return repair_cost(experiment)  # calming the run alone would only uncover the flaw
-    if experiment.cost.scale_free:
+    if experiment.cost.scale_free and experiment.problem.has_known_minimum:
         # Only L2 can blow such a run up, and no rate would let it rest.
         return (drop_l2 if separable(experiment.design) else separate_or_soften)(experiment)
     rate, safe = experiment.rate, experiment.safe_rate
@@ -127,10 +137,10 @@ def calm(experiment: Experiment) -> list[Fix]:
     return (standardise(experiment) + guesses)[:2]
 
 
-def calm_l2(experiment: Experiment) -> list[Fix]:
+def for_l2_divergence(experiment: Experiment) -> list[Fix]:
     if experiment.cost.repairs or experiment.cost.scale_free:
-        return calm(experiment)  # such a cost has a worse trouble than L2
-    return calm(experiment)[:1] + drop_l2(experiment)
+        return for_divergence(experiment)  # such a cost has a worse trouble than L2
+    return for_divergence(experiment)[:1] + drop_l2(experiment)
 
 
 def repair_cost(experiment: Experiment) -> list[Fix]:
@@ -153,15 +163,17 @@ def add_bias(experiment: Experiment) -> list[Fix]:
 
 
 def add_curves(experiment: Experiment) -> list[Fix]:
-    curved = experiment.with_extras(tuple(EXTRA_FACTORS))
+    curved = experiment.with_extras(extras_for(experiment.data))
     return [_another_problem(Message("Add quadratic features"), curved)]
 
 
 def separate_or_soften(experiment: Experiment) -> list[Fix]:
-    """This is for a cost that rests only when every point is right, and cannot get there."""
+    """Guess at fixes for a cost that cannot rest until every point is right."""
     soften = _another_problem(Message("Use logistic"), replace(experiment, cost=LOGISTIC))
     if not separable(
-        replace(experiment.with_extras(tuple(EXTRA_FACTORS)), standardise=experiment.bias).design
+        replace(
+            experiment.with_extras(extras_for(experiment.data)), standardise=experiment.bias
+        ).design
     ):
         return [soften]
     (curves,) = add_curves(replace(experiment, l2=0.0))

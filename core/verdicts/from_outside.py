@@ -18,7 +18,7 @@ def cycles_within_epochs(run: Run) -> Verdict | None:
     if experiment.updates_per_epoch == 1 or last < 0 or not run.mistakes[-1]:
         return None
     path = finish(replay(experiment, last, tuple(run.states[last]))).states
-    if np.ptp(experiment.mistakes_at(path[:, : len(experiment.start)])) == 0:
+    if np.ptp(experiment.mistakes_at(path[:, : experiment.weight_count])) == 0:
         return None
     cause = Message("The line moves within each epoch, and ends every one where it began.")
     return Verdict(Kind.CYCLING, cause)

@@ -11,6 +11,7 @@ from ..support.arrays import Indices
 from .bound import is_one_point_perceptron, updates_until_rest
 from .concerns import ignored_class, overfitting
 from .diagnosis import diagnose
+from .no_minimum import needs_remedy, with_remedy
 from .trials import tried
 from .verdict import Fix, Kind, Verdict
 
@@ -53,6 +54,8 @@ def _of_training(run: Run, tested: bool) -> Generator[None, None, Verdict]:
     verdict = diagnose(run)
     if tested and not verdict.fault and (overfit := (yield from overfitting(run, verdict))):
         return overfit
+    if needs_remedy(run, verdict):
+        return (yield from with_remedy(run, verdict))
     fixes: list[Fix] = []
     for guess in verdict.guesses(run.experiment):
         yield None
@@ -72,7 +75,8 @@ def with_predictions(verdict: Verdict, run: Run, called: Indices) -> Verdict:
     ignored = ignored_class(data, Confusion.of(data.classes, called, data.class_count))
     if ignored is None or verdict.broke_down:
         return verdict
-    no_line = not (data.many_classes or run.experiment.denoise(run.weights[-1])[1:].any())
+    weights = run.experiment.denoise(run.weights[-1])[~run.experiment.problem.biases]
+    no_line = not (data.many_classes or weights.any())
     if verdict.alarming or no_line:  # which is then the greater news
         return replace(verdict, cause=joined(verdict.cause, ignored))
     return replace(verdict, cause=joined(ignored, verdict.cause), concern=Message("Misses a class"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..algorithms import PseudoInverse
 from ..data.features import Design
+from ..i18n.language import Message
 from ..runs.experiment import Experiment
 from ..support.arrays import Floats, Indices, spread_over
 
@@ -46,6 +47,17 @@ def separable(design: Design) -> bool:
         if len(missed) == 0:
             return bool(reached.min() > 0)
         rows = np.append(rows, missed)
+
+
+def inseparable(experiment: Experiment) -> Message:
+    """Say that no boundary of the run's kind separates its points, as the start of a sentence."""
+    if experiment.extras:
+        return Message("No curve of this kind separates these points")
+    if not experiment.bias:
+        return Message("No line through the origin separates these points")
+    if experiment.data.feature_count == 1:
+        return Message("No threshold separates these points")
+    return Message("No line separates these points")
 
 
 def partly_separable(design: Design) -> bool:
@@ -116,7 +128,7 @@ def falls_for_ever(experiment: Experiment, w: Floats) -> bool:
     """Say whether the cost is lower still far along w, or far along the bias."""
     if not never_lets_go(experiment):
         return False
-    largest = float(np.abs(experiment.design.X @ w).max())
+    largest = float(np.abs(experiment.model.scores(experiment.design.X, w)).max())
     along = w * FAR / np.clip(largest, 1e-100, 1.0)
     far = [along]
     if experiment.bias:
@@ -141,8 +153,10 @@ def find_minimum(experiment: Experiment, near: Floats) -> Minimum | None:
 
 
 def find_lowest(experiment: Experiment, near: Floats) -> Minimum | None:
-    """Return the lowest cost that can be reached or approached, or None if the search runs off."""
+    """Return the lowest cost that can be reached or approached, or None where it is not known."""
     problem, cost = experiment.problem, experiment.cost
+    if not problem.has_known_minimum:
+        return None
     X, y = problem.X, problem.y
     least_squares = best_fit(experiment)
     if cost.least_squares:
@@ -176,7 +190,7 @@ def find_lowest(experiment: Experiment, near: Floats) -> Minimum | None:
         if pulls_for_ever(experiment):
             endless = _levels_off(value_and_slope, v)
         else:
-            fades = not experiment.l2 and never_lets_go(experiment)
+            fades = not problem.regularised and never_lets_go(experiment)
             endless = fades and partly_separable(experiment.design)
     return Minimum(w, lowest, finite=not endless)
 

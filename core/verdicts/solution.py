@@ -5,13 +5,13 @@ import numpy as np
 from ..i18n.language import Message, Precise, joined
 from ..runs.run import Run
 from . import fixes
-from .optimum import find_lowest, separable
+from .optimum import find_lowest, inseparable, separable
 from .verdict import Kind, Verdict
 
 
 def judge_solution(run: Run) -> Verdict:
     experiment, w, cost = run.experiment, run.weights[-1], float(run.costs[-1])
-    hard_margin = experiment.cost.margin_band and not experiment.l2
+    hard_margin = experiment.cost.margin_band and not experiment.problem.regularised
     if hard_margin and separable(experiment.design):
         return _of_widest_margin(run)
     lowest = find_lowest(experiment, w)
@@ -31,11 +31,7 @@ def judge_solution(run: Run) -> Verdict:
         return Verdict(Kind.DESCENDING, cause, fixes.standardise, fault=True)
     cause = Message("scikit-learn found the minimum of the cost, {cost}.", cost=reached)
     if hard_margin:
-        none = Message("No line separates these points, so there is no widest margin.")
-        if experiment.extras:
-            none = Message(
-                "No curve of this kind separates these points, so there is no widest margin."
-            )
+        none = Message("{none}, so there is no widest margin.", none=inseparable(experiment))
         cause = joined(none, cause)
     return Verdict(Kind.SETTLED, cause)
 
@@ -43,11 +39,11 @@ def judge_solution(run: Run) -> Verdict:
 def _of_widest_margin(run: Run) -> Verdict:
     """At the widest margin, the nearest points have m = 1."""
     experiment, design, w = run.experiment, run.experiment.design, run.weights[-1]
-    nearest = (design.y * (design.X @ w)).min()
+    nearest = (design.y * design.scores(w)).min()
     if abs(nearest - 1) > 0.01:
         cause = Message("scikit-learn stopped before it had found the widest margin.")
         return Verdict(Kind.DESCENDING, cause, fixes.standardise, fault=True)
-    margin = Precise(float(nearest / np.linalg.norm(w[1:])), 4)
+    margin = Precise(float(nearest / np.linalg.norm(w[~experiment.problem.biases])), 4)
     cause = Message(
         "This is the widest margin: {margin} from the line to the nearest points.", margin=margin
     )

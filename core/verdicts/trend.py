@@ -69,6 +69,20 @@ def never_rises(run: Run) -> bool:
     return bool((np.diff(run.costs[run.epochs // 2 :]) < 0).all())
 
 
+def hardly_changes(run: Run) -> bool:
+    """Say whether the mean cost of the last tenth of the run is within 1% of the tenth before."""
+    before, after = _in_blocks(run.costs[-max(4, run.epochs // 5) :], 2).mean(axis=1)
+    return bool(abs(before - after) <= 0.01 * abs(before) + 1e-12)
+
+
+def zigzags(run: Run) -> bool:
+    """Say whether most late epochs undo the step before, by enough to change the scores."""
+    late = run.weights[-TOO_SHORT_TO_TELL:]
+    steps = np.diff(run.experiment.design.scores(late), axis=0)
+    reversing = (steps[1:] * steps[:-1]).sum(axis=1) < 0
+    return bool(reversing.mean() > 0.5 and np.abs(steps).max() > 0.05)
+
+
 def falls_beneath_noise(run: Run, lowest: float) -> bool:
     """Say whether the averaged weights keep improving, with more to gain than the noise costs."""
     if run.epochs < 2 * TOO_SHORT_TO_TELL:
@@ -96,6 +110,7 @@ def coasts(run: Run) -> bool:
         zip(experiment.algorithm.memory, run.states[-1].reshape(-1, len(w))[1:], strict=True)
     )
     direction = experiment.sgd.direction(np.zeros_like(w), kept)
-    scores, travel = design.X @ w, design.X @ direction * last_speed(experiment)
+    scores = experiment.model.scores(design.X, w)
+    travel = experiment.model.scores(design.X, w + direction * last_speed(experiment)) - scores
     noticeable = np.abs(travel).max() > 1e-3 * np.abs(scores).max()
     return bool(noticeable or experiment.cost.error_term(design.y, scores + travel).any())

@@ -13,10 +13,9 @@ from ..runs.run import Run, result_of, train
 from ..support.arrays import Floats
 from . import trend
 from .diagnosis import diagnose
-from .fixes import at_rate, lengthened, with_less_momentum
+from .fixes import at_rate, lengthened, with_less_momentum, work
 from .verdict import NUMBERS_ALONE, Fix, Kind
 
-# Work is counted in updates of a small batch, not in seconds, so that every machine agrees.
 _WORK_PER_TRIAL = 250_000
 _WORK_PER_GUESS = 500_000
 _MOST_TRIALS = 8
@@ -37,11 +36,11 @@ def tried(run: Run, guess: Fix) -> Generator[None, None, Fix | None]:
         # A shorter trial would only repeat the run, so its own trend must vouch for this.
         return _named(old, new, guess) if trend.keeps_falling(run) else None
     slowed = new.rate < old.rate and new.standardise == old.standardise
-    too_slow, too_fast, work = 0.0, old.rate if slowed else 30 * new.rate, 0.0
+    too_slow, too_fast, spent = 0.0, old.rate if slowed else 30 * new.rate, 0.0
     for _ in range(_MOST_TRIALS):
         trial = _cut_down(new)
-        work += _work(trial)
-        if work > _WORK_PER_GUESS:
+        spent += work(trial)
+        if spent > _WORK_PER_GUESS:
             break
         ending = yield from _try(run, new, trial)
         if ending is _Trial.MENDED:
@@ -76,7 +75,8 @@ def _try(run: Run, new: Experiment, trial: Experiment) -> Generator[None, None, 
     sound = not (verdict.fault or verdict.kind is Kind.CYCLING or over_limit)
     if sound and _no_worse(run, new, after.weights[-1]):
         return _Trial.MENDED
-    if new.one_step or (verdict.fault and (new.cost.scale_free or verdict.kind is Kind.GROWING)):
+    rate_is_idle = new.cost.scale_free and new.model.linear
+    if new.one_step or (verdict.fault and (rate_is_idle or verdict.kind is Kind.GROWING)):
         return _Trial.HOPELESS  # no rate changes these
     # A run that settled and is still the worse has too much noise.
     if verdict.fault or verdict.kind is Kind.SETTLED or over_limit:
@@ -87,10 +87,11 @@ def _try(run: Run, new: Experiment, trial: Experiment) -> Generator[None, None, 
 def _no_worse(run: Run, new: Experiment, w: Floats) -> bool:
     """Say whether `w` does as well as the run's last boundary, both by the new cost."""
     old, before = run.experiment, run.weights[-1]
+    if new.hidden:  # its weights cannot be carried over to other features
+        return run.diverged or bool(new.mistakes_at(w) <= run.mistakes[-1])
     if new.standardise != old.standardise:
         before = replace(old, standardise=True).design.from_data_units(before)
-    by_name = dict(zip(old.extras, before[3:], strict=True))
-    before = np.array([*before[:3], *(by_name.get(name, 0.0) for name in new.extras)])
+    before = np.array(old.weights_for(new.extras, before.tolist()))
     bar, saved = new.cost_at(before), run.mistakes[-1] - new.mistakes_at(w)
     cheaper = new.cost_at(w) <= bar + 1e-9 * abs(bar)
     if new.cost != old.cost:
@@ -102,15 +103,9 @@ def _no_worse(run: Run, new: Experiment, w: Floats) -> bool:
     return bool(cheaper and (saved >= 0 or not new.cost.scale_free))
 
 
-def _work(experiment: Experiment) -> float:
-    shuffling = 4 if experiment.uses("seed") else 0
-    per_epoch = experiment.updates_per_epoch + shuffling + len(experiment.data) / 100
-    return experiment.last_epoch * per_epoch
-
-
 def affordable(experiment: Experiment) -> bool:
     """Say whether it can be trained in full, just to see how it ends."""
-    return _work(experiment) <= _WORK_PER_TRIAL
+    return work(experiment) <= _WORK_PER_TRIAL
 
 
 def _cut_down(experiment: Experiment) -> Experiment:
@@ -120,7 +115,7 @@ def _cut_down(experiment: Experiment) -> Experiment:
     if affordable(experiment):
         return experiment
     # Short enough to leave room for a few trials.
-    share = _WORK_PER_GUESS / 5 / _work(experiment)
+    share = _WORK_PER_GUESS / 5 / work(experiment)
     return replace(experiment, epochs=int(experiment.epochs * share))
 
 
@@ -130,7 +125,9 @@ def _on_a_sample(experiment: Experiment) -> Experiment:
     classes = (np.flatnonzero(y == label) for label in (-1, 1))
     stride = -(-len(y) // _MOST_POINTS)
     rows = np.sort(np.concatenate([each[::stride] for each in classes]))
-    sample = replace(experiment, data=Dataset("", X[rows, 1:3], y[rows]), standardise=False)
+    names = experiment.data.axis_names
+    data = Dataset("", X[rows, 1 : 1 + len(names)], y[rows], names)
+    sample = replace(experiment, data=data, standardise=False)
     return replace(
         sample,
         rate=min(MAX_RATE, sample.rate * experiment.points_per_update / sample.points_per_update),

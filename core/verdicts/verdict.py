@@ -45,10 +45,11 @@ class Verdict:
     fault: bool = False
     fixes: tuple[Fix, ...] = ()  # those of its guesses that were trained, and seen to work
     concern: Message | None = None  # in a word or two, where training went well and still failed
+    hovers: bool = False  # it is as settled as it will ever be, but its weights never rest
 
     @property
     def title(self) -> Message:
-        return self.concern or KINDS[self.kind]
+        return self.concern or (Message("Hovering") if self.hovers else KINDS[self.kind])
 
     @property
     def alarming(self) -> bool:

@@ -14,6 +14,7 @@ import numpy as np
 
 from losslab.core.cli.arguments import SHOWN
 from losslab.core.data.dataset import MAX_CLASSES, MAX_POINTS, Dataset, labels_for
+from losslab.core.models import HiddenLayer
 from losslab.core.plumbing.child import finding, own_command
 from losslab.core.runs.algorithm_list import ALGORITHMS, PSEUDO_INVERSE
 from losslab.core.runs.cost_list import COSTS
@@ -140,17 +141,23 @@ def _run_of_algorithm(model: Any) -> dict[str, Any]:
     settings = {
         name: held[each.argument]
         for name, each in SETTINGS.items()
-        if held.get(each.argument) is not None and (ours or each.argument in HANDED_ON)
+        if held.get(each.argument) is not None
+        and (ours or each.argument in HANDED_ON)
+        and not each.of_model
     }
+    if settings.get("rate") == "auto":
+        settings["rate"] = descent.USUAL_RATE
+    if ours and isinstance(layer := held.get("model"), HiddenLayer):
+        settings |= {"hidden": layer.units, "activation": layer.activation}
     if not ours:
         run["algorithm"] = _carried(model, HANDED_ON)
     else:
         size = settings.get("batch_size")
         entry = min(ours, key=lambda each: (each.batch_size(size) != size, not each.fixed))
         run["algorithm"] = {"name": entry.name}
+        settings["seed"] = checks.seed(model.random_state)
         if entry.descends:
-            settings["seed"] = checks.seed(model.random_state)
-            run["any_rate"] = not descent.was_chosen(model.learning_rate)
+            run["any_rate"] = model.learning_rate == "auto"
     return run | {"settings": _checked(settings)}
 
 
@@ -161,6 +168,5 @@ def _needs_arguments(kind: type) -> bool:
 def _checked(settings: dict[str, Any]) -> dict[str, Any]:
     """Check them here, where the error reaches the caller. A longer start cannot be used."""
     start = np.ravel(settings.pop("start", ())).astype(float).tolist()
-    settings["start"] = tuple(start) if len(start) == 3 else (0.0, 0.0, 0.0)
-    Experiment(Dataset("", np.empty((0, 2)), np.empty(0)), **settings)
-    return settings
+    plain = Experiment(Dataset("", np.empty((0, 2)), np.empty(0)), **settings)
+    return settings | {"start": tuple(start) if len(start) == plain.weight_count else ()}

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from losslab.core.i18n.language import number, signed, tr, vector, whole
-from losslab.core.runs.algorithm_list import SCIKIT_LEARN
 from losslab.core.runs.experiment import Experiment
 from losslab.core.runs.notation import term_of
 from losslab.core.runs.replay import Update
@@ -84,7 +83,7 @@ class _Rows:
             ]
         if algorithm.working is None:
             text = tr("The class’s own sums cannot be seen from outside.")
-            if algorithm is SCIKIT_LEARN:
+            if algorithm.calls_library:
                 text = tr("scikit-learn’s own sums cannot be seen from outside.")
             return [note(text, muted, width), self._sum_row("w", trace.weights)]
         if update is None and any(trace.cursor):

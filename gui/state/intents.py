@@ -51,7 +51,7 @@ class Intents(QObject):
 
     def start_at_zero(self) -> None:
         self.edited.emit(
-            lambda scene: edits.with_start(scene, (0.0,) * len(scene.experiment.start))
+            lambda scene: edits.with_start(scene, (0.0,) * scene.experiment.weight_count)
         )
 
     def continue_from(self, frame: Frame | None) -> None:

@@ -2,7 +2,6 @@
 
 from losslab.core.i18n.keys import key_name
 from losslab.core.i18n.language import Message
-from losslab.core.runs.algorithm_list import SCIKIT_LEARN
 from losslab.core.scenes.lesson import Beat, turns
 from losslab.gui.presenting.presentation import Presentation
 from losslab.gui.state.lecture import Lecture
@@ -25,7 +24,7 @@ def hint_for(model: Model, presentation: Presentation) -> Message | None:
     if model.lecture.off_script:
         return Message("You have left the script. R restores the scene.")
     waiting = not (frame.caught_up or frame.traces)
-    if waiting and any(run.algorithm is SCIKIT_LEARN for run in scene.experiments):
+    if waiting and any(run.algorithm.calls_library for run in scene.experiments):
         return Message("scikit-learn is working. Any change stops it.")
     if presentation.fills_window:
         return None

@@ -136,7 +136,7 @@ class SettingsDrawer(Drawer):
         self.call.box.setSpacing(self.theme.px(7))
 
     def _setting_rows(self) -> Iterator[QWidget]:
-        for kind, settings in groupby(SETTINGS.values(), type):
+        for kind, settings in groupby((s for s in SETTINGS.values() if not s.of_model), type):
             if kind is Switch:  # those that stand together share a row
                 yield Strip(*(self._check(each.name, str(each.title)) for each in settings))
             else:

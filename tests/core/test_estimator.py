@@ -124,7 +124,8 @@ def test_where_no_rate_was_given_one_that_converges_is_taken_and_named(algorithm
     weighting = compute_sample_weight("balanced" if algorithm.balanced else None, y)
     best = Ridge(alpha=900 * algorithm.l2).fit(X, y, weighting)
     assert network.w_ == pytest.approx([best.intercept_, *best.coef_], abs=0.03)
-    assert network.learning_rate_ < 0.01 == network.training_algorithm.learning_rate
+    assert network.learning_rate_ < 0.01
+    assert network.training_algorithm.learning_rate == "auto"
     assert f"learning_rate={network.learning_rate_:g}" in caplog.text
     told = clone(network).set_params(training_algorithm__learning_rate=network.learning_rate_)
     assert told.fit(X, y).w_.tolist() == network.w_.tolist()

@@ -51,6 +51,8 @@ def test_a_perceptron_arrives_when_its_mistakes_end():
 @pytest.mark.parametrize("name", sweep.SWEEPABLE)
 def test_every_setting_has_usual_values_that_include_the_runs_own(data, name):
     run = experiment_of(set_up(data), "momentum", batch_size=4)
+    if name == "hidden":
+        run = sweep.with_value(run, name, 2)
     values = sweep.usual_values(run, name)
     assert 5 <= len(set(values)) == len(values) <= sweep.MOST_SWEPT
     assert run in [sweep.with_value(run, name, value) for value in values]

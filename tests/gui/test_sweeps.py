@@ -37,7 +37,7 @@ def test_compare_offers_what_can_be_varied_in_this_run(app):
         "Learning rates η",
         "L2 strengths λ",
         "Starts",
-        "Orders of the points",
+        "Seeds",
         "Batch size b",
         "Rate decay D",
         "Momentum β",
