@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from ..data.dataset import MAX_CLASSES
 from ..i18n.language import Message
 from .cells import Cell, fold, is_number, shown
 from .column_names import names_label
@@ -49,28 +50,43 @@ def _repeats(cells: Sequence[Cell]) -> bool:
     return len(cells) > 3 and 2 <= len(set(map(fold, cells))) <= (len(cells) + 1) / 2
 
 
-def one_hot_columns(names: Sequence[str], columns: Sequence[Column]) -> list[int]:
-    """Return the last or first columns, if they mark each row's class with a single 1."""
-    numeric = [index for index, column in enumerate(columns) if column.is_numeric]
-    for order in (range(len(columns) - 1, -1, -1), range(len(columns))):
-        found = sorted(_marking_each_row_once(columns, order))
-        distinct = len({fold(names[index]) for index in found}) == len(found)
+def one_hot_columns(names: Sequence[str], columns: Sequence[Column]) -> range:
+    """Return the neighbouring columns that mark each row's class with a single 1, if any.
+
+    Where another column is the label, they are features, and none is returned.
+    """
+    numeric = sum(column.is_numeric for column in columns)
+    for last in reversed(range(len(columns))):
+        found = _marking_each_row_once(columns, last)
+        if len({fold(names[index]) for index in found}) < max(2, len(found)):
+            continue
         # One of two columns may be a feature that happens to be the label's opposite.
         alike = len({names_label(names[index]) for index in found}) == 1
-        features = len(numeric) - len(found)
-        if distinct and (features > 1 and alike if len(found) == 2 else found and features):
+        features = numeric - len(found)
+        enough = features > 0 if len(found) > 2 else features > 1 and alike
+        others = (index for index in range(len(columns)) if index not in found)
+        if enough and not any(_is_plain_label(names, columns, index) for index in others):
             return found
-    return []
+    return range(0)
 
 
-def _marking_each_row_once(columns: Sequence[Column], order: Sequence[int]) -> Sequence[int]:
+def _marking_each_row_once(columns: Sequence[Column], last: int) -> range:
     marks = np.zeros(len(columns[0].cell_of_row))
-    for count, index in enumerate(order, start=1):
-        values = columns[index].numbers()
-        known = values[~np.isnan(values)]
-        if len(known) == 0 or not np.isin(known, (-1, 0, 1)).all():
+    for first in range(last, -1, -1):
+        if len(columns[first].classes) != 2:
             break
-        marks += np.where(np.isnan(values), np.nan, values == 1)
-        if set(marks[~np.isnan(marks)].tolist()) == {1} and not (known == 1).all():
-            return order[:count]
-    return ()
+        values = columns[first].numbers()
+        marks += np.where(np.isin(values, (-1, 0, 1)), values == 1, np.nan)
+        counts = marks[~np.isnan(marks)]
+        if 2 * len(counts) <= len(marks) or counts.max() > 1:
+            break
+        if counts.all():
+            return range(first, last + 1)
+    return range(0)
+
+
+def _is_plain_label(names: Sequence[str], columns: Sequence[Column], index: int) -> bool:
+    count, at_edge = len(columns[index].classes), index in (0, len(columns) - 1)
+    return 2 <= count <= MAX_CLASSES and (
+        names_label(names[index]) or at_edge and (count == 2 or columns[index].is_words)
+    )

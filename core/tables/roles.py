@@ -69,16 +69,19 @@ def ranked_labels(table: Table, features: Collection[int]) -> list[int]:
             index,
         )
 
-    def settles_it(index: int) -> bool:
-        return looks_like_labels(table, index) or (index == last and len(table.classes(index)) < 2)
+    def is_credible(index: int) -> bool:
+        # A last column with one class counts too, unless it may be only a remark.
+        meant = index in numeric or last == 1 or names_label(table.column_names[index])
+        lone = index == last and meant and len(table.classes(index)) < 2
+        return lone or looks_like_labels(table, index)
 
     def suits_one_feature(index: int) -> bool:
-        return len(table.classes(index)) < table.row_count and settles_it(index)
+        return len(table.classes(index)) < table.row_count and is_credible(index)
 
     free = [index for index in range(last + 1) if index not in (*features, *table.one_hot)]
     leaving_two = [index for index in free if len(numeric - {index}) >= 2]
     leaving_one = [index for index in free if len(numeric - {index}) == 1]
-    if len(features) != 1 and any(map(settles_it, leaving_two)):
+    if len(features) != 1 and any(map(is_credible, leaving_two)):
         leaving_one = [index for index in leaving_one if names_label(table.column_names[index])]
     return sorted([*leaving_two, *filter(suits_one_feature, leaving_one)], key=merits, reverse=True)
 
