@@ -6,12 +6,19 @@ Whatever cannot be read raises an `InputError` that names the cause.
 """
 
 from .choice import ALL_CLASSES, Choice, guess_choice, named_choice
-from .encodings import ENCODINGS
 from .export import dataset_csv
 from .held_out import NO_LABEL, Training
 from .points import AmbiguousNumbers, to_dataset
-from .reading import SUFFIXES, Preview, parse_table, previewing, read_table
-from .samples import SKLEARN_TABLES, sklearn_table
+from .reading import (
+    ENCODINGS,
+    SKLEARN_TABLES,
+    SUFFIXES,
+    Preview,
+    parse_table,
+    previewing,
+    read_table,
+    sklearn_table,
+)
 from .table import Table
 
 __all__ = [

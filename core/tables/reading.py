@@ -1,5 +1,6 @@
 """This module reads a table from a file or from pasted text."""
 
+import re
 import stat
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,9 +13,8 @@ from ..plumbing.decoding import UNICODE, encoding_of
 from ..runs.run import finish
 from .cells import is_word, listed, quoted
 from .choice import Choice, guess_choice, matches
-from .encodings import ENCODINGS, encoding_title
 from .formats import text_grid
-from .grid import MAX_BYTES, Grid, not_a_table, too_many_bytes
+from .grid import MAX_BYTES, Grid, collect, not_a_table, too_many_bytes
 from .saved_arrays import array_grid, holds_arrays
 from .splitting import split_text
 from .table import Table, build_table, empty_table
@@ -24,6 +24,33 @@ SUFFIXES: tuple[str, ...] = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".md", ".tex", ".arff", ".libsvm", ".svm"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json", ".mat", ".npy", ".npz"),
 )
+# Those that the preview offers. `--encoding` takes any that Python knows.
+ENCODINGS: dict[str, Message] = {
+    "cp1252": Message("Windows-1252 (Western)"),
+    "cp850": Message("MS-DOS 850 (Western)"),
+    "mac-roman": Message("Macintosh (Western)"),
+    "cp1250": Message("Windows-1250 (Central European)"),
+    "cp1251": Message("Windows-1251 (Cyrillic)"),
+    "cp1253": Message("Windows-1253 (Greek)"),
+    "cp1254": Message("Windows-1254 (Turkish)"),
+    "cp1255": Message("Windows-1255 (Hebrew)"),
+    "cp1256": Message("Windows-1256 (Arabic)"),
+    "cp1257": Message("Windows-1257 (Baltic)"),
+    "cp1258": Message("Windows-1258 (Vietnamese)"),
+    "cp874": Message("Windows-874 (Thai)"),
+    "cp932": Message("Shift JIS (Japanese)"),
+    "cp949": Message("Windows-949 (Korean)"),
+    "gb18030": Message("GB 18030 (Simplified Chinese)"),
+    "big5hkscs": Message("Big5 (Traditional Chinese)"),
+}
+SKLEARN_TABLES: dict[str, Message] = {
+    "iris": Message("Iris"),
+    "wine": Message("Wine"),
+    "breast-cancer": Message("Breast Cancer"),
+}
+_SOURCE = "UCI Machine Learning Repository; scikit-learn"
+_OWNERS = re.compile(r"Original Owners:\s+(.+?)\n\n", re.DOTALL)
+_CREATOR = re.compile(r":Creator:\s+(.+)")
 
 Preview = tuple[Table, Choice]
 Guess = Callable[[Table], Choice]  # it also tells which sheet of a workbook is usable
@@ -95,7 +122,7 @@ def _table_in_found_encoding(content: bytes, name: str) -> Table:
     table = parse_table(content.decode(encoding, errors="replace"), name)
     if encoding in UNICODE:
         return table
-    notice = Message("The text was read as {name}.", name=encoding_title(encoding))
+    notice = Message("The text was read as {name}.", name=ENCODINGS.get(encoding, encoding))
     return replace(table, encoding=encoding, notices=(notice,))
 
 
@@ -103,7 +130,7 @@ def _table_in_encoding(content: bytes, name: str, encoding: str) -> Table:
     try:
         text = content.decode(encoding)
     except UnicodeError as error:
-        message = Message("The text is not in {name}.", name=encoding_title(encoding))
+        message = Message("The text is not in {name}.", name=ENCODINGS.get(encoding, encoding))
         raise InputError(message) from error
     except (LookupError, ValueError) as error:
         message = Message(
@@ -191,3 +218,28 @@ def _table(grid: Grid, name: str) -> Table:
         )
         grid = replace(inner, lines=[grid.lines[line - 1] for line in inner.lines])
     return build_table(grid, name)
+
+
+def sklearn_table(name: str) -> Table:
+    if name not in SKLEARN_TABLES:
+        raise InputError(
+            Message(
+                "There is no table “{name}”: choose from {names}.",
+                name=quoted(name),
+                names=list(SKLEARN_TABLES),
+            )
+        )
+    from sklearn import datasets
+
+    bunch = getattr(datasets, "load_" + name.replace("-", "_"))()
+    rows = [[*map(str, bunch.feature_names), "class"]]
+    for values, target in zip(bunch.data.tolist(), bunch.target, strict=True):
+        rows.append([*values, str(bunch.target_names[target])])
+    table = build_table(collect(enumerate(rows, start=1)), str(SKLEARN_TABLES[name]))
+    return replace(table, credit=_credit(bunch.DESCR))
+
+
+def _credit(description: str) -> str:
+    # The Wine description repeats the creator of Iris, and names the real ones as its owners.
+    authors = _OWNERS.search(description) or _CREATOR.search(description)
+    return f"{' '.join(authors[1].split()).rstrip('.')} ({_SOURCE})" if authors else _SOURCE

@@ -87,6 +87,5 @@ def _marking_each_row_once(columns: Sequence[Column], last: int) -> range:
 
 def _is_plain_label(names: Sequence[str], columns: Sequence[Column], index: int) -> bool:
     count, at_edge = len(columns[index].classes), index in (0, len(columns) - 1)
-    return 2 <= count <= MAX_CLASSES and (
-        names_label(names[index]) or at_edge and (count == 2 or columns[index].is_words)
-    )
+    likely = at_edge and (count == 2 or columns[index].is_words)
+    return 2 <= count <= MAX_CLASSES and (likely or names_label(names[index]))
