@@ -1,4 +1,4 @@
-"""Setting points aside from training: a share of them, fresh ones, or those of another table."""
+"""Making a test set: from a share of the points, from fresh ones, or from another table."""
 
 from dataclasses import replace
 
@@ -55,7 +55,7 @@ def untested_classes(data: Dataset) -> list[Message]:
 
 
 def with_fresh_held(data: Dataset) -> Dataset:
-    """Draw more points from where generated data came from. This imports scikit-learn."""
+    """Hold out new points from the same distribution. This imports scikit-learn."""
     assert data.sample is not None
     # Far from the seeds that "New sample" walks through.
     seed = (data.sample.seed + MAX_SEED // 2) % MAX_SEED

@@ -38,7 +38,7 @@ def typed_cost(text: str) -> "FormulaCost":
 
 
 class FormulaCost(Cost):
-    """A typed penalty gets its exact error term. Undefined values come back as NaN or ±inf."""
+    """A typed penalty, with its exact derivative. Undefined values come back as NaN or ±inf."""
 
     name = "formula"
     title = Message("Formula")
@@ -67,7 +67,7 @@ class FormulaCost(Cost):
 
     @property
     def doubt(self) -> Message | None:
-        """A penalty treats the two classes alike, and an error term gives them opposite signs."""
+        """A warning if the formula gives the classes opposite signs, as an error term does."""
         negative, positive = self.penalty(np.array([-1.0, 1.0]), np.array([0.5, -0.5]))
         if negative < 0 < positive:
             return Message("This is read as a penalty. For an error term, start it with “r =”.")
@@ -87,7 +87,7 @@ class FormulaCost(Cost):
 
 
 class ErrorTermCost(FormulaCost):
-    """A typed error term is used exactly. Its penalty is found by integrating it."""
+    """A typed error term, whose penalty is found by numerical integration."""
 
     doubt = None
     code_calls_penalty = False

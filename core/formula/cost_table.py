@@ -35,7 +35,7 @@ class _Curve:
         return np.interp(scores, self.scores, self.values)
 
     def integral(self) -> "_Curve":
-        """It is summed outwards from s = 0, so that an overflow spoils only what lies beyond."""
+        """Integrate outwards from s = 0, so that an overflow spoils only what lies beyond it."""
         areas = np.diff(self.scores) * (self.values[1:] + self.values[:-1]) / 2
         zero = int(np.searchsorted(self.scores, 0.0))
         below = -np.cumsum(areas[:zero][::-1])[::-1]
@@ -43,7 +43,7 @@ class _Curve:
 
 
 def _sampled(function: OfScores, y: float) -> _Curve:
-    """The curve has a score on either side of each jump, as close as floats allow."""
+    """Tabulate the function, with a score as close as floats allow on each side of every jump."""
     scores = _scores()
     values = function(y, scores)
     slopes = np.abs(np.diff(values) / np.diff(scores))
@@ -76,7 +76,7 @@ def _penalty_from(errors: _Curve, y: float) -> _Curve:
 
 
 def _continued(penalties: _Curve, errors: _Curve, k: float) -> _Curve:
-    """Where rounding makes a penalty infinite, as it does ln(1 − σ), carry it on as r has it."""
+    """Replace penalties that round to infinity, as ln(1 − σ) does, by the integral of r."""
     scores, known = penalties.scores, np.isfinite(penalties.values)
     if known.all() or not known.any():
         return penalties
@@ -105,7 +105,7 @@ class CostTable:
 
     @cached_property
     def origin(self) -> Message | None:
-        """Say where the cost on screen comes from, if nobody wrote it."""
+        """A note that the cost on screen was found by integration, if it was."""
         if not self._integrated:
             return None
         if any((curve.values < -1e-3).any() for curve in self._penalties.values()):
@@ -127,7 +127,7 @@ class CostTable:
 
     @cached_property
     def twin(self) -> Cost | None:
-        """This is the built-in cost with this same error term."""
+        """The built-in cost that has the same error term, if any."""
         y, scores = np.repeat([-1.0, 1.0], len(_PROBE)), np.tile(_PROBE, 2)
         errors = self.error_term(y, scores)
         same = (

@@ -23,7 +23,7 @@ _ZERO, _ONE = np.float64(0.0), np.float64(1.0)
 
 @dataclass(frozen=True)
 class Function:
-    """A function has its value f(a), and its derivative from a and f."""
+    """A function's value f(a), and its derivative in terms of a and f."""
 
     code: str  # for an exported script
     value: Callable[[Values], Values]
@@ -32,7 +32,7 @@ class Function:
 
 @dataclass(frozen=True)
 class Operator:
-    """An operator has its value f(a, b), and its two partial derivatives from a, b and f."""
+    """An operator's value f(a, b), and its two partial derivatives in terms of a, b and f."""
 
     code: str
     value: Callable[[Values, Values], Values]

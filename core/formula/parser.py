@@ -63,7 +63,7 @@ def parse(text: str, error_term: bool = False) -> Expression:
 
 
 class _FormulaParser:
-    """This descends recursively, with one method for each level of precedence, loosest first."""
+    """A recursive-descent parser, with a method for each level of precedence, loosest first."""
 
     def __init__(self, text: str, error_term: bool) -> None:
         self.text, self.error_term = text, error_term

@@ -36,7 +36,7 @@ _PATTERNS = {
 
 
 class FormulaError(InputError):
-    """A formula has a mistake at `text[start:end]`."""
+    """A mistake in a formula, at `text[start:end]`."""
 
     def __init__(self, message: Message, start: int, end: int) -> None:
         super().__init__(message)
@@ -66,7 +66,7 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str, variadic: Container[str]) -> Iterator[Token]:
-    """Inside the `variadic` functions a comma separates arguments rather than decimals."""
+    """Split the text into tokens. In the `variadic` functions, a comma separates arguments."""
     plain = text.translate(_LOOKALIKES)
     owners = [""]  # the word before each open bracket, innermost last
     word, start = "", 0

@@ -1,4 +1,4 @@
-"""This module gives each key the name that this system's users know it by.
+"""Keyboard shortcuts under the names that this system's users know them by.
 
 Keys are written as Qt reads them, such as "Ctrl+Shift+S". On a Mac, Qt's Ctrl is the ⌘ key.
 """

@@ -61,7 +61,7 @@ def translate(text: str) -> str:
 
 
 class Message:
-    """A message is put into words when it is shown. Strings among its values stay as they are."""
+    """Text that is translated when it is shown. Strings among its values stay as they are."""
 
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
@@ -91,7 +91,7 @@ def joined(first: Message, *others: Message) -> Message:
 
 
 class InputError(ValueError):
-    """This is something that the user can put right. Its message names the cause."""
+    """An error that the user can put right, with a message that names the cause."""
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)
@@ -132,7 +132,7 @@ def number(value: float, digits: int = 3) -> str:
 
 @dataclass(frozen=True)
 class Precise:
-    """This number needs more digits than a message gives by default."""
+    """A number that needs more digits than a message gives by default."""
 
     value: float
     digits: int
@@ -142,7 +142,7 @@ class Precise:
 
 
 def steady(value: float, digits: int = 3) -> str:
-    """Write it with two decimals at least, so that its width seldom changes in play."""
+    """Write a number with at least two decimals, so that its width seldom changes in play."""
     if value and not 1e-4 <= abs(value) < 1e4:
         return number(value, digits)
     places = max(2, digits - 1 - math.floor(math.log10(abs(value) or 1)))

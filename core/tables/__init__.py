@@ -1,6 +1,8 @@
-"""This package turns tables, as people save them, into data sets.
+"""Turning tables, as people save them, into data sets.
 
-    bytes ─ formats, workbook, arrays ─▶ Grid ─ layout, columns ─▶ Table ─ choice, points ─▶ Dataset
+    bytes ─ formats, workbook, saved_arrays ─▶ Grid
+    Grid ─ reshaping, layout, columns ─▶ Table
+    Table ─ choice, points ─▶ Dataset
 
 Whatever cannot be read raises an `InputError` that names the cause.
 """

@@ -1,4 +1,4 @@
-"""A cell holds a number, a word or nothing."""
+"""Reading one cell as a number, a word or a missing value."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""A choice says which columns and classes of a table to use. It is guessed, or named."""
+"""Choosing which columns and classes of a table to use, by guess or by name."""
 
 import shlex
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""A column's name says something about it, in English and Portuguese."""
+"""What a column's name suggests about its role, in English and Portuguese."""
 
 import re
 

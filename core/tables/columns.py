@@ -1,4 +1,4 @@
-"""A column is read once, both as numbers and as labels."""
+"""Reading a column once, both as numbers and as labels."""
 
 import re
 from collections import Counter
@@ -42,7 +42,7 @@ class Column:
 
     @property
     def is_words(self) -> bool:
-        """TRUE and FALSE count as 1 and 0, but are likelier labels than features."""
+        """Whether it holds words. TRUE and FALSE do, being likelier labels than features."""
         return not self.is_numeric or any(map(is_truth, self.classes[:2]))
 
     def numbers(self, decimal: str = ".") -> Floats:

@@ -1,4 +1,4 @@
-"""This module writes a data set as CSV that is safe in a spreadsheet and reads back unchanged."""
+"""Writing a data set as CSV that is safe in a spreadsheet and reads back unchanged."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Some text has a grammar of its own: JSON, ARFF, LIBSVM, and arrays as Python prints them."""
+"""Reading text with a grammar of its own: JSON, ARFF, LIBSVM, and arrays as Python prints them."""
 
 import html
 import io
@@ -104,7 +104,7 @@ def _libsvm(text: str) -> Grid:
 
 
 def _array_rows(text: str, start: int) -> Iterator[tuple[int, list[str]]]:
-    """A row is what stands between the innermost brackets, however the lines are broken."""
+    """Yield what stands between the innermost brackets as rows, however the lines are broken."""
     if _ELLIPSIS.search(text, start):
         raise InputError(
             Message("The array is printed with “...” for some values: save it with numpy.savetxt.")

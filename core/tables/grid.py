@@ -1,4 +1,4 @@
-"""A grid is the rows of a file before anything is known about them. Its size is limited."""
+"""The raw rows of a file, before its header is found, and the limits on their size."""
 
 import html
 from collections.abc import Iterable, Sequence

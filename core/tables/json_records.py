@@ -1,4 +1,4 @@
-"""This module reads a table from JSON: a list of records, or a list for each column."""
+"""Reading a table from JSON: a record for each point, or a list for each column."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""This module finds the header and the data among titles, units and notes."""
+"""Finding the header and the data among titles, units and notes."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -73,7 +73,7 @@ def find_layout(grid: Grid) -> Layout:
 
 
 class _Sample:
-    """The first rows of a grid show what a row of data looks like."""
+    """The first rows of a grid, which show what a row of data looks like."""
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
@@ -152,7 +152,7 @@ class _Sample:
         return all_named or not self._has_known_label(row)
 
     def _header_merit(self, row: Row) -> tuple[int, bool, bool]:
-        """Titles and group names leave columns unnamed, or give several the same name."""
+        """Rank a possible header. Titles leave columns unnamed, and group names repeat."""
         names = {shown(cell) for cell in row[: self.width] if not is_blank(cell)}
         return len(names), not self._has_known_label(row), not _holds_units(row)
 
@@ -165,7 +165,7 @@ class _Sample:
         return numbers_and_gaps or self._has_known_label(row)
 
     def _is_numbered_header(self, row: Row) -> bool:
-        """Names can be numbers: years, or the 0, 1, 2 of a table whose columns have none."""
+        """Say whether a row of numbers is a header: years, or the 0, 1, 2 of unnamed columns."""
         strangers = self._strangers(row)
         if any(names_label(shown(cell)) and shown(cell).isalpha() for cell in strangers):
             return True
@@ -200,7 +200,7 @@ def _aligned(header: Row, cells: int, sample: _Sample, separator: str) -> Row:
 
 
 def _has_row_names(sample: _Sample, header_cells: int, separator: str) -> bool:
-    """R gives no name to its first column, whose words or whole numbers never repeat."""
+    """Say whether the first column holds R's row names, which have no header and never repeat."""
     names = [shown(cell) for cell in sample.values(0)]
     if names == [str(number + 1) for number in range(len(names))]:
         return True

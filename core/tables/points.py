@@ -1,4 +1,4 @@
-"""A table and a choice make a data set, with a notice for everything left out."""
+"""Making a data set from a table and a choice, with a notice for everything left out."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _FEWEST_SUMMED = 5
 
 
 class AmbiguousNumbers(InputError):
-    """The choice needs a `decimal`: nothing in the table says what 1.234 or 1,234 means."""
+    """An error for numbers such as 1.234, where nothing shows which mark is the decimal one."""
 
 
 class Rows(NamedTuple):
@@ -103,7 +103,7 @@ def _short_enough(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _ends_in_sums(points: Floats) -> bool:
-    """The row's name is ignored. Among few points, or near them, a sum is a coincidence."""
+    """Say whether the last row is the sum of the others, beyond coincidence."""
     above, last = np.nan_to_num(points[:-1].clip(-MAX_COORDINATE, MAX_COORDINATE)), points[-1]
     enough = (np.count_nonzero(above, axis=0) >= _FEWEST_SUMMED).all()
     apart = (np.abs(last) > np.abs(above).max(axis=0, initial=0)).all()

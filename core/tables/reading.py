@@ -1,4 +1,4 @@
-"""This module reads a table from a file or from pasted text."""
+"""Reading a table from a file, from pasted text, or from scikit-learn's classic ones."""
 
 import re
 import stat
@@ -211,7 +211,7 @@ def _first_usable_sheet(book: Workbook, name: str, guess: Guess) -> Table:
 
 
 def _table(grid: Grid, name: str) -> Table:
-    """A CSV opened with the wrong separator, then saved, has each whole line in one cell."""
+    """Build the table, splitting lines that a wrong separator has left whole in one cell."""
     if grid.rows and all(len(row) == 1 for row in grid.rows) and is_word(grid.rows[-1][0]):
         inner = split_text(
             "\n".join(str(row[0]).replace("\n", " ").replace("\r", " ") for row in grid.rows)

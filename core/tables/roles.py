@@ -1,4 +1,4 @@
-"""This module guesses which columns are features and which holds the labels."""
+"""Guessing which columns are features and which holds the labels."""
 
 from collections.abc import Collection
 
@@ -113,7 +113,7 @@ def is_marked_identifier(table: Table, index: int) -> bool:
 
 
 def _has_ranges(table: Table, index: int) -> bool:
-    """To skip the rows with "3+" would leave out the largest values, and so bend the data."""
+    """Say whether it has cells such as "3+". Skipping their rows would bias the data."""
     column = table.columns[index]
     texts = np.flatnonzero(np.isnan(column.with_point) & np.isnan(column.with_comma))
     return any(is_range(column.cells[place]) for place in texts.tolist())
@@ -136,7 +136,7 @@ def _counts_rows(table: Table, index: int) -> bool:
 
 
 def _is_unnamed_identifier(table: Table, index: int) -> bool:
-    """After rows are filtered, pandas writes a first column with no name and no repeats."""
+    """Say whether it is pandas' index: a first column with no name and no repeats."""
     header = table.layout.header
     if index != 0 or not is_blank(header[0]) or not _whole_numbers(table, 0):
         return False

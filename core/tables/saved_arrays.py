@@ -1,4 +1,4 @@
-"""This module reads a table from the arrays in NumPy's .npy and .npz, and MATLAB's .mat.
+"""Reading a table from the arrays in NumPy's .npy and .npz, and MATLAB's .mat.
 
 It is only for a child process: SciPy can crash on a damaged file, and cannot tell beforehand how
 much a compressed one will take.

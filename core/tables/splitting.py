@@ -1,4 +1,4 @@
-"""This module splits text into cells, with a separator that the text itself reveals."""
+"""Splitting text into cells, with a separator that the text itself reveals."""
 
 import csv
 import re
@@ -113,7 +113,7 @@ def _sample(lines: list[str], separator: str) -> list[list[str]]:
 
 
 def _fit(rows: list[list[str]], separator: str) -> tuple[float, int]:
-    """The right separator leaves the most digits inside numbers, in rows of one width.
+    """Score a separator: the right one leaves most digits inside numbers, in rows of one width.
 
     Counting separators is not enough: "2,1;6,4;fern" has as many commas as semicolons.
     """

@@ -1,4 +1,4 @@
-"""A table that has been read is a set of named columns, ready for a choice to be made."""
+"""A table's named columns, ready for a choice of features and label."""
 
 from dataclasses import dataclass, field, replace
 

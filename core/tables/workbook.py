@@ -1,4 +1,4 @@
-"""This module reads the sheets of an xlsx, xlsb, xls or ods workbook.
+"""Reading the sheets of an xlsx, xlsb, xls or ods workbook.
 
 It is only for a child process: calamine lays a sheet out in full, and aborts if memory runs out.
 """

@@ -80,7 +80,7 @@ class Importer:
             self._use(built_in(name))
 
     def resample(self, shown: Dataset, **changes: Any) -> None:
-        """A change adds to those that are still on their way to the screen."""
+        """Draw generated data again, with these changes added to any that are still pending."""
         assert shown.sample is not None
         draw = _Draw(shown.name, shown.sample, self._use_sample)
         if self._drawing is not None:
@@ -99,7 +99,7 @@ class Importer:
         self._drawing = draw, self._background.load(BUILT_IN[draw.name], work, draw.use)
 
     def hold_out(self, shown: Dataset, choice: Holding, seed: int) -> None:
-        """What takes time is applied to the data as they are by then."""
+        """Hold out points. Slow choices apply to the data as they are when the work ends."""
         cancel(self._holding)
         if choice is None:
             self._hold(holding_out.with_none_held)
@@ -158,7 +158,7 @@ class Importer:
         self._preview(path.name, partial(previewing, path))
 
     def open_text(self, text: str, use: UseTable | None = None, classes: int = 2) -> None:
-        """The preview starts with at most that many classes."""
+        """Preview pasted text, starting with at most that many classes."""
         from losslab.core.tables import guess_choice, previewing
 
         guess = partial(guess_choice, classes=classes)

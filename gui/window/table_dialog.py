@@ -39,7 +39,7 @@ _NO_COLUMN = -1
 
 
 def _short(text: str) -> str:
-    """Both ends, since long names often differ only in their last words."""
+    """Cut out the middle of a long name, since names often differ only in their last words."""
     half = _LONGEST_TEXT // 2
     return text if len(text) <= _LONGEST_TEXT else f"{text[:half]}…{text[-half:]}"
 
@@ -70,7 +70,7 @@ class _Titled(QWidget):
 
 
 class TableDialog(Dialog):
-    """With `training`, the table's points are to be held out, and its classes are matched."""
+    """The preview of a table. With `training`, its points become that data's test set."""
 
     def __init__(
         self,
@@ -174,7 +174,7 @@ class TableDialog(Dialog):
         self._titled[self.decimal].hide()
 
     def _read_again(self, **how: str) -> None:
-        """Nothing of the last reading stays, in case this one turns out to hold no table."""
+        """Clear the preview, and read the file with another sheet or encoding."""
         cancel(self._reading)
         self._outcome = None
         self.heading.setText(self._table.name)
@@ -220,7 +220,7 @@ class TableDialog(Dialog):
         self._count_classes()
 
     def _count_classes(self) -> None:
-        """A dropdown that comes into view offers a class that has not been chosen yet."""
+        """Show a dropdown for each class. A new one offers a class that is not chosen yet."""
         taken: list[str] = []
         for index, chooser in enumerate(self.classes):
             if chooser.currentData() in taken and not self._training:
