@@ -111,7 +111,7 @@ def test_a_change_reaches_every_run_and_the_range_can_be_typed_and_undone(app):
 def test_orders_end_on_many_lines_and_starts_on_one(app):
     app.pick(data="twelve", cost="perceptron")
     app.set(epochs=100)
-    compare(app, "Orders")
+    compare(app, "Seeds")
     assert "SGD: one point" in app.status
     app.press("End")
     assert len({tuple(trace.weights) for trace in app.frame.traces}) > 3
