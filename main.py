@@ -85,6 +85,10 @@ def _run(words: list[str], started: Callable[[], None]) -> int:
         from losslab.core.cli.report import report
 
         report(options)
+    elif options.command == "export" and arguments.is_folder(options.file):
+        from losslab.core.cli.answers import export_answers
+
+        export_answers(options)
     elif options.command == "export":
         from losslab.gui.export.command import export
 

@@ -1,6 +1,7 @@
 """The command line's grammar."""
 
 import argparse
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -13,6 +14,7 @@ from ..runs.cost_list import COSTS
 from ..runs.experiment import ACTIVATION_TITLES, NUMBERS, SETTINGS, SWITCHES
 from ..runs.settings import OWN_PREFIX
 from ..runs.sweep import MOST_SWEPT
+from ..scenes.lesson import BUILT_IN_LESSONS
 from ..scenes.panels import PANELS, WHOLE_VIEW
 from ..support.version import VERSION
 from .code_flags import add_call_options
@@ -40,7 +42,7 @@ def _typed(parse: Callable[[str], Parsed]) -> Callable[[str], Parsed]:
 
 
 def _listed(text: str) -> list[str]:
-    """Semicolons leave the comma free for decimals."""
+    """Split at commas, or at semicolons, which leave the comma free for decimals."""
     return text.split(";" if ";" in text else ",")
 
 
@@ -71,11 +73,16 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def language_in(arguments: list[str]) -> str | None:
-    """This is read ahead of the rest, so that help and errors can use it."""
+    """Read the language ahead of the rest, so that help and errors can use it."""
     parser = _Parser(add_help=False, allow_abbrev=False)
     parser.add_argument("--lang", choices=LANGUAGES)
     language: str | None = parser.parse_known_args(arguments)[0].lang
     return language
+
+
+def is_folder(word: str) -> bool:
+    """Say whether the word names a folder. A built-in name wins over a folder that shares it."""
+    return word not in (*BUILT_IN, *BUILT_IN_LESSONS) and os.path.isdir(word)  # noqa: PTH112
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
@@ -137,7 +144,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
-    """A setting that is not given is left out of the result."""
+    """Add a flag for each setting. One that is not given is left out of the result."""
     kinds: dict[str, dict[str, Any]] = {"start": {"type": _typed(_weights), "metavar": "W0,W1,W2"}}
     kinds["activation"] = {"metavar": "|".join(ACTIVATION_TITLES)}
     for name, number in NUMBERS.items():
@@ -154,7 +161,11 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 def _export(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     parser.description = tr("Write a web page, a figure, a table or a script, with no display.")
-    add("file", metavar="FILE", help=tr("a table, a .losslab file, or lesson"))
+    add(
+        "file",
+        metavar="FILE",
+        help=tr("a table, a .losslab file, lesson, or a folder of students’ answers"),
+    )
     add("-o", "--output", required=True, metavar="OUT", help="html, png, svg, pdf, gif, csv, py")
     add(
         "--scene",

@@ -7,7 +7,7 @@ some of them, so a field that is added needs a default that leaves older files a
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ..data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
 from ..scenes.lesson import MAX_SCENES, MAX_TEXT
@@ -208,6 +208,14 @@ class AttemptRecord(Record):
 class LessonSceneRecord(SceneRecord):
     attempt: AttemptRecord | None = None
 
+    def take_answers_as_attempt(self) -> None:
+        assert self.attempt is not None
+        texts = [self.attempt.answer, *(caption.answer for caption in self.captions.values())]
+        if len(answer := "\n".join(filter(None, texts))) <= MAX_TEXT:
+            self.attempt.answer = answer
+            for caption in self.captions.values():
+                caption.answer = ""
+
 
 class ResumeRecord(Record):
     scene: SceneRecord
@@ -226,6 +234,20 @@ class FileRecord(Record):
     resume: ResumeRecord | None = None
     code: Annotated[list[CodeRecord], Field(max_length=40 * MAX_SCENES, fail_fast=True)] = []
     data: Annotated[list[DataRecord], Field(max_length=2 * MAX_SCENES + 1, fail_fast=True)]
+
+    @model_validator(mode="after")
+    def _recover_misplaced_answers(self) -> "FileRecord":
+        """In version 3, a student could type an answer into the lecturer's field by mistake.
+
+        A students' copy is known by having no notes, and no verdict where an answer was removed.
+        """
+        answered = [s for s in self.scenes if any(each.answer for each in s.captions.values())]
+        notes = any(each.notes for scene in self.scenes for each in scene.captions.values())
+        is_copy = all(scene.attempt for scene in self.scenes) and not notes
+        if self.version == 3 and is_copy and all(scene.verdict is False for scene in answered):
+            for scene in answered:
+                scene.take_answers_as_attempt()
+        return self
 
 
 class Header(BaseModel):

@@ -1,22 +1,13 @@
 """The caption gives a scene's title, question and answer. They wrap, and are never cut."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
 
 from losslab.core.i18n.language import whole
 from losslab.core.scenes.lesson import Slide
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import RIGHT, Text
-from losslab.gui.widgets.theme import Themed
 
 _LEAST_SIZE = 5
-
-
-class CaptionRow(QWidget, Themed):
-    """A row of controls may stand under the question."""
-
-    def height_for(self, width: int) -> int:
-        return 0
 
 
 class CaptionCard(Card):
@@ -25,14 +16,9 @@ class CaptionCard(Card):
         self.question = Text(size="large", bold=True)
         self.title = Text(size="small", colour="muted", align=RIGHT)
         self.answer = Text(size="large", colour="accent", bold=True)
-        self._row: CaptionRow | None = None
         for text in (self.question, self.title, self.answer):
             text.setParent(self)
             text.least = _LEAST_SIZE
-
-    def add_row(self, row: CaptionRow) -> None:
-        self._row = row
-        row.setParent(self)
 
     def show_slide(self, slide: Slide) -> None:
         place = f"{whole(slide.number)}/{whole(slide.total)}"
@@ -52,13 +38,8 @@ class CaptionCard(Card):
         second = self.answer.height_for(inside) + self.theme.px(4) if self.answer.text else 0
         return question, title, first, second
 
-    def _row_height(self, width: int) -> int:
-        """It includes the gap above the row."""
-        height = self._row.height_for(width - 2 * self.theme.padding) if self._row else 0
-        return height + self.theme.px(6) if height else 0
-
     def height_for(self, width: int) -> int:
-        return sum(self._sizes(width)[2:]) + self._row_height(width) + 2 * self.theme.px(10)
+        return sum(self._sizes(width)[2:]) + 2 * self.theme.px(10)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -67,17 +48,12 @@ class CaptionCard(Card):
         self._arrange()
 
     def _arrange(self) -> None:
-        """Given less height than it asks for, each row shrinks its type."""
+        """Place the texts, which shrink their type if the card is lower than it asked to be."""
         question, title, first, second = self._sizes(self.width())
         side, top = self.theme.padding, self.theme.px(10)
-        row, inside = self._row_height(self.width()), self.width() - 2 * side
-        room = self.height() - 2 * top - row
+        inside, room = self.width() - 2 * side, self.height() - 2 * top
         if first + second > room:
             first = max(round(room * first / (first + second)), min(first, room // 4))
         self.question.setGeometry(side, top, question, first)
         self.title.setGeometry(self.width() - side - title, top, title, first)
         self.answer.setGeometry(side, top + first, inside, room - first)
-        if self._row and row:
-            self._row.setGeometry(
-                side, top + room + self.theme.px(6), inside, row - self.theme.px(6)
-            )

@@ -141,9 +141,10 @@ class Documents(QObject):
         in_window = lecture.scenes_with_changes, lecture.titles, lecture.student
         return bool(lecture.scenes) and in_window != in_file
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, index: int | None = None) -> None:
+        """Open a file, at the scene with that index if one is given."""
         file = SavedFile(path)
-        self._background.load(path.name, file.read, partial(self._adopt, file))
+        self._background.load(path.name, file.read, partial(self._adopt, file, index=index))
 
     def open_built_in(self, name: str = "lesson") -> None:
         read = partial(_built_in_lesson, name)
@@ -153,7 +154,13 @@ class Documents(QObject):
         self._background.stop_loading()
         self._adopt(None, Document((scene,)))
 
-    def _adopt(self, file: SavedFile | None, document: Document, copy: Copy | None = None) -> None:
+    def _adopt(
+        self,
+        file: SavedFile | None,
+        document: Document,
+        copy: Copy | None = None,
+        index: int | None = None,
+    ) -> None:
         """Put a document on screen. Restored work carries on in its `copy`."""
         written = self._lesson_is_unsaved
         restore = Offer(Message("Restore"), partial(self.restore, self._copy))
@@ -170,7 +177,7 @@ class Documents(QObject):
             self._preferences.remember(file.path)
         if refusal := self._intents.notices.about(_SAVING):
             self._intents.refuse(refusal.message, _SAVING)  # Its offers were for the last file.
-        self._lecture.open(document)
+        self._lecture.open(document, index)
         if resume and document.scenes:  # Its scene can be replaced without ever being shown.
             scene, moment = self._lecture.current, self._session.moment
             for unseen in filter(None, (scene, scene.attempt and scene.attempt.scene)):

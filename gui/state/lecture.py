@@ -27,7 +27,7 @@ from losslab.core.scenes.lesson import (
 )
 from losslab.core.scenes.panels import PENALTY
 from losslab.core.scenes.scene import Attempt, Caption, Reveal, Scene
-from losslab.core.scenes.students import with_changes
+from losslab.core.scenes.students import secrets_in, with_changes
 from losslab.core.scenes.view import FULL_TURN
 from losslab.gui.state.history import Moment
 from losslab.gui.state.intents import Intents
@@ -86,6 +86,11 @@ class Lecture(QObject):
         return with_changes(self.current, self._session.scene).attempt if self.scenes else None
 
     @property
+    def is_worksheet(self) -> bool:
+        """Whether this is a students' copy, whose scenes can be answered but not rewritten."""
+        return self.attempt is not None and not secrets_in(self.scenes)
+
+    @property
     def scenes_with_changes(self) -> tuple[Scene, ...]:
         """A student's changes join the lesson only when they leave the screen or are saved."""
         if not self.scenes or self.current.attempt is None:
@@ -140,10 +145,13 @@ class Lecture(QObject):
         update = min(update, shown.experiment.updates_per_epoch - 1)
         return min(Cursor(epoch, update), Cursor(shown.last_epoch))
 
-    def open(self, document: Document) -> None:
+    def open(self, document: Document, index: int | None = None) -> None:
+        """Show the scene at `index`, or else the document as it was left."""
         self._player.pause()
         self.student = document.student
-        if resume := document.resume:
+        if index is not None and index < len(document.scenes):
+            moment = _as_left(document.scenes, Place(index))
+        elif resume := document.resume:
             moment = Moment(resume.scene, document.scenes, Place(resume.index_in_lesson))
         elif document.is_lesson:
             moment = _as_left(document.scenes, Place())
@@ -255,6 +263,10 @@ class Lecture(QObject):
         scenes = (replace(scene, attempt=scene.attempt or Attempt()) for scene in self.scenes)
         self._stay(tuple(scenes), self.place)
 
+    def sign(self, name: str) -> None:
+        self.student = name
+        self.changed.emit()
+
     def add(self) -> bool:
         """Add the view on screen as a scene, and say whether there was room."""
         index = self.place.scene + 1 if self.scenes else 0
@@ -339,7 +351,10 @@ class Lecture(QObject):
             moment = moment._replace(lesson=self._with_current(replace(scene, attempt=attempt)))
         else:
             captions = {**scene.captions, language: replace(scene.caption, **{part: kept})}
-            moment = moment._replace(lesson=self._with_current(replace(scene, captions=captions)))
+            # Left open, the choice would follow the answer, and its box would untick itself.
+            verdict = scene.shows_verdict if part == "answer" else scene.with_verdict
+            scene = replace(scene, captions=captions, with_verdict=verdict)
+            moment = moment._replace(lesson=self._with_current(scene))
         # Erasing is a step apart from typing, or undo could not bring back what was just typed.
         if not change.is_keystroke:
             self._session.history.end_step()

@@ -19,7 +19,6 @@ from losslab.gui.window.main_window import Window
 from losslab.gui.window.menus import Command, Folder, MenuEntry, Role, commands_in
 from losslab.gui.window.stage_commands import stage_commands
 from losslab.gui.window.top_bar import cost_choices
-from losslab.gui.window.tour import show_tour
 
 
 def file_commands(window: Window) -> list[MenuEntry]:
@@ -270,7 +269,7 @@ def view_commands(window: Window) -> list[MenuEntry]:
 
 
 def lesson_commands(window: Window) -> list[MenuEntry]:
-    model, lecture = window.model, window.model.lecture
+    model, lecture, files = window.model, window.model.lecture, window.files
 
     def show_scenes() -> None:
         window.workspace.toggle_drawer(window.workspace.scenes)
@@ -281,10 +280,13 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
 
     def write_answer() -> None:
         lecture.take_answers()
-        window.workspace.attempt.field.setFocus()
+        window.workspace.focus_answer()
 
     def is_open() -> bool:
         return bool(lecture.scenes)
+
+    def can_write() -> bool:
+        return not lecture.is_worksheet
 
     built_in = [
         Command(
@@ -324,10 +326,20 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
             "write_answer",
             tr("Write my own answer"),
             write_answer,
-            enabled=lambda: is_open() and not window.presentation.fills_window,
+            enabled=lambda: is_open() and not window.presentation.on,
         ),
-        Command("scenes", tr("Scene list"), show_scenes, ("L",)),
-        Command("add_scene", tr("Add this view as a scene"), add_scene, ("Ctrl+Shift+N",)),
+        Command("scenes", tr("Scene list"), show_scenes, ("L",), can_write),
+        Command(
+            "add_scene", tr("Add this view as a scene"), add_scene, ("Ctrl+Shift+N",), can_write
+        ),
+        Command("read_class", tr("Read a class’s answers…"), files.ask_for_class),
+        Command(
+            "class_table",
+            tr("Back to the class’s answers"),
+            lambda: files.class_table and files.class_table.open(),
+            enabled=lambda: files.class_table and files.class_table.has_rows,
+            listed=False,
+        ),
     ]
 
 
@@ -363,7 +375,7 @@ def help_commands(window: Window) -> list[MenuEntry]:
         Message("LossLab has left the application menu."),
     )
     return [
-        Command("tour", tr("A ten-minute tour"), partial(show_tour, window)),
+        Command("tour", tr("A ten-minute tour"), lambda: window.workspace.show_tour()),
         Command("keys", tr("Keys"), keys, ("?", "F1")),
         None,
         Command("add_to_menu", tr("Add LossLab to the application menu"), add),

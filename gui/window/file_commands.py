@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QStandardPaths
+from PySide6.QtCore import QMimeData, QStandardPaths, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from losslab.core.data.catalogue import BUILT_IN
 from losslab.core.i18n.language import InputError, Message, tr
+from losslab.core.scenes.carried_code import carried_by
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, SUFFIX
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.worksheet import span_of
@@ -32,11 +33,13 @@ from losslab.gui.export.request import (
 )
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.dialog import ask_for_file
+from losslab.gui.window.class_table import ClassTable
 from losslab.gui.window.export_dialog import (
     PictureDialog,
     ask_about_handout,
     ask_about_page,
     ask_about_table,
+    show_code_to_send,
 )
 from losslab.gui.window.importer import Importer
 from losslab.gui.window.own_code import ask_to_run, show_details
@@ -50,6 +53,7 @@ class FileCommands:
             window, model.background, model.player, model.intents, self._folder
         )
         self.exporter = Exporter(model.session.results, model.intents)
+        self.class_table: ClassTable | None = None
         model.documents.name_wanted.connect(self.save_as)
         model.documents.students_copy_wanted.connect(self.export_for_students)
         self.trusting = False  # the first file, by the user's word on the command line
@@ -75,7 +79,9 @@ class FileCommands:
 
     def open(self, path: Path) -> None:
         self.trusting = False  # This file may overtake the one that the user vouched for.
-        if path.suffix.lower() == SUFFIX:
+        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+            self.read_class(path)
+        elif path.suffix.lower() == SUFFIX:
             self._model.documents.open(path)
         elif path.suffix.lower() in source.SUFFIXES:
             self._model.preferences.remember(path)
@@ -98,6 +104,22 @@ class FileCommands:
         patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES, *source.SUFFIXES))
         kinds = f"{tr('Lessons, tables and code')} ({patterns});;{tr('All files')} (*)"
         ask_for_file(self._window, self._folder(), tr("Open"), kinds, self.open)
+
+    def ask_for_class(self) -> None:
+        dialog = QFileDialog(self._window, tr("The folder of students’ files"), str(self._folder()))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
+        dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Kind of file:"))
+        dialog.fileSelected.connect(lambda name: self.read_class(Path(name)))
+        dialog.open()
+
+    def read_class(self, folder: Path) -> None:
+        if self.class_table:
+            self.class_table.stop()
+            self.class_table.deleteLater()
+        self.class_table = ClassTable(self._window, self._model, folder)
+        self.class_table.open()
 
     def receive(self, dropped: QMimeData) -> None:
         files = [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]
@@ -204,7 +226,11 @@ class FileCommands:
         with self._refusing():
             lecture = self._model.lecture
             parts = walkthrough(lecture.scenes)
-            self._ask_to_export(Request(STUDENTS_COPY, parts, answers=False, titles=lecture.titles))
+            request = Request(STUDENTS_COPY, parts, answers=False, titles=lecture.titles)
+            if code := carried_by(lecture.scenes):
+                show_code_to_send(self._window, code, partial(self._ask_to_export, request))
+            else:
+                self._ask_to_export(request)
 
     def export_table(self) -> None:
         ask_about_table(self._window, self.export)

@@ -21,6 +21,8 @@ def hint_for(model: Model, presentation: Presentation) -> Message | None:
             "The changes stay beside the scene as it was set. {key} saves them.",
             key=key_name("Ctrl+S"),
         )
+    if attempt and not presentation.on:
+        return Message("Change and train anything. {key} saves your work.", key=key_name("Ctrl+S"))
     if model.lecture.off_script:
         return Message("You have left the script. R restores the scene.")
     waiting = not (frame.caught_up or frame.traces)

@@ -46,6 +46,7 @@ class Window(QMainWindow, Themed):
         size_as_remembered(self, preferences)
         self.model.session.show(self.model.session.scene)
         self.model.documents.changed.connect(self._show_title)
+        self.model.lecture.changed.connect(self._fit_shortcuts)
         self._build()
 
     def _build(self) -> None:
@@ -64,8 +65,12 @@ class Window(QMainWindow, Themed):
         self._restyle(always=True)
         self.presentation.use_actions(self.menus.by_name.values())
         self._show_title()
+        self._fit_shortcuts()
         self.workspace.show()
         self.workspace.setFocus()
+
+    def _fit_shortcuts(self) -> None:
+        self.menus.leave_letters_for_typing(self.workspace.answering)
 
     def _show_title(self) -> None:
         documents = self.model.documents
@@ -129,12 +134,14 @@ class Window(QMainWindow, Themed):
             self.workspace.open_drawer(None)
         self._restyle()
         self.workspace.restyle()
+        self._fit_shortcuts()
         self.menus.refresh()
 
     def escape(self) -> None:
         """Step out of the innermost thing that the user is in."""
         focused, projector = QApplication.focusWidget(), self.presentation.projector
-        if isinstance(focused, QLineEdit | CodeEditor) or focused is self.workspace.attempt.field:
+        answering = self.workspace.answering and focused is self.workspace.sheet.field
+        if isinstance(focused, QLineEdit | CodeEditor) or answering:
             if isinstance(focused, NumberField):
                 focused.abandon()
             (projector if projector and projector.isActiveWindow() else self.workspace).setFocus()
@@ -192,6 +199,10 @@ class Window(QMainWindow, Themed):
             event.ignore()
             self._ask_before_quitting(trouble)
             return
+        if not self._quitting_anyway and self._answers_are_unsaved:
+            event.ignore()
+            self._ask_to_save_answers()
+            return
         self._closed = True
         if not self.theme.presenting:
             self._note_size()
@@ -203,14 +214,33 @@ class Window(QMainWindow, Themed):
             self.model.preferences.save()
 
     def _ask_before_quitting(self, trouble: Message) -> None:
-        for earlier in self.findChildren(Question):
-            earlier.reject()
-        answers = {tr("Quit without saving"): self._quit_anyway}
+        answers: dict[str, Callable[[], object]] = {}
         if self.model.documents.unsaved:
-            answers = {tr("Save as…"): self.files.save_as} | answers
+            answers[tr("Save as…")] = self.files.save_as
         elif self.model.documents.earlier_work():
             trouble = joined(trouble, Message("To save it, open it from File → Unsaved work."))
-        Question(self, tr("Quit"), str(trouble), answers).open()
+        self._ask(str(trouble), answers)
+
+    @property
+    def _answers_are_unsaved(self) -> bool:
+        documents = self.model.documents
+        return self.model.lecture.is_worksheet and documents.unsaved and bool(documents.path)
+
+    def _ask_to_save_answers(self) -> None:
+        """Ask, although the answers have a copy, since it is the file that will be handed in."""
+
+        def save() -> None:
+            self.model.documents.save()
+            self.close()
+
+        text = tr("Your latest answers and changes are not yet in the file that you will hand in.")
+        self._ask(text, {tr("Save and quit"): save})
+
+    def _ask(self, text: str, answers: dict[str, Callable[[], object]]) -> None:
+        for earlier in self.findChildren(Question):
+            earlier.reject()
+        answers[tr("Quit without saving")] = self._quit_anyway
+        Question(self, tr("Quit"), text, answers).open()
 
     def _quit_anyway(self) -> None:
         self._quitting_anyway = True

@@ -66,6 +66,7 @@ class Menus(QMenuBar):
         super().__init__()
         self._window, self._unblank = window, unblank
         self._commands: list[Command] = []
+        self._typing = False
         self.by_name: dict[str, QAction] = {}
         for title, listed in entries.items():
             self._add_entries(self.addMenu(title), listed)
@@ -107,12 +108,25 @@ class Menus(QMenuBar):
             menu.addAction(self.by_name[name]) if name else menu.addSeparator()
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
+    def leave_letters_for_typing(self, typing: bool) -> None:
+        """Take away the shortcuts that are also text, or give them back."""
+        if typing != self._typing:
+            self._typing = typing
+            for command in self._commands:
+                keys = with_stand_ins(command.keys)
+                keys = tuple(key for key in keys if not (typing and _is_text(key)))
+                self.by_name[command.name].setShortcuts([QKeySequence(key) for key in keys])
+
     def refresh(self) -> None:
         for command in self._commands:
             action = self.by_name[command.name]
             action.setEnabled(bool(command.enabled()))
             if command.checked is not None:
                 action.setChecked(command.checked())
+
+
+def _is_text(key: str) -> bool:
+    return len(key.removeprefix("Shift+")) == 1
 
 
 def _menu_in(parent: QMenu, title: str) -> QMenu:

@@ -1,14 +1,25 @@
-"""The manual's tour, in a window that stays open beside the one that it describes."""
+"""The manual's tour, beside the panels that it describes."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextImageFormat, QTextLength
-from PySide6.QtWidgets import QDialogButtonBox, QTextBrowser, QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import (
+    QKeyEvent,
+    QKeySequence,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+    QTextLength,
+)
+from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from losslab.core.i18n.keys import key_name
 from losslab.core.i18n.language import current_language, tr
-from losslab.gui.widgets.dialog import Dialog
+from losslab.gui.widgets.buttons import Button
+from losslab.gui.widgets.card import Card, Strip
+from losslab.gui.widgets.text import Text
 
 FOLDER = Path(__file__).parents[2] / "docs" / "tour"
 _PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"  # which holds its place in a document's text
@@ -22,7 +33,7 @@ def tour_text() -> str:
 
 
 def _fit_pictures(document: QTextDocument) -> None:
-    """Markdown cannot say that a picture should be no wider than the page."""
+    """Make each picture no wider than the page, which Markdown cannot say."""
     narrowed = QTextImageFormat()
     narrowed.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
     picture = QTextCursor(document)
@@ -30,25 +41,29 @@ def _fit_pictures(document: QTextDocument) -> None:
         picture.mergeCharFormat(narrowed)
 
 
-class Tour(Dialog):
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window, tr("A ten-minute tour"))
-        self.page = QTextBrowser()
-        self.page.setAccessibleName(self.windowTitle())
+class Tour(Card):
+    """A column beside the stage, so that it covers nothing and the window keeps its keys."""
+
+    def __init__(self, close: Callable[[], object]) -> None:
+        super().__init__()
+        title = Text(tr("A ten-minute tour"), "small", "muted")
+        self.close_button = Button(tr("Close"), close, "small")
+        self.page = QTextBrowser(frameShape=QFrame.Shape.NoFrame)
+        self.page.setAccessibleName(title.text)
         self.page.setSearchPaths([str(FOLDER)])
         self.page.setMarkdown(tour_text())
-        self.page.document().setDocumentMargin(self.theme.padding)
         _fit_pictures(self.page.document())
+        self.box.addWidget(Strip(title, 1, self.close_button))
         self.box.addWidget(self.page, 1)
-        self.buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
-        self.box.addWidget(self.buttons)
-        self.resize(max(620, self.theme.px(860)), round(0.8 * window.height()))
-        self.move(
-            window.geometry().right() - self.width(), window.geometry().bottom() - self.height()
-        )
 
+    def restyle(self) -> None:
+        super().restyle()
+        self.setFixedWidth(max(280, self.theme.px(480)))
 
-def show_tour(window: QWidget) -> None:
-    for earlier in window.findChildren(Tour):
-        earlier.close()
-    Tour(window).show()
+    def event(self, event: QEvent) -> bool:
+        """Let the copy key take the selected code, and not a picture of the window."""
+        asks = event.type() == QEvent.Type.ShortcutOverride
+        if isinstance(event, QKeyEvent) and asks and event.matches(QKeySequence.StandardKey.Copy):
+            event.accept()
+            return True
+        return super().event(event)

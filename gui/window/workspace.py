@@ -1,7 +1,7 @@
 """The inside of the window: the bars, the stage and the drawers, kept in step with the model."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
@@ -9,11 +9,13 @@ from PySide6.QtGui import (
     QAction,
     QColor,
     QHideEvent,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
     QShowEvent,
+    QTextCursor,
 )
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
@@ -26,19 +28,21 @@ from losslab.gui.presenting.clicker import CLICKS, ClickThrough
 from losslab.gui.presenting.presentation import Presentation
 from losslab.gui.presenting.prompter import Prompter
 from losslab.gui.state.model import Model
+from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.theme import Themed, apply_theme
-from losslab.gui.window.attempt_row import AttemptRow
+from losslab.gui.window.answer_sheet import AnswerSheet
 from losslab.gui.window.hints import hint_for
 from losslab.gui.window.importer import Importer
 from losslab.gui.window.scene_drawer import SceneDrawer
 from losslab.gui.window.settings_drawer import SettingsDrawer
 from losslab.gui.window.timeline import Timeline
 from losslab.gui.window.top_bar import TopBar
+from losslab.gui.window.tour import Tour
 
 _BAR_LINGERS_MS = 2500
 _MIRROR_MS = 150
-_Drawer = TypeVar("_Drawer", bound=Drawer)
+_Column = TypeVar("_Column", bound=Card)
 
 
 class Workspace(QWidget, Themed):
@@ -55,17 +59,17 @@ class Workspace(QWidget, Themed):
         self._importer, self._actions = importer, actions
         self.top_bar = TopBar(intents, actions, choose_data, self.choose_cost, model.classes)
         self.stage = Stage(intents)
-        self.attempt = AttemptRow(model)
-        self.stage.caption.add_row(self.attempt)
         self.timeline = Timeline(model.player, intents)
         self.status = StatusRow(model)
         for widget in (self.top_bar, self.stage, self.timeline, self.status):
             widget.setParent(self)
         self.drawer: Drawer | None = None  # the one that is open
-        self._drawers: list[Drawer] = []
+        self._drawers: list[Card] = []
+        self._touring = False
+        self._beside: Card | None = None  # the column that was last laid out
         self._wants_formula = False
         self._linger = QTimer(self, singleShot=True, interval=_BAR_LINGERS_MS)
-        self._linger.timeout.connect(self._let_bar_go)
+        self._linger.timeout.connect(self._hide_top_bar_if_idle)
         self._mirror = QTimer(self, singleShot=True, interval=_MIRROR_MS)
         self._mirror.timeout.connect(self._draw_stage)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -80,6 +84,7 @@ class Workspace(QWidget, Themed):
         model.classes.changed.connect(self._show_scene)
         model.session.progressed.connect(self.timeline.show_progress)
         model.lecture.changed.connect(self._show_lecture)
+        model.documents.opened.connect(self._ask_for_name)
         model.player.changed.connect(self._show_hint)
         intents.notices.changed.connect(self.status.show_notice)
         self.status.show_notice(intents.notices.shown)
@@ -108,7 +113,15 @@ class Workspace(QWidget, Themed):
     def prompter(self) -> Prompter:
         return self._adopt(Prompter(self._model.lecture, self._presentation.clock))
 
-    def _adopt(self, drawer: _Drawer) -> _Drawer:
+    @cached_property
+    def sheet(self) -> AnswerSheet:
+        return self._adopt(AnswerSheet(self._model, self._actions["class_table"]))
+
+    @cached_property
+    def tour(self) -> Tour:
+        return self._adopt(Tour(partial(self.show_tour, False)))
+
+    def _adopt(self, drawer: _Column) -> _Column:
         drawer.setParent(self)
         drawer.stackUnder(self.timeline)
         drawer.hide()
@@ -152,9 +165,47 @@ class Workspace(QWidget, Themed):
         self._show_hint()
 
     def _show_lecture(self) -> None:
-        self.stage.show_slide(self._model.lecture.slide)
+        if self._model.lecture.is_worksheet and isinstance(self.drawer, SceneDrawer):
+            self.drawer = None
+        if self._column is not self._beside:
+            self.restyle()
+        self._show_slide()
         self._offer_way_back()
         self._show_hint()
+
+    def _show_slide(self) -> None:
+        lecture = self._model.lecture
+        on_the_sheet = lecture.is_worksheet and isinstance(self._column, AnswerSheet)
+        self.stage.show_slide(None if on_the_sheet else lecture.slide)
+
+    @property
+    def answering(self) -> bool:
+        """Whether a student is at work, whose typing belongs in the answer."""
+        return self._model.lecture.attempt is not None and not self._presentation.on
+
+    def _ask_for_name(self) -> None:
+        if self.answering:
+            self._touring = False
+            self.open_drawer(None)
+            if not self._model.lecture.student:
+                self.sheet.name.setFocus()
+
+    def focus_answer(self) -> None:
+        self._touring = False
+        self.open_drawer(None)
+        self.sheet.field.setFocus()
+        self.sheet.field.moveCursor(QTextCursor.MoveOperation.End)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.answering and (text := event.text()).strip() and text.isprintable():
+            self.focus_answer()
+            self.sheet.field.insertPlainText(text)
+        else:
+            super().keyPressEvent(event)
+
+    def show_tour(self, on: bool = True) -> None:
+        self._touring = on
+        self.open_drawer(None)
 
     def _offer_way_back(self) -> None:
         """A lesson has its own, which restores the scene."""
@@ -184,7 +235,7 @@ class Workspace(QWidget, Themed):
         if self.theme.presenting:
             self._linger.start()
 
-    def _let_bar_go(self) -> None:
+    def _hide_top_bar_if_idle(self) -> None:
         if self.top_bar.underMouse() or QApplication.activePopupWidget():
             self._linger.start()
         else:
@@ -223,9 +274,15 @@ class Workspace(QWidget, Themed):
         self.setFocus()
 
     @property
-    def _column(self) -> Drawer | None:
-        """This is what stands beside the stage."""
-        return self.drawer or (self.prompter if self._presentation.projector else None)
+    def _column(self) -> Card | None:
+        """What stands beside the stage."""
+        if self.drawer:
+            return self.drawer
+        if self._presentation.on:
+            return self.prompter if self._presentation.projector else None
+        if self._touring:
+            return self.tour
+        return self.sheet if self.answering else None
 
     def restyle(self) -> None:
         self.top_bar.setVisible(not self.theme.presenting)
@@ -233,12 +290,13 @@ class Workspace(QWidget, Themed):
         for name, kind in (("settings", SettingsDrawer), ("lesson", SceneDrawer)):
             self.top_bar.buttons[name].mark(isinstance(self.drawer, kind))
         self.top_bar.buttons["present"].mark(self._presentation.on)
-        column = self._column
+        column = self._beside = self._column
         for drawer in self._drawers:
             drawer.setVisible(drawer is column)
         if isinstance(column, Prompter):
             column.blanked.setVisible(self._presentation.blank)
         self._arrange()
+        self._show_slide()
         self._show_hint()
         self.timeline.draw(self._model.session.frame)
 

@@ -394,6 +394,8 @@ class Monkey:
         self.app.model.intents.view(bound=True)
 
     def jump_to_scene(self):
+        if self.app.model.lecture.is_worksheet:
+            return self.turn_the_sheet()
         scenes = self.app.workspace.scenes
         self.app.workspace.open_drawer(scenes)
         if scenes.list.count():
@@ -412,7 +414,17 @@ class Monkey:
             self.app.click(self.app.plot, self.spot_in(self.app.plot), settle=False)
             self.app.click(boundary.tools["move"], settle=False)
 
+    def turn_the_sheet(self):
+        self.app.workspace.open_drawer(None)
+        sheet = self.app.workspace.sheet
+        button = self.random.choice([sheet.back, sheet.next, sheet.as_set, sheet.changed])
+        if button.isVisible():
+            self.app.click(button, settle=False)
+        return button.text()
+
     def write_lesson(self):
+        if self.app.model.lecture.is_worksheet:
+            return self.turn_the_sheet()
         scenes = self.app.workspace.scenes
         self.app.workspace.open_drawer(scenes)
         buttons = [scenes.add, scenes.add, *scenes.tools.values()]
@@ -424,7 +436,7 @@ class Monkey:
     def answer_as_student(self):
         self.app.window.unblank()
         self.app.window.menus.by_name["write_answer"].trigger()
-        if (field := self.app.workspace.attempt.field).isVisible():
+        if (field := self.app.workspace.sheet.field).isVisible():
             field.moveCursor(QTextCursor.MoveOperation.End)
             QTest.keyClicks(field, f"<b>{self.random.randrange(100)} ")
             self.app.workspace.setFocus()

@@ -26,6 +26,7 @@ def test_any_actions_in_any_order_leave_a_true_picture(launch, tmp_path, seed):
     monkey = Monkey(launch, tmp_path, seed)
     monkey.run(300)
     assert monkey.counts["thorough checks"] == 30
+    monkey.app.close()
 
 
 def test_a_plot_that_keeps_an_old_picture_is_noticed(launch, tmp_path, monkeypatch):
@@ -86,6 +87,7 @@ def test_work_that_only_the_lesson_or_the_file_held_is_still_owed(
     LOSSES[loss](monkey.app, tmp_path)
     with pytest.raises(AssertionError, match="no backup"):
         monkey.ledger.check_disk(monkey.settle)
+    monkey.app.close()
 
 
 @pytest.mark.slow

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 from losslab.core.i18n import keys
 from losslab.core.i18n.language import LANGUAGES, tr
-from losslab.gui.window.tour import FOLDER, Tour, tour_text
+from losslab.gui.window.tour import FOLDER, tour_text
 
-from .driver import pixels, pump
+from .driver import pixels
 from .projector import texts
 from .support import BLUE, like
 from .tour import steps
@@ -51,26 +51,29 @@ def test_a_reader_who_follows_it_sees_its_figures_and_controls(launch, tmp_path,
     assert all((FOLDER / picture).exists() for picture in re.findall(r"]\((.*?)\)", text))
 
 
-def test_it_opens_once_in_the_windows_language_and_leaves_the_window_in_use(launch):
-    app = launch(language="pt_BR")
+def test_it_opens_in_the_windows_language_and_covers_no_panel(launch):
+    app = launch(language="pt_BR", size=(1280, 900))
     app.command("tour")
-    app.command("tour")
-    (tour,) = app.dialogs(Tour)
-    assert tour.page.toPlainText().startswith("Um passeio") and not tour.isModal()
-    tour.resize(tour.width(), 900)
-    pump()
+    tour = app.workspace.tour
+    assert tour.page.toPlainText().startswith("Um passeio")
+    assert len(app.stage.cards) == 3 and not tour.geometry().intersects(app.stage.geometry())
     assert like(pixels(tour.page), BLUE, 40).sum() > 50  # the first picture's points
     assert tour.page.horizontalScrollBar().maximum() == 0
+    app.click(tour.page)
+    app.press("Right")
+    assert app.scene.cursor.epoch == 1
     tour.page.selectAll()
-    tour.page.copy()
+    app.press("Ctrl+C")
     (code,) = re.findall(r"```python\n(.*?)```", tour_text(), re.DOTALL)
     assert code in QApplication.clipboard().text()
     QApplication.clipboard().clear()
+    app.click(tour.close_button)
+    assert not tour.isVisible()
 
 
 def test_a_mac_reads_its_own_keys(app, monkeypatch):
     monkeypatch.setattr(keys, "on_mac", lambda: True)
     app.command("tour")
-    text = app.dialogs(Tour)[0].page.toPlainText()
+    text = app.workspace.tour.page.toPlainText()
     assert "⌘Z undoes" in text and "⌥⌘P presents" in text
     assert not re.search(r"Ctrl|Shift|PgDn|Home|End\b", text)
