@@ -1,5 +1,6 @@
 """The panels and their states. The tabs, keys, exports and flags follow this list."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, Literal, Self, TypeVar
 
@@ -103,6 +104,19 @@ class Panel(Generic[State]):
     works_updates: bool = False  # it needs the update at the cursor, worked out
     maps_weights: bool = False  # it needs the cost's contours, and the weights after every update
     tabbed: bool = True  # False where it waits under "More" until it is asked for
+    suits: Callable[[Experiment], bool] = lambda _: True  # whether it can show that run
+    network_title: Message | None = None  # in place of `title`, for a hidden layer
+
+    def title_for(self, experiment: Experiment) -> Message:
+        return (experiment.hidden and self.network_title) or self.title
+
+
+def _is_linear(experiment: Experiment) -> bool:
+    return experiment.model.linear
+
+
+def _can_turn(experiment: Experiment) -> bool:
+    return experiment.model.linear and experiment.data.feature_count == 2
 
 
 BOUNDARY = Panel("boundary", Message("Decision boundary"), PanelState(), side=False)
@@ -110,12 +124,21 @@ PENALTY = Panel("penalty", Message("Penalty of one point"), PenaltyState(), side
 SCORES = Panel("scores", Message("Scoreboard"), PanelState(), for_several=True)
 SWEEP = Panel("sweep", Message("Sweep"), SweepState(), for_sweep=True)
 LEARNING = Panel("learning", Message("Learning curve"), LearningState())
-WEIGHTS = Panel("weights", Message("Weight space"), WeightsState(), maps_weights=True)
+WEIGHTS = Panel(
+    "weights", Message("Weight space"), WeightsState(), maps_weights=True, suits=_is_linear
+)
 ARITHMETIC = Panel("arithmetic", Message("Arithmetic"), PanelState(), works_updates=True)
 CODE = Panel("code", Message("Code"), CodeState())
 MISTAKES = Panel("mistakes", Message("Confusion matrix"), MistakesState(), tabbed=False)
-NEURON = Panel("neuron", Message("Neuron"), PanelState(), tabbed=False)
-TURNING = Panel("turning", Message("Turning the line"), TurningState(), tabbed=False)
+NEURON = Panel(
+    "neuron", Message("Neuron"), PanelState(), tabbed=False, network_title=Message("Network")
+)
+HIDDEN_SPACE = Panel(
+    "hidden", Message("Hidden space"), PanelState(), suits=lambda run: run.hidden == 2
+)
+TURNING = Panel(
+    "turning", Message("Turning the line"), TurningState(), tabbed=False, suits=_can_turn
+)
 PANELS: dict[str, Panel[PanelState]] = {
     panel.name: panel
     for panel in (
@@ -129,6 +152,7 @@ PANELS: dict[str, Panel[PanelState]] = {
         CODE,
         MISTAKES,
         NEURON,
+        HIDDEN_SPACE,
         TURNING,
     )
 }

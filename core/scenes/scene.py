@@ -14,7 +14,7 @@ from ..usercode.user_code import UserClass
 from ..verdicts.bound import is_one_point_perceptron
 from .colours import COLOURS, colour_of, colours_along, colours_for
 from .naming import names_of
-from .panels import BOUNDARY, LEARNING, MISTAKES, PENALTY, SWEEP, Measure, Panel, PanelState
+from .panels import BOUNDARY, LEARNING, MISTAKES, PANELS, PENALTY, SWEEP, Measure, Panel, PanelState
 from .view import View, bounds_around
 from .your_line import YourLine
 
@@ -87,11 +87,20 @@ class Scene:
             raise InputError(Message("The selected point does not exist."))
         for state in self.view.states:
             state.check(chosen)
+        object.__setattr__(self, "view", self._view_suiting(chosen))
         if self.swept:
             colours = colours_along(sweep.places(self.swept_setting, self.swept_values).tolist())
         else:
             colours = colours_for(self.costs, self.colours if self.kept else ())
         object.__setattr__(self, "colours", colours)
+
+    def _view_suiting(self, run: Experiment) -> View:
+        """Return the view without the panels that cannot show that run."""
+        view = self.view
+        stage = tuple(name for name in view.stage if PANELS[name].suits(run))
+        side = view.side if view.panel.suits(run) else LEARNING.name
+        unchanged = (stage, side) == (view.stage, view.side)
+        return view if unchanged else replace(view, stage=stage, side=side)
 
     def _check_sweep(self) -> None:
         check_names((self.swept,), sweep.sweepable(self.experiment))
@@ -164,6 +173,8 @@ class Scene:
         return self.view.overlaid or bool(self.swept)
 
     def offers(self, panel: Panel[PanelState]) -> bool:
+        if not panel.suits(self.experiment):
+            return False
         if panel.for_several:
             return self.several and not self.swept
         return bool(self.swept) or not panel.for_sweep

@@ -80,7 +80,7 @@ def zigzags(run: Run) -> bool:
     late = run.weights[-TOO_SHORT_TO_TELL:]
     steps = np.diff(run.experiment.design.scores(late), axis=0)
     reversing = (steps[1:] * steps[:-1]).sum(axis=1) < 0
-    return bool(reversing.mean() > 0.5 and np.abs(steps).max() > 0.05)
+    return bool(2 * reversing.sum() > len(reversing) and np.abs(steps).max() > 0.05)
 
 
 def falls_beneath_noise(run: Run, lowest: float) -> bool:

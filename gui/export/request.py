@@ -11,7 +11,7 @@ from losslab.core.plumbing.limits import check_range
 from losslab.core.scenes import edits
 from losslab.core.scenes.carried_code import sources_in, unrun_in
 from losslab.core.scenes.lesson import Slide, Titles, at_mark, title_in
-from losslab.core.scenes.panels import WHOLE_VIEW
+from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.worksheet import is_worked_by_hand, span_of
 
@@ -51,6 +51,9 @@ class Request:
         most = 2000 if self.kind == "gif" else 8000
         check_range(Message("The width"), self.size[0], 320, most)
         check_range(Message("The height"), self.size[1], 240, most)
+        panel = PANELS.get(self.panel)
+        if panel and not all(panel.suits(part.scene.experiment) for part in self.parts):
+            raise InputError(Message("{name} cannot show this model.", name=panel.title))
         run, updates = self.parts[0].scene.experiment, self.parts[0].updates
         if run.data.missing and self.kind in ("gif", "csv", "py", UPDATES):
             raise InputError(run.data.missing)

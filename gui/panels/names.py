@@ -69,3 +69,9 @@ def against_the_rest(experiment: Experiment) -> str:
 
 def subscripted(letter: str, index: int) -> str:
     return letter + "₀₁₂₃₄₅₆₇₈₉"[index]
+
+
+def activation_of(experiment: Experiment, argument: str) -> str:
+    """Write a hidden unit's function of that argument."""
+    name = {"relu": "ReLU", "sigmoid": "σ"}.get(experiment.activation, experiment.activation)
+    return argument if name == "identity" else f"{name}({argument})"

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from losslab.core.data.features import EXTRA_SYMBOLS
 from losslab.core.i18n.language import number, signed, steady, tr
+from losslab.core.models import HiddenLayer
 from losslab.core.runs.cost_list import Cost
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import NEURON
@@ -17,7 +18,7 @@ from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats
 from losslab.core.support.stability import sigmoid
-from losslab.gui.panels.names import against_the_rest, class_name, subscripted
+from losslab.gui.panels.names import activation_of, against_the_rest, class_name, subscripted
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.panels.readout import spot_of
 from losslab.gui.state.intents import Intents
@@ -53,8 +54,12 @@ def output_function(cost: Cost) -> OutputFunction:
     return _IDENTITY
 
 
+def _column(centre: QPointF, count: int, apart: float) -> list[QPointF]:
+    return [centre + QPointF(0, apart * (row - (count - 1) / 2)) for row in range(count)]
+
+
 class _NeuronDiagram:
-    """The geometry and the painting of one neuron. Lengths are in sizes of the type."""
+    """The layout and the painting of one neuron, at the largest size of type that fits."""
 
     def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF) -> None:
         self.trace, self.theme, self.box, self.view = trace, theme, box, frame.scene.view
@@ -66,48 +71,40 @@ class _NeuronDiagram:
         self.size = max(5, int(min(theme.body, box.width() / across, box.height() / down)))
         self.left = max(text_width(text, self.size) for text in self.inputs.values())
         self.left = max(self.left, (1 if self.x is None else 4.8) * self.size) + 0.7 * self.size
-        step = max(4.0 * self.size, 0.135 * box.width())
+        step = max(3.7 * self.size, (0.1 if experiment.hidden else 0.135) * box.width())
+        self.units: list[QRectF] = []  # of a hidden layer
         self.nodes = [
             QPointF(box.right() - 2.3 * self.size - step * place, box.center().y())
             for place in (2, 1, 0)
         ]
 
     def room_needed(self) -> tuple[float, float]:
+        """Return the least width and height, in sizes of the type."""
         return 28, max(7.5, 2.2 * len(self.inputs))
 
     def _input_texts(self) -> dict[int, str]:
         """Return the inputs' texts by their column of x."""
         experiment = self.trace.experiment
-        names = [subscripted("x", each + 1) for each in range(experiment.data.points.shape[1])]
+        names = [subscripted("x", each + 1) for each in range(experiment.data.feature_count)]
         names += [EXTRA_SYMBOLS[name] for name in experiment.extras]
         if self.x is not None:
             names = [f"{name} = {number(x)}" for name, x in zip(names, self.x[1:], strict=True)]
         return ({0: "1"} if experiment.bias else {}) | dict(enumerate(names, start=1))
 
-    def column(self, x: float, count: int, most_apart: float) -> list[QPointF]:
-        apart = min(self.box.height() / count, most_apart * self.size)
-        return [
-            QPointF(x, self.box.center().y() + apart * (row - (count - 1) / 2))
-            for row in range(count)
-        ]
-
-    def unit_at(self, at: QPointF) -> int | None:
-        return None
-
     def paint(self, painter: QPainter) -> None:
         weights, colour = self.trace.weights, self.theme.line_colour(self.trace.colour)
-        starts = self.column(self.left, len(self.inputs), 5)
-        wires = dict(zip(self.inputs, (QLineF(at, self.nodes[0]) for at in starts), strict=True))
-        for index, wire in wires.items():
-            self.draw_wire(painter, wire, weights[index])
-        for index, wire in wires.items():
-            value = "" if self.secret else f" = {steady(weights[index])}"
-            self.label(painter, wire.pointAt(0.36), subscripted("w", index) + value, colour)
-        self.draw_inputs(painter, starts)
+        apart = min(self.box.height() / len(self.inputs), 5 * self.size)
+        starts = _column(QPointF(self.left, self.box.center().y()), len(self.inputs), apart)
+        for index, start in zip(self.inputs, starts, strict=True):
+            bend = start + QPointF(8 * self.size, 0)
+            self.draw_wire(painter, [start, bend, self.nodes[0]], weights[index])
+            text = subscripted("w", index) + ("" if self.secret else f" = {steady(weights[index])}")
+            self.label(painter, (start + bend) / 2, text, colour)
+        self.draw_inputs(painter, starts, list(self.inputs.values()))
         self.draw_output(painter, "s = w·x")
 
     def draw_wire(
-        self, painter: QPainter, wire: QLineF, weight: float, faint: bool = False
+        self, painter: QPainter, corners: list[QPointF], weight: float, faint: bool = False
     ) -> None:
         """Draw a heavier weight thicker, in the colour of the class that has its sign."""
         colours, share = self.theme.colours, 0.0
@@ -121,7 +118,7 @@ class _NeuronDiagram:
         )
         stroke.setCapStyle(Qt.PenCapStyle.FlatCap)  # which is far quicker, and the ends are covered
         painter.setPen(stroke)
-        painter.drawLine(wire)
+        painter.drawPolyline(corners)
 
     def write(
         self, painter: QPainter, at: QPointF, text: str, colour: str, bold: bool = True
@@ -135,9 +132,9 @@ class _NeuronDiagram:
         painter.fillRect(QRectF(at - half, at + half), QColor(self.theme.colours.card))
         self.write(painter, at, text, colour)
 
-    def draw_inputs(self, painter: QPainter, starts: list[QPointF]) -> None:
+    def draw_inputs(self, painter: QPainter, starts: list[QPointF], texts: list[str]) -> None:
         size, ink = self.size, self.theme.colours.ink
-        for at, text in zip(starts, self.inputs.values(), strict=True):
+        for at, text in zip(starts, texts, strict=True):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(ink))
             painter.drawEllipse(at, 0.28 * size, 0.28 * size)
@@ -169,10 +166,10 @@ class _NeuronDiagram:
             label, name = self._prediction(self.x)
         below = QPointF(0, radius + self.size)
         self.write(painter, total, "Σ", ink)
-        self.label(painter, total + below + QPointF(0.6 * self.size, 0), formula, ink)
+        self.label(painter, total + below + QPointF(1.9 * self.size, 0), formula, ink)
         self.write(painter, curve - below, applied, colour)
         self.write(painter, output, label, ink)
-        name, right = elided(name, self.size, 6.5 * self.size, True), self.box.right()
+        name, right = elided(name, self.size, 5.5 * self.size, True), self.box.right()
         overhang = output.x() + text_width(name, self.size, True) / 2 - right
         self.write(painter, output + below - QPointF(max(0, overhang), 0), name, ink)
 
@@ -187,18 +184,121 @@ class _NeuronDiagram:
         return label, "" if name == label else name
 
 
+class _NetworkDiagram(_NeuronDiagram):
+    """A hidden layer between the inputs and the same output neuron."""
+
+    def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF) -> None:
+        assert isinstance(trace.experiment.model, HiddenLayer)
+        self.model = trace.experiment.model
+        super().__init__(frame, trace, theme, box)
+        size, count = self.size, self.model.units
+        self.apart = min((box.height() - 3.4 * size) / count, 11 * size)
+        self.middle = box.center().y() + 1.7 * size
+        self.nodes = [QPointF(node.x(), self.middle) for node in self.nodes]
+        width = (2.4 if self.x is None or self.secret else 6.0) * size
+        height = min(2.4 * size, 0.86 * self.apart)
+        spare = self.nodes[0].x() - self.left - width
+        self.units = [
+            QRectF(at.x(), at.y() - height / 2, width, height)
+            for at in _column(QPointF(self.left + 0.54 * spare, self.middle), count, self.apart)
+        ]
+
+    def room_needed(self) -> tuple[float, float]:
+        rows = max(2 * self.model.units, 1.6 * len(self.inputs), 7)
+        return 30.5 if self.x is None else 38, 3.4 + rows
+
+    def _is_faint(self, unit: int) -> bool:
+        return self.view.unit in range(self.model.units) and unit != self.view.unit
+
+    def paint(self, painter: QPainter) -> None:
+        size, muted, first = self.size, self.theme.colours.muted, self.units[0]
+        # The output neuron's own bias stands above the units, and the layers' names above that.
+        bias_at = QPointF(first.right() - 0.5 * size, first.center().y() - self.apart / 2 - size)
+        bias_at.setY(max(bias_at.y(), first.top() - 3 * size))
+        apart = min(6.5 * size, (self.box.height() - 3.4 * size) / len(self.inputs))
+        starts = _column(QPointF(self.left, self.middle), len(self.inputs), apart)
+        self._draw_hidden_weights(painter, starts)
+        self._draw_output_weights(painter, bias_at)
+        self.draw_inputs(painter, [*starts, bias_at], [*self.inputs.values(), "1"])
+        self._draw_units(painter)
+        self.draw_output(painter, "s = v·h")
+        formula = "h = " + activation_of(self.trace.experiment, "u·x")
+        top = bias_at.y() - 1.6 * size
+        for x, text in (
+            (first.center().x() - max(first.width() / 2 + 2.9 * size, 5 * size), "u"),
+            (first.center().x(), formula),
+            (first.center().x() + max(first.width() / 2 + 2.3 * size, 4.4 * size), "v"),
+        ):
+            self.write(painter, QPointF(x, top), text, muted, bold=False)
+
+    def _draw_hidden_weights(self, painter: QPainter, starts: list[QPointF]) -> None:
+        """Number every unit's wires where there is room, and else those of the picked unit."""
+        _, U = self.model.layers(self.trace.weights)
+        line, half = 1.25 * self.size, QPointF(1.8 * self.size, 0)
+        roomy = self.apart >= line * (len(starts) + 0.3)
+        for unit in sorted(range(len(self.units)), key=lambda unit: unit == self.view.unit):
+            end = QPointF(self.units[unit].left() + 1, self.units[unit].center().y())
+            numbered = (roomy or unit == self.view.unit) and not self.secret
+            places = _column(end - QPointF(2.9 * self.size, 0), len(starts), line)
+            for start, place, weight in zip(starts, places, U[unit], strict=True):
+                bends = [place - half, place + half] if numbered else []
+                self.draw_wire(painter, [start, *bends, end], weight, self._is_faint(unit))
+            for place, weight in zip(places, U[unit], strict=True) if numbered else ():
+                self.label(painter, place, steady(weight), self.theme.unit_colour(unit))
+
+    def _draw_output_weights(self, painter: QPainter, bias_at: QPointF) -> None:
+        v, _ = self.model.layers(self.trace.weights)
+        right = self.units[0].right() - 1
+        starts = [bias_at, *(QPointF(right, box.center().y()) for box in self.units)]
+        for unit, (start, weight) in enumerate(zip(starts, v, strict=True), start=-1):
+            bend = QPointF(right + 4.4 * self.size, start.y())
+            self.draw_wire(painter, [start, bend, self.nodes[0]], weight, self._is_faint(unit))
+            colour = self.theme.colours.ink if unit < 0 else self.theme.unit_colour(unit)
+            text = "?" if self.secret else steady(weight)
+            self.label(painter, QPointF(right + 2.3 * self.size, start.y()), text, colour)
+
+    def _draw_units(self, painter: QPainter) -> None:
+        theme, values = self.theme, [""] * len(self.units)
+        if self.x is not None and not self.secret:
+            outputs = self.model.hidden(self.x[np.newaxis], self.trace.weights)[0]
+            values = [f" = {number(round(h, 2))}" for h in outputs.tolist()]
+        for unit, (box, value) in enumerate(zip(self.units, values, strict=True)):
+            colour, picked = theme.unit_colour(unit), unit == self.view.unit
+            painter.setPen(pen(colour, theme.line))
+            painter.setBrush(QColor(colour if picked else theme.tint(colour)))
+            painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+            text = subscripted("h", unit + 1) + value
+            self.write(painter, box.center(), text, theme.colours.card if picked else colour)
+
+
 class NeuronView(QWidget, Themed):
     def __init__(self, intents: Intents) -> None:
         super().__init__()
         self._intents = intents
         self.frame: Frame | None = None
         self.setAccessibleName(str(NEURON.title))
+        self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def diagram(self) -> _NeuronDiagram | None:
         if self.frame is None or (trace := self.frame.chosen) is None:
             return None
-        return _NeuronDiagram(self.frame, trace, self.theme, QRectF(self.rect()))
+        kind = _NetworkDiagram if trace.experiment.hidden else _NeuronDiagram
+        return kind(self.frame, trace, self.theme, QRectF(self.rect()))
+
+    def _unit_at(self, at: QPointF) -> int | None:
+        boxes = diagram.units if (diagram := self.diagram()) else []
+        return next((unit for unit, box in enumerate(boxes) if box.contains(at)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over = self._unit_at(event.position()) is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Pick the unit under the pointer. A second click, or one elsewhere, picks none."""
+        if self.frame is not None:
+            unit = self._unit_at(event.position())
+            self._intents.view(unit=None if unit == self.frame.scene.view.unit else unit)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if diagram := self.diagram():
@@ -220,7 +320,8 @@ class NeuronPage(Page):
         trace, spot, experiment = frame.chosen, spot_of(frame.scene), frame.scene.experiment
         said = [against_the_rest(experiment)] if experiment.data.many_classes else []
         if spot is None and not self.view.theme.exporting:
-            said.append(tr("Click the plane to feed it a point."))
+            hint = tr("Click a unit to pick it, or the plane to feed it a point.")
+            said.append(hint if experiment.hidden else tr("Click the plane to feed it a point."))
         elif experiment.standardise:
             said.append(tr("x is standardised"))
         if trace and spot is not None and frame.scene.view.shows("numbers"):
@@ -234,4 +335,6 @@ class NeuronPage(Page):
         return Remark(" · ".join(said))
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
+        if units := scene.experiment.hidden:
+            return room if units > 2 else 0.6 * room
         return (0.5 + 0.03 * len(scene.experiment.extras)) * room

@@ -1,4 +1,4 @@
-"""The third card shows one panel at a time under a row of tabs."""
+"""The third card, which shows one panel at a time under a row of tabs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QMenu
 from losslab.core.i18n.language import tr
 from losslab.core.scenes import staging
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.panels import LEARNING, SIDE_PANELS
+from losslab.core.scenes.panels import HIDDEN_SPACE, LEARNING, NEURON, SIDE_PANELS
 from losslab.gui.panels.arithmetic import ArithmeticPage
 from losslab.gui.panels.code import CodePage
+from losslab.gui.panels.hidden_space import HiddenSpacePage
 from losslab.gui.panels.learning import LearningPage
 from losslab.gui.panels.mistakes import MistakesPage
 from losslab.gui.panels.neuron import NeuronPage
@@ -37,6 +38,7 @@ _PAGES: dict[str, Callable[[Intents], Page]] = {
     "code": CodePage,
     "mistakes": MistakesPage,
     "neuron": NeuronPage,
+    "hidden": HiddenSpacePage,
     "turning": TurningPage,
 }
 # By the number of cards on the stage. A plot grows with its card, and text has to be told.
@@ -98,13 +100,17 @@ class SideCard(PanelCard):
             self._draw_tabs()
 
     def _draw_tabs(self) -> None:
-        """The panel on show has its tab, and so have as many others as fit."""
-        theme, shown = self.theme, [self.panel]
+        """Show the tab of the panel on show, and as many others as fit."""
+        assert self._frame is not None
+        theme, shown, experiment = self.theme, [self.panel], self._frame.scene.experiment
+        for name, tab in self.tabs.items():
+            tab.relabel(str(SIDE_PANELS[name].title_for(experiment)))
+        first = (LEARNING.name, NEURON.name, HIDDEN_SPACE.name) if experiment.hidden else ()
         room = self.width() - 2 * theme.padding - self.more.sizeHint().width()
         choosing = self._tabbed and not theme.presenting
-        for name in self._offered() if choosing else ():
+        for name in sorted(self._offered(), key=lambda name: name not in first) if choosing else ():
             widths = (self.tabs[each].sizeHint().width() + theme.px(4) for each in {*shown, name})
-            if SIDE_PANELS[name].tabbed and sum(widths) <= room:
+            if (SIDE_PANELS[name].tabbed or name in first) and sum(widths) <= room:
                 shown.append(name)
         for name, tab in self.tabs.items():
             tab.mark(name == self.panel)

@@ -1,4 +1,4 @@
-"""Every number and switch of the experiment that is not one of the three dropdowns."""
+"""Every number and switch of the experiment that is not in the top bar."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from losslab.core.data.dataset import Dataset, LabelNoise, Sample, with_label_noise
-from losslab.core.data.features import EXTRA_SYMBOLS
+from losslab.core.data.features import EXTRA_SYMBOLS, extras_for
 from losslab.core.data.holding_out import FRESH_POINTS
 from losslab.core.i18n.language import number, percent, tr
 from losslab.core.plumbing.limits import MAX_SEED
@@ -19,6 +19,7 @@ from losslab.core.runs.notation import strength_of
 from losslab.core.runs.settings import Extras, Setting, Start, Switch
 from losslab.core.scenes import edits
 from losslab.core.scenes.scene import Scene
+from losslab.gui.panels.names import subscripted
 from losslab.gui.panels.run_bar import keep_button
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button, Dropdown
@@ -27,6 +28,7 @@ from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text import RIGHT, Text
+from losslab.gui.widgets.theme import Themed, apply_theme
 from losslab.gui.window.importer import Holding
 from losslab.gui.window.own_code import CallSettings
 
@@ -75,6 +77,76 @@ class RateSlider(Slider):
         self.update()
 
 
+class StartFields(QWidget, Themed):
+    """A field for each start weight, three to a row, under the name of its group."""
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self._intents = intents
+        self.fields: list[NumberField] = []
+        self._titles: list[Text] = []
+        self._groups: list[tuple[str, int]] = []
+        self._weights: list[float] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._add_field()  # so that the later ones can follow it in the order of Tab
+
+    def restyle(self) -> None:
+        self._grid.setSpacing(self.theme.px(6))
+
+    def _add_field(self) -> None:
+        index = len(self.fields)
+        name = tr("Start weight {number}", number=index)
+        field = NumberField(name, self._intents.refuse, partial(self._set, index))
+        field.setParent(self)
+        if self.fields:
+            self.setTabOrder(self.fields[-1], field)
+        self.fields.append(field)
+
+    def _set(self, index: int, value: float) -> None:
+        start = (value if at == index else weight for at, weight in enumerate(self._weights))
+        self._intents.settings(start=tuple(start))
+
+    def _arrange(self) -> None:
+        while len(self.fields) < len(self._weights):
+            self._add_field()
+        self._titles += [Text(size="small") for _ in self._groups[len(self._titles) :]]
+        for widget in (*self._titles, *self.fields):
+            self._grid.removeWidget(widget)
+        fields, row = iter(self.fields), 0
+        for title, (text, count) in zip(self._titles, self._groups, strict=False):
+            title.show_text(text)
+            self._grid.addWidget(title, row, 0, 1, 3)
+            for place in range(count):
+                self._grid.addWidget(next(fields), row + 1 + place // 3, place % 3)
+            row += 1 + math.ceil(count / 3)
+        for widget in (*self._titles, *self.fields):
+            widget.setVisible(self._grid.indexOf(widget) >= 0)
+        apply_theme(self, self.theme)
+
+    def show_experiment(self, experiment: Experiment) -> None:
+        self._weights, groups = experiment.initial_weights.tolist(), _start_groups(experiment)
+        if groups != self._groups:
+            self._groups = groups
+            self._arrange()
+        for index, (field, weight) in enumerate(zip(self.fields, self._weights, strict=False)):
+            field.setEnabled(experiment.uses("start") and (index > 0 or experiment.bias))
+            field.show_value(weight)
+
+
+def _start_groups(experiment: Experiment) -> list[tuple[str, int]]:
+    """Return the title and the size of each group of weights, in their order."""
+    plain, extras = 1 + experiment.data.feature_count, experiment.extras
+    if units := experiment.hidden:
+        names = (subscripted("u", unit + 1) for unit in range(units))
+        return [
+            (tr("Start for {features}, bias first", features="v"), 1 + units),
+            *((tr("Start for {features}", features=name), plain + len(extras)) for name in names),
+        ]
+    title = tr("Start for {features}", features=[EXTRA_SYMBOLS[name] for name in extras])
+    return [(str(SETTINGS["start"].title), plain), *([(title, len(extras))] if extras else [])]
+
+
 class SettingsDrawer(Drawer):
     def __init__(
         self,
@@ -93,12 +165,9 @@ class SettingsDrawer(Drawer):
         self._column = QVBoxLayout(inside)
         self.rate_slider = RateSlider(intents)
         self.strength = Text(size="small", colour="muted", align=RIGHT)
-        self.start = [
-            NumberField(
-                tr("Start weight {number}", number=i), intents.refuse, partial(self._set_start, i)
-            )
-            for i in range(6)
-        ]
+        self._start = StartFields(intents)
+        self.start = self._start.fields
+        self.random = Button(tr("Random"), self._draw_start, "small")
         self.new_sample = Button(tr("New sample"), self._draw_again, "small")
         self.zero = Button(tr("Zero"), intents.start_at_zero, "small")
         self._take_over = Button(tr("Continue from here"), take_over, "small")
@@ -111,8 +180,6 @@ class SettingsDrawer(Drawer):
         shares = [(share, percent(share)) for share in _FLIPPED_SHARES]
         self.flip = Dropdown(tr("Flipped labels"), self._set_label_noise, shares)
         self.keep = keep_button(intents)
-        self._extra_title = Text(size="small")
-        self._extra_start = Strip(*self.start[3:], spacing=6)
         self._rows: dict[str, QWidget] = {}  # of the numbers, by setting
         held_out = Strip(Text(tr("Held-out points"), "small"), 1, self.held_out, 1)
         self.call = CallSettings(intents)
@@ -146,10 +213,8 @@ class SettingsDrawer(Drawer):
     def _rows_of(self, setting: Setting) -> Iterator[QWidget]:
         name, title = setting.name, str(setting.title)
         if isinstance(setting, Start):
-            yield Text(title, "small")
-            yield Strip(*self.start[:3], spacing=6)
-            yield from (self._extra_title, self._extra_start)
-            yield Strip(None, self.zero, self._take_over, spacing=6)
+            yield self._start
+            yield Strip(None, self.random, self.zero, self._take_over, spacing=6)
         elif isinstance(setting, Extras):
             yield Text(title, "small")
             yield Strip(*(self._check(extra, symbol) for extra, symbol in EXTRA_SYMBOLS.items()))
@@ -186,11 +251,12 @@ class SettingsDrawer(Drawer):
         extras = tuple(name for name in EXTRA_SYMBOLS if self.checks[name].isChecked())
         self._intents.edited.emit(lambda scene: edits.with_extras(scene, extras))
 
-    def _set_start(self, index: int, value: float) -> None:
-        assert self._experiment is not None
-        self._intents.settings(
-            start=tuple(value if i == index else w for i, w in enumerate(self._experiment.start))
-        )
+    def _draw_start(self) -> None:
+        """Let the seed decide a network's start, or take the next seed if it does already."""
+        if self._experiment and self._experiment.draws_start:
+            self._intents.settings(seed=(self._experiment.seed + 1) % MAX_SEED)
+        else:
+            self._intents.start(())
 
     def _set_sample(self, name: str, value: Any) -> None:
         if self._experiment and (data := self._experiment.data).sample:
@@ -253,15 +319,9 @@ class SettingsDrawer(Drawer):
             self.checks[name].setEnabled(experiment.uses(name))
         for name in EXTRA_SYMBOLS:
             self.checks[name].setChecked(name in experiment.extras)
-        for index, field in enumerate(self.start):
-            field.setVisible(index < len(experiment.start))
-            field.setEnabled(experiment.uses("start") and (index > 0 or experiment.bias))
-            if index < len(experiment.start):
-                field.show_value(experiment.start[index])
-        symbols = [EXTRA_SYMBOLS[name] for name in experiment.extras]
-        self._extra_title.show_text(tr("Start for {features}", features=symbols))
-        self._extra_title.setVisible(bool(symbols))
-        self._extra_start.setVisible(bool(symbols))
+            self.checks[name].setVisible(name in extras_for(experiment.data))
+        self._start.show_experiment(experiment)
+        self.random.setVisible(bool(experiment.hidden))
         for row in self._sample_rows:
             row.setVisible(experiment.data.sample is not None)
         self.call.show_experiment(experiment)

@@ -25,7 +25,7 @@ def _panels(model: Model) -> Submenu:
         usual = SubmenuItem(tr("The usual three"), partial(model.intents.view, stage=()), not stage)
         return [usual] + [
             SubmenuItem(
-                str(PANELS[name].title),
+                str(PANELS[name].title_for(session.scene.experiment)),
                 partial(session.edit, partial(staging.toggling_panel, name=name)),
                 name in stage,
             )

@@ -1,4 +1,4 @@
-"""The three dropdowns, and the buttons that change what the window shows."""
+"""The top bar: a dropdown for the data and for each ingredient, and the window's main buttons."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -12,6 +12,9 @@ from losslab.core.formula.cost import COST_NAMES, cost_named
 from losslab.core.i18n.language import tr
 from losslab.core.runs.algorithm_list import ALGORITHMS
 from losslab.core.runs.cost_list import Cost
+from losslab.core.runs.defaults import USUAL_UNITS
+from losslab.core.runs.experiment import ACTIVATION_TITLES, MAX_UNITS, Experiment
+from losslab.core.scenes import edits
 from losslab.core.scenes.colours import colour_of
 from losslab.core.scenes.naming import files_to_name
 from losslab.core.scenes.scene import Scene
@@ -26,6 +29,7 @@ from losslab.gui.window.compare_menu import compare_menu
 from losslab.gui.window.importer import WHOLE_TABLES
 
 OWN_DATA, OPEN_FILE, WHOLE = "own", "open", "whole:"
+_DROPDOWN_WIDTHS = (310, 330, 300, 290)  # at most; they shrink in proportion
 
 
 def cost_choices() -> dict[str, str]:
@@ -35,6 +39,48 @@ def cost_choices() -> dict[str, str]:
         return tr("{name} (deliberate)", name=cost.title) if cost.flaw else str(cost.title)
 
     return {name: title(cost_named(name)) for name in COST_NAMES}
+
+
+class ModelDropdown(Dropdown):
+    """The current model and its neighbours: other numbers of units, then other activations.
+
+    A value is "neuron", or the units and the activation, as in "4 tanh".
+    """
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(tr("Model"), self._chosen)
+        self._intents = intents
+        self._listed_for: object = None
+
+    def _chosen(self, value: str) -> None:
+        units, activation = (0, None) if value == "neuron" else value.split()
+        edit = partial(edits.with_model, hidden=int(units) or None, activation=activation)
+        self._intents.edited.emit(edit)
+
+    def _add_network(self, units: int, activation: str) -> None:
+        name = ACTIVATION_TITLES[activation]
+        title = tr("{count} units, {activation}", count=units, activation=name)
+        if units == 1:
+            title = tr("1 unit, {activation}", activation=name)
+        self.addItem(title, f"{units} {activation}")
+
+    def show_model(self, experiment: Experiment) -> None:
+        hidden, activation = experiment.hidden, experiment.activation
+        if self._listed_for != (hidden, activation):
+            self._listed_for = hidden, activation
+            self.clear()
+            self.addItem(tr("One neuron"), "neuron")
+            if not hidden:
+                self.addItem(tr("Hidden layer"), f"{USUAL_UNITS} {activation}")
+            self.insertSeparator(self.count())
+            for units in range(1, MAX_UNITS + 1):
+                self._add_network(units, activation)
+            if hidden:
+                self.insertSeparator(self.count())
+                for other in ACTIVATION_TITLES:
+                    if other != activation:
+                        self._add_network(hidden, other)
+        self.select(f"{hidden} {activation}" if hidden else "neuron")
 
 
 class TopBar(Card):
@@ -68,6 +114,8 @@ class TopBar(Card):
         self.cost = Dropdown(
             tr("Cost function"), partial(self._chosen, choose_cost), cost_choices().items()
         )
+        self.model = ModelDropdown(intents)
+        self.dropdowns = (self.data, self.algorithm, self.cost, self.model)
         titles = {
             "lesson": tr("Lesson"),
             "compare": tr("Compare"),
@@ -81,12 +129,12 @@ class TopBar(Card):
         classes.argument_wanted.connect(self._open_settings)
         self._grid = QGridLayout()
         self.box.addLayout(self._grid)
-        for column, dropdown in enumerate((self.data, self.algorithm, self.cost)):
+        for column, dropdown in enumerate(self.dropdowns):
             self._grid.addWidget(Text(dropdown.accessibleName(), "small", "muted"), 0, column)
             self._grid.addWidget(dropdown, 1, column)
-            self._grid.setColumnStretch(column, (300, 300, 390)[column])
-        self._grid.setColumnStretch(3, 1)
-        for column, button in enumerate(self.buttons.values(), start=4):
+            self._grid.setColumnStretch(column, _DROPDOWN_WIDTHS[column])
+        self._grid.setColumnStretch(len(self.dropdowns), 1)
+        for column, button in enumerate(self.buttons.values(), start=len(self.dropdowns) + 1):
             self._grid.addWidget(button, 1, column)
         # It stands above the buttons and outside the grid, so that nothing moves when it comes.
         back = actions["opening_view"]
@@ -104,7 +152,7 @@ class TopBar(Card):
         self.way_back.setGeometry(QRect(corner, size))
 
     def fill_and_edge(self) -> tuple[str, str] | None:
-        """While presenting it floats over the stage, and needs a sheet of its own."""
+        """Give it a background while presenting, when it floats over the stage."""
         return (self.theme.colours.page, self.theme.colours.axis) if self.theme.presenting else None
 
     def restyle(self) -> None:
@@ -112,7 +160,7 @@ class TopBar(Card):
         self.box.setContentsMargins(*[theme.gap if theme.presenting else 0] * 4)
         self._grid.setHorizontalSpacing(theme.gap)
         self._grid.setVerticalSpacing(theme.px(3))
-        for dropdown, width in ((self.data, 340), (self.algorithm, 340), (self.cost, 440)):
+        for dropdown, width in zip(self.dropdowns, _DROPDOWN_WIDTHS, strict=True):
             dropdown.setFixedHeight(theme.control_height)
             dropdown.setMaximumWidth(theme.px(width))
             dropdown.setStyleSheet(f"QComboBox, QListView {{ font-size: {theme.body}px; }}")
@@ -174,6 +222,7 @@ class TopBar(Card):
         if own:
             self.data.setItemText(0, data_title(data)[:60])
         self.data.select(OWN_DATA if own else data.name)
+        self.model.show_model(experiment)
         self._list_classes()
         for dropdown, part in (
             (self.algorithm, experiment.algorithm),
