@@ -1,5 +1,6 @@
-"""Where the score takes a given value: boundaries, margins and shaded regions."""
+"""The geometry of the plane: decision boundaries, margins and shaded regions."""
 
+import math
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,13 +9,16 @@ import numpy as np
 from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
 
 from ..data.features import Design
+from ..models import HiddenLayer, Neuron
 from ..support.arrays import Floats
+from .trace import Trace
 
 _CURVE_GRID = 64
+_ONE_FEATURE_GRID = 256
 
 
 class Bounds(NamedTuple):
-    """Bounds are the part of a plane that a plot shows."""
+    """The part of a plane that a plot shows."""
 
     left: float
     right: float
@@ -38,7 +42,7 @@ class Bounds(NamedTuple):
 
 
 def contours(x: Floats, y: Floats, z: Floats) -> ContourGenerator:
-    """All three are grids. `contour_generator` would spend ten times as long checking them."""
+    """Contour a grid directly, since `contour_generator` spends ten times as long on checks."""
     return SerialContourGenerator(
         x, y, z, np.isnan(z), corner_mask=True, line_type=LineType.Separate,
         fill_type=FillType.OuterOffset, quad_as_tri=False, z_interp=ZInterp.Linear,
@@ -49,24 +53,12 @@ def level_lines(generator: ContourGenerator, level: float) -> list[Floats]:
     return [np.asarray(line, dtype=float) for line in generator.lines(level)]
 
 
-@lru_cache(maxsize=8)
-def _grid(design: Design, bounds: Bounds) -> tuple[Floats, Floats, Floats]:
-    # Interpolating between four corners is exact for a straight boundary.
-    size = _CURVE_GRID if design.curved else 2
-    x, y = np.meshgrid(np.linspace(*bounds[:2], size), np.linspace(*bounds[2:], size))
-    return x, y, design.rows(np.column_stack([x.ravel(), y.ravel()]))
+class Field:
+    """A value at each spot of the plane, such as the score, interpolated from a grid."""
 
-
-class ScoreField:
-    """A field is one w's score within some bounds, or the lead of the first of several."""
-
-    def __init__(self, design: Design, w: Floats, bounds: Bounds) -> None:
-        x, y, rows = _grid(design, bounds)
-        scores = rows @ w.T
-        if w.ndim == 2:
-            scores = scores[:, 0] - scores[:, 1:].max(axis=1)
-        self._scores = scores.reshape(x.shape)
-        self._contours = contours(x, y, self._scores)
+    def __init__(self, x: Floats, y: Floats, values: Floats) -> None:
+        self.values = values.reshape(x.shape)
+        self._contours = contours(x, y, self.values)
 
     def lines(self, level: float = 0.0) -> list[Floats]:
         return level_lines(self._contours, level)
@@ -82,8 +74,44 @@ class ScoreField:
 
     def label_everywhere(self, zero_is_positive: bool, threshold: float = 0.0) -> float | None:
         """Return the one label given to the whole view, if the boundary misses it."""
-        positive = self._scores >= threshold if zero_is_positive else self._scores > threshold
+        positive = self.values >= threshold if zero_is_positive else self.values > threshold
         return 1.0 if positive.all() else None if positive.any() else -1.0
+
+
+@lru_cache(maxsize=16)
+def _grid(design: Design, bounds: Bounds) -> tuple[Floats, Floats, Floats]:
+    """Return a grid's coordinates, and the row x of each of its spots."""
+    across = up = 2  # interpolating between four corners is exact for a straight boundary
+    if design.curved:
+        across, up = (_CURVE_GRID,) * 2 if len(design.centre) == 2 else (_ONE_FEATURE_GRID, 2)
+    x, y = np.meshgrid(np.linspace(*bounds[:2], across), np.linspace(*bounds[2:], up))
+    return x, y, design.rows(np.column_stack([x.ravel(), y.ravel()]))
+
+
+def score_field(design: Design, w: Floats, bounds: Bounds) -> Field:
+    x, y, rows = _grid(design, bounds)
+    return Field(x, y, design.model.scores(rows, w))
+
+
+def field_of(trace: Trace, bounds: Bounds) -> Field:
+    """Return the field whose level 0 is the run's decision boundary at the cursor."""
+    return score_field(trace.experiment.design, trace.weights, bounds)
+
+
+def unit_lines(trace: Trace, bounds: Bounds) -> list[list[Floats]]:
+    """Return for each hidden unit where its own sum u·x is 0. One neuron has none."""
+    design = trace.experiment.design
+    if not isinstance(design.model, HiddenLayer):
+        return []
+    as_neuron, (_, units) = design.for_run(1, Neuron()), design.model.layers(trace.weights)
+    return [score_field(as_neuron, u, bounds).lines() for u in units]
+
+
+def unit_field(trace: Trace, unit: int, bounds: Bounds) -> Field:
+    """Return the output h of one hidden unit."""
+    design = trace.experiment.design
+    x, y, rows = _grid(design, bounds)
+    return Field(x, y, design.model.features(rows, trace.weights)[:, 1 + unit])
 
 
 @lru_cache(maxsize=4)
@@ -91,14 +119,19 @@ def where_length_is(design: Design, length: float, bounds: Bounds) -> list[Float
     """Return where ‖x‖ has that value. For plain features it is a circle about the origin."""
     x, y = np.meshgrid(*(np.linspace(*ends, 2 * _CURVE_GRID) for ends in (bounds[:2], bounds[2:])))
     lengths = np.linalg.norm(design.rows(np.column_stack([x.ravel(), y.ravel()])), axis=1)
-    return level_lines(contours(x, y, lengths.reshape(x.shape)), length)
+    return Field(x, y, lengths).lines(length)
 
 
 class Territory(NamedTuple):
-    """A territory is where one class has the highest score."""
+    """The part of the plane where one of several classes is predicted."""
 
     outlines: list[Floats]
     borders: list[Floats]
+
+
+def territory_of(trace: Trace, own: int, bounds: Bounds) -> Territory:
+    """Return where the run predicts one of its several classes, at the cursor."""
+    return territory(trace.experiment.design, trace.class_weights, own, bounds)
 
 
 def territory(design: Design, weights: Floats, own: int, bounds: Bounds) -> Territory:
@@ -106,19 +139,20 @@ def territory(design: Design, weights: Floats, own: int, bounds: Bounds) -> Terr
 
     Scores that differ by no more than rounding errors are a tie, which the earliest class wins.
     """
-    tied = design.sizes @ np.abs(weights - weights[own]).T <= design.score_noise(weights).max()
+    x, y, rows = _grid(design, bounds)
+    scores = design.model.scores(rows, weights)
+    leads = scores[own] - scores  # over each class, at each spot of the grid
+    tied = np.abs(leads).max(axis=1) <= design.score_noise(weights).max()
     if tied[:own].any():
         return Territory([], [])
-    rivals = weights[~tied]
-    if design.curved and len(rivals):
-        field = ScoreField(design, np.vstack([weights[own], rivals]), bounds)
+    leads = leads[~tied]
+    if design.curved and len(leads):
+        field = Field(x, y, leads.min(axis=0))
         return Territory(field.region(0, np.inf), field.lines())
     # A grid would round the corners off, so the view is cut by each rival's line in turn.
-    left, right, bottom, top = bounds
-    corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-    leads = design.rows(np.array(corners)) @ (weights[own] - rivals).T
-    vertices = [(*corner, *lead) for corner, lead in zip(corners, leads.tolist(), strict=True)]
-    for column in range(2, 2 + len(rivals)):
+    corners = [0, x.shape[1] - 1, -1, -x.shape[1]]  # anticlockwise
+    vertices = list(map(tuple, np.vstack([x.ravel(), y.ravel(), leads]).T[corners].tolist()))
+    for column in range(2, 2 + len(leads)):
         vertices = _cut(vertices, column)
     borders = [
         np.array([a[:2], b[:2]])
@@ -145,27 +179,23 @@ def _cut(vertices: list[tuple[float, ...]], column: int) -> list[tuple[float, ..
 
 
 def towards_boundary(design: Design, w: Floats, bounds: Bounds) -> Floats:
-    """Return the way from the view's centre to s = 0, in shares of its width and height."""
-    centre = np.array([bounds.left + bounds.right, bounds.bottom + bounds.top]) / 2
-    steps = np.diag([bounds.width, bounds.height]) / 4
-    scores = design.rows(np.vstack([centre, centre + steps, centre - steps])) @ w
-    slope = scores[1:3] - scores[3:5]
-    if not design.curved:
-        slope = design.in_data_units(w)[1:] * steps.diagonal()  # no cancellation beside a huge bias
-    largest = np.abs(slope).max()
-    direction: Floats = (-1 if scores[0] > 0 else 1) * slope / (largest or 1.0)
+    """Return the way from the view's centre to a straight boundary, in shares of its sides."""
+    centre = np.array([[bounds.left + bounds.right, bounds.bottom + bounds.top]]) / 2
+    slope = np.append(design.in_data_units(w)[1:], 0.0)[:2] * (bounds.width, bounds.height)
+    sign = -1 if design.scores(w, design.rows(centre))[0] > 0 else 1
+    direction: Floats = sign * slope / (np.abs(slope).max() or 1.0)
     return direction
 
 
 def nearest_distance(design: Design, w: Floats) -> float:
     """Measure from a straight boundary to the closest point, in the data's own units."""
-    return float(np.abs(design.X @ w).min() / np.hypot(*design.in_data_units(w)[1:3]))
+    return float(np.abs(design.scores(w)).min() / math.hypot(*design.in_data_units(w)[1:]))
 
 
 def shifted(design: Design, w: Floats, through: Floats) -> Floats:
     """Return the same boundary with the bias that makes it pass through a point."""
     moved = w.copy()
-    moved[0] -= float(design.rows(through[np.newaxis])[0] @ w)
+    moved[0] -= float(design.scores(w, design.rows(through[np.newaxis]))[0])
     return moved
 
 

@@ -136,6 +136,10 @@ class View:
         """The threshold and the picked cell apply only while their controls show."""
         return MISTAKES in self.panels
 
+    def unit_of(self, units: int | None) -> int | None:
+        """Return the picked hidden unit, if a run with so many units has it."""
+        return self.unit if self.unit is not None and self.unit < (units or 0) else None
+
     def shows(self, layer: str) -> bool:
         return layer not in self.hidden
 

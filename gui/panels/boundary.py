@@ -1,4 +1,4 @@
-"""The decision boundary's card holds the count of mistakes, the plots and the weights."""
+"""The decision boundary's card: the count of mistakes, the plots, the weights and the tools."""
 
 import math
 from functools import lru_cache, partial
@@ -10,20 +10,28 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 from losslab.core.data.dataset import MAX_CLASSES, Dataset
 from losslab.core.data.features import needs_scaling
 from losslab.core.i18n.language import steady, tr, vector
+from losslab.core.models import HiddenLayer
 from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import nearest_distance
 from losslab.core.scenes.panels import BOUNDARY
 from losslab.core.scenes.trace import Trace
-from losslab.core.scenes.view import bounds_around
+from losslab.core.scenes.view import View, bounds_around
 from losslab.core.support.arrays import Floats
 from losslab.core.verdicts.bound import is_one_point_perceptron
 from losslab.gui.panels.boundary_plot import BoundaryPlot, Tool
 from losslab.gui.panels.legend import Legend
-from losslab.gui.panels.names import against_the_rest, axis_title, class_name, extra_digits
+from losslab.gui.panels.names import (
+    against_the_rest,
+    axis_title,
+    class_name,
+    extra_digits,
+    subscripted,
+)
 from losslab.gui.panels.page import PanelCard
 from losslab.gui.panels.plane_notes import BoundNote, YourLineNote
+from losslab.gui.panels.plane_output import height_title
 from losslab.gui.panels.readout import Tally, describe_point, describe_spot, spot_of
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -35,8 +43,22 @@ _unscaled = lru_cache(maxsize=2)(needs_scaling)
 _fitting_bounds = lru_cache(maxsize=2)(bounds_around)
 
 
-def _about_weights(trace: Trace, show_distance: bool) -> str:
+def _about_network(trace: Trace, model: HiddenLayer, unit: int | None) -> str:
+    """Give the output neuron's weights, or the picked unit's. All of them would not fit."""
+    v, units = model.layers(trace.weights)
+    if unit is None:
+        text = f"v = {vector(map(steady, v.tolist()))}"
+    else:
+        text = f"{subscripted('v', unit + 1)} = {steady(v[unit + 1])}   "
+        text += f"{subscripted('u', unit + 1)} = {vector(map(steady, units[unit].tolist()))}"
+        text += f" {tr('standardised')}" if trace.experiment.standardise else ""
+    return f"{against_the_rest(trace.experiment)}: {text}" if trace.classes else text
+
+
+def _about_weights(trace: Trace, view: View) -> str:
     experiment, w = trace.experiment, trace.weights
+    if isinstance(model := experiment.model, HiddenLayer):
+        return _about_network(trace, model, view.unit_of(model.units))
     # Far from the origin the terms of a score nearly cancel, and squares do so twice over.
     digits = 3 + extra_digits(experiment.data) * (2 if experiment.extras else 1)
     own = vector(steady(weight, digits) for weight in experiment.design.in_data_units(w).tolist())
@@ -50,12 +72,7 @@ def _about_weights(trace: Trace, show_distance: bool) -> str:
             own=own,
         )
     text = f"w = {own}"
-    if (
-        show_distance
-        and trace.experiment.cost.margin_band
-        and not experiment.extras
-        and w[1:].any()
-    ):
+    if view.pulls and experiment.cost.margin_band and not experiment.extras and w[1:].any():
         distance = nearest_distance(experiment.design, w)
         text += "\n" + tr("nearest point {distance} from the line", distance=distance)
     return text
@@ -84,6 +101,7 @@ class BoundaryCard(PanelCard):
         self.legend.class_chosen.connect(
             lambda target: intents.edited.emit(partial(edits.choosing_class, target=target))
         )
+        self.legend.unit_picked.connect(lambda unit: intents.view(unit=unit))
         self.switches = {
             name: Button(title, partial(self._switch, name), "small", tip)
             for name, title, tip in (
@@ -209,7 +227,7 @@ class BoundaryCard(PanelCard):
         self._draw_switches(frame)
 
     def _draw_tools(self, experiment: Experiment) -> None:
-        """Of several classes, points are added to the chosen one."""
+        """Name the tools. Of several classes, points are added to the chosen one."""
         data = experiment.data
         name = elided(class_name(data, experiment.target), self.theme.small, self.theme.px(120))
         self.tools["positive"].relabel(
@@ -223,17 +241,20 @@ class BoundaryCard(PanelCard):
         self._draw_readout()
 
     def _draw_readout(self) -> None:
-        """What is pinned comes before what is pointed at."""
+        """Describe the selected point, or else the pinned spot, or else the one pointed at."""
         frame, text = self._frame, ""
         if frame and (trace := frame.chosen) and frame.scene.view.shows("numbers"):
             view = frame.scene.view
             if view.selected is not None:
                 text = describe_point(trace, view.selected)
             elif view.probe is not None:
-                text = describe_spot(trace, np.array(view.probe))
+                text = describe_spot(
+                    trace, np.array(view.probe), view.unit_of(trace.experiment.hidden)
+                )
             elif self._pointed and (self._pointed[0] or 0) < len(frame.traces):
                 position, spot = self._pointed
-                text = describe_spot(trace if position is None else frame.traces[position], spot)
+                trace = trace if position is None else frame.traces[position]
+                text = describe_spot(trace, spot, view.unit_of(trace.experiment.hidden))
         self.readout.show_text(text)
         height = self.legend.sizeHint().height()
         if frame and self.theme.presenting and frame.scene.view.selected is not None:
@@ -253,13 +274,15 @@ class BoundaryCard(PanelCard):
         self.legend.draw(frame, self.width() - 2 * theme.padding)
         self._draw_readout()
         for axis, title in enumerate((self._x_title, self._y_title)):
-            title.show_text(" ".join(axis_title(data, axis).split()))
+            text = axis_title(data, axis) if axis < data.feature_count else height_title(scene)
+            title.show_text(" ".join(text.split()))
             title.setVisible(multiples and data.axis_names != Dataset.axis_names)
-        self.weights.show_text(_about_weights(trace, view.pulls) if trace and told else "")
+        self.weights.show_text(_about_weights(trace, view) if trace and told else "")
         # Judged by the settings and not by the figures, so that the plot above holds still.
         two_lines = any(
             (run.standardise and not data.many_classes) or (view.pulls and run.cost.margin_band)
             for run in scene.experiments
+            if not run.hidden
         )
         lines = round(theme.small * (2.5 if two_lines else 1.4))
         self._footer.setFixedHeight(lines if theme.presenting else max(lines, theme.px(38)))
@@ -276,7 +299,7 @@ class BoundaryCard(PanelCard):
             ),
             "bound": is_one_point_perceptron(experiment),
             "pulls": view.shows("line"),
-            "drawing": True,
+            "drawing": experiment.data.feature_count == 2,
         }
         for name, button in self.switches.items():
             button.setVisible(offered[name])
@@ -284,7 +307,9 @@ class BoundaryCard(PanelCard):
         self.fit.setVisible(view.bounds != _fitting_bounds(experiment.data))
         # Judged without Fit and without the figures themselves, so that neither moves the plot.
         buttons = [self.edit, *(button for name, button in self.switches.items() if offered[name])]
-        for_weights = 410 + 70 * len(experiment.extras)
+        for_weights = 410 + 70 * (
+            max(0, experiment.hidden - 2) if experiment.hidden else len(experiment.extras)
+        )
         if experiment.standardise:
             for_weights += 160
         if experiment.data.many_classes:
@@ -294,7 +319,7 @@ class BoundaryCard(PanelCard):
         self._place_buttons(crowded)
 
     def _place_buttons(self, beside_plot: bool) -> None:
-        """Where the weights leave them no room they go beside the plot, to spare its height."""
+        """Put the buttons under the plot, or beside it where the weights leave them no room."""
         row, ways = self._middle if beside_plot else self._footer, QBoxLayout.Direction
         if self._buttons.parent() is not row:
             self._buttons.box.setDirection(ways.TopToBottom if beside_plot else ways.LeftToRight)

@@ -1,4 +1,4 @@
-"""This module draws the decision boundary plot, from the regions behind to the points in front."""
+"""Drawing the plane, from the regions behind to the points in front."""
 
 from functools import partial
 from itertools import pairwise
@@ -9,17 +9,26 @@ from PySide6.QtGui import QColor
 
 from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import number, signed, tr, vector, whole
+from losslab.core.models import ACTIVATIONS
+from losslab.core.scenes import geometry
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.geometry import ScoreField, territory, towards_boundary
+from losslab.core.scenes.geometry import Field
 from losslab.core.scenes.panels import MISTAKES
 from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.panels import pulls
-from losslab.gui.panels.legend import MOST_RINGS, fans_out, keyed_by_legend, points_shown
-from losslab.gui.panels.names import class_title
+from losslab.gui.panels.legend import (
+    MOST_RINGS,
+    fans_out,
+    keyed_by_legend,
+    points_shown,
+    unit_shades,
+)
+from losslab.gui.panels.names import class_title, extra_digits, subscripted
 from losslab.gui.panels.plane_guides import Guides, Stroke
 from losslab.gui.panels.plane_labels import Labels
+from losslab.gui.panels.plane_output import output_curve
 from losslab.gui.panels.weight_arrow import Arrow, arrows_for
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
@@ -30,6 +39,7 @@ from losslab.gui.widgets.theme import faded, mixed
 _TRAIL_EPOCHS = np.array(sorted({int(each) for each in np.expm1(np.arange(0, 12, 0.24))}))
 _PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
 _FEW_POINTS = 200
+_FEW_UNITS = 3  # more are named in the legend alone
 _MOST_PICKED = 2000
 _FEW_SPOTS = 60  # beyond this, counts would bury the points that they are about
 
@@ -37,7 +47,7 @@ _FEW_SPOTS = 60  # beyond this, counts would bury the points that they are about
 def places_of(data: Dataset, rows: Indices | slice, mapping: Mapping, radius: float) -> Floats:
     """Return where those points are drawn. Classes that share a spot stand side by side on it."""
     aside = stacks_of(data).sides[rows] * radius / mapping.scale[0]
-    return data.points[rows] + np.outer(aside, (1, 0))
+    return data.places[rows] + np.outer(aside, (1, 0))
 
 
 def _ringed(trace: Trace) -> Indices:
@@ -48,7 +58,7 @@ def _ringed(trace: Trace) -> Indices:
 
 
 class BoundaryPicture:
-    """`lead` is the run whose regions and mistakes show; `others` add only their lines."""
+    """One plot of the plane. `lead` gives the regions and mistakes; `others` add only lines."""
 
     def __init__(
         self, canvas: Canvas, frame: Frame, lead: Trace | None, others: list[Trace], small: bool
@@ -61,16 +71,20 @@ class BoundaryPicture:
         side = min(canvas.area.width(), canvas.area.height())
         self._shrink = min(1.0, max(0.68, round(side / self.theme.px(600), 1))) if small else 1.0
         self.radius = self.theme.marker(len(self.data)) * self._shrink
-        sample = self.data.points[spread_over(len(self.data), _FEW_POINTS)]
+        self.one_feature = self.data.feature_count == 1
+        self.unit = self.view.unit_of(lead.experiment.hidden) if lead else None
+        sample = self.data.places[spread_over(len(self.data), _FEW_POINTS)]
         self.labels = Labels(canvas, sample, self.radius)
 
     def draw(self) -> None:
         lead = self.lead
         if lead is None and self.data.missing:
             self.labels.near(self._high_centre(), str(self.data.missing), self.theme.colours.ink)
-        field = lead and self._field(lead, lead.weights)
+        field = lead and geometry.field_of(lead, self.canvas.bounds)
         if lead and field and self.view.shows("regions"):
-            if lead.classes:
+            if self.unit is not None:
+                self._unit_output(lead, self.unit)
+            elif lead.classes:
                 self._territories(lead)
             else:
                 self._regions(lead, field)
@@ -80,7 +94,7 @@ class BoundaryPicture:
             self._margins(lead, field)
             if self.view.shows("trail"):
                 self._trail(lead)
-            strokes = [*self._strokes(lead, field), *strokes]
+            strokes = [*self._unit_strokes(lead), *self._strokes(lead, field), *strokes]
             arrows = [*arrows, *self._arrows(lead, field)]
             if not lead.classes:
                 ties = lead.experiment.cost.zero_is_positive
@@ -95,10 +109,46 @@ class BoundaryPicture:
     def _high_centre(self) -> QPointF:
         return QPointF(self.canvas.area.center().x(), self.canvas.area.top())
 
-    def _field(self, trace: Trace, w: Floats) -> ScoreField:
-        return ScoreField(trace.experiment.design, w, self.canvas.bounds)
+    def _lines_of(self, trace: Trace, w: Floats | None = None) -> list[Floats]:
+        """Return a run's decision boundary, or with one feature its output, now or at other weights."""
+        bounds = self.canvas.bounds
+        if self.one_feature:
+            return [output_curve(trace, trace.weights if w is None else w, bounds)]
+        if w is None:
+            return geometry.field_of(trace, bounds).lines()
+        return geometry.score_field(trace.experiment.design, w, bounds).lines()
 
-    def _regions(self, trace: Trace, field: ScoreField) -> None:
+    def _unit_output(self, trace: Trace, unit: int) -> None:
+        """Shade the plane from the least output of a hidden unit to its greatest."""
+        field, shades = (
+            geometry.unit_field(trace, unit, self.canvas.bounds),
+            unit_shades(self.theme, unit),
+        )
+        limits = ACTIVATIONS[trace.experiment.activation].function(np.array([-np.inf, np.inf]))
+        low, high = np.where(np.isfinite(limits), limits, (field.values.min(), field.values.max()))
+        levels = np.linspace(low, high if high > low else low + 1, len(shades) + 1)[1:-1]
+        for band, shade in zip(pairwise([-np.inf, *levels, np.inf]), shades, strict=True):
+            if band[0] < band[1]:
+                self.canvas.fill(field.region(*band), shade)
+
+    def _unit_strokes(self, trace: Trace) -> list[Stroke]:
+        strokes, theme = [], self.theme
+        for unit, lines in enumerate(geometry.unit_lines(trace, self.canvas.bounds)):
+            colour, picked = theme.unit_colour(unit), unit == self.unit
+            few = self.unit is None and (trace.experiment.hidden or 0) <= _FEW_UNITS
+            named = lines and (picked or few) and not self.small
+            strokes.append(
+                Stroke(
+                    lines,
+                    colour if picked or self.unit is None else faded(colour, 0.3),
+                    1.2 * theme.line if picked else 0.7 * theme.line,
+                    not picked,
+                    subscripted("h", unit + 1) if named else "",
+                )
+            )
+        return strokes
+
+    def _regions(self, trace: Trace, field: Field) -> None:
         canvas, colours, cost = self.canvas, self.theme.colours, trace.experiment.cost
         everywhere = field.label_everywhere(cost.zero_is_positive, trace.threshold)
         if self.view.probability and cost.log_odds and trace.weights.any():
@@ -114,35 +164,41 @@ class BoundaryPicture:
             canvas.fill(field.region(above, np.inf), colours.regions[1])
 
     def _territories(self, trace: Trace) -> None:
-        """The first class has the background, and each of its borders is another's too."""
+        """Shade each class's territory. The first has the background, and shares its borders."""
         canvas, colours, borders = self.canvas, self.theme.colours, []
         for own in range(1, len(trace.classes)):
-            found = territory(trace.experiment.design, trace.class_weights, own, canvas.bounds)
+            found = geometry.territory_of(trace, own, canvas.bounds)
             canvas.fill(found.outlines, colours.regions[own])
             borders += found.borders
         canvas.lines(borders, colours.muted, self.theme.hairline)
 
-    def _margins(self, trace: Trace, field: ScoreField) -> None:
-        if trace.experiment.cost.margin_band and trace.weights[1:].any():
+    def _margins(self, trace: Trace, field: Field) -> None:
+        run = trace.experiment
+        # Among a network's own lines, two more would only confuse.
+        if run.cost.margin_band and not run.hidden and trace.weights[1:].any():
             canvas, colour = self.canvas, self.theme.line_colour(trace.colour)
             if not trace.classes:  # it would muddy their colours
                 canvas.fill(field.region(-1, 1), faded(colour, 0.07))
             canvas.lines(field.lines(-1) + field.lines(1), colour, self.theme.hairline, dashed=True)
 
     def _trail(self, trace: Trace) -> None:
-        alone = not (self.small or self.others or self.frame.ghosts or trace.classes)
+        alone = not (
+            self.small
+            or self.others
+            or self.frame.ghosts
+            or trace.classes
+            or trace.experiment.hidden
+        )
         if not alone or trace.update or self.view.turning or not trace.weights[1:].any():
             return
-        colour, length = (
-            self.theme.line_colour(trace.colour),
-            4 if trace.experiment.design.curved else 12,
-        )
+        colour = self.theme.line_colour(trace.colour)
+        length = 4 if trace.experiment.design.curved or self.one_feature else 12
         epochs = _TRAIL_EPOCHS[trace.cursor.epoch > _TRAIL_EPOCHS][-length:]
         for age, w in enumerate(trace.weights_at(epochs[::-1])):
             pale = faded(colour, 0.3 * (1 - age / length))
-            self.canvas.lines(self._field(trace, w).lines(), pale, self.theme.hairline)
+            self.canvas.lines(self._lines_of(trace, w), pale, self.theme.hairline)
 
-    def _strokes(self, lead: Trace, field: ScoreField) -> list[Stroke]:
+    def _strokes(self, lead: Trace, field: Field) -> list[Stroke]:
         """Return the lines to draw, from the back to the front."""
         theme, scene = self.theme, self.frame.scene
         strokes, others = [], self.others
@@ -156,21 +212,21 @@ class BoundaryPicture:
         for ghost in self.frame.ghosts:
             if ghost.colour in shown:
                 pale = faded(theme.line_colour(ghost.colour), 0.45)
-                strokes.append(
-                    Stroke(self._field(ghost, ghost.weights).lines(), pale, theme.line, True)
-                )
+                strokes.append(Stroke(self._lines_of(ghost), pale, theme.line, True))
         earlier = lead.update.before if lead.update and not lead.turn else lead.unturned
         if earlier is not None and self.view.shows("trail"):
             moved = not np.allclose(earlier, lead.weights, 0.01, 0)
             name = tr("before") if moved and not self.small else ""
             strokes.append(
-                Stroke(
-                    self._field(lead, earlier).lines(), theme.colours.muted, theme.line, True, name
-                )
+                Stroke(self._lines_of(lead, earlier), theme.colours.muted, theme.line, True, name)
             )
         named = others and not keyed_by_legend(self.frame)
+        if self.one_feature and not lead.classes:
+            strokes += [stroke for trace in (*others, lead) for stroke in self._thresholds(trace)]
         for trace in (*others, lead):
-            lines = (field if trace is lead else self._field(trace, trace.weights)).lines()
+            lines = (
+                field.lines() if trace is lead and not self.one_feature else self._lines_of(trace)
+            )
             width = theme.bold_line if trace is lead and not self.small else theme.line * 1.2
             name = self.frame.name_of(trace) if named else ""
             strokes.append(Stroke(lines, theme.line_colour(trace.colour), width, False, name))
@@ -181,12 +237,23 @@ class BoundaryPicture:
             )
         return strokes
 
+    def _thresholds(self, trace: Trace) -> list[Stroke]:
+        """Return a vertical line at each value of the one feature where the prediction changes."""
+        colour, digits = self.theme.line_colour(trace.colour), 3 + extra_digits(self.data)
+        lines = geometry.field_of(trace, self.canvas.bounds).lines()
+        names = (f"x = {number(line[0, 0], digits)}" for line in lines)
+        told = self.view.shows("numbers")
+        return [
+            Stroke([line], colour, self.theme.line, True, name if told else "")
+            for line, name in zip(lines, names, strict=True)
+        ]
+
     def _fan(self) -> list[Stroke]:
-        """A run that has blown up would only flail across the others. A failed one has no line."""
+        """Return a thin line for each other run of a sweep, unless it has blown up or failed."""
         theme = self.theme
         return [
             Stroke(
-                self._field(trace, trace.weights).lines(),
+                self._lines_of(trace),
                 faded(theme.line_colour(trace.colour), 0.8),
                 max(theme.hairline, 0.7 * theme.line),
                 False,
@@ -195,14 +262,15 @@ class BoundaryPicture:
             if not (trace.blown_up or trace.failed)
         ]
 
-    def _arrows(self, lead: Trace, field: ScoreField) -> list[Arrow]:
+    def _arrows(self, lead: Trace, field: Field) -> list[Arrow]:
         wanted = self.view.arrow or (lead.update is not None and not self.small)
-        if not wanted or lead.experiment.design.curved or not (lines := field.lines()):
+        straight = not (lead.experiment.design.curved or self.one_feature)
+        if not (wanted and straight) or not (lines := field.lines()):
             return []
         return arrows_for(self.canvas, lead, lines[0][[0, -1]])
 
     def _name(self, strokes: list[Stroke], arrows: list[Arrow], label: float | None) -> None:
-        """`label` is the one that the whole view is given, if the lead's line misses it."""
+        """Write the names. `label` is given to the whole view, if the lead's line misses it."""
         canvas, labels, lead = self.canvas, self.labels, self.lead
         named = [stroke for stroke in strokes if stroke.name]
         upcoming = None if self.small else pulls.next_row(self.frame)
@@ -219,9 +287,8 @@ class BoundaryPicture:
             self._missing_line(lead, label)
         for arrow in reversed(arrows):
             labels.beside(arrow.pixels, arrow.name, arrow.colour, 0.5)
-        begun = any(
-            trace.weights.any() for trace in self.frame.traces
-        )  # else one label says it all
+        # Where every run is at w = 0, the lead's label speaks for them all.
+        begun = any(trace.weights.any() for trace in self.frame.traces)
         # Good lines nearly coincide, so each name takes its own stretch of its line.
         for share, stroke in zip(np.linspace(0.1, 0.9, len(named)), named, strict=True):
             colour = QColor(stroke.colour).name()
@@ -233,10 +300,8 @@ class BoundaryPicture:
                 )
 
     def _mark_next(self, row: int) -> None:
-        canvas, (place,) = (
-            self.canvas,
-            places_of(self.data, np.array([row]), self.canvas, self.radius),
-        )
+        canvas = self.canvas
+        (place,) = places_of(self.data, np.array([row]), canvas, self.radius)
         text = tr("next: {point}", point=vector(map(number, self.data.points[row].tolist())))
         pulls.draw_pointers(canvas, place, 1.25 * self.radius)
         self.labels.around(canvas.pixel(*place), text, self.theme.colours.ink, 3.2 * self.radius)
@@ -279,7 +344,7 @@ class BoundaryPicture:
     def _picked_cell(self, trace: Trace, true: int, called: int) -> None:
         design, held = trace.experiment.design, self.data.held_out
         if held and self.frame.scene.counts_held_out:
-            points = held.points[(design.held_classes == true) & (trace.held_called == called)]
+            points = held.places[(design.held_classes == true) & (trace.held_called == called)]
             radius = self._held_radius()
         else:
             rows = np.flatnonzero((design.classes == true) & (trace.called == called))
@@ -300,7 +365,7 @@ class BoundaryPicture:
         canvas, data, stacks, theme = self.canvas, self.data, stacks_of(self.data), self.theme
         if data.held_out and self.frame.scene.tested:
             canvas.points(
-                data.held_out.points, data.held_out.labels, self._held_radius(), hollow=True
+                data.held_out.places, data.held_out.labels, self._held_radius(), hollow=True
             )
         rows = self._in_place(stacks.rows)
         places = places_of(data, rows, canvas, self.radius)
@@ -324,8 +389,10 @@ class BoundaryPicture:
     def _missing_line(self, trace: Trace, label: float) -> None:
         canvas, theme = self.canvas, self.theme
         colour, name = theme.line_colour(trace.colour), class_title(self.data, label)
-        direction = towards_boundary(trace.experiment.design, trace.weights, canvas.bounds)
-        straight = bool(direction.any()) and not (trace.experiment.design.curved or trace.threshold)
+        design, direction = trace.experiment.design, np.zeros(2)
+        if not (design.curved or trace.threshold):
+            direction = geometry.towards_boundary(design, trace.weights, canvas.bounds)
+        straight = bool(direction.any())
         if not trace.weights[1:].any():
             cause = tr("No boundary")
         elif not straight:
@@ -338,7 +405,7 @@ class BoundaryPicture:
             else tr("Everything is called {name}", name=name)
         )
         centre = self._high_centre()
-        if trace.weights[1:].any() and straight:
+        if straight:
             area, length = canvas.area, theme.px(44 if self.small else 70)
             # The line's normal in pixels, followed from the centre until it meets the edge.
             heading = direction / (area.width(), -area.height())

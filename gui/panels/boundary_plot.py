@@ -1,4 +1,4 @@
-"""The decision boundary plot lets the pointer edit the points, the line and the view."""
+"""The plot of the plane, where the pointer edits the points, the line and the view."""
 
 import math
 from collections.abc import Callable
@@ -18,12 +18,13 @@ from losslab.core.scenes import drawing, edits, geometry
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
-from losslab.core.scenes.view import Bounds, plane_is_drawable
+from losslab.core.scenes.view import Bounds, bounds_around, plane_is_drawable
 from losslab.core.scenes.your_line import YourLine
 from losslab.core.support.arrays import Floats
 from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
 from losslab.gui.panels.held_point import HeldPoint
 from losslab.gui.panels.names import axis_title, class_title
+from losslab.gui.panels.plane_output import height_title, label_ticks
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Heading, Plot
@@ -73,6 +74,14 @@ class BoundaryPlot(Plot):
     def axes(self, frame: Frame) -> Axes:
         bounds, data, small = frame.scene.view.bounds, frame.scene.experiment.data, self._small
         titled = not small and data.axis_names != Dataset.axis_names
+        if data.feature_count == 1:
+            return Axes(
+                bounds,
+                y_ticks=label_ticks(frame.scene),
+                x_title=axis_title(data, 0) if titled else "",
+                y_title=height_title(frame.scene) if titled else "",
+                heading=self._heading_lines(frame) if small else 0,
+            )
         return Axes(
             bounds,
             x_title=axis_title(data, 0) if titled else "",
@@ -93,16 +102,15 @@ class BoundaryPlot(Plot):
         return self.theme.colours.regions[0] if shaded else self.theme.colours.shade
 
     def _heading_lines(self, frame: Frame) -> int:
-        """Every small plot has its count beside its name, or every one has it below."""
+        """Count the lines above a small plot. All have their counts beside their names, or none."""
         scene, size = frame.scene, self.theme.small
         longest = max(text_width(name, size, True) for name in scene.names)
         data = scene.experiment.data
         count = text_width(_score(scene, len(data), data.held_count, 0.0888), size, True)
         if longest + count + 1.2 * size <= self.width() or not scene.view.shows("numbers"):
             return 1
-        return (
-            3 if (scene.tested or _compares_margins(scene)) and count + size > self.width() else 2
-        )
+        in_parts = scene.tested or _compares_margins(scene)
+        return 3 if in_parts and count + size > self.width() else 2
 
     def heading(self, frame: Frame, box: QRectF) -> list[Heading]:
         lead, theme, size = self._lead(), self.theme, self.theme.small
@@ -130,7 +138,11 @@ class BoundaryPlot(Plot):
 
     @property
     def _drawing(self) -> bool:
-        return self.frame is not None and self.frame.scene.view.drawing
+        return bool(self.frame and self.frame.scene.view.drawing and not self._one_feature)
+
+    @property
+    def _one_feature(self) -> bool:
+        return self._data().feature_count == 1
 
     def _data(self) -> Dataset:
         assert self.frame is not None
@@ -145,7 +157,7 @@ class BoundaryPlot(Plot):
         if distances.min(initial=np.inf) <= reach:
             return int(distances.argmin())
         if data.held_out and self.frame and self.frame.scene.tested:
-            distances = np.hypot(*(self.mapping.pixels(data.held_out.points) - at.toTuple()).T)
+            distances = np.hypot(*(self.mapping.pixels(data.held_out.places) - at.toTuple()).T)
             if distances.min() <= self.theme.marker(data.held_count):
                 return len(data) + int(distances.argmin())
         return None
@@ -162,23 +174,33 @@ class BoundaryPlot(Plot):
             y, 2 - math.floor(math.log10(bounds.height))
         )
 
+    def _distance(self, line: Floats, at: QPointF) -> float:
+        """Measure from the pointer to a line, in pixels."""
+        pixels = self.mapping.pixels(line) - (at.x(), at.y())
+        starts, spans = pixels[:-1], np.diff(pixels, axis=0)
+        shares = np.clip(-(starts * spans).sum(axis=1) / ((spans**2).sum(axis=1) + 1e-9), 0, 1)
+        return float(np.hypot(*(starts + shares[:, np.newaxis] * spans).T).min())
+
     def _line_at(self, at: QPointF) -> Floats | None:
         """Return the stretch of the boundary under the pointer."""
         if (lead := self._lead()) and self.frame and self.frame.scene.view.shows("line"):
-            for line in geometry.ScoreField(
-                lead.experiment.design, lead.weights, self.mapping.bounds
-            ).lines():
-                pixels = self.mapping.pixels(line) - (at.x(), at.y())
-                starts, spans = pixels[:-1], np.diff(pixels, axis=0)
-                shares = np.clip(
-                    -(starts * spans).sum(axis=1) / ((spans**2).sum(axis=1) + 1e-9), 0, 1
-                )
-                if np.hypot(*(starts + shares[:, np.newaxis] * spans).T).min() <= self.theme.px(14):
+            for line in geometry.field_of(lead, self.mapping.bounds).lines():
+                if self._distance(line, at) <= self.theme.px(14):
                     return line
         return None
 
+    def _unit_at(self, at: QPointF) -> int | None:
+        """Return the hidden unit whose line is nearest, if that is under the pointer."""
+        lead = self._lead()
+        if not (lead and self.frame and self.frame.scene.view.shows("line")):
+            return None
+        units = enumerate(geometry.unit_lines(lead, self.mapping.bounds))
+        found = [(self._distance(line, at), unit) for unit, lines in units for line in lines]
+        distance, unit = min(found, default=(math.inf, None))
+        return unit if distance <= self.theme.px(10) else None
+
     def _edit(self, seen: Dataset, change: Callable[[Dataset], Dataset]) -> None:
-        """Row numbers were read from `seen`, so do nothing if rows have come or gone since."""
+        """Change a row that was read from `seen`, unless rows have come or gone since."""
 
         def shape(data: Dataset) -> object:
             return data.name, len(data), data.held_count
@@ -197,6 +219,8 @@ class BoundaryPlot(Plot):
             shape = Qt.CursorShape.CrossCursor
         elif at is not None and (self._point_at(at) is not None or self._line_at(at) is not None):
             shape = Qt.CursorShape.OpenHandCursor
+        elif at is not None and self._unit_at(at) is not None:
+            shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
         self.pointed.emit(self.position, None if at is None else np.array(self._place(at)))
 
@@ -212,6 +236,9 @@ class BoundaryPlot(Plot):
                 self._data(),
                 lambda data: data.flipped(row) if self.tool == "flip" else data.removed(row),
             )
+        elif row is None and (unit := self._unit_at(at)) is not None:
+            self.intents.view(unit=None if unit == self.frame.scene.view.unit else unit)
+            self._choose()
         else:
             self._ask(row if row is not None and row < len(self._data()) else None, at)
             self._choose()
@@ -267,6 +294,8 @@ class BoundaryPlot(Plot):
         def follow(to: QPointF) -> None:
             place = self._place(to)
             if row < len(seen):
+                if self._one_feature:  # its height is its label
+                    place = place[0], float(seen.labels[row])
                 if self.held.row is None:
                     self.redraw()
                 radius = 1.25 * self.theme.marker(len(seen))
@@ -277,14 +306,12 @@ class BoundaryPlot(Plot):
         return follow
 
     def _line_drag(self, lead: Trace, line: Floats, grabbed: Floats) -> Drag:
-        """The middle of a line slides it, and either end turns it."""
+        """Slide the line by its middle, or turn it by either end. A curve or a threshold slides."""
         experiment, pivot = lead.experiment, (line[0] + line[-1]) / 2
         end, middle, hand = self.mapping.pixels([line[0], pivot, grabbed])
-        turning = (
-            not experiment.design.curved
-            and np.hypot(*(hand - middle)) > np.hypot(*(end - middle)) / 3
-        )
-        if not experiment.bias and not experiment.design.curved:
+        can_turn = not (experiment.design.curved or self._one_feature)
+        turning = can_turn and np.hypot(*(hand - middle)) > np.hypot(*(end - middle)) / 3
+        if can_turn and not experiment.bias:
             pivot, turning = experiment.design.centre, True  # it cannot leave the origin
         # Few digits suit a pencil, but far from the origin they would make the line jump.
         digits = 9 if needs_scaling(experiment.data) and not experiment.standardise else 3
@@ -304,6 +331,8 @@ class BoundaryPlot(Plot):
         return lambda to: self._look_at(self.panned(self.mapping.pixel(*grabbed), to))
 
     def _look_at(self, bounds: Bounds) -> None:
+        if self._one_feature:  # the labels stay in view
+            bounds = Bounds(*bounds[:2], *bounds_around(self._data())[2:])
         if plane_is_drawable(bounds):
             self.intents.view(bounds=bounds)
 

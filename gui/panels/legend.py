@@ -1,4 +1,4 @@
-"""The legend is the key to the decision boundary's marks."""
+"""The legend: a key to the plane's marks, where a class or a hidden unit can be picked."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.gui.panels import pulls
-from losslab.gui.panels.names import class_title
+from losslab.gui.panels.names import class_title, subscripted
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.symbols import Symbol
 from losslab.gui.widgets.text import elided, write
-from losslab.gui.widgets.theme import Theme, Themed, pen, text_width
+from losslab.gui.widgets.theme import Theme, Themed, mixed, pen, text_width
 
 MOST_RINGS = 150
 _FEW_POINTS = 150
@@ -26,6 +26,11 @@ class _Key(NamedTuple):
     of_class: int | None = None  # that a click on it chooses
     chosen: bool = False
     shades: tuple[str, ...] = ()
+    of_unit: int | None = None  # likewise
+
+    @property
+    def clickable(self) -> bool:
+        return self.of_class is not None or self.of_unit is not None
 
 
 def points_shown(scene: Scene) -> int:
@@ -44,8 +49,13 @@ def fans_out(scene: Scene) -> bool:
     return bool(scene.swept) and not any(run.design.curved for run in scene.experiments)
 
 
+def unit_shades(theme: Theme, unit: int) -> tuple[str, ...]:
+    """Return the shades for a hidden unit's output, from low to high."""
+    return tuple(mixed(theme.colours.card, theme.unit_colour(unit), step / 20) for step in range(9))
+
+
 class _Passing(NamedTuple):
-    """These marks come and go during a run."""
+    """The marks that come and go during a run."""
 
     sampled: bool  # only some of the mistakes are ringed
     in_play: bool
@@ -94,8 +104,15 @@ def _keys(frame: Frame, theme: Theme, passing: _Passing) -> list[_Key]:
         keys.append(
             _Key(tr("in play"), symbols.disc(theme, 0.5 * size, None, theme.colours.accent))
         )
+    picked = view.unit_of(trace.experiment.hidden)
+    for unit in range(trace.experiment.hidden or 0) if view.shows("line") else ():
+        name, colour = subscripted("h", unit + 1), theme.unit_colour(unit)
+        keys.append(_Key(name, colour, chosen=unit == picked, of_unit=unit))
     shaded = view.probability and view.shows("regions") and not data.many_classes
-    if shaded and trace.experiment.cost.log_odds:
+    if picked is not None and view.shows("regions"):
+        text = tr("{unit}, low to high", unit=subscripted("h", picked + 1))
+        keys.append(_Key(text, None, shades=unit_shades(theme, picked)))
+    elif shaded and trace.experiment.cost.log_odds:
         shades = (theme.colours.certain[0], theme.colours.card, theme.colours.certain[1])
         text = tr("P(+1), 0 to 1")
         shown = [scene.experiment] if scene.overlaid else scene.experiments
@@ -135,8 +152,8 @@ def _flow(keys: list[_Key], size: int, width: int) -> list[_Place]:
     """Set the keys out as words on a page. Only one that is wider than a row is cut."""
     places, row, left, room = [], 0, 0.0, width + 0.6 * size
     for key in keys:
-        # The chosen class is in bold, and choosing another moves nothing.
-        wanted = text_width(key.text, size, key.of_class is not None) + 2.2 * size
+        # What is chosen is in bold, and choosing another moves nothing.
+        wanted = text_width(key.text, size, key.clickable) + 2.2 * size
         if left and left + wanted > room:
             row, left = row + 1, 0.0
         places.append(_Place(row, left, min(wanted, room)))
@@ -145,9 +162,10 @@ def _flow(keys: list[_Key], size: int, width: int) -> list[_Place]:
 
 
 class Legend(QWidget, Themed):
-    """The legend is outside the plot, where it covers no point. A click on a class chooses it."""
+    """A row of keys outside the plot, where it covers no point."""
 
     class_chosen = Signal(int)
+    unit_picked = Signal(object)  # None lets the picked one go
 
     def __init__(self) -> None:
         super().__init__()
@@ -179,7 +197,7 @@ class Legend(QWidget, Themed):
         theme, size, colours = self.theme, self.theme.small, self.theme.colours
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for (text, symbol, _, chosen, shades), box in zip(
+            for (text, symbol, _, chosen, shades, _), box in zip(
                 self._keys, self._boxes(), strict=True
             ):
                 at, ink = QPointF(box.left() + 0.65 * size, box.center().y()), colours.ink
@@ -207,16 +225,17 @@ class Legend(QWidget, Themed):
                     painter, room, elided(text, size, room.width(), chosen), size, ink, bold=chosen
                 )
 
-    def _class_at(self, at: QPointF) -> int | None:
+    def _clickable_at(self, at: QPointF) -> _Key | None:
         keys = zip(self._keys, self._boxes(), strict=True)
-        return next((key.of_class for key, box in keys if box.contains(at)), None)
+        return next((key for key, box in keys if key.clickable and box.contains(at)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        over_class = self._class_at(event.position()) is not None
-        self.setCursor(
-            Qt.CursorShape.PointingHandCursor if over_class else Qt.CursorShape.ArrowCursor
-        )
+        key = self._clickable_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if key else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (chosen := self._class_at(event.position())) is not None:
-            self.class_chosen.emit(chosen)
+        key = self._clickable_at(event.position())
+        if key and key.of_class is not None:
+            self.class_chosen.emit(key.of_class)
+        elif key:
+            self.unit_picked.emit(None if key.chosen else key.of_unit)

@@ -1,4 +1,4 @@
-"""Guides are the lines in the plane that no run trained: the user's own, and those of R and γ."""
+"""The lines in the plane that no run trained: the user's own, and those of R and γ."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from losslab.core.data.features import design_of
 from losslab.core.i18n.language import number, tr
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.geometry import ScoreField, where_length_is
+from losslab.core.scenes.geometry import score_field, where_length_is
 from losslab.core.scenes.your_line import YourLine
 from losslab.core.support.arrays import Floats, spread_over
 from losslab.gui.panels.names import class_title
@@ -26,14 +26,15 @@ class Stroke(NamedTuple):
 
 
 class Guides:
-    """Making them fills their bands. The picture draws and names the rest with its own lines."""
+    """The guides' strokes and arrows, for the picture to draw. Their bands are filled at once."""
 
     def __init__(self, canvas: Canvas, frame: Frame, named: bool) -> None:
         self._canvas, self._frame, self._named = canvas, frame, named
         self.strokes: list[Stroke] = []
         self.arrows: list[Arrow] = []
         self._add_bound()
-        if line := frame.scene.view.your_line:
+        line = frame.scene.view.your_line
+        if line and frame.scene.experiment.data.feature_count == 2:
             self._add_your_line(line)
 
     def _add(self, lines: list[Floats], colour: str, width: float, name: str = "") -> None:
@@ -41,7 +42,7 @@ class Guides:
             self.strokes.append(Stroke(lines, colour, width, True, name if self._named else ""))
 
     def _add_bound(self) -> None:
-        """With the bias's coordinate neither is a length in the plane, so each is an equation."""
+        """Add R and γ, named as equations: counting the bias, neither is a length in the plane."""
         canvas, scene, bound = self._canvas, self._frame.scene, self._frame.bound
         if bound is None:
             return
@@ -53,7 +54,7 @@ class Guides:
             margin += f" = {number(bound.margin, 4)}"
         self._add(where_length_is(design, bound.radius, canvas.bounds), colour, width, radius)
         if bound.direction is not None:
-            field = ScoreField(design, bound.direction, canvas.bounds)
+            field = score_field(design, bound.direction, canvas.bounds)
             canvas.fill(field.region(-bound.margin, bound.margin), faded(colour, 0.1))
             self._add(field.lines(bound.margin), colour, width, margin)
             self._add(field.lines(-bound.margin), colour, width, "u·x = −γ")
@@ -63,7 +64,7 @@ class Guides:
         experiment, colour = scene.experiment, theme.colours.accent
         plain = design_of(experiment.data, (), False, True)
         w = np.array([-line.normal @ line.spots[0], *line.normal])
-        field = ScoreField(plain, w, canvas.bounds)
+        field = score_field(plain, w, canvas.bounds)
         if scene.view.shows("numbers") and (margin := line.score(experiment).margin):
             canvas.fill(field.region(-margin, margin), faded(colour, 0.12))
         lines = field.lines()

@@ -1,4 +1,4 @@
-"""Under the plane, a row scores the user's own line, and another states the perceptron's bound."""
+"""The rows under the plane: the score of the user's own line, and the perceptron's bound."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from losslab.gui.widgets.text import Text
 
 
 class Note(Strip):
-    """A note has room for two lines, so that the plot holds still whatever it says."""
+    """A row with room for two lines, so that the plot holds still whatever it says."""
 
     def __init__(self, text: Text, *buttons: Button) -> None:
         self.text = text
@@ -40,7 +40,7 @@ def _score_of(line: YourLine, frame: Frame) -> str:
     if score.margin is None:
         return " · ".join([*said, tr("no margin")])
     said.append(tr("margin {margin}", margin=score.margin))
-    straight = trained and not (experiment.extras or trained.classes or trained.threshold)
+    straight = trained and not (experiment.design.curved or trained.classes or trained.threshold)
     if trained and straight and scene.view.shows("line") and not trained.mistakes:
         margin = nearest_distance(experiment.design, trained.weights)
         said.append(tr("the trained line’s is {margin}", margin=margin))
@@ -61,7 +61,10 @@ class YourLineNote(Note):
         )
 
     def draw(self, frame: Frame) -> None:
-        view, exporting = frame.scene.view, self.theme.exporting
+        view, experiment, exporting = frame.scene.view, frame.scene.experiment, self.theme.exporting
+        if experiment.data.feature_count == 1:
+            self.hide()
+            return
         line, text = view.your_line, tr("Drag across the plane to draw your line.")
         if line:
             text = _score_of(line, frame) if view.shows("numbers") else tr("Your line")
@@ -69,7 +72,8 @@ class YourLineNote(Note):
         self.setVisible(bool(line) or (view.drawing and not exporting))
         # They stay in a presentation, where the class has no other way to them.
         for button in (self.swap, self.start, self.erase):
-            button.setVisible(bool(line) and not exporting)
+            fits = not (button is self.start and experiment.hidden)  # a line is no network's start
+            button.setVisible(bool(line) and fits and not exporting)
 
 
 class BoundNote(Note):
@@ -82,7 +86,7 @@ class BoundNote(Note):
         self.setVisible(scene.shows_bound)
         if not scene.shows_bound:
             return
-        parts = [number(float(experiment.bias)), "x₁", "x₂"]
+        parts = [number(float(experiment.bias)), "x₁", "x₂"][: 1 + experiment.data.feature_count]
         if experiment.extras:
             parts.append("…")
         x = vector(parts)

@@ -44,7 +44,7 @@ def marks_support(trace: Trace) -> bool:
     """Tell whether the run is an SVM: hinge with L2, or solved for the widest margin."""
     run = trace.experiment
     solved = run.one_step and run.algorithm.takes_cost and not run.algorithm.named
-    return run.cost.margin_band and (run.l2 > 0 or solved)
+    return run.cost.margin_band and not run.hidden and (run.l2 > 0 or solved)
 
 
 def pull_of(trace: Trace, standing: Standing) -> Floats:

@@ -1,4 +1,4 @@
-"""Above the plane, a tally counts the mistakes, and a readout describes a point or a spot."""
+"""Above the plane: the count of mistakes, and the figures of a point or a spot."""
 
 import re
 from functools import partial
@@ -11,7 +11,7 @@ from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats
-from losslab.gui.panels.names import class_name, extra_digits
+from losslab.gui.panels.names import class_name, extra_digits, subscripted
 from losslab.gui.widgets.card import Strip
 from losslab.gui.widgets.text import LEFT, RIGHT, Size, Text, elided
 from losslab.gui.widgets.theme import text_width
@@ -47,7 +47,7 @@ def _unbroken(text: str) -> str:
 
 
 def _equal_to(probability: float) -> str:
-    """A probability is never 0 or 1, though a float may round it to that."""
+    """Write a probability, which is never 0 or 1 even where a float rounds it to that."""
     if probability < LEAST_PROBABILITY:
         return f"< {percent(LEAST_PROBABILITY)}"
     if probability > 1 - LEAST_PROBABILITY:
@@ -55,7 +55,7 @@ def _equal_to(probability: float) -> str:
     return f"= {percent(probability)}"
 
 
-def describe_spot(trace: Trace, spot: Floats) -> str:
+def describe_spot(trace: Trace, spot: Floats, unit: int | None = None) -> str:
     data, design = trace.experiment.data, trace.experiment.design
     rows = design.rows(spot[np.newaxis])
     called = int(trace.call(rows)[0])
@@ -63,12 +63,16 @@ def describe_spot(trace: Trace, spot: Floats) -> str:
         number(float(design.scores(each.weights, rows)[0])) for each in trace.classes or [trace]
     ]
     name = class_name(data, called)
+    figures = [number(x, 4 + extra_digits(data)) for x in spot.tolist()]
     said = [
-        vector(number(x, 4 + extra_digits(data)) for x in spot.tolist()),
+        vector(figures) if data.feature_count == 2 else f"x = {figures[0]}",
         f"s = {scores[0]}   → {name}"
         if not trace.classes
         else tr("highest score: {name}, s = {score}", name=name, score=scores[called]),
     ]
+    if unit is not None:
+        output = float(design.model.features(rows, trace.weights)[0, 1 + unit])
+        said.insert(1, f"{subscripted('h', unit + 1)} = {number(output)}")
     of = called if trace.classes else 1
     if (probability := trace.probability(rows[0], of)) is not None:
         symbol = tr("normalised P") if trace.classes else f"P({class_name(data, 1)})"

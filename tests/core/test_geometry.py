@@ -3,8 +3,8 @@ import pytest
 
 from losslab.core.data.features import Design
 from losslab.core.scenes.geometry import (
-    ScoreField,
     nearest_distance,
+    score_field,
     shifted,
     territory,
     towards_boundary,
@@ -19,7 +19,7 @@ WINDOW = Bounds(-2, 2, -3, 3)
 
 
 def field(*w, design=PLAIN):
-    return ScoreField(design, np.array(w, dtype=float), WINDOW)
+    return score_field(design, np.array(w, dtype=float), WINDOW)
 
 
 def area(outlines):
