@@ -52,7 +52,7 @@ def bounds_around(data: Dataset) -> Bounds:
 
 @dataclass(frozen=True)
 class View:
-    """A view holds the stage and the plane, which all panels share, and each panel's own state."""
+    """The layout and the plane, which all panels share, and each panel's own state."""
 
     bounds: Bounds
     overlaid: bool = False  # several runs in one plot rather than one each
@@ -116,7 +116,7 @@ class View:
 
     @property
     def panels(self) -> tuple[Panel[PanelState], ...]:
-        """These are the panels on the stage."""
+        """The panels on the stage."""
         return tuple(PANELS[name] for name in self.stage) or (BOUNDARY, PENALTY, self.panel)
 
     @property
@@ -133,7 +133,7 @@ class View:
 
     @property
     def judging(self) -> bool:
-        """The threshold and the picked cell apply only while their controls show."""
+        """Whether the threshold and the picked cell apply, as they do while their controls show."""
         return MISTAKES in self.panels
 
     def unit_of(self, units: int | None) -> int | None:

@@ -4,22 +4,18 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from losslab.core.data.dataset import Dataset
-from losslab.core.i18n.language import number, signed, tr, vector, whole
+from losslab.core.i18n.language import number, signed, tr, vector
 from losslab.core.models import ACTIVATIONS
 from losslab.core.scenes import geometry
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import Field
-from losslab.core.scenes.panels import MISTAKES
-from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
-from losslab.core.support.arrays import Floats, Indices, spread_over
+from losslab.core.support.arrays import Floats, spread_over
 from losslab.gui.panels import pulls
 from losslab.gui.panels.legend import (
-    MOST_RINGS,
     fans_out,
     keyed_by_legend,
     points_shown,
@@ -29,32 +25,15 @@ from losslab.gui.panels.names import class_title, extra_digits, subscripted
 from losslab.gui.panels.plane_guides import Guides, Stroke
 from losslab.gui.panels.plane_labels import Labels
 from losslab.gui.panels.plane_output import output_curve
+from losslab.gui.panels.plane_points import FEW_POINTS, PointLayer, places_of
 from losslab.gui.panels.weight_arrow import Arrow, arrows_for
-from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
-from losslab.gui.plotting.mapping import Mapping
 from losslab.gui.widgets.theme import faded, mixed
 
 # Fixed epochs, so that a trail line stays where it is and only fades.
 _TRAIL_EPOCHS = np.array(sorted({int(each) for each in np.expm1(np.arange(0, 12, 0.24))}))
 _PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
-_FEW_POINTS = 200
 _FEW_UNITS = 3  # more are named in the legend alone
-_MOST_PICKED = 2000
-_FEW_SPOTS = 60  # beyond this, counts would bury the points that they are about
-
-
-def places_of(data: Dataset, rows: Indices | slice, mapping: Mapping, radius: float) -> Floats:
-    """Return where those points are drawn. Classes that share a spot stand side by side on it."""
-    aside = stacks_of(data).sides[rows] * radius / mapping.scale[0]
-    return data.places[rows] + np.outer(aside, (1, 0))
-
-
-def _ringed(trace: Trace) -> Indices:
-    rows = stacks_of(trace.experiment.data).rows
-    wrong = rows[trace.wrong[rows]]
-    # Thinning by each row's own number keeps the same points ringed from frame to frame.
-    return wrong[wrong * 0.6180339887 % 1 * len(wrong) <= MOST_RINGS]
 
 
 class BoundaryPicture:
@@ -65,16 +44,13 @@ class BoundaryPicture:
     ) -> None:
         self.canvas, self.frame, self.lead = canvas, frame, lead
         self.others, self.small = others, small
-        self.left_out: int | None = None  # the row of a point that is being dragged
         self.theme, self.view = canvas.theme, frame.scene.view
         self.data = frame.scene.experiment.data
-        side = min(canvas.area.width(), canvas.area.height())
-        self._shrink = min(1.0, max(0.68, round(side / self.theme.px(600), 1))) if small else 1.0
-        self.radius = self.theme.marker(len(self.data)) * self._shrink
+        self.points = PointLayer(canvas, frame, lead, small)
         self.one_feature = self.data.feature_count == 1
         self.unit = self.view.unit_of(lead.experiment.hidden) if lead else None
-        sample = self.data.places[spread_over(len(self.data), _FEW_POINTS)]
-        self.labels = Labels(canvas, sample, self.radius)
+        sample = self.data.places[spread_over(len(self.data), FEW_POINTS)]
+        self.labels = Labels(canvas, sample, self.points.radius)
 
     def draw(self) -> None:
         lead = self.lead
@@ -101,8 +77,8 @@ class BoundaryPicture:
                 everywhere = field.label_everywhere(ties, lead.threshold)
         self._name(strokes, arrows, everywhere)
         # A few points sit on the line; a crowd of them would bury it.
-        layers = (partial(self._lines, strokes, arrows), self._points)
-        crowd = points_shown(self.frame.scene) > _FEW_POINTS
+        layers = (partial(self._lines, strokes, arrows), self.points.draw)
+        crowd = points_shown(self.frame.scene) > FEW_POINTS
         for draw in reversed(layers) if crowd else layers:
             draw()
 
@@ -110,7 +86,7 @@ class BoundaryPicture:
         return QPointF(self.canvas.area.center().x(), self.canvas.area.top())
 
     def _lines_of(self, trace: Trace, w: Floats | None = None) -> list[Floats]:
-        """Return a run's decision boundary, or with one feature its output, now or at other weights."""
+        """Return a run's boundary, or with one feature its output, now or at other weights."""
         bounds = self.canvas.bounds
         if self.one_feature:
             return [output_curve(trace, trace.weights if w is None else w, bounds)]
@@ -301,10 +277,12 @@ class BoundaryPicture:
 
     def _mark_next(self, row: int) -> None:
         canvas = self.canvas
-        (place,) = places_of(self.data, np.array([row]), canvas, self.radius)
+        (place,) = places_of(self.data, np.array([row]), canvas, self.points.radius)
         text = tr("next: {point}", point=vector(map(number, self.data.points[row].tolist())))
-        pulls.draw_pointers(canvas, place, 1.25 * self.radius)
-        self.labels.around(canvas.pixel(*place), text, self.theme.colours.ink, 3.2 * self.radius)
+        pulls.draw_pointers(canvas, place, 1.25 * self.points.radius)
+        self.labels.around(
+            canvas.pixel(*place), text, self.theme.colours.ink, 3.2 * self.points.radius
+        )
 
     def _lines(self, strokes: list[Stroke], arrows: list[Arrow]) -> None:
         for stroke in strokes:
@@ -312,79 +290,6 @@ class BoundaryPicture:
         for (tail, tip), _, colour, past in arrows:
             shade = mixed(self.theme.colours.card, colour, 0.55) if past else colour
             self.canvas.arrow(QPointF(*tail), QPointF(*tip), shade, 1.4 * self.theme.line)
-
-    def _in_place(self, rows: Indices) -> Indices:
-        return rows if self.left_out is None else rows[rows != self.left_out]
-
-    def _points(self) -> None:
-        canvas, lead, radius, theme = self.canvas, self.lead, self.radius, self.theme
-        places = partial(places_of, self.data, mapping=canvas, radius=radius)
-        rows = self._in_place(pulls.moving_rows(self.frame))
-        if lead and self.view.shows_pulls:
-            colour = theme.line_colour(lead.colour)
-            pulls.draw_pulls(
-                canvas, places(rows), pulls.pull_of(lead, lead.standing(rows)), radius, colour
-            )
-        cell = self.view.of(MISTAKES).cell if self.view.judging else None
-        if lead and cell:
-            self._picked_cell(lead, *cell)
-        if self.frame.ghosts and len(self.data) + self.data.held_count <= _FEW_POINTS:
-            self._markers()  # during a drag, pixels that were kept would last one frame
-        else:
-            key = (self.data, radius, self.frame.scene.tested, self.left_out)
-            canvas.still("points", key, self._markers)
-        if lead and lead.mistakes and self.view.shows("rings") and not cell:
-            wrong = places(self._in_place(_ringed(lead)))
-            rings = symbols.rings(theme, radius * 1.55 + theme.hairline, canvas.pixels(wrong))
-            canvas.marks(wrong, rings)
-        pulls.draw_picked(canvas, self.frame, lead, places(rows), rows, radius)
-        if self.view.probe is not None:
-            canvas.marks(self.view.probe, symbols.cross(theme))
-
-    def _picked_cell(self, trace: Trace, true: int, called: int) -> None:
-        design, held = trace.experiment.design, self.data.held_out
-        if held and self.frame.scene.counts_held_out:
-            points = held.places[(design.held_classes == true) & (trace.held_called == called)]
-            radius = self._held_radius()
-        else:
-            rows = np.flatnonzero((design.classes == true) & (trace.called == called))
-            points, radius = places_of(self.data, rows, self.canvas, self.radius), self.radius
-        accent = self.theme.colours.accent
-        mark = symbols.disc(
-            self.theme, 2 * radius + 1, mixed(self.theme.colours.card, accent, 0.25), accent
-        )
-        self.canvas.marks(points[spread_over(len(points), _MOST_PICKED)], mark)
-
-    def _held_radius(self) -> float:
-        return min(
-            0.85 * self.radius,
-            self.theme.marker(self.data.held_count) * 0.9 * self._shrink,
-        )
-
-    def _markers(self) -> None:
-        canvas, data, stacks, theme = self.canvas, self.data, stacks_of(self.data), self.theme
-        if data.held_out and self.frame.scene.tested:
-            canvas.points(
-                data.held_out.places, data.held_out.labels, self._held_radius(), hollow=True
-            )
-        rows = self._in_place(stacks.rows)
-        places = places_of(data, rows, canvas, self.radius)
-        counted = (stacks.sizes[rows] > 1) & canvas.shows(places) & (stacks.spots <= _FEW_SPOTS)
-        taken: list[QRectF] = []
-        for row, place in zip(rows[counted], places[counted], strict=True):
-            text, side = f"×{whole(stacks.sizes[row])}", stacks.sides[row]
-            # Where classes share a spot, their counts go above and below by turns.
-            across, up = (0, 1 - 2 * (round((side + 9) / 2 + 0.1) % 2)) if side else (1, 0)
-            box = canvas.label_box(text, QPointF())
-            offset = QPointF(
-                across * (1.5 * self.radius + box.width() / 2 - theme.px(4)),
-                up * (self.radius + box.height() / 2),
-            )
-            box = canvas.label_box(text, canvas.pixel(*place) + offset)
-            if not any(box.adjusted(2, 2, -2, -2).intersects(other) for other in taken):
-                taken.append(box)
-                canvas.label(text, box.center(), theme.colours.ink, plate=False)
-        canvas.points(places, data.labels[rows], self.radius)
 
     def _missing_line(self, trace: Trace, label: float) -> None:
         canvas, theme = self.canvas, self.theme

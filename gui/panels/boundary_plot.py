@@ -21,10 +21,10 @@ from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds, bounds_around, plane_is_drawable
 from losslab.core.scenes.your_line import YourLine
 from losslab.core.support.arrays import Floats
-from losslab.gui.panels.boundary_picture import BoundaryPicture, places_of
-from losslab.gui.panels.held_point import HeldPoint
+from losslab.gui.panels.boundary_picture import BoundaryPicture
 from losslab.gui.panels.names import axis_title, class_title
 from losslab.gui.panels.plane_output import height_title, label_ticks
+from losslab.gui.panels.plane_points import DraggedPoint, places_of
 from losslab.gui.plotting import symbols
 from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Heading, Plot
@@ -59,7 +59,7 @@ class BoundaryPlot(Plot):
         self.position: int | None = None  # set in a small multiple, which shows that run alone
         self.tool: Tool = "move"
         self._drag: Drag | None = None
-        self.held = HeldPoint(self.viewport())
+        self.held = DraggedPoint(self.viewport())
 
     def _lead(self) -> Trace | None:
         assert self.frame is not None
@@ -94,7 +94,7 @@ class BoundaryPlot(Plot):
         lead = self._lead()
         others = [] if self._small else [trace for trace in frame.traces if trace is not lead]
         picture = BoundaryPicture(canvas, frame, lead, others, small=self._small)
-        picture.left_out = self.held.row
+        picture.points.left_out = self.held.row
         picture.draw()
 
     def background(self, frame: Frame) -> str:

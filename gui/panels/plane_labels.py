@@ -1,4 +1,4 @@
-"""This module finds room in the plane for words, clear of the points, the lines and each other."""
+"""Finding room in the plane for words, clear of the points, the lines and each other."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -17,7 +17,7 @@ def _along(pixels: Floats, shares: Floats) -> Floats:
 
 
 class Labels:
-    """Labels are drawn before the lines and the points, so even in a crowd they cover neither."""
+    """The labels of one plot. They are drawn first, so they never cover a line or a point."""
 
     def __init__(self, canvas: Canvas, points: Floats, radius: float) -> None:
         self._canvas, self._points, self._radius = canvas, points, radius

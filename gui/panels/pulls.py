@@ -56,7 +56,7 @@ def pull_of(trace: Trace, standing: Standing) -> Floats:
 
 
 def draw_pulls(canvas: Canvas, points: Floats, pulls: Floats, radius: float, colour: str) -> None:
-    """A halo's area beyond the marker is proportional to |r|, up to |r| = 4."""
+    """Draw halos whose area beyond the marker is proportional to |r|, up to |r| = 4."""
     seen = (np.abs(pulls) > 0.004) & canvas.shows(points)
     radii = (2 * radius * np.sqrt(1 + 4.5 * np.minimum(np.abs(pulls[seen]), 4))).round() / 2
     halos = np.column_stack([canvas.pixels(points[seen]).round(), radii, pulls[seen] < 0])

@@ -1,4 +1,4 @@
-"""The weight vector is an arrow square to the line, and an update is added to it tip to tail."""
+"""The weight vector as an arrow normal to the line, with an update added tip to tail."""
 
 import math
 from typing import NamedTuple
@@ -32,7 +32,7 @@ def _step_name(trace: Trace) -> str:
 
 
 def _magnified_step(canvas: Canvas, trace: Trace, tips: Floats) -> list[Arrow]:
-    """Return the step so many times over, with a name that says so, unless it is next to none."""
+    """Return the update's arrow magnified, with the factor in its name, or none if it is tiny."""
     step = tips[1] - tips[0]
     for times in _MAGNIFICATIONS:
         if times * np.hypot(*step) >= 1.5 * canvas.theme.px(_SHORTEST_STEP):

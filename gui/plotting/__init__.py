@@ -1,1 +1,1 @@
-"""This package holds what our plots add to pyqtgraph."""
+"""What our plots add to pyqtgraph."""

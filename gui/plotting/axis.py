@@ -1,4 +1,4 @@
-"""An axis writes its numbers in the user's language, and never crowds them."""
+"""Axes that write their numbers in the user's language, and never crowd them."""
 
 import math
 from collections.abc import Sequence
@@ -85,7 +85,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return tick_labels([count * spacing for count in steps], digits)
 
     def place(self, box: QRectF, room: QRectF) -> None:
-        """Labels may overhang `box` as far as `room`. AxisItem leaves out any that do not fit."""
+        """Put the axis in `box`. Labels may overhang it as far as `room`, or are left out."""
         self.prepareGeometryChange()
         self._overhang = room.translated(-box.topLeft())
         self.setWidth(box.width())

@@ -1,4 +1,4 @@
-"""A canvas fills a ViewBox with stock items, in the theme's look."""
+"""Drawing in a ViewBox with stock items, in the theme's look."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -42,7 +42,7 @@ def place_text(
 
 @dataclass(frozen=True)
 class Canvas(Mapping):
-    """A canvas takes the plot's coordinates as arrays, and pixels as Qt's points and rectangles."""
+    """A drawing surface. Arrays are in the plot's coordinates, and Qt's points are pixels."""
 
     items: Items = None  # type: ignore[assignment]
     theme: Theme = Theme()  # noqa: RUF009 (frozen)
@@ -74,7 +74,7 @@ class Canvas(Mapping):
             self._stroke(np.concatenate(parts[1:]), pen(colour, width, dashed), "finite")
 
     def _straight(self, ends: Floats, line: QPen) -> None:
-        """Qt draws a straight line six times as fast in pixels, and with no round ends."""
+        """Draw a straight line in pixels and with square ends, which is six times as fast."""
         if line.style() == Qt.PenStyle.SolidLine:
             line.setCapStyle(Qt.PenCapStyle.SquareCap)
         corner, item = self.area.bottomLeft(), self.items.take(PixelLine)

@@ -1,4 +1,4 @@
-"""A ViewBox's items are used again from one frame to the next."""
+"""A pool of graphics items, reused from one frame to the next."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 
 class _InPixels:
-    """Such an item is sized in pixels, whatever the ViewBox's scale."""
+    """A mixin for items that are sized in pixels, whatever the ViewBox's scale."""
 
     def __init__(self: Any) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class _InPixels:
 
 
 class _Smooth:
-    """Qt's own items are smoothed only if the whole view is, and shaded regions must not be."""
+    """A mixin that antialiases one item. Shaded regions must not be, so the view cannot be."""
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -48,7 +48,7 @@ class PixelLine(_InPixels, _Smooth, QGraphicsLineItem):
 
 
 def cache_afresh(item: QGraphicsItem) -> None:
-    """Qt would keep the old pixels of an item that has only moved, even by part of a pixel."""
+    """Drop the item's cached pixels, which Qt would keep after a move of part of a pixel."""
     item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
     item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
@@ -61,7 +61,7 @@ class _Group:
 
 
 class Items:
-    """A frame takes the items that it needs, back to front, and sets all their data.
+    """The pool. Each frame takes the items that it needs, back to front, and sets their data.
 
     The rest are hidden, so no picture depends on the ones before it.
     """

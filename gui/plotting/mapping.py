@@ -1,4 +1,4 @@
-"""This module tells where a plot's coordinates fall in pixels, for hit tests and for names."""
+"""Conversion between a plot's coordinates and pixels."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ _FAR_PIXELS = 20_000  # Qt's rasteriser gives up beyond ±32,767
 
 @dataclass(frozen=True)
 class Units:
-    """Units are what a ViewBox counts in. Usually they are the data's own.
+    """The origin and scale that a ViewBox counts in, usually the data's own.
 
     Qt takes a transform that is very small for a singular one, and loses the digits of an origin
     that is very far, so such a range is rescaled and moved first.
@@ -42,7 +42,7 @@ class Units:
 
 @dataclass(frozen=True)
 class Mapping:
-    """A mapping ties the part of the plane that a ViewBox shows to the pixels that it fills."""
+    """The part of the plane that a ViewBox shows, and the pixels that it fills."""
 
     area: QRectF
     bounds: Bounds

@@ -1,4 +1,4 @@
-"""A plot is a ViewBox with two axes, whose items are set afresh from each Frame."""
+"""The base of every plot: a ViewBox with two axes, redrawn from each Frame."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -36,7 +36,7 @@ class Axes:
 
 
 class Heading(NamedTuple):
-    """A heading is a piece of the line above a plot."""
+    """A piece of text above a plot."""
 
     box: QRectF
     text: str
@@ -46,7 +46,7 @@ class Heading(NamedTuple):
 
 
 class Plot(PointerView, Themed):
-    """Subclasses give `axes` and `fill`, and any of the pointer methods that they need."""
+    """A plot. Subclasses give `axes` and `fill`, and the pointer methods that they need."""
 
     def __init__(self, name: str, intents: Intents) -> None:
         super().__init__()
@@ -93,7 +93,7 @@ class Plot(PointerView, Themed):
         self.redraw()
 
     def redraw(self) -> None:
-        """The items are set when the plot is next painted, however many frames come before that."""
+        """Ask for a repaint. The items are set then, however many frames come before it."""
         self._stale = True
         box = self.mapping.area.toRect().adjusted(0, 0, 1, 1)
         self.viewport().update(box)
@@ -176,7 +176,7 @@ class Plot(PointerView, Themed):
         return self._asked_for()
 
     def _asked_for(self) -> Bounds:
-        """The scene decides what is shown, so the box goes back to that until the next frame."""
+        """Return the bounds that a pan or zoom led to, and undo it: only the scene moves a view."""
         assert self._axes is not None
         bounds = self.mapping.units.bounds_of(self.view_box.targetRange())
         self._show(self._axes, self.mapping.area)

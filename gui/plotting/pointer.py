@@ -1,4 +1,4 @@
-"""This module turns the pointer's events over a view into clicks, drags and hovering."""
+"""Clicks, drags and hovering, made from the mouse events over a view."""
 
 from typing import Any
 
@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 
 class PointerView(pg.GraphicsView):  # type: ignore[misc]
-    """pyqtgraph's scene drops quick moves, and cannot end a drag whose plot is hidden midway."""
+    """A view with its own mouse handling.
+
+    pyqtgraph's scene drops quick moves, and cannot end a drag whose plot is hidden midway.
+    """
 
     def __init__(self) -> None:
         super().__init__(background=None)
@@ -20,19 +23,19 @@ class PointerView(pg.GraphicsView):  # type: ignore[misc]
         raise NotImplementedError
 
     def clicked(self, at: QPointF) -> None:
-        """The left button went down and up without moving."""
+        """Handle a press and release of the left button with no move between them."""
 
     def begin_drag(self, at: QPointF) -> None:
-        """`at` is where the button went down."""
+        """Start a drag from where the button went down."""
 
     def dragged(self, to: QPointF) -> None:
-        """The pointer moved after `begin_drag`."""
+        """Follow the pointer during a drag."""
 
     def end_drag(self) -> None:
-        """The button came up."""
+        """Finish a drag."""
 
     def hovered(self, at: QPointF | None) -> None:
-        """The pointer moved with no button down. `at` is None outside the plot."""
+        """Follow the pointer with no button down. `at` is None outside the plot."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

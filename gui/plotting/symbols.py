@@ -1,4 +1,4 @@
-"""Points wear these marks. Each class has a shape, so colour is never the only cue."""
+"""Markers for points. Each class has a shape, so colour is never the only cue."""
 
 import math
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ _remembered = lru_cache(maxsize=256)
 
 
 class Symbol(NamedTuple):
-    """A symbol is a path in the unit square and that square's side in pixels, with its colours."""
+    """A path in the unit square, that square's side in pixels, and its colours."""
 
     path: QPainterPath
     size: int
@@ -52,7 +52,7 @@ def _symbol(
     width: float = 0,
     dashed: bool = False,
 ) -> Symbol:
-    """The pen is scaled with the path, so that it follows the screen's density and any export."""
+    """Make a symbol whose pen scales with its path, to follow any screen density or export."""
     size = 2 * math.ceil(max(map(abs, shape.boundingRect().getCoords())) + width / 2) + 1  # type: ignore[call-overload]
     return Symbol(
         QTransform.fromScale(1 / size, 1 / size).map(shape),
@@ -94,7 +94,7 @@ _CLASS_SHAPES: tuple[_Corners | None, ...] = (
 
 @_remembered
 def point(theme: Theme, radius: float, label: float, hollow: bool = False) -> Symbol:
-    """Of two classes the first is labelled −1, and of more, 0."""
+    """Return a class's marker. The first class's label is −1 of two classes, and 0 of more."""
     position, colours = max(0, int(label)), theme.colours
     corners, colour = _CLASS_SHAPES[position], colours.classes[position]
     shape = _polygons(radius, corners) if corners else _circle(radius)

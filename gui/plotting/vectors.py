@@ -1,4 +1,4 @@
-"""This module paints a plot's items as shapes that every SVG and PDF reader agrees on.
+"""Painting a plot's items as shapes that every SVG and PDF reader agrees on.
 
 pyqtgraph's SVG exporter fails on closed paths. Rendering the scene writes hairline-scaled pens,
 and an AxisItem's recorded picture at the wrong size.
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGrap
 
 
 def paint_items(painter: QPainter, items: Iterable[Any], density: float) -> None:
-    """The painter's coordinates are the plot's pixels."""
+    """Paint the items with a painter whose coordinates are the plot's pixels."""
     for item in items:
         painter.save()
         to_pixels = QGraphicsItem.deviceTransform(item, QTransform())
