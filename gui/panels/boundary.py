@@ -149,6 +149,8 @@ class BoundaryCard(PanelCard):
         self._use("move")
 
     def _switch(self, name: str) -> None:
+        if name == "probability":
+            self.intents.view(unit=None)  # whose shading it takes the place of
         change = self.intents.settings if name == "standardise" else self.intents.view
         change(**{name: not self.switches[name].isChecked()})
 

@@ -70,7 +70,7 @@ class BoundaryPicture:
             self._margins(lead, field)
             if self.view.shows("trail"):
                 self._trail(lead)
-            strokes = [*self._unit_strokes(lead), *self._strokes(lead, field), *strokes]
+            strokes = [*self._strokes(lead, field), *self._unit_strokes(lead), *strokes]
             arrows = [*arrows, *self._arrows(lead, field)]
             if not lead.classes:
                 ties = lead.experiment.cost.zero_is_positive

@@ -107,12 +107,14 @@ def _keys(frame: Frame, theme: Theme, passing: _Passing) -> list[_Key]:
     picked = view.unit_of(trace.experiment.hidden)
     for unit in range(trace.experiment.hidden or 0) if view.shows("line") else ():
         name, colour = subscripted("h", unit + 1), theme.unit_colour(unit)
-        keys.append(_Key(name, colour, chosen=unit == picked, of_unit=unit))
+        if unit == picked:
+            keys.append(
+                _Key(name, None, chosen=True, shades=unit_shades(theme, unit), of_unit=unit)
+            )
+        else:
+            keys.append(_Key(name, colour, of_unit=unit))
     shaded = view.probability and view.shows("regions") and not data.many_classes
-    if picked is not None and view.shows("regions"):
-        text = tr("{unit}, low to high", unit=subscripted("h", picked + 1))
-        keys.append(_Key(text, None, shades=unit_shades(theme, picked)))
-    elif shaded and trace.experiment.cost.log_odds:
+    if shaded and picked is None and trace.experiment.cost.log_odds:
         shades = (theme.colours.certain[0], theme.colours.card, theme.colours.certain[1])
         text = tr("P(+1), 0 to 1")
         shown = [scene.experiment] if scene.overlaid else scene.experiments

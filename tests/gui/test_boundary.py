@@ -190,7 +190,7 @@ def test_points_on_one_spot_show_their_number_and_both_classes(app, tmp_path):
     for colour in (BLUE, ORANGE):
         assert marked(app.plot, colour, [(1, 1)], 10) == [True]
     app.click(app.plot, app.plot.mapping.pixel(1, 1) - QPointF(7, 0))
-    assert "y = −1  (×2)" in app.stage.boundary.readout.text
+    assert "y = −1  (×2)" in app.stage.boundary.readout.text.replace("\xa0", " ")
 
 
 def test_points_in_every_corner_stay_visible(app, tmp_path):
