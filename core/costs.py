@@ -2,9 +2,9 @@
 
 For a batch of b points and d weights, the arrays are:
 
-    X        b × d    a row x for each point
+    X        b × d    a row x for each point: the slopes of its score
     y        b        the labels, −1 or +1
-    score    b        s = w·x, also called `y_pred`; the prediction is +1 where s > 0
+    score    b        s, also called `y_pred`; the prediction is +1 where s > 0
 
 The margin m = y·s is positive where a point is on the right side. Each cost gives its penalty, and
 its error term r = −k · d(penalty)/ds. Adding η·r·x to w moves the point's score the way that lowers
@@ -16,12 +16,23 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from .support.arrays import Floats
-from .support.parameters import EqualByClass, on_the_class_too
+from .support.parameters import EqualByClass, class_or_instance_method
 from .support.stability import sigmoid, softplus
 
 
 class CostFunction(ABC):
-    """This is all that `SGD` needs of a cost. `y_pred` holds the scores, X·w."""
+    """The interface that `SGD` needs of a cost. `y_pred` holds the scores.
+
+    The costs below take no parameters.
+
+    Examples
+    --------
+    >>> class Adaline(CostFunction):
+    ...     def get_gradient(self, X, y, y_pred):
+    ...         return X.T @ (y - y_pred)
+    >>> SGD(0.1, 1, Adaline()).get_w(include_bias([[0], [2]]), [-1, 1])
+    array([0. , 0.2])
+    """
 
     def get_cost(self, y: Floats, y_pred: Floats) -> float:
         """Return how badly the scores fit the labels. Training never asks, so it is optional."""
@@ -33,7 +44,7 @@ class CostFunction(ABC):
 
 
 class PointwiseCost(EqualByClass, CostFunction):
-    """Each of the costs below is defined one point at a time."""
+    """A cost that is the mean of a penalty for each point."""
 
     k = 1.0
     log_odds = 0.0  # P(+1) = σ(log_odds · s), or 0 where scores are not probabilities
@@ -46,17 +57,23 @@ class PointwiseCost(EqualByClass, CostFunction):
     def error_term(self, y: Floats, score: Floats) -> Floats:
         """Return how hard each point pulls: the r in w ← w + η Σ r·x."""
 
-    @on_the_class_too
+    @class_or_instance_method
     def get_cost(self, y: Floats, y_pred: Floats) -> float:
         return float(np.mean(self.penalty(y, y_pred)))
 
-    @on_the_class_too
+    @class_or_instance_method
     def get_gradient(self, X: Floats, y: Floats, y_pred: Floats) -> Floats:
         return X.T @ self.error_term(y, y_pred)
 
 
 class WidrowHoff(PointwiseCost):
-    """Adaline charges the squared gap between score and label, even to a point that is right."""
+    """Adaline's squared error, which charges even a point that is right.
+
+    Examples
+    --------
+    >>> WidrowHoff().error_term(y=1, score=3)
+    -2
+    """
 
     k = 0.5
 
@@ -73,7 +90,13 @@ class WidrowHoff(PointwiseCost):
 
 
 class SmoothedSurrogate(PointwiseCost):
-    """The perceptron charges a point for how far it lies on the wrong side."""
+    """The perceptron's loss: how far a point lies on the wrong side.
+
+    Examples
+    --------
+    >>> print(SmoothedSurrogate().error_term(y=1, score=np.array([-0.5, 0.5])))
+    [2. 0.]
+    """
 
     k = 2.0
 
@@ -85,7 +108,13 @@ class SmoothedSurrogate(PointwiseCost):
 
 
 class HingeLoss(PointwiseCost):
-    """The SVM charges as the perceptron does, but a point must be right by a margin of 1."""
+    """The SVM's loss: like the perceptron's, but a point must be right by a margin of 1.
+
+    Examples
+    --------
+    >>> print(HingeLoss().penalty(y=1, score=np.array([-0.5, 0.5, 2])))
+    [1.5 0.5 0. ]
+    """
 
     def penalty(self, y: Floats, score: Floats) -> Floats:
         return np.maximum(0.0, 1.0 - y * score)
@@ -96,7 +125,13 @@ class HingeLoss(PointwiseCost):
 
 
 class LogLikelihood(PointwiseCost):
-    """Logistic regression charges −ln of the probability σ(2m) that it gives the true label."""
+    """Logistic regression's cross-entropy: −ln of the probability σ(2m) of the true label.
+
+    Examples
+    --------
+    >>> print(LogLikelihood().penalty(y=1, score=0).round(4))  # ln 2
+    0.6931
+    """
 
     log_odds = 2.0
 
@@ -108,7 +143,13 @@ class LogLikelihood(PointwiseCost):
 
 
 class SigmoidMismatch(PointwiseCost):
-    """This classic bug is kept on purpose: σ lies between 0 and 1, and never reaches y = −1."""
+    """A classic bug, kept on purpose: σ lies between 0 and 1, and never reaches y = −1.
+
+    Examples
+    --------
+    >>> print(SigmoidMismatch().error_term(y=-1, score=-100))  # right, and still pulling
+    -1.0
+    """
 
     log_odds = 1.0
 
@@ -120,7 +161,13 @@ class SigmoidMismatch(PointwiseCost):
 
 
 class SigmoidZeroOne(PointwiseCost):
-    """Most books mend that bug by writing the labels as 0 and 1."""
+    """Cross-entropy with the labels written as 0 and 1, which is how most books mend that bug.
+
+    Examples
+    --------
+    >>> print(SigmoidZeroOne().error_term(y=-1, score=-100))
+    0.0
+    """
 
     log_odds = 1.0
 

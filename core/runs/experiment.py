@@ -230,7 +230,7 @@ class Experiment:
             count = self.weight_count
             raise InputError(Message("The start needs {count} weights, bias first.", count=count))
 
-    @property
+    @cached_property
     def model(self) -> Model:
         return HiddenLayer(self.hidden, self.activation) if self.hidden else Neuron()
 

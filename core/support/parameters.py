@@ -28,7 +28,7 @@ def arguments_of(kind: type) -> dict[str, _Argument]:
 
 
 class Parameters:
-    """This lets a grid search reach `training_algorithm__l2`, without importing scikit-learn."""
+    """scikit-learn's `get_params` and `set_params`, for grid searches, without its slow import."""
 
     _given: dict[str, Any]
 
@@ -58,7 +58,7 @@ class Parameters:
 
 
 class EqualByClass:
-    """Two instances of a class that holds nothing are equal, and print as a call."""
+    """A base for classes with no state, whose instances are all equal and print as a call."""
 
     def __eq__(self, other: object) -> bool:
         return self is other or (type(other) is type(self) and not vars(self) and not vars(other))
@@ -88,8 +88,8 @@ def column_by_column(get_w: _Method) -> _Method:
     return cast(_Method, for_any_targets)
 
 
-class _OnTheClassToo:
-    """This lets `WidrowHoff.get_gradient(X, y, y_pred)` be called as a static method is."""
+class _ClassOrInstanceMethod:
+    """A method that makes an instance for itself when it is called on the class."""
 
     def __init__(self, method: Callable[..., Any]) -> None:
         self._method = method
@@ -107,5 +107,6 @@ class _OnTheClassToo:
         return on_the_class
 
 
-def on_the_class_too(method: _Method) -> _Method:
-    return cast(_Method, _OnTheClassToo(method))
+def class_or_instance_method(method: _Method) -> _Method:
+    """Let `WidrowHoff.get_gradient(X, y, y_pred)` be called as a static method is."""
+    return cast(_Method, _ClassOrInstanceMethod(method))

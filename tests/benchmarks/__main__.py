@@ -15,6 +15,7 @@ GROUPS = (
     "drag",
     "sweep",
     "training",
+    "network",
     "stepping",
     "models",
     "launch",

@@ -113,3 +113,12 @@ def run_event_loop(seconds):
     loop = QEventLoop()
     QTimer.singleShot(round(seconds * 1000), loop.quit)
     loop.exec()
+
+
+def median_frames(app, cases):
+    times = [[] for _ in cases]
+    for _ in range(3):
+        for samples, (experiment, view) in zip(times, cases, strict=True):
+            show(app, experiment, **view)
+            samples += frame_times(app)
+    return [np.median(samples) for samples in times]

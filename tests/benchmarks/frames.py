@@ -16,6 +16,7 @@ from .common import (
     EPOCHS,
     blobs,
     frame_times,
+    median_frames,
     ms,
     open_app,
     row,
@@ -27,15 +28,6 @@ from .common import (
 from .notebook import Notebook
 
 FIVE = (*FOUR_COSTS, COSTS["sigmoid-mismatch"])
-
-
-def median_frames(app, cases):
-    times = [[] for _ in cases]
-    for _ in range(3):
-        for samples, (experiment, view) in zip(times, cases, strict=True):
-            show(app, experiment, **view)
-            samples += frame_times(app)
-    return [np.median(samples) for samples in times]
 
 
 def frames_per_second(app):

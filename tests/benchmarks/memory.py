@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from losslab.core.data.dataset import Dataset
-from losslab.core.scenes.edits import with_settings
+from losslab.core.scenes.edits import with_model, with_settings
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import Caption, scene_of
 from tests.core.support import experiment_of
@@ -22,9 +22,10 @@ def peak():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
-def training(app, points, epochs):
+def training(app, points, epochs, units=None):
     """Train, play to the end and give a verdict."""
-    show(app, blobs(points, epochs=epochs, cost="logistic"))
+    scene = with_model(scene_of(blobs(points, epochs=epochs, cost="logistic")), units)
+    show(app, scene.experiment)
     app.press("Space")
     app.play_out()
     assert app.frame.chosen.verdict
@@ -111,6 +112,8 @@ def report():
         target="under 400 MB",
         met=base < 400,
     )
+    network = measured(training, 10_000, 10_000, 8)
+    row("the same with eight units", f"{network:.0f} MB", target="under 600 MB", met=network < 600)
     for what, size in (("points", (100_000, 10_000)), ("epochs", (10_000, 100_000))):
         larger = measured(training, *size)
         row(
