@@ -42,7 +42,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _is_double_clicked_bundle(words: list[str]) -> bool:
-    """A desktop passes nothing but files, and gives no terminal."""
+    """Say whether a desktop started the bundle: with no terminal, and only files as arguments."""
     in_terminal = sys.stderr is not None and sys.stderr.isatty()
     return getattr(sys, "frozen", False) and not in_terminal and all(map(os.path.exists, words))
 

@@ -85,7 +85,7 @@ class WidrowHoff(PointwiseCost):
 
     @property
     def least_squares(self) -> bool:
-        """Its minimum has a formula. A subclass may have changed the error term."""
+        """Whether the pseudo-inverse gives its minimum. A subclass may have another error term."""
         return type(self) is WidrowHoff
 
 

@@ -116,7 +116,7 @@ def succeeds(command: Sequence[str | Path]) -> bool:
 
 
 def check_system() -> None:
-    """Qt has no wheels for older systems, which pip would report as a missing package."""
+    """Refuse a system too old for Qt's wheels, which pip would report as a missing package."""
     system = platform.system()
     if sys.maxsize < 2**32:
         raise SetupError("this Python is 32-bit. Install a 64-bit one, then try again.")
@@ -246,7 +246,7 @@ def environment_folder(name: str) -> Path:
 
 
 class Environment:
-    """This virtual environment remembers which requirements it satisfies."""
+    """A virtual environment that remembers which requirements it satisfies."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

@@ -97,7 +97,7 @@ def _system_licence_files(libraries: Sequence[Path]) -> Iterator[tuple[str, Path
 
 
 def strip_python(folder: Path) -> None:
-    """A Python built from source carries some 25 MB of debugging symbols.
+    """Remove the 25 MB or so of debugging symbols that a Python built from source carries.
 
     The wheels' libraries are left alone, because strip corrupts those that auditwheel patched.
     """

@@ -45,7 +45,7 @@ def content_at(path: Path) -> bytes:
 
 
 def content_of(document: Document, name: str) -> bytes:
-    """This refuses what could not be opened again."""
+    """Return the bytes of a document's file, refusing what could not be opened again."""
     try:
         content = _dump(document)
     except ValidationError as error:
@@ -231,7 +231,7 @@ _last_written: dict[Dataset, list[bytes]] = {}
 
 
 def _points_as_json(data: Iterable[Dataset]) -> list[list[bytes]]:
-    """They are remembered, since work is written after every change and points seldom change."""
+    """Return the points as JSON. It is cached, since a copy is written after every change."""
     global _last_written
     written = _last_written = {
         each: _last_written.get(each) or [_point_lines(each), _point_lines(each.held_out)]

@@ -54,7 +54,7 @@ class FirstScene(Record):
     mark: tuple[Count, Count] = (0, 0)
 
     def upgraded(self) -> schema.SceneRecord:
-        """Each compared cost becomes a run of its own."""
+        """Return the record in today's format, where each compared cost is a run of its own."""
         settings, view = dict(self.experiment), dict(self.view)
         data, epochs, chosen, formula = map(settings.pop, ("data", "epochs", "cost", "formula"))
         costs = view.pop("compared") or (chosen,)

@@ -31,7 +31,7 @@ def reason(error: OSError) -> Message:
 
 
 def _is_held_open(name: str | Path | None) -> bool:
-    """Windows reports that as a refused permission, but asking for sole use tells them apart."""
+    """Say whether another program has the file open, which Windows reports as no permission."""
     if sys.platform == "win32" and name:
         import ctypes
 

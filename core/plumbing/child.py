@@ -1,4 +1,4 @@
-"""This calls a function in a process of its own, which can be stopped or crash at no cost.
+"""Calling a function in a process of its own, which can be stopped or crash at no cost.
 
 `multiprocessing` would run the user's script again in the child, or need its `__main__` guard.
 So the child is LossLab itself, started with `FLAG`, and the call travels as a pickle.
@@ -29,7 +29,7 @@ _SECONDS_BETWEEN_MEASURES = 0.05
 
 
 class ChildEnded(Exception):
-    """The child crashed, or was stopped for using more than `MAX_MEMORY` bytes."""
+    """Error raised when the child crashed, or was stopped for passing `MAX_MEMORY` bytes."""
 
     def __init__(self, in_this_call: bool = True) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class ChildEnded(Exception):
 
 
 class Child:
-    """A child answers calls in the order that they were made, until it is closed."""
+    """A child process that answers calls in the order that they were made, until it is closed."""
 
     def __init__(self) -> None:
         self.ended = False
@@ -48,7 +48,7 @@ class Child:
     def call(
         self, function: Callable[..., Result], *arguments: object
     ) -> Generator[None, None, Result]:
-        """This yields while it waits. The function must be importable by its name.
+        """Call an importable function in the child, and yield while waiting for its result.
 
         What it raises is raised here.
         """
@@ -93,7 +93,7 @@ class Child:
 
 
 def in_child(function: Callable[..., Result], *arguments: object) -> Iterator[Result | None]:
-    """This job makes one call in a new child, and yields its result. Closing it ends both."""
+    """Make one call in a new child, as a job. Closing the job ends the child."""
     child = Child()
     try:
         result = yield from child.call(function, *arguments)
@@ -129,7 +129,7 @@ def _start() -> subprocess.Popen[bytes]:
 
 
 def _memory(pid: int) -> int:
-    """Only Linux enforces `setrlimit`. On Windows, a venv's Python starts the real one."""
+    """Return the bytes that a process and its children use. A Windows venv starts a child."""
     import psutil
 
     with suppress(psutil.Error):
@@ -139,7 +139,7 @@ def _memory(pid: int) -> int:
 
 
 def serve() -> NoReturn:
-    """In the child, answer calls until the parent goes."""
+    """Answer calls in the child, until the parent goes."""
     # Nothing that the function prints or reads may touch the pipes.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for standard in (0, 1):
@@ -164,7 +164,7 @@ def _answer(request: bytes) -> _Outcome:
 
 
 def _listen(requests: IO[bytes], waiting: SimpleQueue[bytes]) -> None:
-    """This runs in a thread, so that the child ends with its parent even during a call."""
+    """Queue the parent's requests, and end the child when they stop, even during a call."""
     try:
         while True:
             waiting.put(pickle.load(requests))

@@ -1,4 +1,4 @@
-"""This module turns the bytes of a text file into its characters."""
+"""Turning the bytes of a text file into its characters."""
 
 import locale
 import sys

@@ -14,7 +14,7 @@ _SIGMOID = {"sigmoid(s)": "0.5 + 0.5 * np.tanh(s / 2)  # 1 / (1 + exp(-s))"}
 
 
 class Cost(costs.PointwiseCost):
-    """A cost in the app is one of the recipe's, together with all that it declares of itself."""
+    """One of the recipe's costs, together with all that the app needs to know of it."""
 
     name: str  # in files and flags
     title: Message
@@ -120,7 +120,7 @@ class _SigmoidBug(Cost, costs.SigmoidMismatch):
 
 
 class _Mistakes(Cost):
-    """This measures code that takes no cost. The mean of its penalty is the share that is wrong."""
+    """The 0-1 loss, which measures code that takes no cost by the share that it gets wrong."""
 
     name = "mistakes"
     title = Message("Mistakes")

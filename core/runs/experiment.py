@@ -37,7 +37,7 @@ def _rates_to_try(run: "Experiment") -> tuple[float, float]:
 
 
 def _strengths_to_try(run: "Experiment") -> tuple[float, float]:
-    """They go as far as λ outweighs the points, unless its own pull would overshoot before that."""
+    """Return the range for a sweep of λ: until it outweighs the points, or overshoots."""
     strong = 10 * float(run.design.X[:, 1 : 1 + run.data.feature_count].var(axis=0).mean()) or 1.0
     if run.uses("rate"):
         return 0.0, min(strong, 1 / (run.rate * run.points_per_update))
@@ -46,7 +46,7 @@ def _strengths_to_try(run: "Experiment") -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Experiment:
-    """The settings stand in the order that the window lists them, and that a run's name does."""
+    """Data, algorithm, cost, model and settings, in the order that the window lists them."""
 
     data: Dataset
     algorithm: Algorithm = FULL_BATCH
@@ -291,22 +291,22 @@ class Experiment:
 
     @property
     def user_parts(self) -> list[Any]:
-        """These are its cost and its algorithm, where they are users' classes."""
+        """Its cost and its algorithm, where they are users' classes."""
         return [part for part in (self.cost, self.algorithm) if part.named]
 
     @property
     def classes_together(self) -> bool:
-        """Say whether one training gives the lines of all its classes."""
+        """Whether one training fits all its classes at once."""
         return self.data.many_classes and self.algorithm.takes_all_classes
 
     @property
     def knows_its_cost(self) -> bool:
-        """Say whether the cost on screen is what the run descends. Else it counts the mistakes."""
+        """Whether the cost on screen is what the run descends, and not the share of mistakes."""
         return self.cost.ready and not self.cost.only_measures
 
     @property
     def arguments(self) -> dict[str, Any]:
-        """These are what the algorithm's class is made with."""
+        """The keyword arguments that construct the algorithm's class."""
         given = {each.argument: getattr(self, name) for name, each in SETTINGS.items()}
         given["cost_function"], given["model"] = self.cost, self.model
         given["initial_weights"] = self.start or None
@@ -316,7 +316,7 @@ class Experiment:
 
     @property
     def particular_values(self) -> dict[str, float]:
-        """These are the numbers in its algorithm's own rule, such as β."""
+        """The numbers that only its algorithm's rule has, such as β, by setting."""
         own = (name for name, each in NUMBERS.items() if each.particular and not each.whole)
         return {name: getattr(self, name) for name in own if self.takes(name)}
 
@@ -335,7 +335,7 @@ class Experiment:
 
     @property
     def problem(self) -> Problem:
-        """It is made afresh, so that the experiments that undo keeps hold no arrays."""
+        """What it minimises, made afresh so that the experiments kept for undo hold no arrays."""
         design = self.design
         return Problem(design.X, design.y, self.cost, self.l2, self.balanced, design.model)
 
@@ -345,7 +345,7 @@ class Experiment:
 
     @property
     def sgd(self) -> SGD:
-        """This is the trainer of an algorithm that descends."""
+        """The trainer, where that is known to be gradient descent."""
         assert isinstance(self.trainer, SGD)
         return self.trainer
 

@@ -28,7 +28,7 @@ def term_of(experiment: Experiment, times: str = "·") -> str:
 
 
 def rule_of(experiment: Experiment, separated: bool = True) -> str:
-    """`separated` says whether the run gets every point right, which can decide an SVM's C."""
+    """Return the update rule. Whether the run `separated` the points can decide an SVM's C."""
     if experiment.algorithm.calls_library:
         call = call_for(experiment.problem, separated)
         share = "" if call.divisor == 1 else f" / {number(call.divisor)}"

@@ -15,7 +15,7 @@ from .run import Cursor, Run
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """Row u is the state after u updates. A later snapshot only has more rows."""
+    """The states of a redone stretch of training, with row u after u updates."""
 
     states: Floats
 
@@ -42,7 +42,7 @@ def _order(experiment: Experiment, epoch: int) -> Indices:
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    """This is one update, worked as a student would work it."""
+    """One update, worked as a student would work it."""
 
     epoch: int  # this and `number` count from 1
     number: int

@@ -1,4 +1,4 @@
-"""The ROC curve follows the threshold from above every score to below them all."""
+"""The ROC curve, which follows the threshold from above every score to below them all."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from .confusion import Confusion
 
 
 def load_metrics() -> Iterator[bool]:
-    """This job makes the slow import, after which the rest of this module is quick."""
+    """Import scikit-learn's metrics, as a job, so that the window never waits for them."""
     import_module("sklearn.metrics")
     yield True
 

@@ -36,7 +36,7 @@ class Call(NamedTuple):
 
     @property
     def phrase(self) -> str:
-        """This gives its strength in the user's language, as in “C = 0.5”."""
+        """Its strength of regularisation in the user's language, as in “C = 0.5”."""
         ((name, value),) = self.strength.items()
         return f"{name} = {number(value, 4) if math.isfinite(value) else '∞'}"
 
@@ -64,7 +64,7 @@ def _least_squares(problem: Problem, _separable: bool) -> Call:
 
 
 def _logistic(problem: Problem, _separable: bool) -> Call:
-    """Its score is the log of the odds, which for our logistic cost is twice our score."""
+    """Return the call for logistic regression, whose score is the log of the odds."""
     odds = problem.cost.log_odds
     options = {"fit_intercept": _has_bias(problem), "solver": "newton-cholesky", "tol": 1e-10}
     strength = {"C": odds**2 * _inverse(problem)}
@@ -72,7 +72,7 @@ def _logistic(problem: Problem, _separable: bool) -> Call:
 
 
 def _svm(problem: Problem, separable: bool) -> Call:
-    """C = ∞ gives the widest margin, but only separable points have one."""
+    """Return the call for an SVM. C = ∞ gives the widest margin, if the points are separable."""
     C = _inverse(problem)
     if not (problem.l2 or separable):
         features = problem.X[:, 1:]
@@ -95,7 +95,7 @@ COUNTERPARTS: dict[Cost, Callable[[Problem, bool], Call]] = {
 
 
 def call_for(problem: Problem, separable: bool) -> Call:
-    """`separable` says whether some line gets every point right."""
+    """Return the matching estimator's call, given whether some line separates the points."""
     return COUNTERPARTS[problem.cost](problem, separable)
 
 
@@ -113,7 +113,7 @@ def _separable(problem: Problem) -> bool:
 
 @dataclass(eq=False)
 class ScikitLearn(TrainingAlgorithm):
-    """This hands the problem to the matching estimator, and returns its weights, bias first."""
+    """An algorithm that hands the problem to scikit-learn's matching estimator."""
 
     cost_function: Cost = WIDROW_HOFF
     l2: float = 0.0
@@ -145,7 +145,7 @@ def _load() -> None:
 
 
 class _Solver:
-    """One child serves every run, since importing scikit-learn takes far longer than most fits."""
+    """The one child process for every run, since importing scikit-learn outlasts most fits."""
 
     def __init__(self) -> None:
         self._child: Child | None = None
@@ -154,7 +154,7 @@ class _Solver:
     def solve(
         self, trainer: TrainingAlgorithm, problem: Problem
     ) -> Generator[Floats | None, None, None]:
-        """This job's result is the weights. Closing it stops a fit that has begun."""
+        """Fit in the child, as a job whose result is the weights. Closing it stops the fit."""
         while not self._turn.acquire(timeout=0.001):
             yield None
         fitting = False

@@ -73,7 +73,7 @@ OWN_PREFIX = "argument."  # keeps a class's argument apart from our settings, wh
 
 @dataclass(frozen=True, kw_only=True)
 class OwnNumber(Number):
-    """This is an argument of a user's class. Its `default` is the value that it has now."""
+    """An argument of a user's class. Its `default` is the value that it has now."""
 
     instead_of: str = ""  # our setting that does the same job
 
@@ -127,7 +127,7 @@ class Start(Setting):
 
 
 class Extras(Setting):
-    """The extra features are those beyond x1 and x2."""
+    """The quadratic features that are added to the data's own."""
 
     def check(self, value: tuple[str, ...]) -> None:
         check_names(value, EXTRA_SYMBOLS)

@@ -1,4 +1,4 @@
-"""A sweep is some runs that differ in one setting. All that it needs, the setting declares."""
+"""Sweeps: runs that differ in one setting, which declares all that its sweep needs."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -46,7 +46,7 @@ def counterpart(experiment: Experiment, name: str) -> str:
 
 
 def value_of(experiment: Experiment, name: str) -> Any:
-    """Only the batch's size can be left to the algorithm."""
+    """Return the setting's value, with the real size for a batch left to the algorithm."""
     if name not in SETTINGS:
         return experiment.algorithm.own_numbers[name].default
     value = getattr(experiment, name)
@@ -181,7 +181,7 @@ def places(setting: Setting, values: Sequence[Any], of: Sequence[float] | None =
 def train_sweep(
     experiments: tuple[Experiment, ...],
 ) -> Iterator[tuple[Run | OneVsRest, ...] | None]:
-    """The runs take turns in one job, so that the window hears once for each round of them."""
+    """Train the runs in turns as one job, so that the window hears once for each round."""
     job = train_classes if experiments[0].data.many_classes else train
     jobs = [job(each) for each in experiments]
     latest: list[Run | OneVsRest] = []

@@ -1,4 +1,4 @@
-"""Each run has a colour, which is a position in the theme's list."""
+"""The colours of runs, as positions in the theme's list."""
 
 from collections.abc import Iterable
 
@@ -31,7 +31,7 @@ def colour_of(cost: Cost) -> int:
 
 
 def colours_for(costs: tuple[Cost, ...], earlier: tuple[int, ...]) -> tuple[int, ...]:
-    """Runs keep what they had. A new one wears its cost's colour, or a spare if that is taken."""
+    """Return a colour for each run: the one it had, else its cost's, else a spare one."""
     given: dict[int, int] = {}
     for run, colour in (*enumerate(earlier[: len(costs)]), *enumerate(map(colour_of, costs))):
         if colour not in given.values():
@@ -45,7 +45,7 @@ def colours_for(costs: tuple[Cost, ...], earlier: tuple[int, ...]) -> tuple[int,
 def recoloured(
     colours: tuple[int, ...], old: Iterable[Cost], new: Iterable[Cost]
 ) -> tuple[int, ...]:
-    """A run that takes another cost takes its colour too, unless some run wears that already."""
+    """Give a run that changes its cost that cost's colour, unless another run has it."""
     return tuple(
         colour_of(now) if colour_of(now) not in (colour_of(before), *colours) else colour
         for colour, before, now in zip(colours, old, new, strict=False)

@@ -1,4 +1,4 @@
-"""These edits draw the user's own line, turn it round and make it the start."""
+"""Edits that draw the user's own line, turn it round and make it the start."""
 
 from .edits import with_start, with_view
 from .scene import Scene
@@ -6,7 +6,7 @@ from .your_line import YourLine
 
 
 def with_your_line(scene: Scene, line: YourLine) -> Scene:
-    """Its sides are those that make fewer mistakes, whichever way it was drawn."""
+    """Show the user's line, facing the way that makes fewer mistakes."""
     return with_view(scene, your_line=line.better_way_round(scene.experiment))
 
 

@@ -95,7 +95,7 @@ def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
 
 
 def with_settings(scene: Scene, **changes: Any) -> Scene:
-    """Between an algorithm and a cost that it cannot train, the last choice wins."""
+    """Change the chosen run. Where algorithm, cost and model clash, the last choice wins."""
     old = scene.experiment
     algorithm, cost = changes.get("algorithm", old.algorithm), changes.get("cost", old.cost)
     if not algorithm.can_train(cost) and "algorithm" in changes:
@@ -158,7 +158,7 @@ def with_start(scene: Scene, start: tuple[float, ...]) -> Scene:
 
 
 def with_new_data(scene: Scene, data: Dataset) -> Scene:
-    """Each run gets the settings that suit the data, except for those that set it apart."""
+    """Move the runs to other data, with settings to suit it but their differences kept."""
     if scene.swept:
         single = with_new_data(alone(scene), data)
         if data.missing:
@@ -196,7 +196,7 @@ def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:
 
 
 def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
-    """A rate that LossLab chose follows the problem. One that the user chose is left alone."""
+    """Return `new` at its own default rate, unless the user had chosen the rate of `old`."""
     chosen_by_us = len(old.data) and old.rate == default_rate(old)
     return replace(new, rate=default_rate(new)) if chosen_by_us else new
 
@@ -249,7 +249,7 @@ def with_new_class(scene: Scene, at: tuple[float, float]) -> Scene:
 
 
 def removing(scene: Scene, position: int) -> Scene:
-    """The last run stays."""
+    """Remove a run, unless it is the last."""
     others = [run for run in range(len(scene.experiments)) if run != position]
     if not others:
         return scene
@@ -283,7 +283,7 @@ def toggling_compared(scene: Scene, name: str) -> Scene:
 
 
 def _with_costs(scene: Scene, chosen: Experiment, costs: Iterable[Cost]) -> Scene:
-    """They stand in the dropdown's order, one of each name, so a formula replaces the last."""
+    """Compare these costs in the dropdown's order. A new formula replaces the last one."""
     able = filter(chosen.algorithm.can_train, (*costs, chosen.cost))
     listed = sorted({cost.name: cost for cost in able}.values(), key=colour_of)
     runs = (replace(chosen, cost=cost) for cost in listed)

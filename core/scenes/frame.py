@@ -28,7 +28,7 @@ MOST_WANDERED = 200_000  # the updates of one run that weight space draws
 
 
 class Fetch(Protocol):
-    """This gives the latest result of a job, or None if it has none yet."""
+    """A function that returns a job's latest result, or None if it has none yet."""
 
     def __call__(
         self, job: Callable[..., Iterator[Result | None]], *arguments: Hashable
@@ -60,7 +60,7 @@ class Frame:
 
     @property
     def complete(self) -> bool:
-        """Say whether no further work could change the picture."""
+        """Whether no further work could change the picture."""
         view, chosen = self.scene.view, self.chosen
         if not self.caught_up or chosen is None:
             return self.caught_up
@@ -226,7 +226,7 @@ def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:
 
 
 def _wander(run: Run, cursor: Cursor, fetch: Fetch) -> Wander | None:
-    """A long run is replayed a stretch at a time, and only the cursor's stretch is held."""
+    """Return the weights after each update, for the stretch of epochs that holds the cursor."""
     experiment, per_epoch = run.experiment, run.experiment.updates_per_epoch
     if per_epoch == 1 or not any(cursor):
         return None
@@ -254,7 +254,7 @@ def _surface(scene: Scene, runs: list[Run], fetch: Fetch, previews: bool) -> Sur
 def frames_of(
     scenes: list[Scene], known: dict[Hashable, Any] | None = None
 ) -> Iterator[list[Frame] | None]:
-    """This job gives each scene's complete frame. `known` holds finished jobs' results."""
+    """Compose each scene's complete frame, as a job. `known` holds finished jobs' results."""
     results, working = dict(known or {}), {}
 
     def fetch(job: Callable[..., Iterator[Any]], *arguments: Hashable) -> Any:

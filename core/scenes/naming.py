@@ -123,7 +123,7 @@ def _names(runs: tuple[Experiment, ...], _language: str) -> tuple[tuple[str, ...
 
 
 def names_of(runs: tuple[Experiment, ...]) -> tuple[str, ...]:
-    """No two names are alike, and each says all that differs while there is room."""
+    """Return a different name for each run, saying all that differs while there is room."""
     return _names(runs, current_language())[0]
 
 

@@ -11,7 +11,7 @@ from ..support.arrays import Floats, Indices
 
 @dataclass(frozen=True, eq=False)
 class Stacks:
-    """A stack is all the points of one class on one spot."""
+    """The data's stacks, each of which is all the points of one class on one spot."""
 
     rows: Indices  # one point of each stack
     sizes: Indices  # for each point, how many its stack holds

@@ -17,7 +17,7 @@ class LineScore(NamedTuple):
 
 
 class YourLine(NamedTuple):
-    """It passes through two spots, and calls +1 what is on its left on the way to the second."""
+    """A line through two spots, with +1 on its left on the way from the first to the second."""
 
     from_x: float
     from_y: float
@@ -34,7 +34,7 @@ class YourLine(NamedTuple):
 
     @property
     def normal(self) -> Floats:
-        """This has length 1, and points to the side of +1."""
+        """The unit vector that points to the side of +1."""
         across, up = np.diff(self.spots, axis=0)[0]
         return np.asarray(np.array([-up, across]) / np.hypot(across, up))
 
@@ -48,7 +48,7 @@ class YourLine(NamedTuple):
         return np.where(np.abs(distances) <= noise, 0.0, distances)
 
     def score(self, experiment: Experiment) -> LineScore:
-        """Of several classes, the chosen one is +1. The cost decides points on the line."""
+        """Count the line's mistakes, with the chosen class as +1, and measure its margin."""
         data, design = experiment.data, experiment.design
 
         def count_wrong(points: Floats, y: Floats) -> int:

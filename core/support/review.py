@@ -13,7 +13,7 @@ _ARGUMENTS = {"get_gradient": "X, y, y_pred", "get_cost": "y, y_pred", "get_w": 
 
 
 class ClassError(InputError):
-    """This is a mistake in a class. It is raised where the class cannot train, and else told."""
+    """A mistake in a user's class, with its line."""
 
     def __init__(self, name: str, text: Message, line: int = 0, file: str = "") -> None:
         self.name, self.text, self.line, self.file = name, text, line, file
@@ -43,7 +43,7 @@ def found_at_def(kind: type, method: str, text: Message) -> ClassError:
 
 
 def check_arguments(owner: Any, method: str) -> None:
-    """Python's own words for these mistakes name no line, and count an argument that is unseen."""
+    """Raise a `ClassError` if the method has the wrong arguments, which Python explains badly."""
     function, wanted = getattr(owner, method), _ARGUMENTS[method]
     if not (inspect.isfunction(function) or inspect.ismethod(function)):
         return
@@ -98,7 +98,7 @@ def gradient_of(cost: Any, X: Floats, y: Floats, scores: Floats) -> Floats:
 
 
 class FirstCallChecked:
-    """This checks the first gradient that training asks of a cost, and asks for none itself."""
+    """A wrapper that checks the first gradient that training asks of a cost."""
 
     def __init__(self, cost: Any) -> None:
         self._cost = cost

@@ -19,7 +19,7 @@ class Arrivals(NamedTuple):
 
 
 def arrivals(runs: tuple[Run, ...]) -> Iterator[Arrivals | None]:
-    """The runs have finished, and differ in one setting."""
+    """Find, as a job, the epoch at which each finished run of a sweep reached its goal."""
     lowest: dict[object, float | None] = {}
     for run in runs:
         experiment = run.experiment

@@ -30,7 +30,7 @@ def is_one_point_perceptron(experiment: Experiment) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Bound:
-    """These are the theorem's two lengths. Both count the bias's coordinate of x."""
+    """The two lengths in the perceptron's theorem. Both count the bias's coordinate of x."""
 
     radius: float  # R, the largest ‖x‖
     separable: bool
@@ -64,7 +64,7 @@ def bound_of(design: Design) -> Bound:
 
 
 def find_bound(design: Design) -> Iterator[Bound]:
-    """This job keeps SciPy's import off the window's thread."""
+    """Measure R and γ as a job, which keeps SciPy's import off the window's thread."""
     yield bound_of(design)
 
 
@@ -80,7 +80,7 @@ def updates_until_rest(run: Run) -> Generator[None, None, Message]:
 
 
 def about_updates(counts: Indices) -> Message:
-    """`counts` holds for each epoch how many of its updates moved the weights."""
+    """Say how many updates moved the weights, given their count in each epoch."""
     if not counts.any():
         return Message("No update changed w.")
     return Message(

@@ -25,7 +25,7 @@ def _or_nan(function: Callable[..., Any], *arguments: Any) -> float:
 
 
 class Probe:
-    """A probe asks a cost about made-up points, so that cost must be one that will never train."""
+    """Questions to a cost about made-up points. Give it an instance that will never train."""
 
     def __init__(self, cost: Any, d: int) -> None:
         self._cost = cost
@@ -38,7 +38,7 @@ class Probe:
         return gradient_of(self._cost, self._X.copy(), self.y.copy(), scores.copy())
 
     def error_terms(self, y: float, scores: Floats) -> Floats:
-        """The gradient starts with r itself for the single point x = (1, 0, …, 0)."""
+        """Return r at each score, read from the gradient of the single point x = (1, 0, …, 0)."""
         ask, x = self._cost.get_gradient, self._bias_alone
         errors = np.array([_or_nan(ask, x, np.array([y]), s) for s in scores[:, None].copy()])
         known = ~np.isnan(errors)

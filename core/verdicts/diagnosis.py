@@ -94,7 +94,7 @@ def _explaining_tiny_cost(run: Run, verdict: Verdict) -> Verdict:
 
 
 def _seen_from_outside(run: Run) -> Verdict:
-    """Of an algorithm that is not understood we know only its weights, so this guesses no fix.
+    """Judge a user's algorithm by the weights that it passed through, and guess no fix.
 
     One that is not told the number of epochs has steps, which the timeline may have spread out.
     """
@@ -127,7 +127,7 @@ def _seen_from_outside(run: Run) -> Verdict:
 
 
 def _still_moving(run: Run, own_end: bool) -> Verdict:
-    """`own_end` is whether the class's loop ended by itself, so that more epochs would not help."""
+    """Judge a user's algorithm that moved to the end. `own_end` means that it chose to stop."""
     experiment, w, late = run.experiment, run.weights[-1], max(1, run.epochs // 10)
     lowest = None if experiment.cost.scale_free else find_minimum(experiment, w)
     if lowest and run.costs[-late:].max() - lowest.cost <= 0.01 * max(abs(lowest.cost), 1e-7):
@@ -145,7 +145,7 @@ def _still_moving(run: Run, own_end: bool) -> Verdict:
 
 
 def _at_minimum(reached: float, lowest: Minimum) -> Message:
-    """This owns up to a gap that the figures on screen would show."""
+    """Say that the cost is at its minimum, or within 1% if the figures on screen differ."""
     cost = Precise(round(lowest.cost, 9), 4)
     if reached - lowest.cost > 5e-4 * max(abs(lowest.cost), 1e-5):
         return Message("The cost is within 1% of its minimum, {cost}.", cost=cost)
@@ -172,7 +172,7 @@ def _beside(run: Run, lowest: Minimum) -> Verdict:
 
 
 def _settled(run: Run, cause: Message) -> Verdict:
-    """Where the best line is a poor one that a curve or a bias would beat, say so."""
+    """Return the verdict “settled”, adding that a curve or a bias would do better if so."""
     experiment, mistakes = run.experiment, run.mistakes[-1]
     poor = mistakes >= len(experiment.data) / 4
     if poor and not experiment.bias:
@@ -405,7 +405,7 @@ def _separating(run: Run) -> Verdict:
 
 
 def _unsettled_perceptron(run: Run) -> Verdict:
-    """Its cost is 0 at w = 0, so the minimum says nothing; it rests only when all are right."""
+    """Explain why a perceptron has not come to rest. Its minimum, at w = 0, says nothing."""
     experiment = run.experiment
     steady = trend.keeps_falling(run) and trend.never_rises(run)
     if (steady or run.epochs < trend.TOO_SHORT_TO_TELL) and not trend.bounces(run):

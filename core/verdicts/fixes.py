@@ -72,7 +72,7 @@ def _standardised(experiment: Experiment) -> Experiment:
 
 
 def _another_problem(title: Message, experiment: Experiment) -> Fix:
-    """A scale or a rate that the old cost and features put up with can defeat the new ones."""
+    """Return a fix that changes the cost or features, with a scale and rate to suit them."""
     if experiment.one_step:
         return Fix(experiment, title)
     if unscaled(experiment):

@@ -37,7 +37,7 @@ def judge_solution(run: Run) -> Verdict:
 
 
 def _of_widest_margin(run: Run) -> Verdict:
-    """At the widest margin, the nearest points have m = 1."""
+    """Check that the nearest points have m = 1, and give the margin's width."""
     experiment, design, w = run.experiment, run.experiment.design, run.weights[-1]
     nearest = (design.y * design.scores(w)).min()
     if abs(nearest - 1) > 0.01:

@@ -120,7 +120,7 @@ def _cut_down(experiment: Experiment) -> Experiment:
 
 
 def _on_a_sample(experiment: Experiment) -> Experiment:
-    """Each class keeps its share, the weights their meaning, and an update its length."""
+    """Return the experiment on a stratified sample, at a rate that keeps its steps' length."""
     X, y = experiment.design.X, experiment.design.y
     classes = (np.flatnonzero(y == label) for label in (-1, 1))
     stride = -(-len(y) // _MOST_POINTS)
