@@ -58,7 +58,7 @@ def _explodes(trace: Trace) -> bool:
 def _differ_by_l2(scene: Scene) -> bool:
     """Tell whether a training curve includes a term that its held-out curve leaves out."""
     costs_of_both = scene.tested and scene.measure == "cost"
-    return costs_of_both and any(run.l2 for run in scene.experiments)
+    return costs_of_both and any(run.problem.regularised for run in scene.experiments)
 
 
 def _bound_on_updates(frame: Frame) -> float | None:

@@ -62,8 +62,8 @@ class _NeuronDiagram:
     """The layout and the painting of one neuron, at the largest size of type that fits."""
 
     def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF) -> None:
-        self.trace, self.theme, self.box, self.view = trace, theme, box, frame.scene.view
-        self.secret = not self.view.shows("numbers")
+        self.trace, self.theme, self.box = trace, theme, box
+        self.secret = not frame.scene.view.shows("numbers")
         spot, experiment = spot_of(frame.scene), trace.experiment
         self.x = None if spot is None else experiment.design.rows(spot[np.newaxis])[0]
         self.inputs = self._input_texts()
@@ -190,6 +190,7 @@ class _NetworkDiagram(_NeuronDiagram):
     def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF) -> None:
         assert isinstance(trace.experiment.model, HiddenLayer)
         self.model = trace.experiment.model
+        self.picked = frame.scene.view.unit_of(self.model.units)
         super().__init__(frame, trace, theme, box)
         size, count = self.size, self.model.units
         self.apart = min((box.height() - 3.4 * size) / count, 11 * size)
@@ -208,7 +209,7 @@ class _NetworkDiagram(_NeuronDiagram):
         return 30.5 if self.x is None else 38, 3.4 + rows
 
     def _is_faint(self, unit: int) -> bool:
-        return self.view.unit in range(self.model.units) and unit != self.view.unit
+        return self.picked not in (None, unit)
 
     def paint(self, painter: QPainter) -> None:
         size, muted, first = self.size, self.theme.colours.muted, self.units[0]
@@ -232,13 +233,13 @@ class _NetworkDiagram(_NeuronDiagram):
             self.write(painter, QPointF(x, top), text, muted, bold=False)
 
     def _draw_hidden_weights(self, painter: QPainter, starts: list[QPointF]) -> None:
-        """Number every unit's wires where there is room, and else those of the picked unit."""
+        """Draw the wires, with the numbers of every unit if they fit, or of the picked one."""
         _, U = self.model.layers(self.trace.weights)
         line, half = 1.25 * self.size, QPointF(1.8 * self.size, 0)
         roomy = self.apart >= line * (len(starts) + 0.3)
-        for unit in sorted(range(len(self.units)), key=lambda unit: unit == self.view.unit):
+        for unit in sorted(range(len(self.units)), key=lambda unit: unit == self.picked):
             end = QPointF(self.units[unit].left() + 1, self.units[unit].center().y())
-            numbered = (roomy or unit == self.view.unit) and not self.secret
+            numbered = (roomy or unit == self.picked) and not self.secret
             places = _column(end - QPointF(2.9 * self.size, 0), len(starts), line)
             for start, place, weight in zip(starts, places, U[unit], strict=True):
                 bends = [place - half, place + half] if numbered else []
@@ -263,7 +264,7 @@ class _NetworkDiagram(_NeuronDiagram):
             outputs = self.model.hidden(self.x[np.newaxis], self.trace.weights)[0]
             values = [f" = {number(round(h, 2))}" for h in outputs.tolist()]
         for unit, (box, value) in enumerate(zip(self.units, values, strict=True)):
-            colour, picked = theme.unit_colour(unit), unit == self.view.unit
+            colour, picked = theme.unit_colour(unit), unit == self.picked
             painter.setPen(pen(colour, theme.line))
             painter.setBrush(QColor(colour if picked else theme.tint(colour)))
             painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)

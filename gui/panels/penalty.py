@@ -59,7 +59,8 @@ class PenaltyPlot(Plot):
         if scene.view.of(PENALTY).error_terms:
             reach = 2 if self.height() > 9 * self.theme.small else 1  # ±1 is where the bug sticks
             ticks = tuple((float(r), number(r)) for r in range(-reach, reach + 1))
-            return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=tr("score s = w·x") if titled else "")
+            title = tr("score s = v·h") if scene.experiment.hidden else tr("score s = w·x")
+            return Axes(_ERROR_TERMS, y_ticks=ticks, x_title=title if titled else "")
         title = tr("← wrong      margin m = y·s      right →") if titled else ""
         return Axes(_penalty_bounds(self._curves), 1.0, x_title=title)
 

@@ -111,7 +111,8 @@ def _constants(frame: Frame) -> dict[str, str]:
     experiment, update = frame.scene.experiment, frame.chosen and frame.chosen.update
     said = constants_of(experiment)
     batched = experiment.uses("batch_size") and experiment.updates_per_epoch > 1
-    if batched or (experiment.l2 and experiment.algorithm.working and is_summed(experiment)):
+    shrinks = experiment.problem.regularised and experiment.algorithm.working
+    if batched or (shrinks and is_summed(experiment)):
         # An epoch's last batch takes the points that are left.
         size = len(update.batch) if update else experiment.points_per_update
         # With its unit, or it would be taken for the bias.

@@ -151,7 +151,7 @@ def _title(frame: Frame) -> str:
     if outcome == "mistakes":
         return tr("Mistakes")
     if outcome == "cost":
-        with_l2 = any(run.l2 for run in scene.experiments)
+        with_l2 = any(run.problem.regularised for run in scene.experiments)
         return tr("Cost, with L2 in training") if with_l2 else tr("Cost")
     if frame.arrivals is None or not scene.view.shows("numbers"):
         return tr("Epochs to arrive")

@@ -23,6 +23,7 @@ from losslab.gui.export.request import Request, handout
 from losslab.gui.panels.neuron import output_function
 
 from .driver import pump
+from .support import start_from, words
 
 
 def scene_for(data="twelve", cost="widrow-hoff", epoch=0, **settings):
@@ -255,3 +256,30 @@ def test_with_one_feature_weight_space_is_the_whole_cost(drawn):
     assert {"w₀", "w₁", "the whole cost · ★ minimum"} <= {*texts, page.view.parent().headline.text}
     design = scene.experiment.design
     assert page.view.frame.surface.minimum == pytest.approx(np.linalg.lstsq(design.X, design.y)[0])
+
+
+def test_the_model_is_two_clicks_away_and_a_click_picks_a_unit(app):
+    models, side = app.workspace.top_bar.model, app.stage.side
+    app.pick(data="xor")
+    app.choose(models, "2 tanh")
+    app.choose(models, "2 relu")
+    assert (app.experiment.hidden, models.currentText()) == (2, "2 units, ReLU")
+    app.click(side.tabs["neuron"])
+    network = side.page.view
+    for picked in (1, None):
+        app.click(network, network.diagram().units[1].center())
+        assert app.scene.view.unit == picked
+    app.choose(models, "neuron")
+    assert "Neuron" in words(side) and "h₁" not in words(side)
+
+
+def test_a_networks_start_is_typed_or_drawn_again(app):
+    app.choose(app.workspace.top_bar.model, "2 tanh")
+    start = (0, 1, -1, 0, 1, 1, -1, 1, 1)
+    start_from(app, *start)
+    assert app.experiment.start == start
+    app.press("S")
+    for seed in (0, 1):
+        app.click(app.workspace.settings.random)
+        drawn = np.random.RandomState(seed).uniform(-1, 1, 9)
+        assert app.frame.chosen.weights == pytest.approx(drawn)
