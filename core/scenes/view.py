@@ -144,6 +144,11 @@ class View:
         return layer not in self.hidden
 
     @property
+    def shows_curves(self) -> bool:
+        """Whether to plot costs and mistakes, whose shapes tell how a run goes without a figure."""
+        return self.shows("numbers") or self.shows("line")
+
+    @property
     def shows_pulls(self) -> bool:
         """Whether points wear halos. They hide with the line, whose place they would give away."""
         return self.pulls and self.shows("line")

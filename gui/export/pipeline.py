@@ -44,8 +44,11 @@ def compute(request: Request, known: Known) -> Iterator[list[Sheet] | None]:
     frames = yield from result_of(frames_of(scenes, known))
     for frame, part in zip(frames, parts, strict=True):
         sheet = Sheet(frame if request.answers else without_verdicts(frame), part.slide)
-        if request.paper and part.tabled:
-            steps = yield from worked(part.scene.experiment, part.updates[:MOST_ROWS], known)
+        # The table starts from the weights, so it goes with the numbers.
+        if request.paper and part.tabled and part.scene.view.shows("numbers"):
+            run = part.scene.experiment
+            most = MOST_ROWS if run.model.linear else MOST_ROWS // run.weight_count
+            steps = yield from worked(run, part.updates[:most], known)
             sheet = sheet._replace(steps=steps, updates=len(part.updates))
         sheets.append(sheet)
     yield sheets

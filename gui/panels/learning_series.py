@@ -46,7 +46,7 @@ def curves_in(frame: Frame) -> list[tuple[Trace, bool]]:
 
     Of a sweep's other runs, only the training curves of those that do not diverge are drawn.
     """
-    if not (frame.scene.view.shows("numbers") or frame.scene.view.shows("line")):
+    if not frame.scene.view.shows_curves:
         return []  # even with no scale, a curve would tell how the hidden run fares
     curves = [(trace, held) for trace in frame.traces for held in sets_of(frame.scene)]
     return [

@@ -93,14 +93,14 @@ def _why_undefined(data: Dataset, confusion: Confusion) -> str:
     return " ".join(said)
 
 
-def _threshold_steps(trace: Trace, with_held_out: bool) -> tuple[float, int]:
+def _threshold_steps(trace: Trace, scene: Scene) -> tuple[float, int]:
     """Return a round step, and how many of them on each side of 0 pass every point's score."""
     design = trace.experiment.design
-    rows = np.vstack([design.X, design.held_X]) if with_held_out else design.X
-    reach = (
-        max(1.001 * np.abs(design.scores(trace.weights, rows)).max(), abs(trace.threshold)) or 2.0
-    )
-    reach = min(1e190, max(reach, 1e-9))
+    rows = np.vstack([design.X, design.held_X]) if scene.tested else design.X
+    furthest = 1.001 * np.abs(design.scores(trace.weights, rows)).max()
+    if not scene.view.shows("numbers"):  # the range would tell the size of the scores
+        furthest = 5.0
+    reach = min(1e190, max(max(furthest, abs(trace.threshold)) or 2.0, 1e-9))
     step = round_step(reach / _MOST_STEPS)
     return step, 10 * math.ceil(round(reach / step / 10, 6))
 
@@ -261,6 +261,7 @@ class MistakesPage(Page):
         if frame.chosen is None:
             return Remark()
         self._draw_threshold(frame.chosen, scene)
+        view.label.setMinimumHeight(view.label.height_for(card.width() - 2 * theme.padding))
         return Remark(tr("held-out points") if held else tr("training points"))
 
     def _move_threshold(self, position: int) -> None:
@@ -269,11 +270,10 @@ class MistakesPage(Page):
     def _draw_threshold(self, trace: Trace, scene: Scene) -> None:
         slider, threshold, cost = self.view.slider, trace.threshold, trace.experiment.cost
         if not slider.isSliderDown():
-            self._step, self._steps = _threshold_steps(trace, scene.tested)
+            self._step, self._steps = _threshold_steps(trace, scene)
         reach, last = self._step * self._steps, 2 * self._steps
         position = round(threshold / self._step) + self._steps
-        low, high = (number(-reach), number(reach)) if scene.view.shows("numbers") else ("", "")
-        slider.ticks = [(0.0, low), (0.5, "0"), (1.0, high)]
+        slider.ticks = [(0.0, number(-reach)), (0.5, "0"), (1.0, number(reach))]
         slider.show_value(min(max(position, 0), last), last, position / last)
         slider.setAccessibleDescription(number(threshold, 6))  # its value is only a position
         name = class_name(trace.experiment.data, 1)

@@ -54,7 +54,8 @@ class TurningPlot(Plot):
         return _all_the_way_round(trace.experiment, tuple(w))[not self.counting]
 
     def axes(self, frame: Frame) -> Axes:
-        heights = self._heights(trace) if (trace := _turnable(frame)) else np.ones(1)
+        trace = _turnable(frame)
+        heights = self._heights(trace) if trace and frame.scene.view.shows_curves else np.ones(1)
         low, high = min(0.0, heights.min()), max(heights.max(), 1e-50)
         room = 0.1 * (high - low)
         step = round_step(max((high - low) / 3, self.counting))
@@ -64,7 +65,7 @@ class TurningPlot(Plot):
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:
         theme = self.theme
-        if (trace := _turnable(frame)) is None:
+        if (trace := _turnable(frame)) is None or not frame.scene.view.shows_curves:
             return
         colour = theme.colours.ink if self.counting else theme.line_colour(trace.colour)
         path = np.column_stack([_ANGLES, self._heights(trace)])[trace.turn >= _ANGLES]

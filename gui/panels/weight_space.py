@@ -101,6 +101,8 @@ class WeightPlot(Plot):
 
     def fill(self, canvas: Canvas, frame: Frame) -> None:
         surface, chosen, theme = frame.surface, frame.chosen, self.theme
+        if not frame.scene.view.shows_curves:  # the contours are framed around the run's path
+            return
         if surface is None or chosen is None:
             if chosen is not None:
                 canvas.label(tr("Working…"), canvas.area.center(), theme.colours.muted)
