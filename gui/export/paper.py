@@ -114,23 +114,35 @@ def _heading_of(sheet: Sheet) -> str:
 
 
 def _rows_of(sheet: Sheet, answers: bool) -> list[TextRow]:
-    """A blank cell is as wide as the widest answer of its column, so its size tells nothing."""
-    digits, alone = _digits(sheet), sheet.frame.scene.experiment.points_per_update == 1
-    cell = partial(TextCell, align=CENTRE)
+    """Return the table of updates, with its head. Without `answers`, some cells are to fill in."""
+    run, cell = sheet.frame.scene.experiment, partial(TextCell, align=CENTRE)
+    digits, alone, names = _digits(sheet), run.points_per_update == 1, run.weight_names
 
-    def row(step: Step) -> TextRow:
+    def blank(answer: str) -> TextCell:
+        """Make it as wide as the widest answer of its column, so that its size tells nothing."""
+        return cell(answer if answers else "", LIGHT.accent, room_for=answer)
+
+    def row(step: Step, weight: int | None) -> TextRow:
         points = ", ".join(map(whole, step.points)) or tr("{count} points", count=step.size)
         given, asked = [whole(step.epoch), points], []
         if alone and step.x is not None and step.ysr:
             given += [_vector(step.x, digits), signed(step.ysr[0])]
             asked = [number(value, digits) for value in step.ysr[1:]]
-        asked += [_vector(step.change, digits), _vector(step.after, digits)]
-        worked = (cell(text if answers else "", LIGHT.accent, room_for=text) for text in asked)
-        return TextRow([*map(cell, given), *worked])
+        cells = [*map(cell, given), *map(blank, asked)]
+        if weight is None:
+            ends = [_vector(step.change, digits), _vector(step.after, digits)]
+        else:
+            cells = [*(cell("") if weight else each for each in cells), cell(names[weight])]
+            ends = [number(float(each[weight]), digits) for each in (step.change, step.after)]
+        return TextRow([*cells, *map(blank, ends)])
 
-    names = [tr("Point"), "x", "y", "s = w·x", "r"] if alone else [tr("Points")]
-    heads = [tr("Epoch"), *names, tr("Change in w"), tr("New w")]
-    return [TextRow([cell(head, bold=True) for head in heads], LIGHT.shade), *map(row, sheet.steps)]
+    score = "s = w·x" if run.model.linear else "s"
+    heads = [tr("Epoch"), *([tr("Point"), "x", "y", score, "r"] if alone else [tr("Points")])]
+    heads += [*([] if run.model.linear else [tr("Weight")]), tr("Change in w"), tr("New w")]
+    # A network's weights are too many for one cell, and get a row each.
+    weights = [None] if run.model.linear else range(len(names))
+    rows = (row(step, weight) for step in sheet.steps for weight in weights)
+    return [TextRow([cell(head, bold=True) for head in heads], LIGHT.shade), *rows]
 
 
 def _bands(figure: Figure, sheet: Sheet, answers: bool) -> list[_Band]:

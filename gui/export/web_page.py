@@ -74,8 +74,8 @@ def _card(panel: str, frame: Frame, dark: bool) -> Figure:
     card = figure.content
     card.draw(frame)
     plots = len(figure.plots)
-    if plots > 2:
-        figure.setFixedHeight(_CARD_SIZE[1] + _ROOM_FOR_PLOT * (plots - 2))
+    if plots > 1 and panel == BOUNDARY.name:
+        figure.setFixedHeight(_CARD_SIZE[1] + _ROOM_FOR_PLOT * max(2, plots - 2))
     elif not plots and isinstance(card, SideCard):
         wanted = card.page.height_wanted(frame.scene, figure.theme, _ROOM_FOR_TEXT)
         figure.setFixedHeight(round(wanted) + figure.theme.padding)
@@ -110,8 +110,8 @@ class _Recorder:
         for panel, card in self._cards.items():
             layers = card.layers(sheet)
             descriptions.append(_description(panel, frame) if card.plots else "")
-            cards.append(self.shapes.add(layers, str(panel.title), descriptions[-1]))
-        title = ", ".join(str(panel.title) for panel in self._cards)
+            cards.append(self.shapes.add(layers, _title(panel, frame), descriptions[-1]))
+        title = ", ".join(_title(panel, frame) for panel in self._cards)
         return [self.shapes.add(self._stage.layers(sheet), title, " ".join(descriptions)), *cards]
 
     def recipe(self) -> str:
@@ -137,10 +137,14 @@ def _names(frame: Frame) -> tuple[str, str]:
     return key, tr("Epoch {epoch}", epoch=epoch) + part_of_epoch(frame)
 
 
+def _title(panel: Panel[PanelState], frame: Frame) -> str:
+    return str(panel.title_for(frame.scene.experiment))
+
+
 def _description(panel: Panel[PanelState], frame: Frame) -> str:
     """Say what a panel's plots show, for a screen reader."""
     count = len(frame.scene.experiment.data)
-    sentences = [f"{panel.title}: {tr('{count} points', count=count)}", _names(frame)[1]]
+    sentences = [f"{_title(panel, frame)}: {tr('{count} points', count=count)}", _names(frame)[1]]
     for trace in frame.traces if frame.scene.view.shows("numbers") else ():
         figures = [tr("{count} of {total} wrong", count=trace.mistakes, total=count)]
         if panel is not BOUNDARY and trace.experiment.algorithm.follows_cost:
