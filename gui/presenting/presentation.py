@@ -1,20 +1,26 @@
 """Presenting: in the window itself, or on a projector beside it, as screens come and go."""
 
 from collections.abc import Iterable
-from threading import Event
+from threading import Event, Thread
 
 from PySide6.QtCore import QElapsedTimer, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QScreen, QWindowStateChangeEvent
 from PySide6.QtWidgets import QWidget
 
-from losslab.gui.presenting.curtain import Curtain
 from losslab.gui.presenting.placement import DeskPlace, fill_screen, projector_for, return_to
-from losslab.gui.presenting.projector import Projector
-from losslab.gui.state.awake import keep_awake
+from losslab.gui.presenting.projector import Curtain, Projector
 from losslab.gui.state.model import Model
 
 # A desktop reports a change of screens or of a window's state in several steps.
 _SETTLING_MS = 250
+
+
+def _keep_awake(released: Event) -> None:
+    """Keep the screen from sleeping until the event is set."""
+    from wakepy import keep
+
+    with keep.presenting(on_fail="pass"):
+        released.wait()
 
 
 class Presentation(QObject):
@@ -57,7 +63,9 @@ class Presentation(QObject):
 
     def start(self) -> None:
         if not self.on:
-            self.on, self._released = True, keep_awake()
+            self.on, self._released = True, Event()
+            # A desktop can be slow to answer.
+            Thread(target=_keep_awake, args=(self._released,), name="awake", daemon=True).start()
             self.clock.start()
             self.place()
 

@@ -2,18 +2,44 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QResizeEvent, QScreen
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
 from losslab.core.i18n.language import tr
 from losslab.core.scenes.frame import Frame
 from losslab.gui.panels.stage import Stage
 from losslab.gui.panels.status_row import StatusRow
-from losslab.gui.presenting.curtain import Curtain
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.style import sheet_for
 from losslab.gui.widgets.theme import Theme, Themed, apply_theme
+
+
+class Curtain(QWidget):
+    """The black sheet that blanks a window."""
+
+    clicked = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setStyleSheet("background: black")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.resize(window.size())
+        self.hide()
+        window.installEventFilter(self)
+
+    def close_over(self, closed: bool) -> None:
+        self.setVisible(closed)
+        if closed:
+            self.raise_()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.resize(watched.size())
+        return False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
 
 
 class Projector(QWidget, Themed):

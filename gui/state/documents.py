@@ -30,9 +30,8 @@ from losslab.gui.state.own_work import (
     pieces_in_lesson,
 )
 from losslab.gui.state.preferences import Preferences
-from losslab.gui.state.saved_file import SavedFile
 from losslab.gui.state.session import Session
-from losslab.gui.state.writes import Writes
+from losslab.gui.state.writes import SavedFile, Writes
 
 _BACKUP_DELAY_MS = 800
 _SAVING = "saving"

@@ -1,6 +1,7 @@
 """The lecture walks the beats of the open lesson, and writes its scenes."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -34,10 +35,40 @@ from losslab.gui.state.intents import Intents
 from losslab.gui.state.notices import Offer
 from losslab.gui.state.player import Player
 from losslab.gui.state.session import Session
-from losslab.gui.state.text_change import TextChange
 
 # These are written like the parts of a caption.
 LESSON_TITLE, STUDENTS_ANSWER = "lesson", "attempt"
+
+
+def _shared_start(one: str, other: str) -> str:
+    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return one[: next(differences, len(other))]
+
+
+class TextChange(NamedTuple):
+    """What one keystroke or paste did to a text."""
+
+    head: str
+    removed: str
+    added: str
+    tail: str
+
+    @staticmethod
+    def between(old: str, new: str) -> "TextChange":
+        head = _shared_start(old, new)
+        old, new = old[len(head) :], new[len(head) :]
+        tail = _shared_start(old[::-1], new[::-1])[::-1]
+        return TextChange(head, old.removesuffix(tail), new.removesuffix(tail), tail)
+
+    def within(self, limit: int) -> str:
+        """Return the new text. What was there already stays, and what was added is cut to fit."""
+        room = max(0, limit - len(self.head) - len(self.tail))
+        return self.head + self.added[:room] + self.tail
+
+    @property
+    def is_keystroke(self) -> bool:
+        """Whether one character changed, as opposed to a paste or a whole selection."""
+        return len(self.removed) + len(self.added) <= 1
 
 
 def _at(scenes: tuple[Scene, ...], place: Place) -> Moment:

@@ -1,5 +1,6 @@
-"""Files being written off the window's thread. Of several for one path, the newest is written."""
+"""Writing files off the window's thread, without replacing anyone else's changes."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,8 +9,45 @@ from threading import Lock
 from typing import Any
 
 from losslab.core.i18n.language import InputError, Message
+from losslab.core.plumbing.atomic import write_bytes
+from losslab.core.scenes.lesson import Document
 from losslab.gui.state.background import Background
 from losslab.gui.state.worker import Task, cancel
+
+
+@dataclass(eq=False)
+class SavedFile:
+    """An open `.losslab` file, which knows whether anyone else has written to it."""
+
+    path: Path
+    fingerprint: str | None = None  # of the content as it was last read or written, if known
+    may_replace: bool = False  # the user has agreed to lose whatever is there
+
+    def read(self) -> Document:
+        from losslab.core.files import lesson_file
+
+        content = lesson_file.content_at(self.path)
+        self.fingerprint = hashlib.sha256(content).hexdigest()
+        return lesson_file.parse(content, self.path.name)
+
+    def write(self, document: Document) -> bool:
+        """Write the document and return True, unless that would replace someone else's changes."""
+        from losslab.core.files import lesson_file
+
+        content = lesson_file.content_of(document, self.path.name)
+        if not self.may_replace and self._changed():
+            return False
+        write_bytes(self.path, content)
+        self.fingerprint, self.may_replace = hashlib.sha256(content).hexdigest(), False
+        return True
+
+    def _changed(self) -> bool:
+        """Compare by content, since synced folders and memory sticks do not keep times faithfully."""
+        try:
+            with self.path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest() != self.fingerprint
+        except OSError:  # gone, so nothing is lost; or out of reach, which the write will report
+            return False
 
 
 @dataclass
@@ -28,6 +66,8 @@ class _Write:
 
 
 class Writes:
+    """A queue of writes. Of several for one path, only the newest is made."""
+
     def __init__(self, background: Background, topic: str = "") -> None:
         self._background, self._topic = background, topic
         self._started: list[tuple[_Write, Task]] = []

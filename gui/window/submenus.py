@@ -1,13 +1,16 @@
-"""These menus' items change: recent files, unsaved work, examples, screens and languages."""
+"""The menus whose items change: recent files, unsaved work, examples, screens and languages."""
 
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from losslab.core.i18n.language import LANGUAGES, tr
-from losslab.gui.window.discard_dialog import ask_to_discard
+from losslab.gui.state.own_work import Copy
+from losslab.gui.widgets.dialog import Question
 from losslab.gui.window.main_window import Window
 from losslab.gui.window.menus import Submenu, SubmenuItem
 
@@ -26,11 +29,29 @@ def unsaved(window: Window) -> Submenu:
         copies = documents.earlier_work()
         entries = [SubmenuItem(copy.title, partial(documents.restore, copy)) for copy in copies]
         if copies:
-            discard = partial(ask_to_discard, window, copies, documents.discard)
+            discard = partial(_ask_to_discard, window, copies)
             entries.append(SubmenuItem(tr("Discard some…"), discard))
         return entries
 
     return Submenu("unsaved", tr("Unsaved work"), items)
+
+
+def _ask_to_discard(window: Window, copies: list[Copy]) -> None:
+    listed = QListWidget()
+    listed.setAccessibleName(tr("Unsaved work"))
+    for copy in copies:
+        QListWidgetItem(copy.title, listed).setCheckState(Qt.CheckState.Unchecked)
+
+    def discard_ticked() -> None:
+        for row, copy in enumerate(copies):
+            if listed.item(row).checkState() == Qt.CheckState.Checked:
+                window.model.documents.discard(copy)
+
+    text = tr("Tick the copies that you no longer need. Discarding cannot be undone.")
+    dialog = Question(window, tr("Unsaved work"), text, {tr("Discard"): discard_ticked})
+    dialog.box.addWidget(listed, 1)
+    dialog.resize(window.width() * 2 // 3, window.height() // 2)
+    dialog.open()
 
 
 def examples(window: Window) -> Submenu:
