@@ -1,4 +1,4 @@
-"""Students get a lesson without its answers, and hand it back with their own."""
+"""The copy of a lesson that students get, and the changes that they make to it."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The caption gives a scene's title, question and answer. They wrap, and are never cut."""
+"""The card with a scene's title, question and answer, which wrap and are never cut."""
 
 from PySide6.QtGui import QResizeEvent
 

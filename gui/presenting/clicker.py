@@ -17,7 +17,7 @@ CLICKS = (*_PAGES.values(), *_ARROWS.values())
 
 
 class ClickThrough(QObject):
-    """Some clickers have Tab and Enter, which open a dropdown. Their next click closes it."""
+    """A filter that closes a dropdown which a clicker's Enter has opened, at its next click."""
 
     def __init__(
         self, dropdown: QComboBox, actions: Mapping[str, QAction], preferences: Preferences

@@ -32,7 +32,7 @@ def size_as_remembered(window: QWidget, preferences: Preferences) -> None:
 
 
 class DeskPlace(NamedTuple):
-    """This records how a window stood before it filled its screen."""
+    """How a window stood before it filled its screen."""
 
     geometry: QRect
     state: Qt.WindowState

@@ -56,7 +56,7 @@ class Presentation(QObject):
         return self._desk is not None
 
     def use_actions(self, actions: Iterable[QAction]) -> None:
-        """New ones come with a new language, which the projector must be rebuilt in."""
+        """Rebuild the projector with the menus' actions, as after a change of language."""
         self._actions = list(actions)
         self._close_projector()
         self.place()
@@ -76,7 +76,7 @@ class Presentation(QObject):
             self._window.activateWindow()
 
     def close(self) -> None:
-        """This does not give the window its place back, so it serves when that is closing too."""
+        """End the presentation without moving the main window, which may be closing too."""
         self.on = self.blank = False
         self._released.set()
         self._close_projector()

@@ -1,4 +1,4 @@
-"""The user's slow requests run off the window's thread, and their refusals become notices."""
+"""Running the user's slow requests off the window's thread, with refusals shown as notices."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from losslab.core.i18n.language import Message, joined, tr
-from losslab.core.scenes.carried_code import sources_in, unrun_in
+from losslab.core.scenes.carried_code import carried_by, unrun_in
 from losslab.core.scenes.lesson import Document, Resume
 from losslab.core.scenes.listing import listing_of
 from losslab.core.scenes.panels import CODE
@@ -230,7 +230,7 @@ class Documents(QObject):
             self._preferences.remember(file.path)
             if copy is self._copy:  # Otherwise another file has been opened since.
                 self._saved, self._file = document, file
-                self._release_saved_drafts()
+                self._release_drafts_in(document)
                 self._note_change()
             self._report_saved(message, file.path, document)
 
@@ -331,12 +331,11 @@ class Documents(QObject):
         self.copies.keep_draft(copy)
         self._note_change()
 
-    def _release_saved_drafts(self) -> None:
-        saved = {
-            source.text for source in sources_in(self._saved.every_scene if self._saved else ())
-        }
+    def _release_drafts_in(self, document: Document) -> None:
+        """Release the drafts that the file holds whole. It keeps only what a class needs."""
+        saved = carried_by(document.every_scene)
         for copy in self._intents.drafts.values():
-            if copy.draft in saved:
+            if any(copy.draft.strip() in source.text for source in saved):
                 self.copies.release(copy)
 
     def _in_file(self) -> set[Piece]:

@@ -12,7 +12,7 @@ MAX_BYTES = 100_000_000
 
 
 class Moment(NamedTuple):
-    """A moment is the scene on screen, and where it stands in the lesson, if one is open."""
+    """The scene on screen, and where it stands in the lesson, if one is open."""
 
     scene: Scene
     lesson: tuple[Scene, ...] = ()
@@ -49,7 +49,7 @@ class History:
         self._merging: Hashable = None
 
     def record(self, before: Moment, after: Moment, merging: Hashable = None) -> bool:
-        """Changes in a row with the same `merging` are one step. True if this one joined such."""
+        """Add a step, or extend the last one if it had the same `merging`. Say if it did."""
         merged = merging is not None and merging == self._merging
         if merged:
             before = self.done.pop().before

@@ -1,4 +1,4 @@
-"""Panels and controls say here what the user wants."""
+"""The signals through which panels and controls say what the user wants."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The lecture walks the beats of the open lesson, and writes its scenes."""
+"""Stepping through the open lesson, and editing its scenes."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -113,7 +113,7 @@ class Lecture(QObject):
 
     @property
     def attempt(self) -> Attempt | None:
-        """It includes the changes on screen, and is None unless this scene takes an answer."""
+        """The student's answer and changes, those on screen included, if the scene takes any."""
         return with_changes(self.current, self._session.scene).attempt if self.scenes else None
 
     @property
@@ -123,7 +123,7 @@ class Lecture(QObject):
 
     @property
     def scenes_with_changes(self) -> tuple[Scene, ...]:
-        """A student's changes join the lesson only when they leave the screen or are saved."""
+        """The scenes, with a student's changes on screen added to the current one."""
         if not self.scenes or self.current.attempt is None:
             return self.scenes
         return self._with_current(with_changes(self.current, self._session.scene))
@@ -171,7 +171,7 @@ class Lecture(QObject):
         return self.place.beat == Beat.RUN and scene.by_update and not turns(scene)
 
     def _reachable_mark(self) -> Cursor:
-        """The lecturer may have cut the epochs, or the updates in each."""
+        """Return the scene's mark, or the run's end if the lecturer has shortened the run."""
         (epoch, update), shown = self.current.mark, self._session.scene
         update = min(update, shown.experiment.updates_per_epoch - 1)
         return min(Cursor(epoch, update), Cursor(shown.last_epoch))
@@ -213,7 +213,7 @@ class Lecture(QObject):
         self.changed.emit()
 
     def _stay(self, scenes: tuple[Scene, ...], place: Place) -> None:
-        """What is on screen stays."""
+        """Change the lesson or the place in it, and keep what is on screen."""
         self._session.go(Moment(self._session.scene, scenes, place, self.titles))
         self.changed.emit()
 
@@ -223,7 +223,7 @@ class Lecture(QObject):
         self.changed.emit()
 
     def forward(self) -> None:
-        """Within a scene, whatever the lecturer has changed stays changed."""
+        """Go to the next beat. Within a scene, whatever the lecturer has changed stays."""
         if self.stepping:
             self._make_update()
             return
@@ -347,7 +347,7 @@ class Lecture(QObject):
             self._offer_undo(Message("Scene {number} now shows this view.", number=number))
 
     def reveal_at(self, reveal: Reveal) -> None:
-        """The screen follows, so that the author sees this beat as the class will."""
+        """Choose when the hidden layers appear, and show this beat as the class will see it."""
         scene = replace(self.current, reveal=reveal)
         hidden = at_beat(scene, self.place.beat).view.hidden
         shown = edits.with_view(self._session.scene, hidden=hidden)
@@ -419,6 +419,6 @@ class Lecture(QObject):
         self._offer_undo(Message("Scene {number} was deleted.", number=index + 1))
 
     def _offer_undo(self, message: Message) -> None:
-        """The next step takes the notice away, so the offer can only undo this one."""
+        """Say what was done, with an offer to undo it that goes at the next step."""
         undo = Offer(Message("Undo"), self._session.undo)
         self._intents.notices.say(message, undo)

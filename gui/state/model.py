@@ -1,4 +1,4 @@
-"""The model is all of one window's state. It outlives the widgets, which a language rebuilds."""
+"""All of one window's state. It outlives the widgets, which a change of language rebuilds."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""This is the one store of what the window has to tell the user."""
+"""The one store of what the window has to tell the user."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Offer:
 
 @dataclass(frozen=True)
 class Notice:
-    """A notice answers the user's last action and goes with their next, unless it has a topic.
+    """A message about the user's last action. It goes with their next, unless it has a topic.
 
     One with a topic stays until it is dismissed, withdrawn or followed by another on that topic.
     A private one waits for as long as an audience can see the window.
@@ -73,7 +73,7 @@ class Notices(QObject):
         self._drop(lambda each: each.topic == topic)
 
     def move_on(self) -> None:
-        """The user has done something else, so the answers to their last action go."""
+        """Drop the answers to the user's last action, since they have done something else."""
         self._drop(lambda each: self._seen(each) and not each.topic)
 
     def drop_routine(self) -> None:

@@ -48,7 +48,7 @@ class Player(QObject):
 
     @property
     def position(self) -> Cursor:
-        """This is the scene's cursor, or the runs' end where that comes first."""
+        """The scene's cursor, or the runs' end where that comes first."""
         frame, scene = self._session.latest, self._session.scene
         return frame.cursor if frame.caught_up else min(scene.cursor, Cursor(scene.last_epoch))
 
@@ -113,7 +113,7 @@ class Player(QObject):
         self._intents.view(turn=float(min(max(degrees, 0), FULL_TURN)))
 
     def go_to(self, place: int) -> None:
-        """A place on the timeline is an epoch, or the degrees of a line that turns."""
+        """Go to that epoch, or to that angle in degrees if the line is being turned."""
         self.turn_to(place) if turns(self._session.scene) else self.seek(Cursor(place))
 
     def to_end(self) -> None:

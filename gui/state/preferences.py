@@ -1,4 +1,4 @@
-"""Preferences are remembered between starts, in the folder of LossLab's own files."""
+"""The preferences that are remembered between starts, in the folder of LossLab's own files."""
 
 import json
 import os
@@ -73,7 +73,7 @@ def _acceptable(name: str, value: object, default: object) -> bool:
 
 
 def load() -> tuple[Preferences, Message | None]:
-    """Whatever is sound is kept; the message says if anything was not."""
+    """Return the stored preferences, and a message if any were damaged and so reset."""
     preferences = Preferences()
     damaged = Message("The saved preferences were damaged, so some are back to their defaults.")
     try:

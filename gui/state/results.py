@@ -1,4 +1,4 @@
-"""Starts the jobs that a frame asks for, drops those it no longer does, and keeps recent results.
+"""The jobs that the current frame needs, and a cache of recent results.
 
 A result is filed under its job and arguments, so one for another experiment can never be shown.
 """

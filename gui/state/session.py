@@ -1,4 +1,4 @@
-"""The session holds the scene on screen and its lesson, and makes a frame of each change."""
+"""The scene on screen and its lesson, with undo, and a new frame after each change."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -21,7 +21,7 @@ _PATIENCE_MS = 120
 
 
 def _bare(scene: Scene) -> Scene:
-    """Captions, the mark and a student's attempt belong to the lesson."""
+    """Return the scene without what belongs to the lesson: captions, mark and attempt."""
     if scene.captions or scene.attempt or scene.mark != Cursor():
         return replace(scene, captions={}, mark=Cursor(), attempt=None)
     return scene
@@ -100,7 +100,7 @@ class Session(QObject):
         self._set(_bare(moment.scene))
 
     def recompute(self) -> None:
-        """After code that the scenes carry has been run, the same experiments give other runs."""
+        """Train everything again, as is needed once the scenes' code has been allowed to run."""
         self.results.forget()
         self._set(self.scene)
         self._publish()
@@ -173,7 +173,7 @@ class Session(QObject):
             self.returned.emit(len(scenes) > 1)
 
     def _seen_as_now(self, scene: Scene, step: UndoStep) -> Scene:
-        """The epoch and the panels stay as they are now, unless the step itself changed them."""
+        """Return the scene with the present epoch and panels, unless the step changed those."""
         before, after = step.before.scene, step.after.scene
         kept = edits.with_runs_of(self.scene, scene)
         old, new, wanted = before.view.values, after.view.values, scene.view.values
@@ -233,7 +233,7 @@ class Session(QObject):
 
 
 def _looks(frame: Frame) -> object:
-    """This is equal for frames that draw the same, as when a run grows beyond the cursor."""
+    """Return a value that is equal for two frames if they draw the same picture."""
     traces = [
         (
             t.cursor,

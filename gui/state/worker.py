@@ -55,7 +55,7 @@ class _Thread(QThread):
 
 
 class Worker(QObject):
-    """Takes its tasks in turn, with one slice in flight."""
+    """A queue of tasks that take turns in one thread, a slice at a time."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -74,7 +74,7 @@ class Worker(QObject):
     def start(
         self, job: Iterator[Any], report: Callable[[Task], object], head_start: bool = False
     ) -> Task:
-        """With `head_start`, the first slice runs at once, unreported: the task may be done."""
+        """Queue a job. With `head_start` its first slice runs at once, and is not reported."""
         task = Task(job, report)
         if head_start:
             task.result, task.done, task.error = work_a_slice(job)
@@ -99,7 +99,7 @@ class Worker(QObject):
         return task
 
     def stop(self) -> None:
-        """A QThread that is still running at exit aborts the process."""
+        """End the thread and its tasks. A QThread that still runs at exit aborts the process."""
         self._stopped = True
         self._thread.requests.put(None)
         self._thread.wait()

@@ -42,7 +42,7 @@ class SavedFile:
         return True
 
     def _changed(self) -> bool:
-        """Compare by content, since synced folders and memory sticks do not keep times faithfully."""
+        """Compare by content, since synced folders and memory sticks do not keep exact times."""
         try:
             with self.path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest() != self.fingerprint

@@ -25,7 +25,7 @@ _SECONDS_BETWEEN_COLLECTIONS = 0.5
 
 
 class Application(QApplication):
-    """Finder and the Dock hand over files as events, and not as arguments."""
+    """The application, which also opens the files that macOS hands over as events."""
 
     _window: Window | None = None
 
@@ -56,7 +56,7 @@ def prepare(application: QApplication) -> None:
 
 @cache
 def _collect_garbage_in_this_thread() -> object:
-    """Python would collect in any thread, and Qt crashes if a worker destroys its objects."""
+    """Collect on a timer, since Qt crashes if a worker's collection destroys its objects."""
     # pyqtgraph binds to the Qt library that is loaded already, so it comes after PySide6.
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
@@ -65,7 +65,7 @@ def _collect_garbage_in_this_thread() -> object:
 
 @dataclass(frozen=True)
 class Code:
-    """This is what the command line says about users' code."""
+    """What the command line says about users' code."""
 
     file: Path | None = None  # to open
     trusted: bool = False  # whether to run what the opened lesson carries, unasked

@@ -11,7 +11,7 @@ _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class CaptionEditor(QObject):
-    """Keeps one field and one part of the caption in step."""
+    """The link that keeps one field and one part of the caption in step."""
 
     def __init__(self, field: Field, part: str, lecture: Lecture) -> None:
         super().__init__(field)
@@ -25,7 +25,7 @@ class CaptionEditor(QObject):
         self._show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Undo and redo are the window's, whose history holds the captions too."""
+        """Pass undo and redo on to the window, whose history holds the captions too."""
         if isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY_KEYS)):
             event.ignore()
             return True
@@ -48,7 +48,7 @@ class CaptionEditor(QObject):
 
 
 def _set_text(field: Field, text: str) -> None:
-    """The caret keeps its distance from the end, so it stays put when an addition is cut."""
+    """Replace the text, and keep the caret's distance from its end."""
     if isinstance(field, QLineEdit):
         from_end = len(field.text()) - field.cursorPosition()
         field.setText(text)

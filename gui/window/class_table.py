@@ -23,7 +23,14 @@ if TYPE_CHECKING:
     from losslab.core.files.class_answers import ClassAnswers
 
 _FILE, _SCENE, _ANSWER = 1, 2, 4  # columns
-_WIDTHS = (0.13, 0.13, 0.07, 0.2, 0.0, 0.16)  # as shares of the dialog's; the answer takes the rest
+_WIDTHS = (
+    0.12,
+    0.12,
+    0.07,
+    0.18,
+    0.0,
+    0.13,
+)  # as shares of the dialog's; the answer takes the rest
 
 
 class ClassTable(Dialog):

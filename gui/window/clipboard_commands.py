@@ -1,4 +1,4 @@
-"""These are the Edit menu's commands for the clipboard, of which a Mac needs the usual four."""
+"""The Edit menu's commands for the clipboard, of which a Mac needs the usual four."""
 
 from collections.abc import Callable
 from functools import partial

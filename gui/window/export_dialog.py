@@ -1,4 +1,4 @@
-"""These dialogs ask what an export should hold."""
+"""The dialogs that ask what an export should hold."""
 
 from collections.abc import Callable
 from typing import Any
@@ -81,7 +81,7 @@ class PictureDialog(Dialog):
 
 
 class OptionsDialog(Dialog):
-    """It asks a question or two, and passes `save` the option that was chosen for each."""
+    """A dialog with a dropdown for each question, which passes the choices to `save`."""
 
     def __init__(
         self,

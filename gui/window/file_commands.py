@@ -144,7 +144,7 @@ class FileCommands:
         return next(filter(os.path.isdir, (*recent, Path(documents))), Path.home())
 
     def _suggestion(self, suffix: str) -> Path:
-        """It is never the name of a table or code file, which a hasty Enter would overwrite."""
+        """Suggest a name to save under, never that of the user's own table or code file."""
         path, data = self._model.documents.path, self._model.session.scene.experiment.data
         stem = tr("lesson") if self._model.lecture.scenes else re.sub(r"\W+", "-", data.name)[:60]
         name = path.with_suffix(suffix) if path else Path((stem or "-") + suffix)
@@ -236,7 +236,7 @@ class FileCommands:
         ask_about_table(self._window, self.export)
 
     def export_page(self) -> None:
-        """A lesson goes whole, as it was written. An experiment has no answers to ask about."""
+        """Export the whole lesson as it was written, or else the experiment on screen."""
         lecture, dark = self._model.lecture, self._model.preferences.dark
 
         def save(answers: bool) -> None:

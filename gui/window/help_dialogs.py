@@ -34,7 +34,7 @@ def show_keys(window: QWidget, actions: Iterable[QAction], cost_count: int) -> N
 
 
 def credits_text() -> str:
-    """Imports scikit-learn, whose own descriptions of the data are the source."""
+    """Return the credits for data and software. It is slow, since it imports scikit-learn."""
     from losslab.core.tables import SKLEARN_TABLES, sklearn_table
     from losslab.gui.desktop.licences import third_party
 

@@ -153,7 +153,7 @@ class Window(QMainWindow, Themed):
             self.present(False)
         else:
             self.model.intents.view(
-                selected=None, pinned=None, probe=None, cell=None, drawing=False
+                selected=None, pinned=None, probe=None, cell=None, unit=None, drawing=False
             )
 
     def unblank(self) -> bool:
@@ -191,7 +191,7 @@ class Window(QMainWindow, Themed):
             preferences.width, preferences.height = self.width(), self.height()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Unsaved work is kept and offered at the next start, so there is seldom a question."""
+        """Close, and ask only if some work has no copy or a student's file is out of date."""
         if self._closed:
             return
         self.workspace.setFocus()  # commits a number that is still being typed

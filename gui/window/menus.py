@@ -33,7 +33,7 @@ class SubmenuItem(NamedTuple):
 
 
 class Submenu(NamedTuple):
-    """It is filled afresh each time it opens."""
+    """A menu that is filled afresh each time it opens."""
 
     name: str
     title: str
@@ -41,7 +41,7 @@ class Submenu(NamedTuple):
 
 
 class Folder(NamedTuple):
-    """A folder holds entries that would make their menu too long."""
+    """A fixed submenu, for entries that would make their menu too long."""
 
     title: str
     entries: "list[MenuEntry]"
@@ -101,7 +101,7 @@ class Menus(QMenuBar):
         self.refresh()
 
     def drop_from(self, button: QWidget, names: list[str | None]) -> None:
-        """Some commands, in a menu under a button. None is a separator."""
+        """Show those commands in a menu under the button. None is a separator."""
         menu = QMenu(button)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name in names:

@@ -17,7 +17,7 @@ from losslab.gui.window.caption_editor import CaptionEditor
 
 
 class _OnceButton(Button):
-    """A double click is one click, for a button whose second would act on another scene."""
+    """A button that takes a double click as one, lest the second act on another scene."""
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         event.accept()

@@ -6,7 +6,7 @@ from losslab.core.i18n.language import best_language, set_language
 
 
 def use_language(language: str) -> None:
-    """An empty name follows the system."""
+    """Switch LossLab and Qt to that language, or to the system's if the name is empty."""
     language = language or best_language(next(iter(QLocale.system().uiLanguages()), ""))
     set_language(language)
     application = QCoreApplication.instance()

@@ -73,7 +73,7 @@ class Workspace(QWidget, Themed):
         self._mirror = QTimer(self, singleShot=True, interval=_MIRROR_MS)
         self._mirror.timeout.connect(self._draw_stage)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        for dropdown in (self.top_bar.data, self.top_bar.algorithm, self.top_bar.cost):
+        for dropdown in self.top_bar.dropdowns:
             dropdown.activated.connect(self._uncover)  # the recipe, which has changed
         self.top_bar.compared.connect(self._uncover)
         self._let_clicker_through(self)
@@ -208,7 +208,7 @@ class Workspace(QWidget, Themed):
         self.open_drawer(None)
 
     def _offer_way_back(self) -> None:
-        """A lesson has its own, which restores the scene."""
+        """Show the link back to the opening view, except in a lesson, which has R for that."""
         strayed = not staging.looks_as_opened(self._model.session.scene)
         self.top_bar.way_back.setVisible(strayed and not self._model.lecture.scenes)
 
@@ -227,7 +227,7 @@ class Workspace(QWidget, Themed):
         self.open_drawer(None if drawer is self.drawer else drawer)
 
     def summon_bar(self, take_focus: bool = False) -> None:
-        """While presenting, the dropdowns come when called and leave by themselves."""
+        """Show the top bar. While presenting, it hides again by itself."""
         self.top_bar.show()
         if take_focus:
             self._take_keys()
@@ -256,7 +256,7 @@ class Workspace(QWidget, Themed):
             self.dismiss_bar()
 
     def _follow_clicker(self) -> None:
-        """A field that its Tab has reached would take its other keys."""
+        """Take the focus back from any field that the clicker's Tab key has reached."""
         if self._presentation.on and self.drawer is None:
             self.setFocus()
         self._uncover()

@@ -8,12 +8,24 @@ since Update or a later save can drop it. Code that was typed is owed until it i
 settings and unchanged tables may make way for newer copies.
 """
 
+from dataclasses import fields
+
 from losslab.core.files import lesson_file
 from losslab.core.i18n.language import InputError
 from losslab.core.scenes.carried_code import sources_in
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS
 from losslab.gui.state.copies import MOST_TRIVIAL
 from losslab.gui.state.model import opening_scene
+
+
+def work_of(scene):
+    """A file holds less of a class's source than the window does, so a class goes by its name."""
+
+    def plain(value):
+        return value.named.name if getattr(value, "named", None) else value
+
+    runs, *rest = scene.work
+    return tuple(tuple(plain(getattr(run, f.name)) for f in fields(run)) for run in runs), *rest
 
 
 def own_points(scene):
@@ -30,7 +42,7 @@ def on_screen(scene, lesson, place):
     """For a student, any change to a scene may be the answer."""
     as_set = lesson[place.scene] if lesson else None
     changed = as_set and as_set.attempt and scene.substance != as_set.substance
-    return placed(scene) | ({("changes", scene.work)} if changed else set())
+    return placed(scene) | ({("changes", work_of(scene))} if changed else set())
 
 
 def is_reworked(thing, before, after):
@@ -42,7 +54,7 @@ def is_reworked(thing, before, after):
 
 
 def written(scenes):
-    things = {("scene", scene.work, frozenset(scene.captions.items())) for scene in scenes}
+    things = {("scene", work_of(scene), frozenset(scene.captions.items())) for scene in scenes}
     attempts = [scene.attempt for scene in scenes if scene.attempt]
     things |= {("answer", attempt.answer) for attempt in attempts if attempt.answer}
     changed = [attempt.scene for attempt in attempts if attempt.scene]
@@ -51,13 +63,13 @@ def written(scenes):
 
 def made(scene, lesson):
     """During a lesson, a changed setting is a passing remark, but points are work."""
-    return written(lesson) | own_points(scene) | (set() if lesson else {("runs", scene.work)})
+    return written(lesson) | own_points(scene) | (set() if lesson else {("runs", work_of(scene))})
 
 
 def held_by(document):
     scenes = document.every_scene
     code = {("code", source.text) for source in sources_in(scenes)}
-    runs = {(kind, scene.work) for scene in scenes for kind in ("runs", "changes")}
+    runs = {(kind, work_of(scene)) for scene in scenes for kind in ("runs", "changes")}
     return written(scenes).union(code, runs, *map(placed, scenes))
 
 
@@ -129,7 +141,7 @@ class Ledger:
 
     def note(self):
         session, lecture = self.model.session, self.model.lecture
-        now, document = made(session.scene, lecture.scenes), self.model.documents._copy
+        now, document = made(session.scene, lecture.scenes_with_changes), self.model.documents._copy
         shown = on_screen(session.scene, lecture.scenes, lecture.place)
         if document == self.document:
             self.undone |= (self.present - now) & in_steps(session.history.undone)
@@ -183,9 +195,10 @@ class Ledger:
             self.owed -= set(filter(is_trivial, self.found))
         drafts = {("code", copy.path.read_bytes().decode()) for copy in listed if copy.draft}
         kept = self.held_in(copies) | drafts
-        self.typed = {
-            copy: text for copy, text in self.typed.items() if ("code", text) not in saved
-        }
+        in_files = [thing[1] for thing in saved if thing[0] == "code"]
+        for copy, text in self.typed.items():
+            if any(text.strip() in code for code in in_files):
+                self.typed[copy] = ""
         typed = {("code", text) for text in self.typed.values() if text}
         lost = (self.present | self.shown | self.owed | typed) - saved - kept - self.given
         assert not lost, f"in no saved file and no backup: {describe(lost)}"
@@ -212,7 +225,7 @@ def describe(things):
     def one(kind, content, captions=()):
         if kind in ("code", "answer", "line"):
             return kind, content
-        data = content if kind == "points" else content[0][0].data
+        data = content if kind == "points" else content[0][0][0]
         return kind, data.name, len(data), [caption.title for _, caption in captions]
 
     return [one(*thing) for thing in things]

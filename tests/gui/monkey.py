@@ -192,6 +192,7 @@ class Monkey:
                 (bar.algorithm, list(ALGORITHMS)),
                 (bar.cost, COST_NAMES),
                 (bar.cost, COST_NAMES),
+                (bar.model, [bar.model.itemData(row) for row in range(bar.model.count())]),
                 (timeline.speed, (0.25, 4.0)),
             ]
         )
