@@ -6,10 +6,12 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image, ImageFont, ImageSequence
 from PySide6.QtGui import QGuiApplication
@@ -19,11 +21,14 @@ from losslab.core import SGD
 from losslab.core.data.catalogue import built_in
 from losslab.core.files import lesson_file
 from losslab.core.files.history_csv import history_csv
+from losslab.core.i18n.language import number
+from losslab.core.runs.algorithm_list import ONE_POINT
 from losslab.core.runs.defaults import set_up
+from losslab.core.runs.run import Cursor
 from losslab.core.scenes import panels
-from losslab.core.scenes.edits import with_view
+from losslab.core.scenes.edits import with_model, with_view
 from losslab.core.scenes.lesson import Document
-from losslab.core.scenes.scene import scene_of
+from losslab.core.scenes.scene import Caption, scene_of
 from losslab.core.support.version import VERSION
 from losslab.core.usercode import remote
 from losslab.gui.export import texts
@@ -336,6 +341,56 @@ def test_the_script_prints_the_weights_on_screen(launch, out):
     printed = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     weights = list(map(float, re.findall(r"-?\d+\.\d+", printed.stdout)))[:3]
     assert weights == pytest.approx([-2.20, 1.40, 2.59], abs=0.005)
+
+
+def beyond_one_line(folder, data, hidden):
+    """Write a lesson of one scene, which makes two updates beside the arithmetic."""
+    run = replace(set_up(built_in(data)), algorithm=ONE_POINT, epochs=4)
+    scene = with_view(with_model(scene_of(run), hidden), stage=("boundary", "arithmetic"))
+    scene = replace(scene, mark=Cursor(0, 2), captions={"en": Caption("", "Where?", "There.")})
+    (folder / "a.losslab").write_bytes(lesson_file.content_of(Document((scene,)), "a"))
+    return str(folder / "a.losslab"), scene.experiment
+
+
+BEYOND_ONE_LINE = pytest.mark.parametrize(
+    ("data", "hidden"), [("xor", 2), ("hours", None), ("hours", 3)]
+)
+
+
+@BEYOND_ONE_LINE
+def test_the_tables_and_the_script_of_a_network_or_one_feature_agree(
+    export, tmp_path, data, hidden
+):
+    source, run = beyond_one_line(tmp_path, data, hidden)
+    head, first, *_, last = rows_of(export("a.csv", source))
+    columns = slice(1, head.index("cost"))
+    start, end = (np.array(row[columns], float) for row in (first, last))
+    assert len(end) == run.weight_count
+    script = export("a.py", source)
+    printed = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    weights = re.findall(r"-?\d+\.\d*(?:e-\d+)?", printed.stdout)[: len(end)]
+    assert np.array(weights, float) == pytest.approx(end, abs=1e-6)
+    _, update, _ = rows_of(export("b.csv", source, "--updates"))
+    change, after = np.array(update[-2 * len(end) :], float).reshape(2, -1)
+    assert start + change == pytest.approx(after)
+    with pypdfium2.PdfDocument(export("a.pdf", source, "--paper", "a4")) as pages:
+        key = " ".join(page.get_textpage().get_text_range() for page in pages)
+    assert all(number(weight, 4) in key for weight in after)
+
+
+@pytest.mark.slow
+@BEYOND_ONE_LINE
+def test_the_pictures_of_a_network_or_one_feature_export(export, tmp_path, data, hidden):
+    source, run = beyond_one_line(tmp_path, data, hidden)
+    for name in (name for name, panel in panels.PANELS.items() if panel.suits(run)):
+        assert svg_text(export("a.svg", source, "--panel", name))
+    with Image.open(export("a.png", source)) as image:
+        assert {(0xE6, 0x95, 0x00), (0x00, 0x72, 0xB2)} <= colours_in(image)
+    with Image.open(export("a.gif", source, "--size", "640x360")) as film:
+        assert film.n_frames == 5
+    assert len(pdf_pages(export("a.pdf", source))) == 1
+    page = export("a.html", source).read_text(encoding="utf-8")
+    assert "There." in page and f"of {len(run.data)} wrong" in page
 
 
 def test_an_empty_plane_has_no_run_to_export(app):
