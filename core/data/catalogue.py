@@ -168,7 +168,7 @@ DATA_SETS = {
         Message("Iris"), _two_species, standardise=True, settings={"start": (0.5, -1.0, -1.0)}
     ),
     "iris-all": BuiltIn(Message("Iris, three species"), _three_species, standardise=True),
-    "hours": BuiltIn(Message("Hours of study (made up)"), _study_hours, standardise=True),
+    "hours": BuiltIn(Message("Hours (made up)"), _study_hours, standardise=True),
     "blobs": BuiltIn(
         Message("Blobs"), partial(_blobs, [(-1.2, -0.9), (1.2, 0.9)], 3.0), generated=True
     ),
