@@ -1,4 +1,4 @@
-"""The user's own line is drawn by hand, and is scored as a trained one is."""
+"""A decision boundary that the user draws by hand, scored as a trained one is."""
 
 from typing import NamedTuple
 
@@ -43,8 +43,10 @@ class YourLine(NamedTuple):
 
     def distances(self, points: Floats) -> Floats:
         """Return how far each point is on the side of +1, in the data's own units."""
-        distances = (points - self.spots[0]) @ self.normal
-        noise = NOISE * (np.abs(points) + np.abs(self.spots[0])) @ np.abs(self.normal)
+        features = points.shape[1]  # with one, the line is a vertical threshold
+        spot, normal = self.spots[0, :features], self.normal[:features]
+        distances = (points - spot) @ normal
+        noise = NOISE * (np.abs(points) + np.abs(spot)) @ np.abs(normal)
         return np.where(np.abs(distances) <= noise, 0.0, distances)
 
     def score(self, experiment: Experiment) -> LineScore:
@@ -71,6 +73,6 @@ class YourLine(NamedTuple):
         at_centre = float(self.distances(design.centre[np.newaxis])[0])
         if at_centre and not experiment.bias:
             raise InputError(Message("This line needs a bias. Turn it on in Settings."))
-        slope = self.normal * design.spread
-        w = np.array([at_centre, *slope]) / np.hypot(*slope)
+        slope = self.normal[: len(design.spread)] * design.spread
+        w = np.array([at_centre, *slope]) / np.linalg.norm(slope)
         return tidy_weights(np.append(w, np.zeros(len(experiment.extras))))

@@ -301,7 +301,8 @@ class BoundaryCard(PanelCard):
             ),
             "bound": is_one_point_perceptron(experiment),
             "pulls": view.shows("line"),
-            "drawing": experiment.data.feature_count == 2,
+            # With one feature it waits in the menu, which leaves the S-curve the whole width.
+            "drawing": experiment.data.feature_count == 2 or view.drawing,
         }
         for name, button in self.switches.items():
             button.setVisible(offered[name])

@@ -138,7 +138,7 @@ class BoundaryPlot(Plot):
 
     @property
     def _drawing(self) -> bool:
-        return bool(self.frame and self.frame.scene.view.drawing and not self._one_feature)
+        return bool(self.frame and self.frame.scene.view.drawing)
 
     @property
     def _one_feature(self) -> bool:
@@ -283,6 +283,8 @@ class BoundaryPlot(Plot):
 
         def follow(to: QPointF) -> None:
             spots = np.clip([*first, *self._place(to)], -MAX_COORDINATE, MAX_COORDINATE)
+            if self._one_feature:  # a threshold, which follows the pointer
+                spots = np.array([spots[2], 0.0, spots[2], 1.0])
             if (line := YourLine(*spots.tolist())).drawable:
                 self.intents.edited.emit(partial(drawing.with_your_line, line=line))
 

@@ -33,8 +33,7 @@ class Guides:
         self.strokes: list[Stroke] = []
         self.arrows: list[Arrow] = []
         self._add_bound()
-        line = frame.scene.view.your_line
-        if line and frame.scene.experiment.data.feature_count == 2:
+        if line := frame.scene.view.your_line:
             self._add_your_line(line)
 
     def _add(self, lines: list[Floats], colour: str, width: float, name: str = "") -> None:
@@ -63,7 +62,7 @@ class Guides:
         canvas, scene, theme = self._canvas, self._frame.scene, self._canvas.theme
         experiment, colour = scene.experiment, theme.colours.accent
         plain = design_of(experiment.data, (), False, True)
-        w = np.array([-line.normal @ line.spots[0], *line.normal])
+        w = np.array([-line.normal @ line.spots[0], *line.normal[: experiment.data.feature_count]])
         field = score_field(plain, w, canvas.bounds)
         if scene.view.shows("numbers") and (margin := line.score(experiment).margin):
             canvas.fill(field.region(-margin, margin), faded(colour, 0.12))
@@ -75,7 +74,7 @@ class Guides:
 
     def _towards_positive(self, line: YourLine, shown: Floats) -> Floats:
         """Return the tail and tip of an arrow from the line, where the points leave most room."""
-        canvas, points = self._canvas, self._frame.scene.experiment.data.points
+        canvas, points = self._canvas, self._frame.scene.experiment.data.places
         first, last = canvas.pixels(shown[[0, -1]])
         heading = line.normal / canvas.scale
         shaft = canvas.theme.px(48) * heading / np.hypot(*heading)

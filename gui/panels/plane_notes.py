@@ -62,9 +62,6 @@ class YourLineNote(Note):
 
     def draw(self, frame: Frame) -> None:
         view, experiment, exporting = frame.scene.view, frame.scene.experiment, self.theme.exporting
-        if experiment.data.feature_count == 1:
-            self.hide()
-            return
         line, text = view.your_line, tr("Drag across the plane to draw your line.")
         if line:
             text = _score_of(line, frame) if view.shows("numbers") else tr("Your line")

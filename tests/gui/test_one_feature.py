@@ -52,10 +52,24 @@ def test_every_sweep_and_all_the_algorithms(app, change):
     edit(app, CHANGES[change])
     alone = app.scene
     sweeps = comparing.settings_to_vary(app.experiment)
-    for vary in (*(partial(comparing.sweeping, name=each.name) for each in sweeps), comparing.with_algorithms):
+    for vary in (
+        *(partial(comparing.sweeping, name=each.name) for each in sweeps),
+        comparing.with_algorithms,
+    ):
         edit(app, lambda _, vary=vary: vary(alone))
         app.press("End")
         assert len(set(app.frame.scene.experiments)) > 1
+
+
+def test_a_drawn_line_is_a_threshold_that_can_be_the_start(app):
+    app.pick(data="hours")
+    app.press("Y")
+    app.drag(app.plot, [app.plot.mapping.pixel(*spot) for spot in ((2, 0.5), (4, 0), (6, -0.5))])
+    note = app.stage.boundary.your_line
+    assert "2 of 20 wrong" in note.text.text
+    app.click(note.start)
+    bias, slope = app.experiment.design.in_data_units(app.frame.chosen.weights)
+    assert (-bias / slope, app.count) == (pytest.approx(6, abs=0.05), "2 of 20 wrong")
 
 
 def test_work_with_one_feature_is_saved_and_can_give_way_to_two(app, tmp_path):
