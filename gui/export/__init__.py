@@ -1,1 +1,1 @@
-"""This package exports figures, animations, web pages, tables and scripts."""
+"""Export of pictures, animations, web pages, tables and scripts."""

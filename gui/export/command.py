@@ -1,4 +1,4 @@
-"""The `export` command needs no display."""
+"""The `export` command, which needs no display."""
 
 import sys
 from argparse import Namespace

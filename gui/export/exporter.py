@@ -1,4 +1,4 @@
-"""While the window exports, it stays alive, shows progress and offers to cancel."""
+"""Export from the window, in the background, with progress and an offer to cancel."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
@@ -41,7 +41,7 @@ class Exporter(QObject):
         return self._request is not None
 
     def start(self, request: Request, path: Path | None) -> None:
-        """With no path, the picture goes to the clipboard."""
+        """Start exporting to `path`, or to the clipboard if there is none."""
         from losslab.gui.export import pipeline, texts
 
         if self.busy:
@@ -137,7 +137,7 @@ class Exporter(QObject):
         assert path is not None
 
         def follow(share: float) -> None:
-            """The file takes its place only once the offer to cancel has gone."""
+            """Show progress, and withdraw the offer to cancel before the file takes its place."""
             if share < 1:
                 self._progress(share)
             else:

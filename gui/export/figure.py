@@ -1,4 +1,4 @@
-"""A figure paints frames off screen with the window's own cards, as pixels or as vectors."""
+"""Off-screen painting of frames with the window's own cards, as pixels or as vectors."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,6 +31,8 @@ from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 
 
 class Sheet(NamedTuple):
+    """One picture to paint: a frame, with its caption and any table of updates."""
+
     frame: Frame
     slide: Slide | None
     steps: Sequence[Step] = ()  # for a table, which lists the first of so many `updates`
@@ -43,7 +45,7 @@ def without_verdicts(frame: Frame) -> Frame:
 
 
 class Figure(QWidget, Themed):
-    """Whoever makes one calls `deleteLater` on it.
+    """An off-screen widget that shows one panel or the whole stage. Call `deleteLater` after use.
 
     With a `bare_scale` it is drawn at that scale, with no margin and no status line.
     """
@@ -138,7 +140,7 @@ class Figure(QWidget, Themed):
 
 
 def pdf_writer(size: QPageSize, dots_per_inch: int, title: str) -> tuple[QBuffer, QPdfWriter]:
-    """One of a figure's pixels is one dot."""
+    """Return a buffer and a PDF writer into it, on which a figure's pixel is one dot."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

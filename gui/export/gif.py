@@ -1,4 +1,4 @@
-"""This module encodes a film as a GIF."""
+"""Encoding of an animation as a GIF."""
 
 import zlib
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _FLAT_COLOURS, _UNSEEN = 32, 255
 
 
 class Still(NamedTuple):
-    """A still is a frame of a film, compressed, since sixty large ones would take a gigabyte."""
+    """One frame of an animation, compressed, since sixty large ones would take a gigabyte."""
 
     size: tuple[int, int]
     pixels: bytes
@@ -30,7 +30,7 @@ def _channels(packed: NDArray[np.uint32]) -> NDArray[np.uint8]:
 
 
 def _palette(images: list[Still]) -> NDArray[np.uint8]:
-    """Flat colours get an entry each; the rest are shared out among the smoothed edges."""
+    """Choose the colours: an entry for each flat one, and the rest for the smoothed edges."""
     samples = [np.unique_counts(_packed(images[index])) for index in (0, len(images) // 3, -1)]
     colours, places = np.unique_inverse(np.concatenate([each.values for each in samples]))
     counts = np.bincount(places, np.concatenate([each.counts for each in samples]))
@@ -50,7 +50,7 @@ def _entries(
 
 
 def gif_of(stills: list[Still]) -> Iterator[bytes | None]:
-    """One palette for the whole film keeps still parts still, so that only changes are stored.
+    """Encode the frames with one palette, storing only what changes, as a job.
 
     It is written a frame at a time, since Pillow's `save` holds every frame at once:
     that takes the largest film over 600 MB, and cannot be cancelled.

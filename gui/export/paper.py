@@ -1,4 +1,4 @@
-"""A lesson goes on paper as a question sheet or as its key. Two scenes share a page if they fit.
+"""A lesson on paper, as a question sheet or as its key. Two scenes share a page if they fit.
 
 A scene is a list of bands, each of which goes on the next page if it does not fit on this one.
 Lengths are in the figure's pixels, of which about nine make a millimetre.
@@ -70,7 +70,7 @@ _RULED_LINE = _Band(_RULED, partial(_rule, y=_RULED), spare=True)
 
 
 def _table(rows: list[TextRow], height: int) -> list[_Band]:
-    """The first row is its head."""
+    """Return a band for each row. The first is the head, which repeats on each page."""
     size = min(_SMALL, int(_SMALL * _WIDTH / sum(column_widths(rows, _SMALL))))
     widths, box = column_widths(rows, size), QRectF(0, 0, _WIDTH, height)
 
@@ -119,7 +119,7 @@ def _rows_of(sheet: Sheet, answers: bool) -> list[TextRow]:
     digits, alone, names = _digits(sheet), run.points_per_update == 1, run.weight_names
 
     def blank(answer: str) -> TextCell:
-        """Make it as wide as the widest answer of its column, so that its size tells nothing."""
+        """Make a cell as wide as its column's widest answer, so that its size tells nothing."""
         return cell(answer if answers else "", LIGHT.accent, room_for=answer)
 
     def row(step: Step, weight: int | None) -> TextRow:
@@ -129,10 +129,12 @@ def _rows_of(sheet: Sheet, answers: bool) -> list[TextRow]:
             given += [_vector(step.x, digits), signed(step.ysr[0])]
             asked = [number(value, digits) for value in step.ysr[1:]]
         cells = [*map(cell, given), *map(blank, asked)]
+        if weight:  # the update's first row has said it
+            cells = [cell("", span=len(cells))]
         if weight is None:
             ends = [_vector(step.change, digits), _vector(step.after, digits)]
         else:
-            cells = [*(cell("") if weight else each for each in cells), cell(names[weight])]
+            cells.append(cell(names[weight]))
             ends = [number(float(each[weight]), digits) for each in (step.change, step.after)]
         return TextRow([*cells, *map(blank, ends)])
 
@@ -169,7 +171,7 @@ def _height(bands: list[_Band]) -> float:
 
 
 def _ruled_on(bands: list[_Band], spare: float) -> list[_Band]:
-    """A scene that ends in lines to write on gets more of them, in the spare height."""
+    """Fill the spare height with more lines to write on, if the scene ends in some."""
     if bands[-1] is not _RULED_LINE:
         return bands
     more = min(int(spare // _RULED), _MOST_RULES - _FEWEST_RULES)

@@ -1,4 +1,4 @@
-"""A picture is made in three stages: its frames are computed, then painted, then encoded.
+"""The three stages of making a picture: computing its frames, painting them and encoding.
 
 Only painting needs the window's thread. Nothing touches the disk until all three are done.
 """
@@ -55,7 +55,7 @@ def compute(request: Request, known: Known) -> Iterator[list[Sheet] | None]:
 
 
 def _showing(scene: Scene, panel: str) -> Scene:
-    """A panel that is on the stage stays as it is there, with its neighbour's threshold or turn."""
+    """Put the panel on the stage. If it is there, keep its neighbour's threshold or turn."""
     staged = panel == WHOLE_VIEW or PANELS[panel] in scene.view.panels
     return scene if staged else edits.with_view(scene, stage=(panel,))
 
@@ -111,7 +111,7 @@ def _film(figure: Figure, sheets: list[Sheet]) -> Iterator[list[Still] | None]:
 
 
 def _png_of(image: QImage) -> bytes:
-    """Pillow lets other threads run while it compresses, which Qt does not."""
+    """Encode with Pillow, which lets other threads run while it compresses, unlike Qt."""
     file, size = io.BytesIO(), (image.width(), image.height())
     Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX").save(file, "PNG")
     return file.getvalue()

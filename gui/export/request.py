@@ -1,4 +1,4 @@
-"""A request says what is to be exported, and refuses what cannot be."""
+"""A description of what to export, which refuses what cannot be."""
 
 import os
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ _MOST_UPDATES = 100_000
 
 
 class Part(NamedTuple):
-    """A part is one scene of an export."""
+    """One scene of an export."""
 
     scene: Scene  # as it is to be shown
     slide: Slide | None

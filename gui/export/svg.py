@@ -79,7 +79,7 @@ def _record(figure: QWidget, paint: Painting) -> Element:
 
 
 def _remove_clips(drawing: Element) -> None:
-    """Qt writes a widget's clip without the widget's position, which would hide its text."""
+    """Remove the widgets' clips, which Qt writes without their positions, hiding their text."""
     for definitions in drawing.findall("defs", _PATHS):
         for clip in definitions.findall("clipPath", _PATHS):
             definitions.remove(clip)
@@ -88,7 +88,7 @@ def _remove_clips(drawing: Element) -> None:
 
 
 def _hold_width(text: Element) -> None:
-    """In a viewer without our font, a wider one would run into the text beside it."""
+    """Fix the text's width, so that a viewer's wider font cannot run into its neighbour."""
     face = metrics(
         round(float(text.attrib["font-size"])),
         bold=int(text.attrib["font-weight"]) >= _BOLD_WEIGHT,

@@ -1,4 +1,4 @@
-"""Tables, scripts and lessons need no painting. They are made in chunks, which `saving` writes."""
+"""Exports that need no painting: tables, scripts and lessons, made and written in chunks."""
 
 import os
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
@@ -65,7 +65,7 @@ def worked(experiment: Experiment, span: range, known: Known) -> Generator[None,
 
 
 def _history(scene: Scene, known: Known) -> Iterator[Chunk]:
-    """The runs are trained one by one, so that only one is held at a time."""
+    """Yield the history's CSV, training the runs one by one so that only one is held at a time."""
     count = len(scene.experiments)
     for position, experiment in enumerate(scene.experiments):
         start, middle, end = ((position + part) / count for part in (0, 0.5, 1))
