@@ -23,9 +23,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from losslab.core.files import lesson_file
 from losslab.core.runs.run import Cursor
-from losslab.core.scenes.edits import with_view
+from losslab.core.scenes import staging
+from losslab.core.scenes.edits import with_model, with_view
 from losslab.core.scenes.lesson import BUILT_IN_LESSONS, Document
-from losslab.core.scenes.panels import PANELS
 from losslab.core.scenes.scene import Caption, scene_of
 from losslab.core.usercode.source import ClassName, Source
 from losslab.core.usercode.user_cost import UserCost
@@ -310,8 +310,9 @@ def test_every_panel_fits_a_phone_and_stands_on_a_laptop_as_in_the_window(
     visit, tmp_path, language
 ):
     plain, coded = replace(scenes()[0], cursor=Cursor(1000)), scenes()[3]
-    alone = (with_view(plain, stage=(name,)) for name in PANELS)
-    every = (plain, coded, *alone)
+    alone = (with_view(plain, stage=(name,)) for name in (*staging.offered(plain), "scores"))
+    network = with_view(with_model(plain, 2), stage=("hidden", "neuron"))
+    every = (plain, coded, network, *alone)
     path = export(tmp_path, Document(every), "--lang", language)
     phone = visit(path, PHONE)
     assert phone.locator("html").get_attribute("lang") == language.replace("_", "-")
