@@ -87,4 +87,4 @@ def test_one_column_of_a_wider_table_can_be_chosen(train):
     slope, bias = np.polyfit(table[:, 1], 2 * table[:, 4] - 1, 1)
     assert outcome.each("weights") == [pytest.approx([bias, slope])]
     assert outcome.each("test_accuracy") == [1.0]
-    assert "The feature is “mass”" in outcome.err
+    assert "predicted from “mass”;" in outcome.err

@@ -66,21 +66,11 @@ def with_fresh_held(data: Dataset) -> Dataset:
 
 
 def with_table_held(data: Dataset, table: Dataset) -> Dataset:
-    """Hold out a second table. Its classes, and columns that are swapped, are matched by name."""
-    names = [name for name, size in zip(table.class_names, table.class_sizes, strict=True) if size]
-    if strangers := [name for name in names if name not in data.class_names]:
-        raise InputError(
-            Message(
-                "The held-out table has a class {name}, and the training points have only {known}.",
-                name=strangers[0],
-                known=data.class_names,
-            )
-        )
-    label_of = dict(zip(data.class_names, data.class_labels, strict=True))
-    labels = np.array([label_of.get(name, np.nan) for name in table.class_names])[table.classes]
-    swapped = table.axis_names[::-1] == data.axis_names != table.axis_names
-    points = table.points[:, ::-1] if swapped else table.points
-    return replace(with_none_held(data), held_out=HeldOut(points, labels, name=table.name))
+    """Hold out a second table, which has been read under the data's own names."""
+    if (table.axis_names, table.class_names) != (data.axis_names, data.class_names):
+        raise InputError(Message("The data changed while the table was read: choose it again."))
+    held = HeldOut(table.points, table.labels, name=table.name)
+    return replace(with_none_held(data), held_out=held)
 
 
 def held_like(earlier: Dataset, data: Dataset, seed: int) -> Dataset:

@@ -171,7 +171,10 @@ def signed(label: float) -> str:
 
 
 def vector(parts: Iterable[str]) -> str:
-    return "(" + ("; " if _decimal_comma() else ", ").join(parts) + ")"
+    """Join the parts in brackets. A lone one needs none."""
+    figures = list(parts)
+    text = ("; " if _decimal_comma() else ", ").join(figures)
+    return text if len(figures) == 1 else f"({text})"
 
 
 def parse_number(text: str) -> float:

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from ..data.dataset import MAX_CLASSES
@@ -111,12 +110,6 @@ def find_class(table: Table, label: int, name: str) -> int:
     return found[0]
 
 
-def same_class_twice(count: int) -> InputError:
-    if count == 2:
-        return InputError(Message("Choose two different classes."))
-    return InputError(Message("Choose {count} different classes.", count=count))
-
-
 def classes_called(classes: Sequence[str], name: str) -> list[int]:
     found = matches(classes, name)
     if not found and is_number(name):
@@ -212,27 +205,21 @@ def _no_such_column(table: Table, name: str) -> InputError:
 
 
 def named_features(table: Table, text: str) -> tuple[int, ...]:
-    if "," not in text or matches(table.column_names, text):
-        return (named_column(table, text),)
-    misuse = Message("Name one column, or two with a comma between them, as in --columns 1,2.")
-    return _pair(text, lambda name: named_column(table, name), misuse)
+    names = _names(text, table.column_names)
+    if len(names) > 2:
+        raise InputError(
+            Message("Name one column, or two with a comma between them, as in --columns 1,2.")
+        )
+    return tuple(named_column(table, name) for name in names)
 
 
 def _named_classes(table: Table, label: int, text: str) -> tuple[int, ...]:
-    misuse = Message("Name two classes or more with commas between them, as in --classes=no,yes.")
-    refusal = InputError(misuse)
-    try:
-        found = tuple(find_class(table, label, name) for name in _names(text, table.classes(label)))
-        if len(set(found)) == len(found) > 1:
-            return found
-        if len(found) > 1:
-            refusal = same_class_twice(len(found))
-    except InputError as error:
-        refusal = error if "," in text else refusal
-    # Two numbers may be written with decimal commas.
-    with suppress(InputError):
-        return _pair(text, lambda name: find_class(table, label, name), misuse)
-    raise refusal
+    names = _names(text, table.classes(label))
+    if len(names) < 2:
+        raise InputError(
+            Message("Name two classes or more with commas between them, as in --classes=no,yes.")
+        )
+    return tuple(find_class(table, label, name) for name in names)
 
 
 def _names(text: str, known: Sequence[str]) -> list[str]:
@@ -263,15 +250,3 @@ def _holds_classes(table: Table, label: int, text: str | None) -> bool:
     except InputError:
         return False
     return True
-
-
-def _pair(text: str, find: Callable[[str], int], misuse: Message) -> tuple[int, int]:
-    """Find both halves of "A,B". Names may hold commas too, so each comma is tried."""
-    commas = [place for place, character in enumerate(text) if character == ","]
-    for place in commas:
-        try:
-            return find(text[:place]), find(text[place + 1 :])
-        except InputError:
-            if len(commas) == 1:
-                raise
-    raise InputError(misuse)

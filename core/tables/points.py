@@ -1,5 +1,6 @@
 """Making a data set from a table and a choice, with a notice for everything left out."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from ..i18n.language import InputError, Message
 from ..scenes.lesson import MAX_TEXT
 from ..support.arrays import Floats, Indices, Mask
 from .cells import is_word, listed, quoted, shown
-from .choice import Choice, check_columns, find_class, same_class_twice
+from .choice import Choice, check_columns, find_class
 from .columns import NO_CLASS
 from .roles import is_identifier, looks_like_labels
 from .splitting import SPACES
@@ -37,7 +38,7 @@ def chosen_rows(table: Table, choice: Choice) -> Rows:
         if name is not None
     }
     if len(set(named.values())) < len(named):
-        raise same_class_twice(len(named))
+        raise InputError(Message("Choose each class only once."))
 
     class_of_row = table.columns[choice.label].class_of_row()
     positions = np.full(len(class_of_row), NO_CLASS)
@@ -66,13 +67,9 @@ def to_dataset(table: Table, choice: Choice) -> tuple[Dataset, list[Message]]:
     names = tuple(known[find_class(table, choice.label, name or "")] for name in choice.classes)
     for position, name in enumerate(names):
         if not (classes == position).any():
-            lacking = Message("No row of class “{name}” has its numbers.", name=quoted(name))
-            if len(names) == 2:
-                lacking = Message(
-                    "Two classes are needed, but no row of class “{name}” has its numbers.",
-                    name=quoted(name),
-                )
-            raise InputError(lacking)
+            raise InputError(
+                Message("No row of class “{name}” has its numbers.", name=quoted(name))
+            )
     axes = tuple(table.column_names[index] for index in choice.features)
     labels = labels_for(classes, len(names))
     data = Dataset(
@@ -166,26 +163,14 @@ def _choice_notices(table: Table, choice: Choice) -> list[Message]:
         else looks_like_labels(table, index)
         for index in unused
     ):
-        notices.append(_columns_used(table, choice))
-    return notices
-
-
-def _columns_used(table: Table, choice: Choice) -> Message:
-    label, *features = (quoted(table.column_names[i]) for i in (choice.label, *choice.features))
-    if len(features) == 1:
-        return Message(
-            "The feature is “{feature}”, and the label is “{label}”; "
-            "other columns could be chosen.",
-            feature=features[0],
-            label=label,
+        notices.append(
+            Message(
+                "The label is “{label}”, predicted from {features}; other columns could be chosen.",
+                label=quoted(table.column_names[choice.label]),
+                features=[f"“{quoted(table.column_names[index])}”" for index in choice.features],
+            )
         )
-    return Message(
-        "The features are “{first}” and “{second}”, and the label is “{label}”; "
-        "other columns could be chosen.",
-        first=features[0],
-        second=features[1],
-        label=label,
-    )
+    return notices
 
 
 def _skip_notices(table: Table, choice: Choice, skipped: Mask, totals: list[int]) -> list[Message]:
@@ -213,31 +198,18 @@ def _skip_notices(table: Table, choice: Choice, skipped: Mask, totals: list[int]
         else:
             missing.append(line)
 
-    notices = []
-    if layout.counts_line is not None:
-        line = str(layout.counts_line)
-        notices.append(Message("Line {line} was skipped as the table’s size.", line=line))
-    if missing:
-        notices.append(
-            Message("Lines skipped for a missing value: {lines}.", lines=_lines(missing))
-        )
-    if unreadable:
-        notices.append(
-            Message(
-                "Lines skipped for text such as “{text}” in place of a number: {lines}.",
-                text=quoted(example),
-                lines=_lines(unreadable),
-            )
-        )
-    if summing:
-        notices.append(Message("Lines skipped as sums or averages: {lines}.", lines=summing))
-    if misshapen:
-        notices.append(
-            Message(
-                "Lines skipped for too many or too few cells: {lines}.", lines=_lines(misshapen)
-            )
-        )
-    return notices
+    notices = [
+        Message("Line {line} was skipped as the table’s size.", line=str(layout.counts_line)),
+        Message("Lines skipped for a missing value: {lines}.", lines=_lines(missing)),
+        Message(
+            "Lines skipped for text such as “{text}” in place of a number: {lines}.",
+            text=quoted(example),
+            lines=_lines(unreadable),
+        ),
+        Message("Lines skipped as sums or averages: {lines}.", lines=summing),
+        Message("Lines skipped for too many or too few cells: {lines}.", lines=_lines(misshapen)),
+    ]
+    return list(compress(notices, (layout.counts_line, missing, unreadable, summing, misshapen)))
 
 
 def _lines(lines: list[str]) -> list[str] | Message:

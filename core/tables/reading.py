@@ -8,6 +8,7 @@ from math import inf
 from pathlib import Path
 
 from ..i18n.language import InputError, Message, tr
+from ..plumbing.atomic import reason
 from ..plumbing.child import ChildEnded, Result, in_child
 from ..plumbing.decoding import UNICODE, encoding_of
 from ..runs.run import finish
@@ -167,16 +168,8 @@ def _content(path: Path) -> bytes:
         raise
     except (FileNotFoundError, NotADirectoryError, ValueError) as error:
         raise InputError(Message("There is no file “{name}”.", name=str(path))) from error
-    except PermissionError as error:
-        message = Message(
-            "“{name}” cannot be read: permission is denied, or another program has it open.",
-            name=str(path),
-        )
-        raise InputError(message) from error
     except OSError as error:
-        message = Message(
-            "“{name}” cannot be read: {reason}.", name=str(path), reason=error.strerror
-        )
+        message = Message("Could not open {name}: {reason}.", name=path.name, reason=reason(error))
         raise InputError(message) from error
 
 

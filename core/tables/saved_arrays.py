@@ -18,9 +18,7 @@ from .grid import MAX_BYTES, Grid, check_size, collect, invalid, too_many_bytes,
 from .reshaping import TRANSPOSED
 
 Arrays = dict[str, NDArray[Any]]
-Part = dict[
-    str, str
-]  # the names of a set's arrays, each under what is left without “train” or “test”
+Part = dict[str, str]  # a set's arrays, each under its name without a word such as “train”
 
 _PART_WORDS = [
     re.compile(rf"_?({words})(_?set)?_?", re.IGNORECASE)
@@ -45,20 +43,24 @@ def array_grid(content: bytes) -> Grid:
     if not arrays:
         raise InputError(Message("The file holds no array of one or two dimensions."))
     training, *spare = (_part_named(arrays, word) for word in _PART_WORDS)
-    if not any(arrays[name].ndim == 2 for name in training.values()):
+    matrices = {name for name, array in arrays.items() if array.ndim == 2}
+    # Vectors such as train_loss are not the points, unless there is no matrix.
+    if matrices.isdisjoint(training.values()) and (matrices or len(training) < 2):
         training = _all_but_twins(arrays, spare)
-    chosen, notices = _points_and_labels(arrays, training)
-    used = [training[key] for key in chosen]
-    held_from = None
+    grid, used = _part_grid(arrays, training)
     for part in spare:
-        if held := _like(chosen, arrays, part):
-            held_from = len(next(iter(chosen.values()))) + 1
-            chosen = {key: np.concatenate([chosen[key], held[key]]) for key in chosen}
-            used += [name for key, name in part.items() if key.lower() in map(str.lower, held)]
+        names = {key.lower(): name for key, name in part.items()}
+        twins = {key: names.get(key.lower(), "") for key in used}
+        if all(twins.values()) and (both := _stacked(grid, _part_grid(arrays, twins)[0])):
+            grid, arrays = (
+                both,
+                {name: arrays[name] for name in arrays if name not in twins.values()},
+            )
             break
-    if others := [name for name in arrays if name not in used]:
-        notices.append(Message("Other arrays left out: {names}.", names=listed(others)))
-    return replace(_side_by_side(chosen), notices=tuple(notices), held_from=held_from)
+    if others := [name for name in arrays if name not in used.values()]:
+        notice = Message("Other arrays left out: {names}.", names=listed(others))
+        return replace(grid, notices=(*grid.notices, notice))
+    return grid
 
 
 def _numpy_arrays(content: bytes) -> Arrays:
@@ -125,36 +127,30 @@ def _all_but_twins(arrays: Arrays, spare: list[Part]) -> Part:
     return next(whole, {name: name for name in arrays if name not in twins})
 
 
-def _like(training: Arrays, arrays: Arrays, part: Part) -> Arrays:
-    """Return the part's counterpart of each training array, or nothing if any is missing."""
-    names = {key.lower(): name for key, name in part.items()}
-    if not all(key.lower() in names for key in training):
-        return {}
-    found = {}
-    for key, trained in training.items():
-        array = arrays[names[key.lower()]]
-        fitting = [each for each in (array, array.T) if each.shape[1:] == trained.shape[1:]]
-        if trained.size == len(trained) and array.size in array.shape:
-            fitting = [array.reshape(-1, *trained.shape[1:])]
-        if not fitting or array.dtype.names != trained.dtype.names:
-            return {}
-        found[key] = fitting[0]
-    return found if len(set(map(len, found.values()))) == 1 else {}
+def _stacked(training: Grid, test: Grid) -> Grid | None:
+    """Return the test set's rows below the training set's, if they have the same columns."""
+    start, last = int(training.has_names), max(training.lines, default=0)
+    if training.rows[:start] != test.rows[:start] or training.widths[:1] != test.widths[:1]:
+        return None
+    return replace(
+        training,
+        rows=training.rows + test.rows[start:],
+        lines=training.lines + [last + line for line in test.lines[start:]],
+        widths=training.widths + test.widths[start:],
+        held_from=last + 1,
+    )
 
 
-def _points_and_labels(arrays: Arrays, part: Part) -> tuple[Arrays, list[Message]]:
-    """Return the part's X and y, or else its largest array and those that go with it."""
+def _part_grid(arrays: Arrays, part: Part) -> tuple[Grid, Part]:
+    """Return the part's X and y, or its largest array and those as long, and which were used."""
     pair = _x_and_y(arrays, part)
     chosen = {key: arrays[part[key]] for key in pair or part}
     points = chosen[pair[0]] if pair else max(chosen.values(), key=np.size)
     others = [array for array in chosen.values() if array is not points]
-    notices = []
     # Texts on neural networks give each point a column.
-    if points.ndim == 2 and [_has_labels(others, size) for size in points.shape] == [False, True]:
-        chosen, notices = {key: array.T for key, array in chosen.items()}, [TRANSPOSED]
-    chosen = {
-        key: each.ravel() if each.size in each.shape else each for key, each in chosen.items()
-    }
+    across = [_has_labels(others, size) for size in points.shape] == [False, True]
+    for key, array in chosen.items():
+        chosen[key] = array.ravel() if array.size in array.shape else array.T if across else array
     if pair and len(chosen[pair[0]]) != len(chosen[pair[1]]):
         message = Message(
             "“{points}” has {rows} rows, but “{labels}” has {count} labels.",
@@ -164,7 +160,9 @@ def _points_and_labels(arrays: Arrays, part: Part) -> tuple[Arrays, list[Message
             count=len(chosen[pair[1]]),
         )
         raise InputError(message)
-    return chosen if pair else _of_one_length(chosen), notices
+    chosen = chosen if pair else _of_one_length(chosen)
+    grid = replace(_side_by_side(chosen), notices=(TRANSPOSED,) if across else ())
+    return grid, {key: part[key] for key in chosen}
 
 
 def _x_and_y(arrays: Arrays, part: Part) -> tuple[str, ...]:

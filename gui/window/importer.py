@@ -60,13 +60,8 @@ class Importer:
         intents: Intents,
         folder: Callable[[], Path],
     ) -> None:
-        self._window, self._background, self._player, self._intents = (
-            window,
-            background,
-            player,
-            intents,
-        )
-        self._folder = folder
+        self._window, self._background, self._player = window, background, player
+        self._intents, self._folder = intents, folder
         self._drawing: tuple[_Draw, Task] | None = None
         self._holding: Task | None = None
 

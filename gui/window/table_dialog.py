@@ -255,16 +255,11 @@ class TableDialog(Dialog):
                 self._titled[self.decimal].show()
         self._say(" ".join(lines), colours.ink if self._outcome else colours.alarm)
         for column in range(self.preview.columnCount()):
-            tint = (
-                colours.classes[0]
-                if column == label
-                else colours.classes[1]
-                if column in features
-                else colours.card
-            )
+            used = column in (label, *features)
+            tint = mixed(colours.card, colours.classes[column != label], 0.16 if used else 0)
             for row in range(self.preview.rowCount()):
                 if item := self.preview.item(row, column):
-                    item.setBackground(QColor(mixed(colours.card, tint, 0.16)))
+                    item.setBackground(QColor(tint))
 
     def done(self, result: int) -> None:
         cancel(self._reading)

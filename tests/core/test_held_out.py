@@ -110,13 +110,12 @@ def test_fresh_points_leave_the_training_points_alone():
     assert not np.isin(fresh.held_out.points, data.points).any()
 
 
-def test_a_second_table_is_matched_by_the_names_of_its_classes_and_columns():
+def test_a_second_table_that_was_read_for_other_data_is_refused():
     data = Dataset("", [[0, 0], [1, 1]], [-1, 1], ("age", "mass"), ("cat", "dog"))
-    table = Dataset("", [[5, 6], [7, 8]], [-1, 1], ("mass", "age"), ("dog", "cat"))
-    held = with_table_held(data, table).held_out
-    assert (held.points.tolist(), held.labels.tolist()) == ([[6, 5], [8, 7]], [1, -1])
-    with pytest.raises(InputError, match="has a class bird"):
-        with_table_held(data, replace(table, class_names=("cat", "bird")))
+    table = replace(data, points=[[5, 6], [7, 8]])
+    assert with_table_held(data, table).held_out.points.tolist() == [[5, 6], [7, 8]]
+    with pytest.raises(InputError, match="The data changed"):
+        with_table_held(data, replace(table, class_names=("dog", "cat")))
 
 
 def test_a_rising_held_out_cost_is_named_and_both_fixes_lower_it():

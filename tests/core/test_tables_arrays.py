@@ -170,13 +170,19 @@ def test_training_arrays_are_trained_on_and_their_twins_held_out(names, held_cou
     [
         ({"X_test": X}, 0, "X_test"),
         ({"X_val": X, "y_val": Y, "X_test": X[:3], "y_test": Y[:3]}, 3, "X_val, y_val"),
-        ({"training_loss": np.arange(50.0)}, 0, "training_loss"),
+        ({"train_loss": Y, "train_time": Y}, 0, "train_loss, train_time"),
     ],
 )
 def test_arrays_that_are_not_used_are_named(others, held_count, left_out):
     data, notices = load_arrays(saved(np.savez, **others, X=X, y=Y))
     assert_clean(data)
     assert (data.held_count, notices[0]) == (held_count, f"Other arrays left out: {left_out}.")
+
+
+def test_vectors_of_one_feature_are_split_by_their_names_too():
+    arrays = {"x_test": X[:3, 0], "y_test": Y[:3], "x_train": X[:, 0], "y_train": Y}
+    data, _ = load_arrays(saved(savemat, arrays))
+    assert (data.points.tolist(), data.held_count) == (X[:, :1].tolist(), 3)
 
 
 def test_a_pickle_is_never_run(tmp_path):

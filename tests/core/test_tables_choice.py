@@ -43,7 +43,7 @@ def test_what_the_preview_shows():
     assert table.preview(1) == [["1", "Ana", "61,5", "1,62", "34", "não", "são"]]
     assert guess_choice(table) == Choice((2, 3), 6, ("doente", "são"))
     _, notices = to_dataset(table, guess_choice(table))
-    assert "“peso, kg” and “altura”, and the label is “diagnóstico”" in str(notices[0])
+    assert "is “diagnóstico”, predicted from “peso, kg”, “altura”" in str(notices[0])
 
 
 @pytest.mark.parametrize("file", ["collinear", "constant_column", "incomes", "vertical", "xor"])
@@ -142,7 +142,7 @@ def test_named_choices(flags, choice):
     ("flags", "cause"),
     [
         ((None, None, "são,doente,salvo"), "no class “salvo”"),
-        ((None, None, "são,doente,são"), "Choose 3 different classes"),
+        ((None, None, "são,doente,são"), "each class only once"),
         (("3,4,5", None, None), "Name one column, or two"),
         (("3,8", None, None), "no column “8”"),
         (("3,3", None, None), "different columns"),
@@ -151,7 +151,7 @@ def test_named_choices(flags, choice):
         ((None, "cor", None), "no column “cor”: choose from Nº, nome"),
         ((None, None, "são"), "Name two classes"),
         ((None, None, "são,salvo"), "no class “salvo”: choose from doente, são"),
-        ((None, None, "são,SÃO"), "two different classes"),
+        ((None, None, "são,SÃO"), "each class only once"),
     ],
 )
 def test_bad_flags(flags, cause):
@@ -168,7 +168,7 @@ def test_measurements_are_not_taken_for_labels():
 
 def test_a_class_with_no_whole_row():
     table = table_of("a,b,c / 1,2,x / 2,3,x / 3,,y")
-    with pytest.raises(InputError, match="no row of class “y”"):
+    with pytest.raises(InputError, match="No row of class “y”"):
         to_dataset(table, guess_choice(table))
 
 
@@ -209,7 +209,6 @@ def labelled(*labels):
         ("b a", "all", "a b"),
         ("a b c d", "d,A, b", "d a b"),
         ("0 1 2", "2,1,0", "2 1 0"),
-        ("0 1 2", "1,0,2,0", "1 2"),
         ("1 1,5 2 5", "1,5,2", "1,5 2"),
         ("x,y x z", "z,x,y,x", "z x,y x"),
         ("all none some", "all,none", "all none"),

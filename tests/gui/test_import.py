@@ -124,7 +124,7 @@ def test_the_chooser_refuses_a_bad_choice_and_follows_a_good_one(app):
     assert [dialog.classes[0].itemText(row) for row in range(3)] == ["fern", "moss", "vine"]
     app.choose(dialog.classes[0], "moss")
     app.choose(dialog.classes[1], "moss")
-    assert dialog.summary.text() == "Choose two different classes."
+    assert dialog.summary.text() == "Choose each class only once."
     assert not dialog.use_button.isEnabled()
     app.choose(dialog.classes[1], "fern")
     app.choose(dialog.across, 1)
