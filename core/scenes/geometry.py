@@ -14,7 +14,6 @@ from ..support.arrays import Floats
 from .trace import Trace
 
 _CURVE_GRID = 64
-_ONE_FEATURE_GRID = 256
 
 
 class Bounds(NamedTuple):
@@ -78,19 +77,24 @@ class Field:
         return 1.0 if positive.all() else None if positive.any() else -1.0
 
 
-@lru_cache(maxsize=16)
-def _grid(design: Design, bounds: Bounds) -> tuple[Floats, Floats, Floats]:
+@lru_cache(maxsize=12)
+def _grid(design: Design, bounds: Bounds, size: int = _CURVE_GRID) -> tuple[Floats, Floats, Floats]:
     """Return a grid's coordinates, and the row x of each of its spots."""
     across = up = 2  # interpolating between four corners is exact for a straight boundary
     if design.curved:
-        across, up = (_CURVE_GRID,) * 2 if len(design.centre) == 2 else (_ONE_FEATURE_GRID, 2)
+        across, up = (size, size) if len(design.centre) == 2 else (4 * size, 2)
     x, y = np.meshgrid(np.linspace(*bounds[:2], across), np.linspace(*bounds[2:], up))
     return x, y, design.rows(np.column_stack([x.ravel(), y.ravel()]))
 
 
 def score_field(design: Design, w: Floats, bounds: Bounds) -> Field:
     x, y, rows = _grid(design, bounds)
-    return Field(x, y, design.model.scores(rows, w))
+    scores = design.model.scores(rows, w)
+    if not design.model.linear and scores.any() and not scores.all():
+        # Where ReLUs hold the score at exactly 0, the boundary follows the grid's own steps.
+        x, y, rows = _grid(design, bounds, 5 * _CURVE_GRID)
+        scores = design.model.scores(rows, w)
+    return Field(x, y, scores)
 
 
 def field_of(trace: Trace, bounds: Bounds) -> Field:

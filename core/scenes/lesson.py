@@ -14,6 +14,7 @@ SUFFIX = ".losslab"
 BUILT_IN_LESSONS = {
     "lesson": Message("Lesson 1: one recipe, four costs"),
     "lesson-2": Message("Lesson 2: how fast, and will it hold?"),
+    "lesson-3": Message("Lesson 3: beyond one line"),
 }
 MAX_SCENES = 500
 MAX_TEXT = 2000

@@ -33,7 +33,7 @@ from losslab.gui.widgets.theme import faded, mixed
 # Fixed epochs, so that a trail line stays where it is and only fades.
 _TRAIL_EPOCHS = np.array(sorted({int(each) for each in np.expm1(np.arange(0, 12, 0.24))}))
 _PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
-_FEW_UNITS = 3  # more are named in the legend alone
+_FEW_UNITS = 4  # more are named in the legend alone
 
 
 class BoundaryPicture:
@@ -96,10 +96,8 @@ class BoundaryPicture:
 
     def _unit_output(self, trace: Trace, unit: int) -> None:
         """Shade the plane from the least output of a hidden unit to its greatest."""
-        field, shades = (
-            geometry.unit_field(trace, unit, self.canvas.bounds),
-            unit_shades(self.theme, unit),
-        )
+        field = geometry.unit_field(trace, unit, self.canvas.bounds)
+        shades = unit_shades(self.theme, unit)
         limits = ACTIVATIONS[trace.experiment.activation].function(np.array([-np.inf, np.inf]))
         low, high = np.where(np.isfinite(limits), limits, (field.values.min(), field.values.max()))
         levels = np.linspace(low, high if high > low else low + 1, len(shades) + 1)[1:-1]
@@ -108,15 +106,16 @@ class BoundaryPicture:
                 self.canvas.fill(field.region(*band), shade)
 
     def _unit_strokes(self, trace: Trace) -> list[Stroke]:
-        strokes, theme = [], self.theme
-        for unit, lines in enumerate(geometry.unit_lines(trace, self.canvas.bounds)):
+        """Return each hidden unit's line. Many are faint, so that the boundary stands out."""
+        strokes, theme, units = [], self.theme, geometry.unit_lines(trace, self.canvas.bounds)
+        few = self.unit is None and len(units) <= _FEW_UNITS
+        for unit, lines in enumerate(units):
             colour, picked = theme.unit_colour(unit), unit == self.unit
-            few = self.unit is None and (trace.experiment.hidden or 0) <= _FEW_UNITS
             named = lines and (picked or few) and not self.small
             strokes.append(
                 Stroke(
                     lines,
-                    colour if picked or self.unit is None else faded(colour, 0.3),
+                    colour if picked or few else faded(colour, 0.45),
                     1.2 * theme.line if picked else 0.7 * theme.line,
                     not picked,
                     subscripted("h", unit + 1) if named else "",
@@ -203,7 +202,8 @@ class BoundaryPicture:
             lines = (
                 field.lines() if trace is lead and not self.one_feature else self._lines_of(trace)
             )
-            width = theme.bold_line if trace is lead and not self.small else theme.line * 1.2
+            bold = trace is lead and (trace.experiment.hidden or not self.small)
+            width = theme.bold_line if bold else theme.line * 1.2
             name = self.frame.name_of(trace) if named else ""
             strokes.append(Stroke(lines, theme.line_colour(trace.colour), width, False, name))
         if lead.threshold:

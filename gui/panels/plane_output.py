@@ -35,7 +35,10 @@ def output_curve(trace: Trace, w: Floats, bounds: Bounds) -> Floats:
         return np.column_stack([x, trace.call(rows)])
     with np.errstate(all="ignore"):
         heights = output_function(cost).apply(design.scores(w, rows))
-    return np.column_stack([x, 2 * heights - 1 if _aims_at_zero_and_one(cost) else heights])
+    curve = np.column_stack([x, 2 * heights - 1 if _aims_at_zero_and_one(cost) else heights])
+    # Cut to the stretch in view, along which its name is written.
+    seen = np.flatnonzero((bounds.bottom <= curve[:, 1]) & (curve[:, 1] <= bounds.top))
+    return curve[max(0, seen[0] - 1) : seen[-1] + 2] if len(seen) else curve
 
 
 def label_ticks(scene: Scene) -> Ticks:

@@ -15,12 +15,13 @@ from losslab.core.scenes.panels import PENALTY
 from .support import frame_of, with_ones
 
 SCENES, SECOND = built_in_lesson().scenes, built_in_lesson("lesson-2").scenes
+THIRD = built_in_lesson("lesson-3").scenes
 FOUR = ["widrow-hoff", "perceptron", "hinge", "logistic"]
 
 
 @cache
 def answer(title):
-    (scene,) = (scene for scene in SCENES + SECOND if scene.captions["en"].title == title)
+    (scene,) = (scene for scene in SCENES + SECOND + THIRD if scene.captions["en"].title == title)
     return frame_of(at_mark(scene))
 
 
@@ -38,8 +39,8 @@ def right_from(trace):
 
 
 def test_every_scene_is_written_in_both_languages():
-    assert (len(SCENES), len(SECOND)) == (16, 16)
-    for scene in SCENES + SECOND:
+    assert (len(SCENES), len(SECOND), len(THIRD)) == (16, 16, 12)
+    for scene in SCENES + SECOND + THIRD:
         assert scene.captions.keys() == {"en", "pt_BR"}
         assert all(text for caption in scene.captions.values() for text in vars(caption).values())
 
@@ -234,3 +235,60 @@ def test_the_middle_species_is_masked_and_rescued():
     masked = answer("Three species").chosen
     assert (masked.mistakes, 50 - masked.confusion().counts[1, 1]) == (34, 24)
     assert [trace.mistakes for trace in answer("The swap").traces] == [34, 8, 6]
+
+
+def threshold(trace):
+    bias, slope = trace.experiment.design.in_data_units(trace.weights)
+    return round(-bias / slope, 2)
+
+
+def test_the_s_curve_gives_the_chance_of_a_pass():
+    frame = answer("Between no and yes")
+    trace, hours = frame.chosen, frame.scene.view.probe[0]
+    bias, slope = trace.experiment.design.in_data_units(trace.weights)
+    assert (hours, threshold(trace)) == (6, 5.21)
+    assert round((1 + np.tanh(bias + slope * hours)) / 2, 2) == 0.81
+
+
+def test_an_easy_pass_drags_only_adalines_threshold():
+    adaline, logistic = answer("An easy pass").traces
+    assert [adaline.run.mistakes[0], adaline.mistakes, logistic.mistakes] == [2, 4, 2]
+    assert (threshold(adaline), threshold(logistic)) == (6.65, 5.21)
+
+
+def test_two_units_split_xor_from_epoch_62():
+    trace = answer("Two lines").chosen
+    assert trace.cursor.epoch == right_from(trace) == 62
+    assert answer("The hidden space").chosen.mistakes == 0
+
+
+def test_backpropagation_by_hand():
+    trace = answer("Backpropagation by hand").chosen
+    assert (trace.update.scores.tolist(), trace.update.errors.tolist()) == ([1], [-2])
+    assert trace.weights == pytest.approx([-0.1, 0.8, -1.1, -0.1, 0.9, 0.9, -0.9, 1.1, 1.1])
+
+
+def test_equal_starts_stay_equal():
+    zero, twins = answer("Why not zero?").traces
+    assert not zero.run.weights.any()
+    assert twins.weights[3:6] == pytest.approx(twins.weights[6:])
+
+
+@pytest.mark.parametrize(
+    ("title", "wrong"),
+    [
+        ("The activation", [48, 0]),
+        ("Why not zero?", [50, 25]),
+        ("The start", [25, 0, 0, 0, 0, 25, 0, 0, 0, 0, 25, 25]),
+        ("Around a circle", [31, 16, 0]),
+        ("Still one recipe", [0, 0, 0, 50]),
+        ("A layer left to chance", [12, 12, 1, 0]),
+    ],
+)
+def test_the_networks_mistakes(title, wrong):
+    assert [trace.mistakes for trace in answer(title).traces] == wrong
+
+
+def test_a_network_overfits_and_l2_helps():
+    runs = answer("Too much").traces
+    assert [(trace.mistakes, trace.held_mistakes) for trace in runs] == [(0, 130), (2, 107)]
