@@ -116,7 +116,7 @@ class BoundaryPicture:
                 Stroke(
                     lines,
                     colour if picked or few else faded(colour, 0.45),
-                    1.2 * theme.line if picked else 0.7 * theme.line,
+                    1.2 * theme.line if picked else max(theme.hairline, 0.7 * theme.line),
                     not picked,
                     subscripted("h", unit + 1) if named else "",
                 )

@@ -155,14 +155,14 @@ def tour(launch, size, language):
     """Each scene at its answer: English in the light theme, and Portuguese in the dark one."""
     if (size, language) not in _tours:
         sights = {}
-        for lesson, first in (("lesson", 0), ("lesson-2", 100)):
+        for lesson, first in (("lesson", 0), ("lesson-2", 100), ("lesson-3", 200)):
             app = presenting(launch, lesson, size, language)
             if language == "pt_BR" and not app.window.theme.dark:
                 app.press("Ctrl+D")
             sights |= {first + number: look_at(app) for number in answers(app)}
             app.close()
         _tours[size, language] = sights
-    assert list(_tours[size, language]) == [*range(1, 17), *range(101, 117)]
+    assert list(_tours[size, language]) == [*range(1, 17), *range(101, 117), *range(201, 213)]
     return _tours[size, language]
 
 

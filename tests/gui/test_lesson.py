@@ -4,7 +4,9 @@ import hashlib
 import re
 
 import numpy as np
+import pytest
 
+from losslab.core.scenes.lesson import Beat
 from losslab.core.scenes.panels import TURNING
 
 from .driver import pixels
@@ -59,6 +61,20 @@ SECOND_FIGURES = {
     14: ["1 of 20 wrong", "seed 0 to 11"],
     15: ["D = 0", "D = 0.1", "cost 0.2608"],
     16: ["470", "20", "10", "100%", "60%"],
+}
+THIRD_FIGURES = {
+    1: ["x = 5.21", "x = 6   s = 0.728   → pass   P(pass) = 81%"],
+    2: ["x = 6.65", "x = 5.21", "4 of 21 wrong"],
+    3: ["Epoch 62", "0 of 100 wrong"],
+    4: ["Hidden space", "0 of 100 wrong"],
+    5: ["48 wrong", "0 wrong"],
+    6: ["−2", "2", "0 of 4 wrong"],
+    7: ["50 wrong", "25 wrong"],
+    8: ["seed 0: 25 wrong"],
+    9: ["31 wrong", "16 wrong", "0 wrong"],
+    10: ["0 wrong", "50 wrong"],
+    11: ["12 wrong", "1 wrong", "0 wrong"],
+    12: ["training: 0 wrong · held out: 130 wrong", "training: 2 wrong · held out: 107 wrong"],
 }
 
 
@@ -116,6 +132,19 @@ def test_the_second_lesson_shows_every_figure_and_none_before_its_beat(launch):
             assert {text for text in missing if "wrong" in text or "%" in text}, number
             assert "held out" not in " ".join(outside_caption(app))
     assert seen == list(range(1, 17))
+
+
+@pytest.mark.slow
+def test_the_third_lesson_shows_every_figure_and_none_with_its_question(launch):
+    app, seen = presenting(launch, "lesson-3"), []
+    for number in beats(app):
+        missing = set(THIRD_FIGURES[number]) - set(outside_caption(app))
+        if app.stage.caption.answer.text:
+            seen.append(number)
+            assert missing == set(), number
+        elif app.model.lecture.place.beat == Beat.QUESTION:
+            assert missing, number
+    assert seen == list(THIRD_FIGURES)
 
 
 def test_page_up_walks_back_through_the_same_pictures(launch):
