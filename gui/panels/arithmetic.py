@@ -15,7 +15,7 @@ from losslab.core.scenes.panels import ARITHMETIC
 from losslab.core.scenes.scene import Scene
 from losslab.core.support.arrays import Floats
 from losslab.core.support.stability import NOISE, denoise
-from losslab.gui.panels.names import activation_of, extra_digits
+from losslab.gui.panels.names import activation_of, extra_digits, subscripted
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
@@ -51,7 +51,7 @@ class _Rows:
     theme: Theme
     room: int  # how many rows fit
     digits: int
-    show_x: bool
+    compact: bool  # with short titles, and without the column of x
 
     @property
     def _secret(self) -> bool:
@@ -104,7 +104,7 @@ class _Rows:
 
     def _worked(self, experiment: Experiment, update: Update, colour: str) -> list[TextRow]:
         size, working = len(update.batch), update.working
-        span = 1 if size == 1 else 4 + self.show_x + experiment.balanced
+        span = 1 if size == 1 else 5 - self.compact + experiment.balanced
         rate = "η·" if working.times_rate else ""
         above = [self._sum_row(title, values, span) for title, values in working.opening]
         if experiment.decay:
@@ -143,6 +143,12 @@ class _Rows:
         )
         return note(text, self.theme.colours.muted, span)
 
+    def _point_row(self, update: Update, at: int) -> TextRow:
+        point, accent = int(update.batch[at]) + 1, self.theme.colours.accent
+        title = f"x, #{point}" if self.compact else tr("x of point {number}", number=point)
+        x = (TextCell(self._given(value), accent) for value in update.rows[at])
+        return TextRow([TextCell(title, accent, align=LEFT), *x])
+
     def _score_row(self, update: Update, at: int, sum_: str, colour: str, span: int) -> TextRow:
         """Return the band with the label, the score and the error term of a point of the batch."""
         said = [
@@ -162,12 +168,9 @@ class _Rows:
 
     def _one_point(self, update: Update, colour: str, rate: str) -> list[TextRow]:
         experiment = self.frame.scene.experiment
-        title = tr("x of point {number}", number=int(update.batch[0]) + 1)
-        accent = self.theme.colours.accent
-        x = [TextCell(self._given(value), accent) for value in update.rows[0]]
         return [
-            TextRow([TextCell(title, accent, align=LEFT), *x]),
-            self._score_row(update, 0, "s = w·x", colour, len(x) + 1),
+            self._point_row(update, 0),
+            self._score_row(update, 0, "s = w·x", colour, len(update.before) + 1),
             self._sum_row(f"+ {rate}{term_of(experiment)}", update.terms[0], colour=colour),
         ]
 
@@ -181,14 +184,14 @@ class _Rows:
         count = len(sizes) if len(sizes) <= max(2, room - 1) else max(1, room - 2)
         shown = np.argpartition(-sizes, count - 1)[:count]
         heads = [TextCell("#", muted, align=LEFT)]
-        if self.show_x:
+        if not self.compact:
             heads.append(TextCell("x", muted, align=LEFT))
         heads += [TextCell(name, muted) for name in ("ysrc" if experiment.balanced else "ysr")]
         heads.append(TextCell(f"{rate}{term}", muted, align=CENTRE, span=len(update.before)))
         rows = [TextRow(heads)]
         for index in shown[np.lexsort((shown, -sizes[shown]))]:
             cells = [TextCell(str(update.batch[index] + 1), align=LEFT)]
-            if self.show_x:
+            if not self.compact:
                 cells.append(TextCell(vector(map(self._given, update.rows[index])), align=LEFT))
             cells += [
                 TextCell(signed(update.labels[index])),
@@ -226,7 +229,8 @@ class _NetworkRows(_Rows):
 
     def _unit_row(self, unit: int, values: Floats) -> TextRow:
         colour = self.theme.unit_colour(unit)
-        row = self._sum_row(tr("unit {number}", number=unit + 1), values, colour=colour)
+        title = subscripted("h", unit + 1) if self.compact else tr("unit {number}", number=unit + 1)
+        row = self._sum_row(title, values, colour=colour)
         return (
             row._replace(fill=self.theme.tint(colour))
             if unit == self.frame.scene.view.unit
@@ -244,18 +248,12 @@ class _NetworkRows(_Rows):
         return [self._heads(title, "u", U.shape[1], "v"), bias, *units]
 
     def _worked(self, experiment: Experiment, update: Update, colour: str) -> list[TextRow]:
-        picked, accent = self.frame.scene.view.unit, self.theme.colours.accent
+        picked = self.frame.scene.view.unit
         units = sorted(range(self._model.units), key=lambda unit: unit != picked)
         units, at = sorted(units[:_MOST_WORKED_UNITS]), int(self._priorities(update).argmax())
         x, width = update.rows[at], len(update.rows[at]) + 4
-        point = [
-            TextCell(
-                tr("x of point {number}", number=int(update.batch[at]) + 1), accent, align=LEFT
-            ),
-            *(TextCell(self._given(value), accent) for value in x),
-        ]
         rows = [
-            TextRow(point),
+            self._point_row(update, at),
             *self._forwards(experiment, update.before, x, units),
             self._score_row(update, at, "s = v·h", colour, width),
             *self._back(experiment, update, at, units),
@@ -343,8 +341,8 @@ class ArithmeticPage(Page):
         room = int(height / (theme.small * LINE * 1.1))
         extra = 0 if experiment.standardise else extra_digits(experiment.data)
         kind = _NetworkRows if experiment.hidden else _Rows
-        for digits, show_x in ((5, True), (4, True), (3, True), (4, False), (3, False)):
-            rows = kind(frame, theme, room, digits + extra, show_x).rows()
+        for digits, compact in ((5, False), (4, False), (3, False), (4, True), (3, True)):
+            rows = kind(frame, theme, room, digits + extra, compact).rows()
             needed = sum(column_widths(rows, theme.smallest + 1)) if rows else 0
             if needed <= card.width() - 2 * theme.padding:
                 break

@@ -9,7 +9,6 @@ from losslab.core.i18n.language import tr
 from losslab.core.models import HiddenLayer
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import HIDDEN_SPACE
-from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds
 from losslab.core.support.arrays import Floats
@@ -22,7 +21,7 @@ from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.card import Card
-from losslab.gui.widgets.theme import Theme, faded
+from losslab.gui.widgets.theme import faded
 
 _RANGES = {"tanh": (-1.0, 1.0), "sigmoid": (0.0, 1.0)}
 _GRID_LINES, _GRID_STEPS = 9, 40
@@ -128,6 +127,3 @@ class HiddenSpacePage(Page):
         if 0 < len(self.view.rows) < len(experiment.data):
             said.append(tr("a sample of {count}", count=len(self.view.rows)))
         return Remark(" · ".join(said))
-
-    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        return room

@@ -320,7 +320,7 @@ class NeuronPage(Page):
         self.view.update()
         trace, spot, experiment = frame.chosen, spot_of(frame.scene), frame.scene.experiment
         said = [against_the_rest(experiment)] if experiment.data.many_classes else []
-        if spot is None and not self.view.theme.exporting:
+        if spot is None and not self.view.theme.presenting:
             hint = tr("Click a unit to pick it, or the plane to feed it a point.")
             said.append(hint if experiment.hidden else tr("Click the plane to feed it a point."))
         elif experiment.standardise:

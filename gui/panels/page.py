@@ -43,6 +43,7 @@ class Page:
     view: QWidget
     buttons: Sequence[Button] = ()  # beside the remark, below the view
     enlarges = True  # whether its type grows when it has more of the stage
+    share = 1.0  # of the room that it shares with the penalty panel
 
     def __init__(self, intents: Intents) -> None:
         self.intents = intents
@@ -52,4 +53,4 @@ class Page:
 
     def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
         """Return the card's height, out of the room that it shares with the penalty panel."""
-        raise NotImplementedError
+        return self.share * room

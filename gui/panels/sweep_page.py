@@ -18,7 +18,7 @@ from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card, Strip
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.text import Text
-from losslab.gui.widgets.theme import Theme, Themed
+from losslab.gui.widgets.theme import Themed
 
 _OUTCOMES: dict[Outcome, Message] = {
     "cost": Message("cost"),
@@ -96,6 +96,7 @@ class SweepView(QWidget, Themed):
 class SweepPage(Page):
     view: SweepView
     enlarges = False
+    share = 0.58
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
@@ -119,6 +120,3 @@ class SweepPage(Page):
         view.plot.draw(frame)
         text = _about_chosen(frame) if scene.swept else ""
         return Remark(text, theme.line_colour(scene.colour), "body")
-
-    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        return 0.58 * room

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from losslab.core.i18n.language import number, tr
 from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.frame import Frame
-from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.turned_line import turned_by
 from losslab.core.scenes.view import FULL_TURN, Bounds
@@ -21,7 +20,6 @@ from losslab.gui.plotting.canvas import Canvas
 from losslab.gui.plotting.plot import Axes, Plot
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.card import Card
-from losslab.gui.widgets.theme import Theme
 
 _ANGLES = np.linspace(0, FULL_TURN, 721)
 _TICKS = tuple((float(angle), f"{angle}°") for angle in range(0, 361, 90))
@@ -109,6 +107,3 @@ class TurningPage(Page):
             sampled = len(spread_over(len(trace.experiment.data), _MOST_SAMPLED))
             said.append(tr("a sample of {count}", count=sampled))
         return Remark(" · ".join(said))
-
-    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        return room

@@ -27,7 +27,7 @@ from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card
 from losslab.gui.widgets.text import LEFT, elided
-from losslab.gui.widgets.theme import Theme, mixed, text_width
+from losslab.gui.widgets.theme import mixed, text_width
 
 _MOST_BOLD_STEPS = 600
 _MOST_FINE_STEPS = 12_000
@@ -224,6 +224,7 @@ class WeightPlot(Plot):
 class WeightsPage(Page):
     view: WeightPlot
     enlarges = False
+    share = 0.56
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
@@ -240,6 +241,3 @@ class WeightsPage(Page):
         self.view.draw(frame)
         self.take_over.setEnabled(not frame.scene.experiment.data.many_classes)
         return Remark(about_slice(frame))
-
-    def height_wanted(self, scene: Scene, theme: Theme, room: int) -> float:
-        return 0.56 * room
