@@ -69,8 +69,8 @@ class _NeuronDiagram:
         self.inputs = self._input_texts()
         across, down = self.room_needed()
         self.size = max(5, int(min(theme.body, box.width() / across, box.height() / down)))
-        self.left = max(text_width(text, self.size) for text in self.inputs.values())
-        self.left = max(self.left, (1 if self.x is None else 4.8) * self.size) + 0.7 * self.size
+        widest = max(text_width(text, self.size) for text in self.inputs.values())
+        self.left = max(widest, (1 if self.x is None else 4.8) * self.size) + 0.7 * self.size
         step = max(3.7 * self.size, (0.1 if experiment.hidden else 0.135) * box.width())
         self.units: list[QRectF] = []  # of a hidden layer
         self.nodes = [

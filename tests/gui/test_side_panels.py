@@ -250,6 +250,14 @@ def test_every_panel_on_offer_draws(drawn, make):
         assert len(texts) > 3 and not {"Working…", "undefined"} & set(texts), name
 
 
+@pytest.mark.parametrize("data", ["moons", "empty"])
+def test_a_network_that_diverges_or_has_no_points_still_draws(drawn, data):
+    scene = network_for(2, data, "widrow-hoff", activation="identity", rate=1.0)
+    for name in ("neuron", "hidden", "arithmetic"):
+        texts, _ = drawn(name, scene, probe=(1.0, 1.0))
+        assert str(SIDE_PANELS[name].title_for(scene.experiment)) in texts
+
+
 def test_with_one_feature_weight_space_is_the_whole_cost(drawn):
     scene = scene_for("hours", epoch=1000)
     texts, page = drawn("weights", scene)

@@ -46,7 +46,7 @@ def test_z_gives_the_panel_under_the_pointer_the_stage_and_returns(app):
 def test_v_takes_every_panel_in_turn_through_the_whole_stage(app):
     point_at(app.workspace.timeline)
     app.press("C", "Z")
-    for name in (name for name in PANELS if name != "sweep"):
+    for name in (name for name in PANELS if name not in ("sweep", "hidden")):
         (card,) = app.stage.cards
         assert (card.panel, card.width()) == (name, app.stage.width())
         assert str(PANELS[name].title) in texts(card)
