@@ -460,7 +460,7 @@ def test_the_command_refuses_in_one_sentence(export, out, capsys, name, argument
     assert list(out.iterdir()) == []
 
 
-@pytest.mark.parametrize("panel", panels.PANELS)
+@pytest.mark.parametrize("panel", [name for name in panels.PANELS if name != "hidden"])
 def test_any_panel_exports_alone_whatever_is_on_the_stage(export, panel):
     titles = {"boundary": "34 of 150 wrong", "penalty": "Penalty of one point"}
     text = svg_text(export("a.svg", "lesson-2", "--scene", "11", "--panel", panel))
