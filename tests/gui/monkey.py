@@ -161,7 +161,7 @@ class Monkey:
 
     def spot_in(self, plot):
         area, frame = plot.mapping.area, self.app.frame
-        points = frame.scene.experiment.data.points
+        points = frame.scene.experiment.data.places
         if plot in self.app.stage.boundary.plots and len(points) and self.random.random() < 0.6:
             return plot.mapping.pixel(*self.random.choice(points))
         return area.topLeft() + QPointF(
