@@ -8,10 +8,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
+    QTextBlockFormat,
     QTextCursor,
     QTextDocument,
-    QTextImageFormat,
-    QTextLength,
 )
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
@@ -19,10 +18,9 @@ from losslab.core.i18n.keys import key_name
 from losslab.core.i18n.language import current_language, tr
 from losslab.gui.widgets.buttons import Button
 from losslab.gui.widgets.card import Card, Strip
-from losslab.gui.widgets.text import Text
 
 FOLDER = Path(__file__).parents[2] / "docs" / "tour"
-_PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"  # which holds its place in a document's text
+_PICTURE = re.compile(r"^!\[.*", re.MULTILINE)
 _KEY = re.compile(r"(?<=\*\*)(Ctrl\+\w+|Shift\+↓|Home|End|F5|PgDn)(?=\*\*)")
 
 
@@ -32,13 +30,11 @@ def tour_text() -> str:
     return _KEY.sub(lambda key: key_name(key[0].replace("PgDn", "PgDown")), text)
 
 
-def _fit_pictures(document: QTextDocument) -> None:
-    """Make each picture no wider than the page, which Markdown cannot say."""
-    narrowed = QTextImageFormat()
-    narrowed.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-    picture = QTextCursor(document)
-    while not (picture := document.find(_PICTURE, picture)).isNull():
-        picture.mergeCharFormat(narrowed)
+def _wrap_code(document: QTextDocument) -> None:
+    wrapping, everything = QTextBlockFormat(), QTextCursor(document)
+    wrapping.setNonBreakableLines(False)
+    everything.select(QTextCursor.SelectionType.Document)
+    everything.mergeBlockFormat(wrapping)
 
 
 class Tour(Card):
@@ -46,15 +42,13 @@ class Tour(Card):
 
     def __init__(self, close: Callable[[], object]) -> None:
         super().__init__()
-        title = Text(tr("A ten-minute tour"), "small", "muted")
         self.close_button = Button(tr("Close"), close, "small")
         self.page = QTextBrowser(frameShape=QFrame.Shape.NoFrame)
-        self.page.setAccessibleName(title.text)
-        self.page.setSearchPaths([str(FOLDER)])
-        self.page.setMarkdown(tour_text())
-        _fit_pictures(self.page.document())
-        self.box.addWidget(Strip(title, 1, self.close_button))
+        self.page.setAccessibleName(tr("A ten-minute tour"))
+        self.page.setMarkdown(_PICTURE.sub("", tour_text()))  # The window itself is beside it.
+        _wrap_code(self.page.document())
         self.box.addWidget(self.page, 1)
+        self.box.addWidget(Strip(None, self.close_button))
 
     def restyle(self) -> None:
         super().restyle()

@@ -9,9 +9,7 @@ from losslab.core.i18n import keys
 from losslab.core.i18n.language import LANGUAGES, tr
 from losslab.gui.window.tour import FOLDER, tour_text
 
-from .driver import pixels
 from .projector import texts
-from .support import BLUE, like
 from .tour import steps
 
 pytestmark = pytest.mark.slow
@@ -52,12 +50,11 @@ def test_a_reader_who_follows_it_sees_its_figures_and_controls(launch, tmp_path,
 
 
 def test_it_opens_in_the_windows_language_and_covers_no_panel(launch):
-    app = launch(language="pt_BR", size=(1280, 900))
+    app = launch(language="pt_BR")
     app.command("tour")
     tour = app.workspace.tour
     assert tour.page.toPlainText().startswith("Um passeio")
     assert len(app.stage.cards) == 3 and not tour.geometry().intersects(app.stage.geometry())
-    assert like(pixels(tour.page), BLUE, 40).sum() > 50  # the first picture's points
     assert tour.page.horizontalScrollBar().maximum() == 0
     app.click(tour.page)
     app.press("Right")
