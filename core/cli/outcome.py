@@ -8,7 +8,7 @@ from ..i18n.language import Message, joined
 from ..runs.experiment import MIN_RATE, Experiment
 from ..runs.one_vs_rest import train_classes
 from ..runs.replay import changes_by_epoch, count_changes
-from ..runs.run import Cursor, Run, finish, train
+from ..runs.run import Cursor, Run, finish, returned_by, train
 from ..runs.settings import Number
 from ..runs.sweep import value_of
 from ..scenes.trace import Trace
@@ -16,6 +16,7 @@ from ..support.arrays import Indices
 from ..verdicts.bound import about_bound, about_updates, bound_of, is_one_point_perceptron
 from ..verdicts.concerns import ignored_class, overfitting
 from ..verdicts.diagnosis import diagnose
+from ..verdicts.from_outside import better_call
 from ..verdicts.judging import about_class
 from ..verdicts.no_minimum import needs_remedy, with_remedy
 from ..verdicts.verdict import Kind, Verdict
@@ -61,9 +62,11 @@ class Trained:
 
     @property
     def name(self) -> str:
+        experiment = self.trace.experiment
+        name = experiment.algorithm.name if experiment.cost.only_measures else self.cost_name
         if not self.swept:
-            return self.cost_name
-        return f"{self.cost_name}, {self.swept.phrase(self.swept_value)}"
+            return name
+        return f"{name}, {self.swept.phrase(self.swept_value)}"
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
@@ -76,9 +79,21 @@ class Trained:
     @property
     def updates(self) -> int | None:
         """Count those that changed w. Where a user's class failed, they cannot be redone."""
-        if any(run.failure for run in self.runs):
+        if any(run.failure for run in self.runs) or not self.trace.has_weights:
             return None
         return sum(int(_changes(run).sum()) for run in self.runs)
+
+    def about_its_call(self) -> list[Message]:
+        """Say which other call would do better, or else what is odd about its ending."""
+        said = []
+        for run, verdict in zip(self.runs, self.verdicts, strict=True):
+            if found := returned_by(better_call(run)):
+                reason, other = found
+                flag = [Message("Try {flag}.", flag=other.flag)] if other else []
+                said.append(about_class(run, joined(reason, *flag)))
+            elif not verdict.fault and (verdict.kind is Kind.STOPPED or run.observation.remark):
+                said.append(about_class(run, verdict.cause))
+        return said[:1] if self.trace.experiment.classes_together else said
 
     def remarks(self) -> list[Message]:
         """Say what the figures alone would hide."""
@@ -109,11 +124,7 @@ def _changes(run: Run) -> Indices:
 
 def _advice(job: Generator[None, None, Verdict | None]) -> Message | None:
     """Finish a job of trials, and return its verdict's cause with the fixes that worked."""
-    try:
-        while True:
-            next(job)
-    except StopIteration as end:
-        verdict = end.value
+    verdict = returned_by(job)
     if verdict is None or not verdict.fixes:
         return None
     fixes = Message("What helps: {fixes}.", fixes="; ".join(str(f.title) for f in verdict.fixes))

@@ -97,6 +97,8 @@ def report(options: Namespace) -> None:
         for outcome in _trained(experiment, options, notices):
             outcomes.append(outcome)
             notices += _faults(outcome, options, notices)
+            for cause in outcome.about_its_call():
+                notices.append(Message("{name}: {cause}", name=outcome.name, cause=cause))
     for notice in notices:
         print(notice, file=sys.stderr)
     print(_as_json(data, outcomes) if options.json else _as_table(data, outcomes))
@@ -160,10 +162,11 @@ def _faults(outcome: Trained, options: Namespace, said: list[Message]) -> list[M
 def _as_json(data: Dataset, outcomes: list[Trained]) -> str:
     def run(outcome: Trained) -> dict[str, Any]:
         trace = outcome.trace
+        weights = trace.class_weights if trace.classes else trace.weights
         return {
             "cost": outcome.cost_name,
             **({"swept": outcome.swept_value} if outcome.swept else {}),
-            "weights": (trace.class_weights if trace.classes else trace.weights).tolist(),
+            "weights": weights.tolist() if trace.has_weights else None,
             "accuracy": trace.accuracy,
             **({"test_accuracy": trace.held_accuracy} if data.held_out else {}),
             "epochs": trace.reached,
@@ -226,10 +229,11 @@ def _as_table(data: Dataset, outcomes: list[Trained]) -> str:
             if data.many_classes:
                 cells[tr("Class")] = data.class_names[index]
             cells[tr("Verdict")] = str(KINDS[outcome.verdicts[index].kind]).lower()
-            cells[tr("Weights, bias first")] = "  ".join(map(_weight, own.weights))
+            weights = "  ".join(map(_weight, own.weights))
+            cells[tr("Weights, bias first")] = weights if own.has_weights else "—"
             rows.append(list(cells.values()))
             cells = dict.fromkeys(cells, "")
-        name = ", ".join([*names.values(), outcome.name])
+        name = ", ".join(dict.fromkeys([*names.values(), outcome.name]))
         notes += [tr("{name}: {cause}", name=name, cause=remark) for remark in outcome.remarks()]
     rows.insert(0, list(cells))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -47,7 +47,8 @@ def _columns(
     experiment, rows, count = run.experiment, slice(epochs.start, epochs.stop), len(epochs)
     data, weights = experiment.data, experiment.denoise(run.weights[rows]).T.tolist()
     columns: dict[str, Any] = {"epoch": epochs} | dict.fromkeys(names, [""] * count)
-    columns |= zip(experiment.weight_names, weights, strict=True)
+    if not run.observation.has_regions:
+        columns |= zip(experiment.weight_names, weights, strict=True)
     columns["cost"] = _cells(run.costs[rows])
     columns["mistakes"] = run.mistakes[rows].tolist()
     columns["cost_function"] = [experiment.cost.name] * count

@@ -31,7 +31,7 @@ from . import schema
 _RUN_FIELDS = [name for name in schema.RunRecord.model_fields if name in SETTINGS]
 _CALL_FIELDS = (
     *("method", "labels", "ones", "form", "classes"),
-    *("data_first", "changed", "pace", "zero_is_positive"),
+    *("data_first", "changed", "pace", "zero_is_positive", "boundary"),
 )
 _DATA_FIELDS = ("name", "axis_names", "label_name", "class_names", "built_in", "edited")
 
@@ -195,13 +195,15 @@ def code_record(source: Source) -> schema.CodeRecord:
 
 def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
     cost, algorithm, own = run.cost, run.algorithm, None
-    if named := algorithm.named:
+    if isinstance(algorithm, UserAlgorithm):
+        named, call = algorithm.named, algorithm.saved_call
+        names = schema.ArgumentRecord.model_fields
         own = schema.UserAlgorithmRecord(
             code=code.index(carried(named).source),
             cells=(named.cell, named.until),
-            arguments=algorithm.call.handed_on,
-            numbers=[schema.ArgumentRecord(**each._asdict()) for each in algorithm.call.arguments],
-            **_fields(algorithm.call, _CALL_FIELDS),
+            arguments=call.handed_on,
+            numbers=[schema.ArgumentRecord(**_fields(each, names)) for each in call.arguments],
+            **_fields(call, _CALL_FIELDS),
         )
     return schema.RunRecord(
         algorithm=(algorithm.named or algorithm).name,

@@ -105,6 +105,7 @@ class UserAlgorithmRecord(Record):
     data_first: bool = False
     changed: Annotated[tuple[Text, ...], Field(max_length=250, fail_fast=True)] = ()
     zero_is_positive: bool = False
+    boundary: Literal["line", "line-for-two", "regions"] = "line"
 
 
 class OptionsRecord(Record):

@@ -31,9 +31,9 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
     for run in runs:
         if run.failure:
             raise run.failure
-    named, call = experiment.algorithm.named, experiment.algorithm.call
-    if named:
-        part = _Part([], script_lines.algorithm_lines(experiment, named, call))
+    has_weights = not runs[0].observation.has_regions
+    if experiment.algorithm.named:
+        part = _Part([], script_lines.algorithm_lines(experiment))
     elif experiment.one_step:
         part = _Part([], training_lines(experiment))
     else:
@@ -53,6 +53,8 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
             "print(W)",
         ]
     lines = ["# " + tr("Made by LossLab. Prints the final weights, bias first.")]
+    if not has_weights:
+        lines = ["# " + tr("Made by LossLab. Prints what the model predicts for each point.")]
     if name:
         lines.append("# " + tr("The run: {name}", name=repr(name)))
     lines += script_lines.future_imports(experiment)
@@ -67,7 +69,7 @@ def script_for(trained: Run | OneVsRest, name: str = "") -> str:
         "",
         *training,
     ]
-    if data.held_out:
+    if data.held_out and has_weights:
         lines += _test(experiment)
     return "\n".join(lines) + "\n"
 

@@ -4,7 +4,7 @@ An entry claims nothing that it does not declare. With a name, titles and a clas
 and steps, and is judged only by the weights that it passes through.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +19,7 @@ from ..support.arrays import Floats
 from ..support.parameters import arguments_of
 from . import scikit_learn, stepping
 from .cost_list import Cost
+from .observation import Observation
 from .settings import OwnNumber
 
 if TYPE_CHECKING:
@@ -135,6 +136,15 @@ class Algorithm:
 
     def with_own_number(self, name: str, value: float) -> "Algorithm":
         raise KeyError(name)
+
+    def has_weights(self, experiment: "Experiment") -> bool:
+        """Say whether weights give its boundary. Otherwise only its predictions are known."""
+        return True
+
+    def observe(self, experiment: "Experiment") -> Generator[None, None, Observation]:
+        """Return what its training shows besides the weights."""
+        yield from ()
+        return Observation()
 
     def particulars(self, experiment: "Experiment") -> dict[str, str]:
         """Return the words for whatever it is told beyond the experiment's settings."""

@@ -1,12 +1,13 @@
 """More than two classes: an ordinary run for each against the rest, and the highest score wins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..support.arrays import Floats, Indices
 from .experiment import Experiment
+from .observation import Observation, count_mistakes
 from .run import Run, train
 
 _SCORED = 200_000  # points times epochs in one slice
@@ -29,6 +30,13 @@ def weights_after(runs: tuple[Run, ...], epochs: Indices | int) -> Floats:
     return runs[0].experiment.denoise(np.stack(rows, axis=-2))
 
 
+def deciding_observations(runs: Sequence[Run]) -> list[Observation]:
+    """Return the records of a user's predict, unless the highest score decides among the runs."""
+    seen = [run.observation for run in runs]
+    decides = len(runs) == 1 or runs[0].experiment.classes_together or seen[0].has_regions
+    return seen if decides and seen[0].predictions else []
+
+
 def train_classes(experiment: Experiment) -> Iterator[OneVsRest | None]:
     """The classes take turns, so that all of them can be watched from the start."""
     design, count = experiment.design, experiment.data.class_count
@@ -47,6 +55,8 @@ def train_classes(experiment: Experiment) -> Iterator[OneVsRest | None]:
                 for counts, (X, classes) in zip(mistakes, parts, strict=True):
                     called = experiment.highest_class(weights_after(runs, epochs), X)
                     counts[epochs] = np.count_nonzero(called != classes, axis=-1)
+            if seen := deciding_observations(runs):
+                count_mistakes(seen, epochs, (design.classes, design.held_classes), [*mistakes])
             scored += len(epochs)
         elif len(runs) < count or training:
             behind = min(range(count), key=lambda each: _progress(latest[each]))

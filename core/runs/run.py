@@ -16,6 +16,7 @@ from ..i18n.language import InputError
 from ..support import descent
 from ..support.arrays import Floats, Indices
 from .experiment import Experiment
+from .observation import Observation, count_mistakes
 
 Result = TypeVar("Result")
 _SCORED = 1_000_000  # held-out scores at a time, which bounds the memory that they take
@@ -34,6 +35,16 @@ def result_of(job: Iterator[Result | None]) -> Generator[None, None, Result]:
         yield None
     assert result is not None
     return result
+
+
+def returned_by(job: Generator[Any, None, Result]) -> Result:
+    """Finish a job that returns its result, as a part of another would."""
+    try:
+        while True:
+            next(job)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
 
 
 class Cursor(NamedTuple):
@@ -67,6 +78,7 @@ class Run:
     held_mistakes: Indices = field(compare=False)
     failure: InputError | None = field(default=None, compare=False)  # of a user's class
     blew_up: bool = field(default=False, compare=False)  # the next weights were no numbers
+    observation: Observation = field(default_factory=Observation, compare=False)
 
     @property
     def weights(self) -> Floats:
@@ -88,7 +100,7 @@ class Run:
         """Return the snapshot that was taken on the way."""
         arrays = self.states, self.costs, self.mistakes, self.held_costs, self.held_mistakes
         cut: list[Any] = [array[: epoch + 1] for array in arrays]
-        return Run(self.experiment, epoch, False, *cut)
+        return Run(self.experiment, epoch, False, *cut, None, False, self.observation)
 
 
 def train(experiment: Experiment) -> Iterator[Run | None]:
@@ -97,13 +109,20 @@ def train(experiment: Experiment) -> Iterator[Run | None]:
     states = np.zeros((size, d * (1 + len(experiment.algorithm.memory))))
     costs, mistakes, count, failure = np.empty(size), np.empty(size, np.intp), 0, None
     held_costs, held_mistakes, blew_up = np.zeros(size), np.zeros(size, np.intp), False
-    held = experiment.data.held_count
+    held, observation = experiment.data.held_count, Observation()
     stride = max(1, _SCORED // max(1, held * (experiment.hidden or 1)))
 
     def so_far(finished: bool) -> Run:
         arrays = states[:count], costs[:count], mistakes[:count]
         tested = held_costs[:count], held_mistakes[:count]
-        return Run(experiment, count - 1, finished, *arrays, *tested, failure, blew_up)
+        return Run(experiment, count - 1, finished, *arrays, *tested, failure, blew_up, observation)
+
+    def go_by_predict(epochs: Indices) -> None:
+        """Count the mistakes of a user's own predict. Their share is such a run's cost."""
+        y, held_y = experiment.design.y, experiment.design.held_y
+        count_mistakes([observation], epochs, (y > 0, held_y > 0), (mistakes, held_mistakes))
+        costs[epochs] = mistakes[epochs] / len(y)
+        held_costs[epochs] = held_mistakes[epochs] / max(1, held)
 
     def score(rows: Floats) -> int:
         """Return how many are sound. Scoring epochs in a block is far quicker than singly."""
@@ -115,10 +134,13 @@ def train(experiment: Experiment) -> Iterator[Run | None]:
                 w, at = rows[first : first + stride, :d], count + first
                 held_costs[at : at + len(w)] = experiment.held_cost_at(w)
                 held_mistakes[at : at + len(w)] = experiment.mistakes_at(w, held_out=True)
+        if observation.predictions:
+            go_by_predict(np.arange(count, count + len(rows)))
         sound = np.isfinite(costs[block]) & (np.abs(rows[:, :d]) < _LARGEST).all(axis=1)
         return len(rows) if sound.all() else int(sound.argmin())
 
     try:
+        observation = yield from experiment.algorithm.observe(experiment)
         for rows in experiment.algorithm.after_each_epoch(experiment):
             sound = score(rows) if len(rows) else 0
             count += sound

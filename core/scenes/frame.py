@@ -191,7 +191,7 @@ def _traced(
         wander=_wander(run, due[own], fetch) if mapped and in_full else None,
         changes=_changes(run, fetch) if counted else None,
         colour=scene.colours[position],
-        threshold=view.of(MISTAKES).threshold if view.judging and not together else 0.0,
+        threshold=view.of(MISTAKES).threshold if view.judging and scene.has_threshold else 0.0,
         together=together,
         classes=tuple(each) if together else (),
     )

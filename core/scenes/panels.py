@@ -111,27 +111,40 @@ class Panel(Generic[State]):
         return (experiment.hidden and self.network_title) or self.title
 
 
+def _has_weights(experiment: Experiment) -> bool:
+    return experiment.algorithm.has_weights(experiment)
+
+
 def _is_linear(experiment: Experiment) -> bool:
-    return experiment.model.linear
+    return experiment.model.linear and _has_weights(experiment)
 
 
 def _can_turn(experiment: Experiment) -> bool:
-    return experiment.model.linear and experiment.data.feature_count == 2
+    return _is_linear(experiment) and experiment.data.feature_count == 2
 
 
 BOUNDARY = Panel("boundary", Message("Decision boundary"), PanelState(), side=False)
-PENALTY = Panel("penalty", Message("Penalty of one point"), PenaltyState(), side=False)
+PENALTY = Panel(
+    "penalty", Message("Penalty of one point"), PenaltyState(), side=False, suits=_has_weights
+)
 SCORES = Panel("scores", Message("Scoreboard"), PanelState(), for_several=True)
 SWEEP = Panel("sweep", Message("Sweep"), SweepState(), for_sweep=True)
 LEARNING = Panel("learning", Message("Learning curve"), LearningState())
 WEIGHTS = Panel(
     "weights", Message("Weight space"), WeightsState(), maps_weights=True, suits=_is_linear
 )
-ARITHMETIC = Panel("arithmetic", Message("Arithmetic"), PanelState(), works_updates=True)
+ARITHMETIC = Panel(
+    "arithmetic", Message("Arithmetic"), PanelState(), works_updates=True, suits=_has_weights
+)
 CODE = Panel("code", Message("Code"), CodeState())
 MISTAKES = Panel("mistakes", Message("Confusion matrix"), MistakesState(), tabbed=False)
 NEURON = Panel(
-    "neuron", Message("Neuron"), PanelState(), tabbed=False, network_title=Message("Network")
+    "neuron",
+    Message("Neuron"),
+    PanelState(),
+    tabbed=False,
+    network_title=Message("Network"),
+    suits=_has_weights,
 )
 HIDDEN_SPACE = Panel(
     "hidden", Message("Hidden space"), PanelState(), suits=lambda run: run.hidden == 2

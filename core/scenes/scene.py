@@ -188,7 +188,7 @@ class Scene:
         view, cost = self.view, self.experiment.cost
         one_cost = self.swept or (self.kept and len(set(self.costs)) == 1)
         in_use = cost.formula or view.of(PENALTY) != PENALTY.first_state
-        if view.stage or in_use or not one_cost:
+        if view.stage or (PENALTY.suits(self.experiment) and (in_use or not one_cost)):
             return view.panels
         telling = SWEEP if self.swept else LEARNING
         return (BOUNDARY, telling) if view.panel is telling else (BOUNDARY, telling, view.panel)
@@ -207,7 +207,10 @@ class Scene:
         its curve opens on the mistakes.
         """
         misleading = all(cost.scale_free for cost in self.costs)
-        return self.view.of(LEARNING).measure or ("mistakes" if misleading else "cost")
+        chosen = self.view.of(LEARNING).measure
+        if chosen in ("norm", "updates") and not self.has_scores:
+            return "mistakes"
+        return chosen or ("mistakes" if misleading else "cost")
 
     @property
     def shows_bound(self) -> bool:
@@ -221,7 +224,16 @@ class Scene:
     @property
     def shows_roc(self) -> bool:
         wanted = self.view.judging and self.view.of(MISTAKES).roc
-        return wanted and not self.experiment.data.many_classes
+        return wanted and self.has_threshold
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.has_scores and not self.experiment.data.many_classes
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether every run has weights that score the points."""
+        return all(run.algorithm.has_weights(run) for run in self.experiments)
 
     @property
     def substance(self) -> object:

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..runs.confusion import Confusion
 from ..runs.experiment import Experiment
-from ..runs.one_vs_rest import OneVsRest
+from ..runs.observation import NEITHER, Prediction, class_among, predicted_after
+from ..runs.one_vs_rest import OneVsRest, deciding_observations
 from ..runs.replay import Replay, Update
 from ..runs.run import Cursor, Run
 from ..support.arrays import Floats, Indices, Mask
@@ -69,6 +70,15 @@ class Trace:
         return self.run.experiment
 
     @property
+    def has_weights(self) -> bool:
+        """Whether its weights mean anything. Otherwise its boundary is that of `prediction`."""
+        return not self.run.observation.has_regions
+
+    @property
+    def prediction(self) -> Prediction | None:
+        return self.run.observation.at(self.cursor.epoch)
+
+    @property
     def counted(self) -> int:
         """Return how many of the epochs up to the cursor have had their changes counted."""
         return 0 if self.changes is None else min(len(self.changes), self.cursor.epoch)
@@ -108,10 +118,19 @@ class Trace:
         return np.array([each.weights for each in self.classes])
 
     def call(self, X: Floats) -> Indices:
-        """Return the class that each row is given."""
+        """Return the class that each row is given. With no weights, it is the nearest node's."""
+        if not self.has_weights:
+            design = self.experiment.design
+            features = design.centre + design.spread * X[:, 1 : 1 + len(design.centre)]
+            spots = np.column_stack([features, np.zeros(len(X))])[:, :2]
+            return class_among([each._calls_at(spots) for each in self.classes or (self,)])
         if self.classes:
             return self.experiment.highest_class(self.class_weights, X)
         return self.experiment.called_positive(self.weights, X, self.threshold).astype(np.intp)
+
+    def _calls_at(self, spots: Floats) -> Indices:
+        assert self.prediction and self.prediction.grid
+        return self.run.observation.as_calls(self.prediction.grid.at(spots))
 
     def probability(self, x: Floats, of: int) -> float | None:
         """Return the probability that the row x is of that class, where the cost gives one."""
@@ -126,11 +145,22 @@ class Trace:
 
     @cached_property
     def called(self) -> Indices:
-        return self.call(self.experiment.design.X)
+        design = self.experiment.design
+        return self._called(design.X, design.classes, slice(len(design.X)))
 
     @cached_property
     def held_called(self) -> Indices:
-        return self.call(self.experiment.design.held_X)
+        design = self.experiment.design
+        return self._called(design.held_X, design.held_classes, slice(len(design.X), None))
+
+    def _called(self, X: Floats, classes: Indices, part: slice) -> Indices:
+        """Go by a user's own predict where it was recorded. An answer that is no label is wrong."""
+        seen = deciding_observations([each.run for each in self.classes or (self,)])
+        applies = seen and (self._as_recorded or not self.has_weights)
+        if applies and (called := predicted_after(seen, self.reached)) is not None:
+            wrong = (classes + 1) % self.experiment.data.class_count
+            return np.where(called[part] == NEITHER, wrong, called[part])
+        return self.call(X)
 
     @property
     def wrong(self) -> Mask:

@@ -1,4 +1,4 @@
-"""A call says how a user's algorithm or model is made and trained. The user can change it."""
+"""How a user's algorithm or model is made and trained. The user can change any part of it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from ..support.arrays import Floats, Indices
 
 GET_W = "get_w"
 Pace = Literal["jump", "epoch", "point"]  # how often its weights can be seen to move
+Boundary = Literal["line", "line-for-two", "regions"]  # with two classes, a line may do
 Role = Literal["", "rate", "epochs", "inputs", "classes"]
 _MOST_SAID = 4  # of its own arguments, beyond which only the telling ones are
 
@@ -71,12 +72,13 @@ _FORMS = {
 
 
 class Argument(NamedTuple):
-    """This is one of a class's own numeric arguments."""
+    """One of a class's own numeric arguments."""
 
     name: str
     value: float | int | None  # None is missing, unless its role says what to count
     role: Role = ""
     of_method: bool = False  # and not of the constructor
+    matters: bool = True  # whether it is worth naming before the user has changed it
 
     @property
     def is_counted(self) -> bool:
@@ -103,15 +105,16 @@ class ModelCall:
     changed: tuple[str, ...] = ()  # the parts that the user has set, which a reload keeps
     pace: Pace = "epoch"
     zero_is_positive: bool = False  # whether its predict calls a point on the line +1
+    boundary: Boundary = "line"
 
     @property
     def returns_weights(self) -> bool:
-        """Say whether it is one of the course's algorithms, and not a model with a predict."""
+        """Whether it is one of the course's algorithms, and not a model with a predict."""
         return self.method == GET_W
 
     @property
     def goes_without_saying(self) -> bool:
-        """Say whether it is the course's own call, which the recipe shows already."""
+        """Whether it is the course's own call, which the recipe shows already."""
         plain = (self.labels, self.form) == (ModelCall.labels, ModelCall.form)
         return self.returns_weights and plain and not (self.arguments or self.changed)
 
@@ -121,12 +124,25 @@ class ModelCall:
 
     @property
     def middle(self) -> float:
-        """This lies halfway between the two labels."""
+        """The value halfway between the two labels."""
         return 0.5 if self.labels in ("zero-one", "one-hot") else 0.0
 
     @property
     def missing(self) -> list[str]:
         return [each.name for each in self.arguments if each.value is None and not each.is_counted]
+
+    def has_line(self, class_count: int) -> bool:
+        return self.boundary == "line" or (self.boundary == "line-for-two" and class_count == 2)
+
+    def only_changes(self) -> "ModelCall":
+        """Drop the arguments that the user has left alone, which a library may rename."""
+        changed = tuple(each for each in self.arguments if each.name in self.changed)
+        return replace(self, arguments=tuple(each._replace(matters=True) for each in changed))
+
+    def among(self, defaults: tuple[Argument, ...]) -> "ModelCall":
+        """Undo `only_changes`, given all the arguments that the model has here."""
+        arguments = {each.name: each for each in (*defaults, *self.arguments)}
+        return replace(self, arguments=tuple(arguments.values()))
 
     def having(self, role: Role) -> Argument | None:
         return next((each for each in self.arguments if each.role == role), None)
@@ -168,20 +184,31 @@ class ModelCall:
             said["labels"] = str(Message("labels 0, 1, 2…"))
         return said | {each.name: each.phrase for each in self.arguments if not each.is_counted}
 
+    @property
+    def data_words(self) -> str:
+        """The words for the X and y that it is given."""
+        return replace(self, arguments=()).line(many_classes=False)
+
     def line(self, many_classes: bool) -> str:
         """Say in one line how it is called, leaving out what goes without saying."""
         said = self.phrases(many_classes)
         if self.form == ModelCall.form:
             del said["form"]
-        if len(self.arguments) > _MOST_SAID:
-            for each in self.arguments:
-                if not (each.role or each.name in (*self.changed, *self.missing)):
-                    del said[each.name]
+        few = sum(each.matters for each in self.arguments) <= _MOST_SAID
+        for each in self.arguments:
+            telling = each.matters and (few or each.role)
+            if not (telling or each.name in (*self.changed, *self.missing)):
+                said.pop(each.name, None)
         return " · ".join(said.values())
 
-    def inputs_code(self) -> str:
-        """Return Python that makes the class's X of our `X`, whose first column is the ones."""
-        return _FORMS[self.form][0].format(_INPUTS[self.ones])
+    @property
+    def columns_code(self) -> str:
+        """Python that picks the class's columns from our `X`, whose first column is the ones."""
+        return _INPUTS[self.ones]
+
+    def form_code(self, rows: str) -> str:
+        """Return Python that puts those rows in the form that the class takes."""
+        return _FORMS[self.form][0].format(rows)
 
     def labels_code(self, count: int) -> str:
         """Return Python that makes the class's y of `k`, the numbers of `count` classes."""
@@ -189,12 +216,16 @@ class ModelCall:
         return _FORMS[self.form][1].format(labels.format(count=count))
 
     def data(self, X: Floats, classes: Indices, count: int) -> tuple[Any, Any]:
-        names = {"np": np, "X": X, "k": classes.copy()}
-        return eval(self.inputs_code(), names), eval(self.labels_code(count), names)
+        labels = eval(self.labels_code(count), {"np": np, "k": classes.copy()})
+        return self.as_inputs(self.columns_of(X)), labels
+
+    def columns_of(self, X: Floats) -> Floats:
+        """Return rows of our X with the class's own columns."""
+        return np.asarray(eval(self.columns_code, {"np": np, "X": X}))
 
     def as_inputs(self, rows: Floats) -> Any:
         """Return rows that have the class's own columns, in the form that it takes."""
-        return eval(_FORMS[self.form][0].format("rows"), {"rows": rows})
+        return eval(self.form_code("rows"), {"rows": rows})
 
     def width(self, weights: int) -> int:
         """Return how many columns the class is given, where our X has so many."""

@@ -24,7 +24,7 @@ def read_source(path: Path) -> Source:
     if path.suffix.lower() == ".ipynb":
         text = _cells(text, name)
     folder = path.absolute().parent
-    return Source(text, name, modules_beside(Source(text), [folder], path), str(folder))
+    return Source(text, name, _modules_beside(Source(text), path.absolute()), str(folder))
 
 
 def _text_at(path: Path, name: str) -> str:
@@ -48,29 +48,36 @@ def _with_plain_line_ends(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def modules_beside(
-    source: Source, folders: list[Path], itself: Path | None = None
-) -> tuple[Source, ...]:
-    """Return the modules in those folders that the source imports, and that those import."""
+def _modules_beside(source: Source, path: Path) -> tuple[Source, ...]:
+    """Return the modules that a file imports from its folder or package, and that those import."""
     found: dict[str, Source] = {}
     waiting = [source]
     while waiting and len(found) < MAX_MODULES:
         importer = waiting.pop()
         with suppress(CodeError):  # whoever needs it will be told that it cannot be read
             for name in imported_by([importer.tree()], importer.package):
-                if name not in found and (module := module_in(name, folders, itself)):
+                is_itself = name == path.stem and not (path.parent / name).is_dir()
+                folders = _roots_for(name, path, "from .." in source.text)
+                if name not in found and not is_itself and (module := module_in(name, folders)):
                     found[name] = module
                     waiting.append(module)
     return tuple(found.values())[:MAX_MODULES]
 
 
-def module_in(name: str, folders: list[Path], itself: Path | None = None) -> Source | None:
+def _roots_for(name: str, path: Path, goes_up: bool) -> list[Path]:
+    """Return the file's folder, and any above it from which that import leads into its package."""
+    package = name.partition(".")[0]
+    above = [each.parent for each in path.parents if each.name == package]
+    return [path.parent, *above, *(path.parents[1:3] if goes_up else ())]
+
+
+def module_in(name: str, folders: list[Path]) -> Source | None:
     stem = name.replace(".", "/")
     for folder in folders:
         for origin in (f"{stem}/__init__.py", f"{stem}.py"):
             path = folder / origin
             with suppress(OSError):
-                if path.is_file() and not (itself and path.samefile(itself)):
+                if path.is_file():
                     return Source(_text_at(path, origin), origin)
     return None
 
@@ -102,6 +109,8 @@ def as_python(cell: str) -> str:
     """Return the cell as IPython would run it. A broken one is left out, unless it has a class."""
     from IPython.core.inputtransformer2 import TransformerManager
 
+    if not _parses(cell):
+        cell = re.sub(r"(?m)(^\s*|=\s*)%time[ \t]+", r"\1", cell)
     code = cell
     if not _parses(cell):
         with suppress(SyntaxError, ValueError, RuntimeError):

@@ -132,6 +132,8 @@ def _explained(
         text = Message(
             "to use self, a method needs it as its first argument, and no @staticmethod."
         )
+    elif isinstance(error, NameError) and "*" in failures:
+        text = needing(f"{error.name} (import *)", failures["*"])
     elif _READ_ONLY.match(cause):
         text = Message("it changes X or y, which the next update needs. Work on a copy.")
     elif _SHAPES.match(cause) and in_course_shapes:

@@ -1,30 +1,29 @@
-"""In the child process, this finds a source's costs, algorithms and models, and tries each."""
+"""Finding a source's costs, algorithms and models, and trying each, in the child process."""
 
 import ast
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
+from types import ModuleType
 from typing import Any
 
 from ..costs import WidrowHoff
 from ..i18n.language import Message
 from ..support import review
 from . import library_models, search, signatures
-from .call import ModelCall
-from .definitions import Pack, define, pack_of
+from .call import Argument, ModelCall
+from .definitions import Pack, Program, define, pack_of
 from .host import guarded
 from .probing import Profile, profile_of
-from .source import ORIGIN, ClassName, CodeError, Source
-from .statements import Statement, statements_of
+from .source import ClassName, CodeError, Source
+from .statements import Statement, mentioned_in, skipped_for, statements_for, statements_of
 from .surveying import UserTraining
-
-_NO_PREDICT = Message("it has no predict, so the line is that of the weights which fit best.")
 
 
 @dataclass
 class Inspected:
-    """These are a source's classes, in the order of their definitions."""
+    """A source's classes, in the order of their definitions."""
 
     classes: dict[ClassName, Profile | ModelCall] = field(default_factory=dict)
     refused: dict[ClassName, CodeError] = field(default_factory=dict)  # those that cannot train
@@ -52,9 +51,7 @@ def _definitions(source: Source) -> Iterator[tuple[str, Statement]]:
     beside = {module.module_name: module for module in source.modules}
     for statement in statements:
         node = statement.node
-        # `show` sends a library's model of any kind, in the last statement.
-        sent = source.origin == ORIGIN and statement is statements[-1] and statement.replaces
-        if _may_train(statement) or statement in variables or sent:
+        if _may_train(statement) or statement in variables:
             yield min(statement.binds), statement
         elif isinstance(node, ast.ImportFrom) and node.module in beside:
             classes = {
@@ -89,15 +86,18 @@ def inspect_source(
             )
             kind = None
             try:
-                kind = define(named)
+                program = Program(named, points.seed)
+                kind = program.names[named.name]
                 bases.update(base.__name__ for base in getattr(kind, "__mro__", ())[1:])
                 if signatures.is_cost(kind):
                     profile = found.classes[named] = _cost(kind, training)
                     found.notices[named], cost = list(profile.notices), named
                 elif calls := [c.choosing(**choices).giving(values) for c in _calls(kind, named)]:
-                    found.classes[named], confirmed = search.call_for(kind, calls, training)
-                    found.notices[named] = [] if confirmed else [_about(named, _NO_PREDICT)]
+                    found.classes[named], found.notices[named] = search.call_for(
+                        kind, calls, training
+                    )
                 if named in found.classes and source.origin:
+                    found.notices[named] += _skipped(named, program.names)
                     found.packs[named] = pack_of(named, points.seed)
             except CodeError as error:
                 found.classes.pop(named, None)
@@ -119,6 +119,24 @@ def _calls(kind: Any, named: ClassName) -> list[ModelCall]:
         return []
     with guarded(named.name, named.source):
         return signatures.calls_of(kind)
+
+
+def defaults_of(named: ClassName) -> tuple[Argument, ...]:
+    """Return the arguments of one of scikit-learn's models, as its source leaves them."""
+    return tuple(each for call in _calls(define(named), named) for each in call.arguments)
+
+
+def _skipped(named: ClassName, names: Mapping[str, Any]) -> list[CodeError]:
+    """Name the lines that were not run, though they might change a value that the class reads."""
+    read = (mentioned_in(statements_for(named)) & names.keys()) - {named.name}
+    values = {n for n in read if not (callable(names[n]) or isinstance(names[n], ModuleType))}
+    mutable = {name for name in values if not isinstance(names[name], int | float | str | tuple)}
+    if not (lines := skipped_for(named, values, mutable)):
+        return []
+    places = "; ".join(str(named.source.place(line)) for line in lines[:5])
+    return [
+        _about(named, Message("skipped, but may change what it reads: {places}.", places=places))
+    ]
 
 
 def _cost(kind: Any, training: UserTraining) -> Profile:

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from ..runs.observation import NEITHER
 from ..support.arrays import Floats, Indices
 from .host import is_users
 from .signatures import scorers
@@ -29,6 +30,8 @@ _MOST_NUMBERS = 48  # in one place: six classes of six weights and a bias, with 
 _MOST_GUESSES = 3000
 _BESIDE_THE_LINE = 1e-4
 _ROUNDING = 1e-6
+_WEIGHTS = re.compile(r"(?i)w|theta|coef|peso|beta")
+_BIAS = re.compile(r"(?i)b|c|bias|intercept\w*|vi[eé]s|(w|theta|beta)_?0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,7 @@ class Reading:
     sign: float = 1.0  # of the bias; a threshold is subtracted
     shift: float = 0.0  # added to the bias, where predict compares the score with a constant
     scaling: tuple[Indices, Indices] | None = None  # the centre and spread by which it scales X
+    negated: bool = False  # predict gives the first class where the score is high
     from_scores: bool = False  # the numbers are the scores at the origin and at each unit point
 
     @cached_property
@@ -64,7 +68,8 @@ class Reading:
             centre, spread = (numbers[..., np.newaxis, each] for each in self.scaling)
             weights = weights / spread
             bias = bias - (weights * centre).sum(axis=-1)
-        return np.concatenate([bias[..., np.newaxis], weights], axis=-1)
+        lines = np.concatenate([bias[..., np.newaxis], weights], axis=-1)
+        return -lines if self.negated else lines
 
     def code(self) -> list[str]:
         """Return the same as Python, which leaves the lines in `lines`."""
@@ -84,6 +89,8 @@ class Reading:
             centre, spread = (each.tolist() for each in self.scaling)
             code.append(f"weights = weights / numbers[{spread}]")
             code.append(f"bias = bias - weights @ numbers[{centre}]")
+        if self.negated:
+            code.append("bias, weights = -bias, -weights")
         return [*code, "lines = np.column_stack([bias, weights])"]
 
     def among(self, places: Places) -> Floats:
@@ -156,12 +163,15 @@ def _constants(model: Any, places: Places) -> list[float]:
     return [each for each in dict.fromkeys(numbers) if 0 < abs(each) < 10]
 
 
-def _all_guesses(model: Any, places: Places, width: int, counts: list[int]) -> Iterator[Reading]:
+def _all_guesses(
+    model: Any, places: Places, width: int, counts: list[int], may_negate: bool
+) -> Iterator[Reading]:
     plain = [each for count in counts for each in guesses(places, width, count)]
     for each in plain:
         yield each
         if len(each.weights) == 1:
             yield replace(each, shift=-0.5)
+    yield from (replace(each, negated=True) for each in plain if may_negate)
     vectors = [place for place, numbers in places.items() if numbers.size == width]
     for each in plain:
         at = each.size + np.arange(width), each.size + width + np.arange(width)
@@ -188,23 +198,17 @@ def _holding(model: Any, reading: Reading, places: Places, numbers: Floats) -> I
             exec(f"{place} = value", {"model": model, "value": old})
 
 
-def classes_in(answers: Floats, middle: float, count: int) -> Indices:
-    """Return the classes that a model's answers stand for, be they labels or scores."""
-    if answers.shape[1] > 1:
-        return np.asarray(answers.argmax(axis=1))
-    return (answers[:, 0] > middle if count == 2 else answers[:, 0]).astype(np.intp)
-
-
 def agrees(lines: Floats, rows: Floats, classes: Indices) -> bool:
     """Say whether the lines give these rows these classes, ties and rounding apart."""
     scores = rows @ lines[:, 1:].T + lines[:, 0]
     if len(lines) == 1:
         scores = np.column_stack([np.zeros(len(rows)), scores])
-    if not ((classes >= 0) & (classes < scores.shape[1])).all():
+    if (classes >= scores.shape[1]).any():
         return False
     # A sigmoid of a tiny score is exactly a half, whatever the size of the weights.
     noise = _ROUNDING * (np.abs(rows) @ np.abs(lines[:, 1:]).T + np.abs(lines[:, 0])).max(axis=1)
-    behind = scores.max(axis=1) - scores[np.arange(len(rows)), classes]
+    own = np.where(classes == NEITHER, scores.min(axis=1), scores[np.arange(len(rows)), classes])
+    behind = scores.max(axis=1) - own
     return not (behind > noise + 1e-12).any()
 
 
@@ -223,13 +227,19 @@ def _followed(lines: Floats, classify: Callable[[Floats], Indices]) -> bool:
 
 
 def find(
-    model: Any, classify: Callable[[Floats], Indices], width: int, counts: list[int]
+    model: Any,
+    classify: Callable[[Floats], Indices],
+    width: int,
+    counts: list[int],
+    may_negate: bool,
 ) -> Reading | None:
     """Return where the model keeps the lines by which it classifies, if it has any."""
     places = places_in(model, "model")
     made_up = np.random.RandomState(1).uniform(0.6, 1.9, 4 * _MOST_NUMBERS)
     guessed: Iterator[Reading]
-    guessed = itertools.islice(_all_guesses(model, places, width, counts), _MOST_GUESSES)
+    guessed = itertools.islice(
+        _all_guesses(model, places, width, counts, may_negate), _MOST_GUESSES
+    )
     with suppress(Exception):  # One question about its own weights rules most guesses out.
         rows = np.random.RandomState(2).normal(0, 2, (41, width))
         classes = classify(rows)
@@ -247,6 +257,20 @@ def find(
             if _followed(reading.of({"model": model}), classify):
                 return reading
     return None
+
+
+def usual_reading(places: Places, width: int, counts: list[int]) -> Reading | None:
+    """Read the weights by their names and shapes alone: the bias is added, and comes first."""
+
+    def oddness(reading: Reading) -> tuple[bool, bool, int]:
+        first, *others = map(_last_word, reading.places)
+        is_array, is_named = places[reading.places[0]].size > 1, bool(_WEIGHTS.match(first))
+        if is_array and others:
+            return False, not is_named, 0 if _BIAS.fullmatch(others[-1]) else 2
+        return not is_array, not is_named, 3 * (reading.bias is None)
+
+    every = (each for count in counts for each in guesses(places, width, count))
+    return min(every, key=oddness, default=None)
 
 
 def through_origin(model: Any, reading: Reading) -> AbstractContextManager[None]:
@@ -269,7 +293,10 @@ def the_same_among(places: Places, lines: Floats, like: Reading) -> Reading | No
         if np.array_equal(like.among(places), lines, equal_nan=True):
             return like
     count, width = len(lines), lines.shape[1] - 1
-    shifted = (replace(each, shift=like.shift) for each in guesses(places, width, count))
+    shifted = (
+        replace(each, shift=like.shift, negated=like.negated)
+        for each in guesses(places, width, count)
+    )
     same = (each for each in shifted if np.array_equal(each.among(places), lines, equal_nan=True))
     with_bias = like.bias is not None
     return min(

@@ -9,6 +9,7 @@ import itertools
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from types import FrameType
 from typing import Any
@@ -115,6 +116,11 @@ class Survey(Watcher):
         inside = (inner for around, inner in self._longest if around == outer)
         return sum(self.rounds[each] for each in (outer, *inside))
 
+    def main_loop(self) -> str:
+        """Return the outermost loop that does the most, among those that are entered once."""
+        once = (loop for loop in self.left if self._entries[loop] == 1 and self.rounds[loop] > 1)
+        return max(once, key=self.work, default="")
+
     def over_points(self, outer: str, count: int) -> frozenset[str]:
         """Return the loops that go over so many points, once in each round of the outer one."""
         return frozenset(
@@ -187,6 +193,28 @@ class Recorder(Watcher):
             path[epoch * points + 1 :][: max(0, len(within) - 1)] = within[1:]
             moved = moved or bool((np.abs(within[1:] - within[:1]) > 0).any())
         return path if moved else None
+
+
+class Copier(Watcher):
+    """A watcher that copies the model at the first rounds of one loop, and then ever less often."""
+
+    _EVERY_ROUND_UNTIL = 25
+
+    def __init__(self, over_epochs: str) -> None:
+        self.loops = frozenset({over_epochs})
+        self.model: Any = None
+        self.rounds = 0
+        self.copies: dict[int, Any] = {}  # by the rounds done
+        self._next = 0
+
+    def head(self, loop: str) -> None:
+        if self.model is None:
+            return
+        if self.rounds == self._next:
+            self._next += 1 + self.rounds // self._EVERY_ROUND_UNTIL
+            with suppress(Exception):  # what cannot be copied can only jump to its end
+                self.copies[self.rounds] = deepcopy(self.model)
+        self.rounds += 1
 
 
 class TooManySteps(BaseException):

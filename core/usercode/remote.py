@@ -14,6 +14,7 @@ from ..i18n.language import Message
 from ..plumbing.child import Child, ChildEnded
 from ..support.arrays import Floats
 from . import running
+from .call import Argument
 from .definitions import Pack
 from .probing import Profile
 from .source import ClassName, CodeError, Source
@@ -24,6 +25,7 @@ NO_ROWS = np.empty((0, 0))
 allowed: set[Source] = set()  # the sources that the user has asked to run
 profiles: dict[ClassName, Profile] = {}  # of their costs
 packs: dict[ClassName, Pack] = {}  # what travels of each class that has run
+defaults: dict[ClassName, tuple[Argument, ...]] = {}  # of scikit-learn's models
 _children: list[Child] = []
 _starting = Lock()
 _tickets = itertools.count()

@@ -1,4 +1,4 @@
-"""This writes users' code into an exported script, to run there as it runs in the child process."""
+"""Writing users' code into an exported script, to run there as it runs in the child process."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -6,20 +6,21 @@ from collections.abc import Iterable, Iterator
 from ..i18n.language import tr
 from ..runs.cost_list import Cost
 from ..runs.experiment import Experiment
+from ..runs.run import returned_by
 from . import course
 from .call import ModelCall
 from .lines import Reading
-from .recording import reading_of, training_of
+from .predictors import Predictor
 from .remote import carried
 from .source import ClassName, Source
 from .statements import (
     Statement,
     imported_by,
-    is_variable,
     mentioned_in,
     modules_for,
     statements_for,
 )
+from .user_algorithm import UserAlgorithm, training_of
 
 _ABSTRACT = {"abstractmethod", "abstractstaticmethod", "abstractclassmethod"}
 # Code that binds one of these must be kept apart from the script around it.
@@ -27,7 +28,7 @@ _NAMES_IN_SCRIPTS = {
     *("X", "y", "x1", "x2", "data", "labels", "k", "inputs", "targets", "target", "Cost", "Model"),
     *("w", "W", "s", "v", "b", "c", "n", "cX", "pull", "gradient", "order", "first", "alike"),
     *("rate", "eta", "epoch", "epochs", "beta", "l2", "not_bias", "positives", "random"),
-    *("model", "result", "test_X", "test_y", "test_labels", "held_out", "t1", "t2"),
+    *("model", "result", "rows", "test_X", "test_y", "test_labels", "held_out", "t1", "t2"),
 }
 
 
@@ -109,11 +110,11 @@ def cost_lines(cost: Cost, seed: int) -> list[str]:
     return _definition(ClassName(Source(course.cost_listing(cost)), cost.class_name), seed, "Cost")
 
 
-def _made(named: ClassName, call: ModelCall, arguments: dict[str, str]) -> list[str]:
+def _made(algorithm: UserAlgorithm, arguments: dict[str, str]) -> list[str]:
     given = [f"{name}={text}" for name, text in arguments.items()]
-    if call.data_first:
+    if algorithm.call.data_first:
         given[:0] = ["inputs", "targets"]
-    if not is_variable(named):
+    if not algorithm.is_library:
         return [f"model = Model({', '.join(given)})"]
     return [
         "model = Model",
@@ -129,13 +130,26 @@ def _weights(call: ModelCall, reading: Reading, together: bool) -> list[str]:
         lines[-1:] = [f"lines = {weights}", "lines[:, 0] += bias"]
     if together:
         return [*lines, "W = lines.tolist()"]
-    return [*lines, "w = lines[1] - lines[0]" if len(reading.weights) > 1 else "w = lines[0]"]
+    difference = "(lines[1] - lines[0]) / 2" if call.returns_weights else "lines[1] - lines[0]"
+    return [*lines, f"w = {difference}" if len(reading.weights) > 1 else "w = lines[0]"]
 
 
-def algorithm_lines(experiment: Experiment, named: ClassName, call: ModelCall) -> list[str]:
+def _predictions(call: ModelCall, predictor: Predictor) -> list[str]:
+    """Write how a model with no line is asked, leaving its answers where the weights would be."""
+    rows = "np.insert(rows, 0, 1, axis=1)" if predictor.padded else "rows"
+    said = f"model.{predictor.method}({call.form_code(rows)})"
+    if predictor.one_by_one:
+        row = "row.tolist()" if call.form == "lists" else "row"
+        said = f"[model.{predictor.method}({row}) for row in {rows}]"
+    return [f"rows = {call.columns_code}", f"w = np.squeeze({said})", "W = w.tolist()"]
+
+
+def algorithm_lines(experiment: Experiment) -> list[str]:
     """Return lines that train on `X` and `y`, or on `labels` where it takes all the classes."""
-    together = experiment.classes_together
-    training, d = training_of(experiment, named, call, together), len(experiment.start)
+    algorithm, together = experiment.algorithm, experiment.classes_together
+    assert isinstance(algorithm, UserAlgorithm)
+    named, call = algorithm.named, algorithm.saved_call
+    training, d = training_of(experiment, named, call, together), experiment.weight_count
     written = {
         "cost_function": "Cost()",
         "initial_weights": f"np.array({list(map(float, experiment.start))})",
@@ -150,17 +164,25 @@ def algorithm_lines(experiment: Experiment, named: ClassName, call: ModelCall) -
     given += [f"{name}={value!r}" for name, value in call.values(True, d, training.count).items()]
     lines = [
         "k = labels.astype(int)" if together else "k = (y > 0).astype(int)",
-        f"inputs, targets = {call.inputs_code()}, {call.labels_code(training.count)}",
+        f"inputs = {call.form_code(call.columns_code)}",
+        f"targets = {call.labels_code(training.count)}",
         *(cost_lines(experiment.cost, experiment.seed) if experiment.algorithm.takes_cost else []),
         *_definition(named, experiment.seed, "Model"),
         "",
-        *_made(named, call, arguments),
+        *_made(algorithm, arguments),
         f"result = model.{call.method}({', '.join(given)})",
     ]
     if call.returns_weights and not call.one_hot and call.ones == "first":
         lines.append("w = np.ravel(result)")
     else:
-        lines += _weights(call, reading_of(experiment, named, call), together)
+        steps = returned_by(algorithm.recorded(experiment))
+        if steps.plan is None:
+            raise steps.error or ValueError("A training has a plan or an error.")
+        reading, predictor, *_ = steps.plan
+        if reading is None:
+            assert predictor is not None
+            return lines + _predictions(call, predictor)
+        lines += _weights(call, reading, together)
     if not experiment.bias and not together:
         lines.append("w[0] = 0  # " + tr("no bias"))
     return lines

@@ -1,10 +1,12 @@
-"""In the child process, this finds how a class expects to be called, by trying the usual ways.
+"""Finding a call that a class accepts, in the child process.
 
-Agreeing with its own predict does not prove a call right, so the user sees it and can change it.
+The plainest call that runs is taken, however badly the class then does: a call that was chosen by
+its score would mend the very mistakes that a student came to see.
 """
 
 import itertools
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -12,74 +14,46 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import fitting, library_models, lines, signatures, surveying
-from .call import ModelCall, Pace
-from .host import TooSlow, is_users
+from ..i18n.language import Message
+from . import fitting, library_models, lines, signatures
+from .call import Boundary, ModelCall, Pace
+from .host import SECONDS_PER_CALL, TooSlow, is_users
 from .source import CodeError
-from .surveying import NoLine, Surveyed, UserTraining
+from .surveying import SURVEY_EPOCHS, Plan, UserTraining, survey
 
-_ONE_HOT = ("one-hot-signs", "one-hot")
+_ONE_HOT = ("one-hot", "one-hot-signs")
 
 
 class _Tried(NamedTuple):
     training: UserTraining
-    surveyed: Surveyed
-    speaks_our_labels: (
-        int  # 1 if its answers are the labels that it was given, −1 if they are others
-    )
-    accuracy: float
+    plan: Plan
+    model: Any
+    seconds: float
 
     @property
-    def merit(self) -> tuple[int, float]:
-        return self.speaks_our_labels, self.accuracy
-
-    @property
-    def has_bias(self) -> bool:
-        return self.surveyed.plan.reading.bias is not None or self.training.call.ones != "none"
-
-
-def _tried(training: UserTraining) -> _Tried:
-    surveyed = surveying.survey(training)
-    scores = np.nan_to_num(training.X @ surveyed.weights.T)
-    accuracy = float((lines.classes_in(scores, 0, training.count) == training.classes).mean())
-    speaks = 0
-    if predictor := surveyed.plan.predictor:
-        rows = surveying.rows_of(training)
-        with suppress(CodeError), training.guarded():
-            far = np.random.RandomState(0).normal(0, 30, (40, training.width))
-            answers = set(predictor.answers(surveyed.model, training.call, rows).ravel())
-            with suppress(ArithmeticError):
-                answers |= set(predictor.answers(surveyed.model, training.call, far).ravel())
-            # np.sign answers 0 on the line, so a 0 counts only where there is no −1.
-            if answers <= {-1, 0, 1} and min(answers) < 1:
-                speaks = 1 if min(answers) == 2 * training.call.middle - 1 else -1
-    return _Tried(training, surveyed, speaks, accuracy)
-
-
-def _likelier_labels(kind: Any) -> tuple[str, str]:
-    """The order matters only for time: a perceptron may never end on labels that it cannot give."""
-    for name in signatures.predictors(kind):
-        if is_users(method := getattr(kind, name)):
-            code = method.__code__
-            if -1 in code.co_consts or "sign" in code.co_names:
-                return "signs", "zero-one"
-    return "zero-one", "signs"
+    def returns_its_labels(self) -> bool:
+        """Whether its predict returns the labels that it was given, as far as that shows."""
+        returns = self.plan.predictor.returns if self.plan.predictor else ""
+        return returns in ("", "zero-one" if self.training.call.middle else "signs")
 
 
 def _ways(kind: Any, first: ModelCall) -> Iterator[list[ModelCall]]:
     """Yield groups of calls that differ only in their labels, and keep to what the user chose."""
+    ways: list[tuple[str, tuple[str, ...], str]]
     if first.returns_weights:
-        ways = [("arrays", ("signs",), "first"), ("column", ("signs",), "first")]
-        ways.insert(1, ("arrays", _ONE_HOT[:1], "first"))
+        forms = [("arrays", "signs"), ("arrays", "one-hot-signs"), ("column", "signs")]
+        ways = [(form, (labels,), "first") for form, labels in forms]
     elif not isinstance(kind, type):  # one of scikit-learn's, which all take the same
         ways = [("arrays", ("zero-one",), "none")]
     else:
-        labels = _likelier_labels(kind)
-        forms: list[Any] = [(form, labels) for form in ("arrays", "column", "lists")]
-        forms += [("arrays", _ONE_HOT[::-1]), ("transposed", labels)]
+        # The likelier go first, since a perceptron may never end on labels that it cannot give.
+        has_signs = signatures.mentions_signs(kind) or not signatures.predictors(kind)
+        labels = ("signs", "zero-one") if has_signs else ("zero-one", "signs")
+        shapes = [(form, labels) for form in ("arrays", "column", "lists")]
+        shapes += [("arrays", _ONE_HOT), ("transposed", labels)]
         if sys.modules.get("pandas"):  # a class that wants tables has imported it
-            forms.append(("tables", labels))
-        ways = [(*form, ones) for form, ones in itertools.product(forms, ("none", "first"))]
+            shapes.append(("tables", labels))
+        ways = [(*shape, ones) for shape, ones in itertools.product(shapes, ("none", "first"))]
     seen: set[ModelCall] = set()
     for form, choices, ones in ways:
         calls = (replace(first, form=form, labels=each, ones=ones).after(first) for each in choices)
@@ -88,60 +62,56 @@ def _ways(kind: Any, first: ModelCall) -> Iterator[list[ModelCall]]:
             yield new
 
 
-def _best_of(training: UserTraining, calls: list[ModelCall], short: bool) -> _Tried:
-    found: list[_Tried] = []
-    errors: list[tuple[UserTraining, CodeError]] = []
-    for call in calls:
-        whole = replace(training, call=call)
+def _tried(training: UserTraining, short: bool) -> _Tried:
+    trial, began = training.shortened() if short else training, time.monotonic()
+    return _Tried(replace(trial, call=training.call), *survey(trial), time.monotonic() - began)
+
+
+def _with_its_labels(
+    training: UserTraining, calls: list[ModelCall], short: bool, failures: list[CodeError]
+) -> _Tried | None:
+    """Return the call whose labels its predict returns, or else any that runs."""
+    other, errors, slow = None, list[CodeError](), []
+    for each in (replace(training, call=call) for call in calls):
         try:
-            found.append(_tried(whole.shortened() if short else whole))
+            found = _tried(each, short)
+        except TooSlow:
+            if not short:
+                raise
+            slow.append(each)
         except CodeError as error:
-            if isinstance(error, TooSlow) and not short:
-                raise
-            errors.append((whole, error))
+            text = Message("{cause} (given {call})", cause=error.message, call=each.call.data_words)
+            errors.append(error if each.call.returns_weights else CodeError(text, error.line))
         else:
-            found[-1] = found[-1]._replace(training=replace(found[-1].training, call=call))
-            if found[-1].speaks_our_labels > 0:
-                return found[-1]
-    slow = [whole for whole, error in errors if isinstance(error, TooSlow)]
-    found += map(_tried, slow[:1])
-    if not found:
-        raise next((error for _, error in errors if isinstance(error, NoLine)), errors[0][1])
-    return max(found, key=lambda each: (each.merit, each.training.call.middle == 0))
-
-
-def _best(kind: Any, training: UserTraining, calls: list[ModelCall]) -> _Tried:
-    """Return the first way that gives a line. One with no bias is likely to expect the ones."""
-    for short in (True, False):
-        errors, without_bias = [], None
-        for group in (group for first in calls for group in _ways(kind, first)):
-            try:
-                found = _best_of(training, group, short)
-            except TooSlow:
-                raise
-            except CodeError as error:
-                if without_bias:
-                    break
-                errors.append(error)
-                continue
-            if found.has_bias:
+            if found.returns_its_labels:
                 return found
-            without_bias = found
-        if without_bias:
-            return without_bias
-        if no_line := next((error for error in errors if isinstance(error, NoLine)), None):
-            raise no_line
-    raise errors[0]
+            other = other or found
+    if slow:
+        return _tried(slow[0], short=False)
+    failures += errors[:1]
+    return other
+
+
+def _first_that_runs(
+    kind: Any, training: UserTraining, calls: list[ModelCall]
+) -> tuple[_Tried, list[CodeError]]:
+    """Return it with the failure of the plain call, if it is another."""
+    for short in (True, False):  # some classes cannot be cut short
+        failures: list[CodeError] = []
+        for group in (group for first in calls for group in _ways(kind, first)):
+            if found := _with_its_labels(training, group, short, failures):
+                return found, failures[:1]
+    raise failures[0]
 
 
 def _pace(found: _Tried) -> Pace:
-    plan, model, call = found.surveyed.plan, found.surveyed.model, found.training.call
-    if library_models.has_epochs(model, call.method):
+    plan, call = found.plan, found.training.call
+    if library_models.has_epochs(found.model, call.method):
         return "epoch"
     training = replace(found.training, call=replace(call, pace="point")).shortened()
-    with suppress(CodeError):
+    with suppress(CodeError, fitting.NoLine):
         steps = fitting.watched(training, plan)
-        moves, visits = len(steps.weights) - 1, surveying.SURVEY_EPOCHS * len(training.X)
+        moves, visits = len(steps.weights) - 1, SURVEY_EPOCHS * len(training.X)
         if steps.by_point or ("max_iter" in call.handed_on and moves == visits):
             return "point"
         return "epoch" if moves else "jump"
@@ -149,49 +119,90 @@ def _pace(found: _Tried) -> Pace:
 
 
 def _zero_is_positive(found: _Tried) -> bool:
-    (plan, model, _), training = found.surveyed, found.training
-    if plan.predictor is None or len(plan.reading.weights) > 1:
+    training, (reading, predictor, *_), model = found[:3]
+    if not (predictor and reading) or len(reading.weights) > 1:
         return False
-    with suppress(CodeError), training.guarded(), lines.through_origin(model, plan.reading):
+    with suppress(CodeError), training.guarded(), lines.through_origin(model, reading):
         rows = np.zeros((training.width + 2, training.width))
-        return bool(plan.predictor.answers(model, training.call, rows)[0, 0] > training.call.middle)
+        return bool(predictor.classes(model, training.call, 2, rows)[0] == 1)
     return False
 
 
-def _takes_all_classes(found: _Tried, everything: UserTraining) -> bool:
-    call, plan = found.training.call, found.surveyed.plan
-    if len(plan.reading.weights) > 1:
-        return True
-    if everything.count == 2 and not is_users(getattr(found.surveyed.model, call.method)):
-        everything = replace(everything, classes=np.arange(len(everything.X)) % 3, count=3)
-    if everything.count > 2 and plan.predictor:
-        with suppress(CodeError):
-            training = replace(everything, call=call)
-            fitting.remember(training, surveying.survey(training.shortened()).plan)
-            return True
-    return False
+def _on_three_classes(found: _Tried) -> Plan | None:
+    """Return its plan for three made-up classes, if it takes them all at once."""
+    training, plan = found.training, found.plan
+    if training.call.one_hot or not plan.predictor:
+        return plan if plan.reading is None or len(plan.reading.weights) > 1 else None
+    X = np.random.RandomState(0).normal(0, 1, (60, training.X.shape[1]))
+    X[:, 0] = training.X[0, 0]
+    classes = np.argmax([-X[:, 1], 0.4 + X[:, 2:3].sum(axis=1), X[:, 1]], axis=0)
+    # A perceptron for two classes may never end on three.
+    seconds = min(SECONDS_PER_CALL, 0.5 + 10 * found.seconds)
+    training = replace(training, X=X, classes=classes, count=3)
+    with suppress(CodeError):
+        plan, model = survey(replace(training.shortened(), seconds=seconds))
+        if plan.predictor and (plan.reading or not is_users(getattr(model, training.call.method))):
+            return plan
+        with training.guarded():
+            rows = np.vstack([training.rows, 30 * training.rows])
+            if plan.predictor and {0, 1, 2} <= {
+                *plan.predictor.classes(model, training.call, 3, rows)
+            }:
+                return plan
+    return None
 
 
-def call_for(kind: Any, calls: list[ModelCall], everything: UserTraining) -> tuple[ModelCall, bool]:
-    """Return the best call for those points, and whether a predict confirms its line."""
+def _without_its_arguments(name: str, call: ModelCall, error: CodeError) -> ModelCall:
+    """Return the call for the user to complete, unless what it lacks is no number."""
+    if "'int' object" not in str(error):
+        return call
+    text = Message(
+        "{name} needs a default value for {names}: LossLab can only give it numbers.",
+        name=name,
+        names=call.missing,
+    )
+    raise CodeError(text, error.line)
+
+
+def call_for(
+    kind: Any, calls: list[ModelCall], everything: UserTraining
+) -> tuple[ModelCall, list[CodeError]]:
+    """Return the call for those points, and what the user should know about it."""
     training = replace(everything, classes=(everything.classes == 1).astype(np.intp), count=2)
+    name = training.named.name
     # The user is asked for what is missing. Until then, any number will do to learn the rest.
     filled = [each.giving(dict.fromkeys(each.missing, 1)) for each in calls]
     try:
-        found = _best(kind, training, filled)
-    except CodeError:
+        found, failures = _first_that_runs(kind, training, filled)
+    except CodeError as error:
         if not calls[0].missing:
             raise
-        return replace(calls[0], ones="first" if calls[0].returns_weights else "none"), True
-    call, plan = found.training.call, found.surveyed.plan
+        return _without_its_arguments(name, calls[0], error), []
+    call, plan = found.training.call, found.plan
     fitting.remember(found.training, plan)
+    on_all = _on_three_classes(found)
+    boundary: Boundary = "line-for-two" if on_all and not on_all.reading else "line"
     first = next(each for each in calls if each.method == call.method)
     call = replace(
         call,
-        classes="all" if _takes_all_classes(found, everything) else "each",
+        classes="all" if on_all else "each",
         arguments=first.arguments,
         changed=first.changed,
         pace=_pace(found),
         zero_is_positive=_zero_is_positive(found),
+        boundary=boundary if plan.reading else "regions",
     )
-    return call.after(first), call.returns_weights or plan.predictor is not None
+    notices = []
+    for each in failures:
+        text = Message(
+            "{cause}. It runs instead with {call}.", cause=each.message, call=call.data_words
+        )
+        notices.append(CodeError(text, each.line))
+    if plan.reading and not (plan.predictor or call.returns_weights):
+        text = Message(
+            "{name} has no predict, so its line is read in the usual way from {places}.",
+            name=name,
+            places=[each.replace("model", "self", 1) for each in plan.reading.places],
+        )
+        notices.append(CodeError(text))
+    return call.after(first), notices

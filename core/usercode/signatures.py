@@ -22,6 +22,7 @@ from .host import is_users
 HANDED_ON = ("cost_function", "learning_rate", "max_iter", "initial_weights", "l2")
 _TRAINS = re.compile(r"fit|train|trein|entren|ajust|learn|aprend", re.IGNORECASE)
 _PREDICTS = re.compile(r"predict|prever|predizer|predecir|classif\w*", re.IGNORECASE)
+_ANSWERS = re.compile(r"pred\w+|(feed_?)?forward\w*|__call__|outputs?", re.IGNORECASE)
 _ROLES: dict[Role, str] = {
     "rate": r"l(earn(ing)?)?rate(init)?|lr|eta0?|rate|step(size)?|ta[xs]a(de)?(apr\w*)?|txapr\w*",
     "epochs": r"(n|num|no|nb|max|qtd|numero|number|total)?(of|de)?"
@@ -95,6 +96,17 @@ def predicts(name: str) -> bool:
     return bool(_PREDICTS.fullmatch(name))
 
 
+def may_predict(name: str) -> bool:
+    """Say whether a method is named as one whose answers can be drawn, with no line to check."""
+    return predicts(name) or bool(_ANSWERS.fullmatch(name))
+
+
+def mentions_signs(kind: Any) -> bool:
+    """Say whether its predict is written with −1 or sign. Only its answers can settle that."""
+    codes = [m.__code__ for name in predictors(kind) if is_users(m := getattr(kind, name))]
+    return any(-1 in code.co_consts or "sign" in code.co_names for code in codes)
+
+
 def _role(name: str, patterns: dict[Role, str]) -> Role:
     plain = name.lower().replace("_", "")
     return next((role for role, pattern in patterns.items() if re.fullmatch(pattern, plain)), "")
@@ -140,7 +152,13 @@ def calls_of(kind: Any) -> list[ModelCall]:
     if not isinstance(kind, type):
         settings = library_models.settings_of(kind)
         arguments = _arguments({(name, False): each for name, each in settings.items()}, False)
-        return [ModelCall("fit", arguments=tuple(arguments))]
+        weighed = (
+            each
+            if library_models.matters(each.name, settings)
+            else each._replace(role="", matters=False)
+            for each in arguments
+        )
+        return [ModelCall("fit", "zero-one", "none", arguments=tuple(weighed))]
     made_with = {name: each.default for name, each in arguments_of(kind).items()}
     if is_algorithm(kind):
         own = {(name, False): each for name, each in made_with.items() if name not in HANDED_ON}
@@ -166,7 +184,7 @@ def _model_call(kind: type, method: str, made_with: dict[str, Any]) -> ModelCall
     defaults = {(name, False): each for name, each in made_with.items() if name not in data}
     defaults |= {(each.name, True): each.default for each in own}
     arguments = tuple(_arguments(defaults, loosely=is_users(getattr(kind, method))))
-    return ModelCall(method, arguments=arguments, data_first=data_first)
+    return ModelCall(method, ones="none", arguments=arguments, data_first=data_first)
 
 
 def looks_trainable(definition: ast.stmt) -> bool:

@@ -111,15 +111,11 @@ class ClassName(NamedTuple):
 
 
 class CodeError(InputError):
-    """Something is wrong with users' code. `line` is 0 where no line is to blame."""
+    """A fault in users' code. `line` is 0 where no line is to blame."""
 
-    def __init__(self, message: Message, line: int = 0, advice: str = "") -> None:
+    def __init__(self, message: Message, line: int = 0) -> None:
         super().__init__(message)
         self.line = line
-        self.advice = advice  # some lines of Python that would mend it
-
-    def __str__(self) -> str:
-        return f"{self.message}\n\n{self.advice}".rstrip()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.message, self.line, self.advice)
+        return type(self), (self.message, self.line)

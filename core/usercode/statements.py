@@ -19,6 +19,8 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _EVERYTHING = "*"  # what a statement changes if any class may depend on it
 # Libraries cannot be read as users' functions can, so these are known by name.
 _ALTER_AN_ARGUMENT = {"setattr", "delattr", "shuffle", "fill_diagonal", "copyto", "put", "next"}
+_ONLY_LOOK = {"print", "display", "len", "range", "str", "repr", "type", "list", "plt"}
+_DO_ANYTHING = {"exec", "globals", "vars"}
 _SET_A_LIBRARY = {"seed", "seterr", "set_state", "setstate"}
 _SET_THEIR_OWNER = {"set_params", "manual_seed"}
 _MAIN_GUARD = ast.dump(ast.parse("__name__ == '__main__'", mode="eval").body)
@@ -144,6 +146,7 @@ class _Effects:
     def _by_call(self, call: ast.Call, within: frozenset[str]) -> set[str]:
         given = [root_of(each) for each in (*call.args, *(word.value for word in call.keywords))]
         altered = set(given[:1]) if _last_name(call) in _ALTER_AN_ARGUMENT else set()
+        altered |= {root_of(word.value) for word in call.keywords if word.arg == "out"}
         name = ast.unparse(call.func)
         for function in self._functions.get(name, []) if name not in within else []:
             (scope,) = _table(function).get_children()[-1:] or [_table(function)]
@@ -180,6 +183,7 @@ def _statement(node: ast.stmt, cell: int, effects: _Effects) -> Statement:
     binds = frozenset(each.get_name() for each in symbols)
     sets = binds | _stored_into(_run_at_once(node)) | _configured(node)
     certain = isinstance(node, (ast.Assign, ast.ClassDef, ast.ImportFrom, *_FUNCTIONS))
+    certain = certain or (isinstance(node, ast.AnnAssign) and node.value is not None)
     return Statement(
         node,
         cell,
@@ -191,14 +195,14 @@ def _statement(node: ast.stmt, cell: int, effects: _Effects) -> Statement:
     )
 
 
+def _is_main_guard(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and ast.dump(node.test) == _MAIN_GUARD
+
+
 @lru_cache(maxsize=64)
 def statements_of(source: Source) -> tuple[Statement, ...]:
     """Return those that importing the source would run."""
-    body = [
-        node
-        for node in source.tree().body
-        if not (isinstance(node, ast.If) and ast.dump(node.test) == _MAIN_GUARD)
-    ]
+    body = [node for node in source.tree().body if not _is_main_guard(node)]
     effects = _Effects(body)
     return tuple(_statement(node, source.cell_and_line(node.lineno)[0], effects) for node in body)
 
@@ -261,7 +265,7 @@ def _last_binding(named: ClassName) -> Statement | None:
 def is_variable(named: ClassName) -> bool:
     """Say whether the name is given by an assignment, as a model of scikit-learn's is."""
     last = _last_binding(named)
-    return last is not None and isinstance(last.node, ast.Assign)
+    return last is not None and isinstance(last.node, ast.Assign | ast.AnnAssign)
 
 
 @lru_cache(maxsize=64)
@@ -272,6 +276,26 @@ def statements_for(named: ClassName) -> list[Statement]:
     # A model in a variable is wanted as it was made, before the file went on to train it.
     made = (_without_training(each) if each is last else each for each in statements)
     return _needed(made, [named.name], through_calls=False)
+
+
+def skipped_for(named: ClassName, values: set[str], mutable: set[str]) -> list[int]:
+    """Return the lines that are not run, though they might change those global values."""
+    run = {each.node.lineno for each in statements_for(named)}
+    lines = []
+    for node in named.source.tree().body:
+        if node.lineno in run or 0 < named.until <= named.source.cell_and_line(node.lineno)[0]:
+            continue
+        for inner in _run_at_once(node):
+            if isinstance(inner, ast.Call) and (called := root_of(inner.func)) not in _ONLY_LOOK:
+                given = map(root_of, (*inner.args, *(word.value for word in inner.keywords)))
+                runs_a_file = ast.unparse(inner).startswith("get_ipython().run_line_magic('run'")
+                stands_alone = isinstance(node, ast.Expr) and inner is node.value
+                unreadable = values and (called in _DO_ANYTHING or runs_a_file)
+                if unreadable or (stands_alone and mutable.intersection(given)):
+                    lines.append(inner.lineno)
+            elif isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
+                lines += [inner.lineno] if _is_main_guard(node) and inner.id in values else []
+    return sorted(set(lines))
 
 
 def imported_by(nodes: Iterable[ast.AST], package: str = "") -> list[str]:

@@ -1,5 +1,6 @@
-"""UserCode is a source that has been run at the user's request, with the classes that it gave."""
+"""Running a source at the user's request, to get the classes that it gives."""
 
+import ast
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -12,18 +13,19 @@ from ..runs.run import result_of
 from . import remote
 from .call import ModelCall
 from .definitions import pack_of
-from .inspection import inspect_source
+from .inspection import defaults_of, inspect_source
 from .probing import profile_of
-from .recording import training_of
 from .source import ClassName, CodeError, Source
-from .user_algorithm import UserAlgorithm
+from .statements import statements_for
+from .user_algorithm import UserAlgorithm, training_of
 from .user_cost import UserCost
-from .wrapping import nothing_to_train
 
 UserClass = UserCost | UserAlgorithm
 
 
 class UserCode(NamedTuple):
+    """A source that has been run, with the classes that it gave."""
+
     source: Source
     classes: list[UserClass]  # the last to be defined comes last
     refused: dict[ClassName, CodeError]  # the classes that cannot train
@@ -67,14 +69,55 @@ def load(
     for named, each in found.classes.items():
         if isinstance(each, ModelCall):
             classes.append(UserAlgorithm(named, each))
+            yield from _learn_defaults(classes[-1])
         else:
             remote.profiles[named] = each
             classes.append(UserCost(named))
     remote.packs |= found.packs
     remote.allowed.add(source)
     if not classes:
-        raise next(iter(found.refused.values()), None) or nothing_to_train(source)
+        raise next(iter(found.refused.values()), None) or _nothing_to_train(source)
+    if all(getattr(each, "is_library", False) for each in classes):
+        found.notices[classes[-1].named] += _functions_not_run(classes[-1].named)
     yield UserCode(source, classes, found.refused, found.notices, found.printed)
+
+
+def _nothing_to_train(source: Source) -> CodeError:
+    names = [node.name for node in ast.walk(source.tree()) if isinstance(node, ast.ClassDef)]
+    if not names:
+        return CodeError(
+            Message(
+                "LossLab runs classes and scikit-learn’s classifiers, not functions or scripts: "
+                "see “Wrap a function” in the manual, docs/classes.md."
+            )
+        )
+    text = Message(
+        "LossLab cannot train {names}. It needs a class at the top level with fit(X, y) and "
+        "predict(X), with get_w(X, y), or with get_gradient(X, y, y_pred).",
+        names=names,
+    )
+    return CodeError(text)
+
+
+def _functions_not_run(named: ClassName) -> list[CodeError]:
+    """Say so, or a library's model could pass for the student's own function beside it."""
+    functions = [
+        node.name for node in named.source.tree().body if isinstance(node, ast.FunctionDef)
+    ]
+    used = {name for each in statements_for(named) for name in each.binds}
+    if not (idle := [name for name in functions if name not in used]):
+        return []
+    text = Message(
+        "{name} is scikit-learn’s. The file’s own functions were not run: {names}.",
+        name=named.name,
+        names=idle[:5],
+    )
+    return [CodeError(text)]
+
+
+def _learn_defaults(part: UserClass) -> Iterator[None]:
+    if isinstance(part, UserAlgorithm) and part.is_library and part.named not in remote.defaults:
+        remote.defaults[part.named] = yield from remote.call(part.name, defaults_of, part.named)
 
 
 def edited(text: str, experiment: Experiment) -> Source:
@@ -85,14 +128,14 @@ def edited(text: str, experiment: Experiment) -> Source:
 
 
 def load_one(
-    named: ClassName, experiment: Experiment
+    named: ClassName, experiment: Experiment, choices: Mapping[str, str]
 ) -> Generator[None, None, tuple[UserClass, list[CodeError]]]:
     """Load its source, and return that class with the notices about it."""
-    code = yield from result_of(load(named.source, experiment))
+    code = yield from result_of(load(named.source, experiment, choices))
     for each in code.classes:
         if each.named == named:
             return each, code.notices[named]
-    raise code.refused.get(named) or nothing_to_train(named.source)
+    raise code.refused.get(named) or _nothing_to_train(named.source)
 
 
 def allow(experiments: Iterable[Experiment]) -> Generator[None, None, list[CodeError]]:
@@ -100,11 +143,12 @@ def allow(experiments: Iterable[Experiment]) -> Generator[None, None, list[CodeE
     errors, sources = [], set()
     for experiment in experiments:
         sources |= {part.named.source for part in experiment.user_parts}
-        for named in (part.named for part in experiment.user_parts):
-            if named.source.origin and named not in remote.packs:
-                with suppress(CodeError):  # its training will say what is wrong
-                    asking = remote.call(named.name, pack_of, named, experiment.seed)
-                    remote.packs[named] = yield from asking
+        for part in experiment.user_parts:
+            with suppress(CodeError):  # its training will say what is wrong
+                yield from _learn_defaults(part)
+                if part.named.source.origin and part.named not in remote.packs:
+                    asking = remote.call(part.name, pack_of, part.named, experiment.seed)
+                    remote.packs[part.named] = yield from asking
         if (named := experiment.cost.named) and named not in remote.profiles:
             try:
                 d = len(experiment.start)

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from ..i18n.language import Message, joined
 from ..runs.confusion import Confusion
-from ..runs.one_vs_rest import OneVsRest, weights_after
+from ..runs.observation import predicted_after
+from ..runs.one_vs_rest import OneVsRest, deciding_observations, weights_after
 from ..runs.run import Run
 from ..support.arrays import Indices
 from .bound import is_one_point_perceptron, updates_until_rest
 from .concerns import ignored_class, overfitting
 from .diagnosis import diagnose
+from .from_outside import with_better_call
 from .no_minimum import needs_remedy, with_remedy
 from .trials import tried
 from .verdict import Fix, Kind, Verdict
@@ -33,8 +35,10 @@ def judge_classes(classes: OneVsRest, tested: bool = True) -> Iterator[tuple[Ver
         verdict = yield from _of_training(run, tested)
         verdicts.append(replace(verdict, cause=about_class(run, verdict.cause)))
     faulty = next((verdict for verdict in verdicts if verdict.fault), None)
-    weights = weights_after(classes.runs, classes.epochs)
+    weights, seen = weights_after(classes.runs, classes.epochs), deciding_observations(classes.runs)
     called = experiment.highest_class(weights, experiment.design.X)
+    if seen and (predicted := predicted_after(seen, classes.epochs)) is not None:
+        called = predicted[: len(called)].clip(0)
     yield tuple(
         with_predictions(verdict if verdict.fault else faulty or verdict, first, called)
         for verdict in verdicts
@@ -52,6 +56,8 @@ def about_class(run: Run, cause: Message) -> Message:
 
 def _of_training(run: Run, tested: bool) -> Generator[None, None, Verdict]:
     verdict = diagnose(run)
+    if miscalled := (yield from with_better_call(run, verdict)):
+        return miscalled
     if tested and not verdict.fault and (overfit := (yield from overfitting(run, verdict))):
         return overfit
     if needs_remedy(run, verdict):
@@ -76,7 +82,7 @@ def with_predictions(verdict: Verdict, run: Run, called: Indices) -> Verdict:
     if ignored is None or verdict.broke_down:
         return verdict
     weights = run.experiment.denoise(run.weights[-1])[~run.experiment.problem.biases]
-    no_line = not (data.many_classes or weights.any())
+    no_line = not (data.many_classes or weights.any() or run.observation.has_regions)
     if verdict.alarming or no_line:  # which is then the greater news
         return replace(verdict, cause=joined(verdict.cause, ignored))
     return replace(verdict, cause=joined(ignored, verdict.cause), concern=Message("Misses a class"))

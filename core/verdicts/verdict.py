@@ -15,6 +15,7 @@ class Kind(StrEnum):
     DIVERGED = "diverged"
     CYCLING = "cycling"
     GROWING = "growing"
+    STOPPED = "stopped"  # a user's class ended, and nothing shows that it had converged
     DESCENDING = "descending"
     SETTLED = "settled"
 
@@ -24,6 +25,7 @@ KINDS = {
     Kind.DIVERGED: Message("Diverged"),
     Kind.CYCLING: Message("Cycling"),
     Kind.GROWING: Message("Growing"),
+    Kind.STOPPED: Message("Stopped"),
     Kind.DESCENDING: Message("Descending"),
     Kind.SETTLED: Message("Settled"),
 }

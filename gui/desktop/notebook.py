@@ -36,12 +36,15 @@ def show(X: Any, y: Any, *models: Any) -> None:
 
     X is an n × d array or DataFrame, with no column of ones, and y holds n labels. With more than
     two features or six classes, the window asks which to use. Each model is a `NeuralNetwork`, a
-    training algorithm, a cost, one of scikit-learn's linear classifiers, or any class of yours with
+    training algorithm, a cost, one of scikit-learn's classifiers, or any class of yours with
     `fit(X, y)`. It is trained again with the settings that it has.
     """
     if len(models) > MOST_KEPT:
         raise ValueError(f"show takes at most {MOST_KEPT} models, not {len(models)}.")
-    handed = {"runs": [_run_of(model) for model in models]} | _points(X, y)
+    handed = {"runs": [_run_of(model, y) for model in models]} | _points(X, y)
+    for run in handed["runs"]:
+        if "settings" in run:
+            run["settings"] = _checked(run["settings"], min(2, np.shape(X)[1]))
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".json", delete=False) as file:
         json.dump(handed, file, default=lambda value: value.tolist())
     nowhere = subprocess.DEVNULL
@@ -67,10 +70,9 @@ def _environment() -> dict[str, str]:
 def _points(X: Any, y: Any) -> dict[str, Any]:
     cells, labels = np.asarray(X), np.asarray(y)
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
-    if cells.ndim != 2 or cells.shape[1] < 2 or labels.shape != (len(cells),):
+    if cells.ndim != 2 or cells.shape[1] < 1 or labels.shape != (len(cells),):
         raise ValueError(
-            "X must be n × d, with two features or more, and y must hold n labels, "
-            f"not {cells.shape} and {labels.shape}."
+            f"X must be n × d, and y must hold n labels, not {cells.shape} and {labels.shape}."
         )
     if len(cells) > MAX_POINTS:
         raise ValueError(f"The window takes at most {MAX_POINTS:,} points.")
@@ -90,7 +92,7 @@ def _points(X: Any, y: Any) -> dict[str, Any]:
         f"{each:g}" if isinstance(each, float) else str(each) for each in classes.tolist()
     ]
     labels = labels_for(positions, len(classes))
-    data = Dataset("", cells.astype(float), labels, class_names=tuple(class_names))
+    data = Dataset("", cells.astype(float), labels, tuple(names), tuple(class_names))
     return {
         "points": data.points,
         "labels": data.labels,
@@ -119,7 +121,7 @@ def _algorithm_in(model: Any) -> Any:
     return model
 
 
-def _run_of(model: Any) -> dict[str, Any]:
+def _run_of(model: Any, y: Any) -> dict[str, Any]:
     model = _algorithm_in(model)
     kind = model if isinstance(model, type) else type(model)
     if is_cost(kind):
@@ -128,7 +130,14 @@ def _run_of(model: Any) -> dict[str, Any]:
         return _run_of_algorithm(model)
     if not calls_of(kind):
         raise TypeError(f"A model has fit(X, y), get_w(X, y) or get_gradient: {model!r}")
-    return {"algorithm": _carried(model), "settings": _checked({})}
+    return {"algorithm": _carried(model), "settings": {}, "call": _call_as_given(y)}
+
+
+def _call_as_given(y: Any) -> dict[str, str]:
+    """Keep to X and y as they were given. Any other two labels become the model's own."""
+    labels = {(0, 1): "zero-one", (-1, 1): "signs"}.get(tuple(np.unique(y).tolist()))
+    call = {"ones": "none"} | ({"labels": labels} if labels else {})
+    return call | ({"form": "column"} if np.ndim(y) == 2 else {})
 
 
 def _run_of_algorithm(model: Any) -> dict[str, Any]:
@@ -158,15 +167,16 @@ def _run_of_algorithm(model: Any) -> dict[str, Any]:
         settings["seed"] = checks.seed(model.random_state)
         if entry.descends:
             run["any_rate"] = model.learning_rate == "auto"
-    return run | {"settings": _checked(settings)}
+    return run | {"settings": settings}
 
 
 def _needs_arguments(kind: type) -> bool:
     return any(each.default is each.empty for each in arguments_of(kind).values())
 
 
-def _checked(settings: dict[str, Any]) -> dict[str, Any]:
+def _checked(settings: dict[str, Any], features: int) -> dict[str, Any]:
     """Check them here, where the error reaches the caller. A longer start cannot be used."""
     start = np.ravel(settings.pop("start", ())).astype(float).tolist()
-    plain = Experiment(Dataset("", np.empty((0, 2)), np.empty(0)), **settings)
+    no_points = Dataset("", np.empty((0, features)), np.empty(0), Dataset.axis_names[:features])
+    plain = Experiment(no_points, **settings)
     return settings | {"start": tuple(start) if len(start) == plain.weight_count else ()}

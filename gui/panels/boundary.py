@@ -57,6 +57,10 @@ def _about_network(trace: Trace, model: HiddenLayer, unit: int | None) -> str:
 
 def _about_weights(trace: Trace, view: View) -> str:
     experiment, w = trace.experiment, trace.weights
+    if not trace.has_weights and (recorded := trace.prediction):
+        if recorded.epoch == trace.cursor.epoch:
+            return tr("regions from its predict")
+        return tr("regions from its predict, as at epoch {epoch}", epoch=recorded.epoch)
     if isinstance(model := experiment.model, HiddenLayer):
         return _about_network(trace, model, view.unit_of(model.units))
     # Far from the origin the terms of a score nearly cancel, and squares do so twice over.
@@ -300,7 +304,7 @@ class BoundaryCard(PanelCard):
                 trace.experiment.cost.log_odds and not trace.classes for trace in frame.traces
             ),
             "bound": is_one_point_perceptron(experiment),
-            "pulls": view.shows("line"),
+            "pulls": view.shows("line") and experiment.algorithm.follows_cost,
             # With one feature it waits in the menu, which leaves the S-curve the whole width.
             "drawing": experiment.data.feature_count == 2 or view.drawing,
         }

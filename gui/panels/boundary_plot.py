@@ -118,7 +118,11 @@ class BoundaryPlot(Plot):
             return []
         told, lines = frame.scene.view.shows("numbers"), self._heading_lines(frame)
         nearest = None
-        if _compares_margins(frame.scene) and not (lead.mistakes or lead.classes):
+        if (
+            _compares_margins(frame.scene)
+            and lead.has_weights
+            and not (lead.mistakes or lead.classes)
+        ):
             nearest = geometry.nearest_distance(lead.experiment.design, lead.weights)
         score = _score(frame.scene, lead.mistakes, lead.held_mistakes, nearest) if told else ""
         counts = score.split(_BETWEEN) if lines == 3 else [score]
@@ -183,7 +187,8 @@ class BoundaryPlot(Plot):
 
     def _line_at(self, at: QPointF) -> Floats | None:
         """Return the stretch of the boundary under the pointer."""
-        if (lead := self._lead()) and self.frame and self.frame.scene.view.shows("line"):
+        lead = self._lead()
+        if lead and lead.has_weights and self.frame and self.frame.scene.view.shows("line"):
             for line in geometry.field_of(lead, self.mapping.bounds).lines():
                 if self._distance(line, at) <= self.theme.px(14):
                     return line

@@ -351,10 +351,11 @@ class LearningPage(Page):
             button.mark(name == measure)
         # A full batch makes one update in an epoch, so there is nothing to count.
         countable = any(run.updates_per_epoch > 1 for run in frame.scene.experiments)
+        offered = {"updates": countable, "norm": frame.scene.has_scores}
         self.buttons = [
-            b
-            for name, b in self.measures.items()
-            if name != "updates" or countable or name == measure
+            button
+            for name, button in self.measures.items()
+            if offered.get(name, True) or name == measure
         ]
         self.view.draw(frame)
         text = _figures(trace, frame.scene) if trace and frame.scene.view.shows("numbers") else ""

@@ -236,11 +236,11 @@ class MistakesPage(Page):
         scene, view, theme = frame.scene, self.view, self.view.theme
         self._scene, data, held = scene, scene.experiment.data, scene.counts_held_out
         buttons = list(self.sets.values()) if scene.tested else []
-        self.buttons = buttons if data.many_classes else [*buttons, self.roc]
+        self.buttons = [*buttons, self.roc] if scene.has_threshold else buttons
         self._draw_roc(frame, card)
         for training, button in self.sets.items():
             button.mark(training != held)
-        view.label.setVisible(bool(frame.traces) and not data.many_classes)
+        view.label.setVisible(bool(frame.traces) and scene.has_threshold)
         view.slider.setVisible(not (view.label.isHidden() or theme.exporting))
         # Every run has its table where there is room, and else the chosen one alone.
         lines = len(frame.traces) * (data.class_count + 3)

@@ -41,7 +41,13 @@ def _score_of(line: YourLine, frame: Frame) -> str:
         return " · ".join([*said, tr("no margin")])
     said.append(tr("margin {margin}", margin=score.margin))
     straight = trained and not (experiment.design.curved or trained.classes or trained.threshold)
-    if trained and straight and scene.view.shows("line") and not trained.mistakes:
+    if (
+        trained
+        and straight
+        and trained.has_weights
+        and scene.view.shows("line")
+        and not trained.mistakes
+    ):
         margin = nearest_distance(experiment.design, trained.weights)
         said.append(tr("the trained line’s is {margin}", margin=margin))
     return " · ".join(said)

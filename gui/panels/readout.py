@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from losslab.core.i18n.language import number, percent, signed, tr, vector, whole
+from losslab.core.runs.observation import NEITHER
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.stacks import stacks_of
@@ -28,10 +29,15 @@ def spot_of(scene: Scene) -> Floats | None:
 
 
 def describe_point(trace: Trace, row: int) -> str:
+    data = trace.experiment.data
+    if not trace.has_weights:
+        name = class_name(data, int(data.classes[row]))
+        point = tr("Point {number}:  y = {label}", number=row + 1, label=name)
+        return f"{point}   → {class_name(data, int(trace.called[row]))}"
     standing = trace.standing(np.array([row]))
     values = (standing.scores, standing.margins, standing.penalties, standing.errors)
     s, m, penalty, r = (number(float(value[0]), 4) for value in values)
-    stacked = int(stacks_of(trace.experiment.data).sizes[row])
+    stacked = int(stacks_of(data).sizes[row])
     point = tr("Point {number}:  y = {label}", number=row + 1, label=signed(standing.labels[0]))
     if stacked > 1:
         point += f"  (×{whole(stacked)})"
@@ -62,7 +68,7 @@ def describe_spot(trace: Trace, spot: Floats, unit: int | None = None) -> str:
     scores = [
         number(float(design.scores(each.weights, rows)[0])) for each in trace.classes or [trace]
     ]
-    name = class_name(data, called)
+    name = class_name(data, called) if called != NEITHER else "—"
     figures = [number(x, 4 + extra_digits(data)) for x in spot.tolist()]
     said = [
         vector(figures) if data.feature_count == 2 else f"x = {figures[0]}",
@@ -70,6 +76,8 @@ def describe_spot(trace: Trace, spot: Floats, unit: int | None = None) -> str:
         if not trace.classes
         else tr("highest score: {name}, s = {score}", name=name, score=scores[called]),
     ]
+    if not trace.has_weights:
+        return f"{said[0]}   → {name}"
     if unit is not None:
         output = float(design.model.features(rows, trace.weights)[0, 1 + unit])
         said.insert(1, f"{subscripted('h', unit + 1)} = {number(output)}")

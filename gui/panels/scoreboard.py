@@ -47,7 +47,8 @@ def _figures(trace: Trace, scene: Scene, theme: Theme) -> dict[str, TextCell]:
     else:
         cells[tr("Wrong")] = TextCell(whole(trace.mistakes), bold=True)
         cells[tr("Right")] = TextCell(percent(trace.accuracy), room_for="100%")
-        cells["‖w‖"] = TextCell(steady(norm) if norm < 100 else number(norm), room_for="00.00")
+        length = steady(norm) if norm < 100 else number(norm)
+        cells["‖w‖"] = TextCell(length if trace.has_weights else "—", room_for="00.00")
     alarming = trace.verdict is not None and trace.verdict.alarming
     cells[tr("Verdict")] = TextCell(
         _outcome(trace),

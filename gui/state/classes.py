@@ -65,7 +65,7 @@ class Classes(QObject):
     changed = Signal()  # those on offer
     lesson_changed = Signal()  # a reloaded class has reached its scenes
     consent_wanted = Signal(list)  # sources that a file carries, which have not been run
-    details_wanted = Signal(list, str)  # messages too many for one line, and some Python to copy
+    details_wanted = Signal(list)  # messages too many for one line
     argument_wanted = Signal()  # the class on screen lacks one
 
     def __init__(
@@ -184,7 +184,7 @@ class Classes(QObject):
 
     def _use(self, use: Use, loaded: UserCode | CodeError | None) -> None:
         if isinstance(loaded, CodeError):
-            self._report([loaded.message], alarming=True, advice=loaded.advice)
+            self._report([loaded.message], alarming=True)
             if use is beside:
                 self._intents.code_blamed.emit(loaded.line, True)
         elif loaded is not None:
@@ -239,10 +239,9 @@ class Classes(QObject):
             line = next((each.line for each in (*errors, *notices, *left_out)), 0)
             self._intents.code_blamed.emit(line, failed)
 
-    def _report(self, messages: list[Message], alarming: bool, advice: str = "") -> None:
-        title = Message("Show how") if advice else Message("Show all")
-        show = Offer(title, partial(self.details_wanted.emit, messages, advice))
-        offers = (show,) if advice or len(messages) > 1 else ()
+    def _report(self, messages: list[Message], alarming: bool) -> None:
+        show = Offer(Message("Show all"), partial(self.details_wanted.emit, messages))
+        offers = (show,) if len(messages) > 1 else ()
         self._intents.notices.move_on()
         if messages:
             self._intents.notices.post(Notice(messages[0], offers, alarming))

@@ -55,16 +55,10 @@ def ask_to_run(
     dialog.open()
 
 
-def show_details(window: QWidget, messages: list[Message], advice: str) -> None:
+def show_details(window: QWidget, messages: list[Message]) -> None:
     dialog = Dialog(window, tr("About your code"))
     for message in messages[:_MOST_MESSAGES]:
         dialog.box.addWidget(plain_label(str(message)))
-    if advice:
-        editor = CodeEditor(tr("Add this to your file"))
-        editor.setReadOnly(True)
-        editor.setPlainText(advice)
-        editor.setMinimumHeight(window.height() // 4)
-        dialog.box.addWidget(editor, 1)
     dialog.buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
     dialog.setMinimumWidth(window.width() * 2 // 3)
     dialog.open()

@@ -79,7 +79,7 @@ def _experiment(
         if slot in run and "text" in (part := run[slot]):
             modules = tuple(Source(text, origin) for origin, text in part["modules"].items())
             named = ClassName(Source(part["text"], ORIGIN, modules), part["name"])
-            changes[slot], notices = yield from load_one(named, plain)
+            changes[slot], notices = yield from load_one(named, plain, run.get("call", {}))
             remarks += [each.message for each in notices]
         elif slot in run:
             changes[slot] = built_in(run[slot]["name"])

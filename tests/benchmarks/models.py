@@ -6,8 +6,8 @@ from pathlib import Path
 
 from losslab.core.runs.run import finish
 from losslab.core.usercode import fitting, remote
-from losslab.core.usercode.recording import training_of
 from losslab.core.usercode.source import Source
+from losslab.core.usercode.user_algorithm import training_of
 from losslab.core.usercode.user_code import load
 from tests.core.plain_python import cases_in
 from tests.gui.driver import wait_until

@@ -1,9 +1,11 @@
 """What LossLab gives for users' code is what plain Python gives, in a fresh interpreter."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,7 +23,7 @@ from losslab.core.scenes.class_edits import with_class
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.naming import names_of
 from losslab.core.scenes.scene import scene_of
-from losslab.core.usercode.source import CodeError, Source
+from losslab.core.usercode.source import Source
 from losslab.core.usercode.user_code import load
 from losslab.core.verdicts.judging import judge_classes
 
@@ -31,6 +33,7 @@ from .support import SQUARE, verdict_of
 FILES = ("correct", "models", "unseen")
 MODELS = cases_in("models") | cases_in("unseen")
 JUMPING = {"dual_form", "estimator_contract", "with_a_solver"}
+NOT_PLAIN = {"lists", "column_and_ones_last", "one_hot", "column_per_example", "data_frames"}
 VERDICTS = {
     "xent": "growing",
     "own_logistic": "descending",
@@ -59,7 +62,9 @@ def test_train_gives_the_weights_of_plain_python_and_accuses_nothing(command, fi
     assert np.array(run["weights"]) == pytest.approx(plain_weights(file)[name], rel=1e-9, abs=1e-11)
     assert (run["epochs"] == 0) == (name in JUMPING)
     assert run["verdict"] == VERDICTS.get(name, run["verdict"])
-    assert all(": labels " in line or "one-hot" in line for line in said.splitlines())
+    notices = [line for line in said.splitlines() if not re.match(r"\w+: (one-hot )?labels", line)]
+    assert ("It runs instead with" in said) == (name in NOT_PLAIN)
+    assert not re.search("gets worse|Try --call|neither label", " ".join(notices))
 
 
 def experiment_for(text, data=SQUARE):
@@ -78,8 +83,8 @@ def test_every_models_script_and_saved_file_give_its_weights(tmp_path):
         experiment = experiment_for(case.text, case.data)
         content = lesson_file.content_of(Document((scene_of(experiment),)), name)
         assert b"def plain" not in content
-        assert lesson_file.parse(content, name).scenes[0].experiment.algorithm.call == (
-            experiment.algorithm.call
+        assert lesson_file.parse(content, name).scenes[0].experiment.algorithm.saved_call == (
+            experiment.algorithm.saved_call
         )
         result = trained(experiment)
         runs = getattr(result, "runs", [result])
@@ -159,20 +164,6 @@ def test_an_argument_that_cannot_be_filled_is_asked_for(command):
     assert run["weights"] == pytest.approx(plain_weights("models")["half_way"])
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        MODELS["half_way"].text.replace(
-            "X @ self.weights + self.bias >=", "X**2 @ self.weights >="
-        ),
-        "from sklearn.svm import SVC\nAdaline = SVC()",
-    ],
-)
-def test_a_model_with_no_straight_line_is_refused_by_name(text):
-    with pytest.raises(CodeError, match=r"^Adaline trains, but no straight line"):
-        experiment_for(text)
-
-
 FUNCTION = """
 def descend(X, y, epochs=5):
     w = np.zeros(3)
@@ -182,13 +173,14 @@ def descend(X, y, epochs=5):
 """
 
 
-def test_a_function_is_named_and_the_lines_that_would_wrap_it_work(command):
+def test_a_function_is_refused_and_the_manuals_wrapper_trains_it(command):
     run, said = command(FUNCTION)
-    assert run is None and "only the functions descend" in said
-    run, _ = command(FUNCTION + said[said.index("class Mine") :])
+    assert run is None and "“Wrap a function”" in said
+    manual = (Path(__file__).parents[2] / "docs" / "classes.md").read_text("utf-8")
+    wrapper = manual.partition("## Wrap a function")[2].split("```")[1].partition("\n")[2]
+    run, _ = command(FUNCTION + wrapper[wrapper.index("class ") :])
     ours = trained(Experiment(SQUARE, epochs=5))
     assert (run["epochs"], run["weights"]) == (5, pytest.approx(ours.weights[-1]))
-    assert "a script with a loop at line 2" in command("w = 0\nfor _ in range(3):\n  w += 1")[1]
 
 
 def test_a_cost_that_counts_its_calls_is_fresh_in_every_run_and_replay():
@@ -216,7 +208,7 @@ def test_the_recipe_says_how_the_cost_shown_differs_from_get_cost(cost, words):
 
 def test_a_model_of_all_the_classes_is_judged_by_which_class_wins():
     classes = trained(experiment_for(MODELS["softmax"].text, "four-blobs"))
-    assert classes.mistakes[-1] == 0 < classes.runs[0].mistakes[-1]
+    assert classes.mistakes[-1] == 0 < classes.runs[0].mistakes[-2]
     assert str(finish(judge_classes(classes))[0].cause).startswith("Every point has been right")
 
 

@@ -64,11 +64,14 @@ def test_an_argument_with_no_default_is_asked_for_in_settings(app, dropped):
     assert app.frame.chosen.run.epochs == 15
 
 
-def test_a_function_is_refused_with_the_lines_that_would_wrap_it(app, dropped):
-    dropped("def treinar(X, y):\n    while False:\n        pass")
-    assert "only the functions treinar" in app.status and list(offers(app)) == ["Show how"]
-    app.click(app.workspace.status.buttons[0])
-    assert "return treinar(X, y)" in app.dialogs()[0].findChild(QPlainTextEdit).toPlainText()
+def test_a_better_call_is_one_click_away(app, dropped):
+    app.pick(data="twelve")
+    dropped(cases_in("awkward")["labels_pm1"].text)
+    app.press("End")
+    assert app.count == "4 of 12 wrong" and "but it learns from −1 and +1" in app.status
+    app.click(offers(app)["Give it labels −1 and +1"])
+    app.press("End")
+    assert app.frame.chosen.mistakes == 0
 
 
 def test_a_module_is_reloaded_into_the_lesson_and_is_shown_before_it_runs(

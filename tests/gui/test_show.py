@@ -207,6 +207,12 @@ def test_scikit_learns_models_end_at_their_own_lines_and_move(shown):
     assert epochs == [models[0].n_iter_[0], models[1][-1].n_iter_, 0]
 
 
+def test_a_model_gets_the_labels_that_it_was_given_and_one_feature_will_do(shown):
+    X, y = TWELVE[:, :1], (LABELS > 0) * 1
+    neuron = Neuron(0.3).fit(X, y)
+    assert last_weights(shown(X, y, neuron))[0] == pytest.approx([neuron.b, *neuron.w])
+
+
 def test_a_rate_that_nobody_chose_is_lowered_as_the_library_lowers_it(shown):
     model = NeuralNetwork(SGD()).fit(10 * TWELVE, LABELS)
     app = shown(10 * TWELVE, LABELS, SGD(), SGD(0.01))
@@ -217,7 +223,7 @@ def test_a_rate_that_nobody_chose_is_lowered_as_the_library_lowers_it(shown):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ((TWELVE[:, :1], LABELS), "two features or more"),
+        ((TWELVE[:, 0], LABELS), "n × d"),
         ((TWELVE, LABELS[1:]), "n labels"),
         ((TWELVE * np.nan, LABELS), "finite"),
         ((TWELVE, np.ones(12)), "one class"),
