@@ -10,6 +10,7 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 
 from ..data.features import Design
 from ..models import HiddenLayer, Neuron
+from ..runs.observation import Prediction
 from ..support.arrays import Floats
 from .trace import Trace
 
@@ -99,7 +100,15 @@ def score_field(design: Design, w: Floats, bounds: Bounds) -> Field:
 
 def field_of(trace: Trace, bounds: Bounds) -> Field:
     """Return the field whose level 0 is the run's decision boundary at the cursor."""
+    if trace.prediction and trace.prediction.grid:
+        return _predicted_field(trace.prediction, trace.run.observation.positive, bounds)
     return score_field(trace.experiment.design, trace.weights, bounds)
+
+
+@lru_cache(maxsize=32)  # a prediction may stand for many epochs
+def _predicted_field(prediction: Prediction, positive: int, bounds: Bounds) -> Field:
+    assert prediction.grid is not None
+    return Field(*prediction.grid.field(positive, np.reshape(bounds, (2, 2))))
 
 
 def unit_lines(trace: Trace, bounds: Bounds) -> list[list[Floats]]:
@@ -135,6 +144,9 @@ class Territory(NamedTuple):
 
 def territory_of(trace: Trace, own: int, bounds: Bounds) -> Territory:
     """Return where the run predicts one of its several classes, at the cursor."""
+    if not trace.has_weights:
+        field = field_of(trace.classes[own], bounds)
+        return Territory(field.region(0, np.inf), field.lines())
     return territory(trace.experiment.design, trace.class_weights, own, bounds)
 
 

@@ -6,7 +6,7 @@ It cannot be resumed halfway, so it is trained once in the child process and its
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NoReturn
 
 import numpy as np
@@ -76,6 +76,7 @@ class _Elsewhere(TrainingAlgorithm):
         raise TypeError("A user's algorithm runs only in the child process.")
 
 
+@lru_cache(maxsize=256, typed=True)  # menus tell settings apart by identity
 def _as_setting(argument: Argument, value: float) -> OwnNumber:
     """Nothing is known of its range, so a sweep tries a hundred times less and more."""
     is_rate = argument.role == "rate"

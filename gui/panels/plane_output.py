@@ -33,6 +33,8 @@ def output_curve(trace: Trace, w: Floats, bounds: Bounds) -> Floats:
     rows = design.rows(x[:, np.newaxis])
     if trace.classes:
         return np.column_stack([x, trace.call(rows)])
+    if not trace.has_weights:
+        return np.column_stack([x, np.where(trace.call(rows) == 1, 1.0, -1.0)])
     with np.errstate(all="ignore"):
         heights = output_function(cost).apply(design.scores(w, rows))
     curve = np.column_stack([x, 2 * heights - 1 if _aims_at_zero_and_one(cost) else heights])

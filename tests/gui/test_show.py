@@ -209,8 +209,10 @@ def test_scikit_learns_models_end_at_their_own_lines_and_move(shown):
 
 def test_a_model_gets_the_labels_that_it_was_given_and_one_feature_will_do(shown):
     X, y = TWELVE[:, :1], (LABELS > 0) * 1
-    neuron = Neuron(0.3).fit(X, y)
-    assert last_weights(shown(X, y, neuron))[0] == pytest.approx([neuron.b, *neuron.w])
+    neuron = Neuron(0.1, np.tanh).fit(X, y)
+    app = shown(X, y, neuron)
+    assert "labels 0 and 1" in app.stage.recipe.sentence.text
+    assert last_weights(app)[0] == pytest.approx([neuron.b, *neuron.w])
 
 
 def test_a_rate_that_nobody_chose_is_lowered_as_the_library_lowers_it(shown):
