@@ -14,6 +14,7 @@ from losslab.core.i18n import language
 MAIN = Path(__file__).parents[1] / "main.py"
 
 
+@pytest.mark.slow
 def test_a_pipe_gets_utf8_whatever_the_systems_code_page():
     printed = subprocess.check_output(
         [sys.executable, MAIN, "train", "iris", "--cost", "hinge"],

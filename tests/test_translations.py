@@ -96,7 +96,7 @@ def lesson_captions():
 
 @pytest.mark.parametrize("code", OTHERS)
 def test_the_lesson_has_every_caption_in_every_language(code):
-    assert len(lesson_captions()) == 32
+    assert len(lesson_captions()) == 44
     for captions in lesson_captions():
         for part in ("title", "question", "answer"):
             english, other = captions["en"][part], captions[code][part]
@@ -142,6 +142,7 @@ def test_the_lesson_shows_no_english(launch):  # noqa: F811
     assert english_in(said) == set()
 
 
+@pytest.mark.slow
 def test_no_control_or_dialog_keeps_its_english_after_a_change_of_language(launch):  # noqa: F811
     app = launch()
     app.submenu("languages")["Português (Brasil)"].trigger()

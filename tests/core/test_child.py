@@ -83,6 +83,7 @@ finish(in_child(sleep_after_signing, Path({str(tmp_path / "pid")!r})))
 
 
 @pytest.mark.parametrize("package", ["losslab.core", "core"])
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_runs_once(tmp_path, package):
     (tmp_path / "mine.py").write_text(f"""
 import pathlib, sys

@@ -42,6 +42,7 @@ PETALS, SPECIES = StandardScaler().fit_transform(IRIS.data[:, 2:]), IRIS.target_
     [None, SGD(), SGD(cost_function=LogLikelihood())],
     ids=["default", "sgd", "log"],
 )
+@pytest.mark.slow
 def test_scikit_learn_accepts_the_estimator(algorithm):
     results = check_estimator(NeuralNetwork(algorithm), on_skip=None)
     assert get_tags(NeuralNetwork(algorithm)).classifier_tags.multi_class

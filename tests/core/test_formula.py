@@ -256,6 +256,7 @@ ROUGH += [name + "({})" for name in FUNCTIONS]
 @example("m^٣")
 @example("m" + "⁹" * 200)
 @example("(" * MAX_LENGTH)
+@pytest.mark.slow
 def test_any_text_is_refused_with_a_place_or_evaluates_quietly(text):
     try:
         cost = FormulaCost(text)

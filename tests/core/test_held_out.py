@@ -57,6 +57,7 @@ def test_the_held_out_cost_is_the_mean_penalty_with_no_l2():
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.slow
 def test_changing_a_held_out_point_never_changes_a_weight(algorithm):
     random = np.random.RandomState(3)
     data = with_share_held(built_in("moons"), 0.3, 0)

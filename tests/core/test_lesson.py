@@ -113,6 +113,7 @@ def test_both_fixes_reach_every_point():
     assert far_right == pytest.approx([0, 0, -1])
 
 
+@pytest.mark.slow
 def test_hinge_needs_l2_for_the_widest_margin():
     alone, svm = answer("Hinge alone").chosen, answer("Hinge with L2: the SVM").chosen
     data = svm.experiment.data
@@ -289,6 +290,7 @@ def test_the_networks_mistakes(title, wrong):
     assert [trace.mistakes for trace in answer(title).traces] == wrong
 
 
+@pytest.mark.slow
 def test_a_network_overfits_and_l2_helps():
     runs = answer("Too much").traces
     assert [(trace.mistakes, trace.held_mistakes) for trace in runs] == [(0, 130), (2, 107)]

@@ -354,6 +354,7 @@ SPLICED = st.builds(
 
 @settings(max_examples=800, derandomize=True, deadline=None, database=None)
 @given(EDITED | SPLICED)
+@pytest.mark.slow
 def test_any_content_is_drawn_or_refused_in_words(content):
     try:
         document = lesson_file.parse(content, "fuzz")

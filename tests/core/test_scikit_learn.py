@@ -118,6 +118,7 @@ def test_the_script_and_the_code_panel_give_its_weights(data, cost, settings, ca
     assert w == pytest.approx(run.weights[-1], abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_slow_fit_ends_with_its_job_and_the_next_one_works():
     solved(TWELVE, "hinge")
     before = psutil.Process().children()

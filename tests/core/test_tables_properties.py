@@ -127,6 +127,7 @@ def test_any_text_is_read_or_refused(text):
     lost=st.integers(0, 20),
     junk=st.binary(max_size=20) | scraps.map(lambda text: text.encode(errors="replace")),
 )
+@pytest.mark.slow
 def test_any_damaged_file_is_read_or_refused(tmp_path_factory, sample, place, lost, junk):
     file = tmp_path_factory.getbasetemp() / "damaged.csv"
     file.write_bytes(sample[:place] + junk + sample[place + lost :])

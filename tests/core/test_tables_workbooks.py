@@ -171,6 +171,7 @@ class TestEachFormat:
         with pytest.raises(InputError, match="is empty"):
             load(save(data=[[]]))
 
+    @pytest.mark.slow
     def test_damage_is_only_ever_an_input_error(self, load, save):
         content, chance = save(data=ROWS), random.Random(0)
         parts = parts_of(content)

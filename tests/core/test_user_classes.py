@@ -160,9 +160,8 @@ def test_an_algorithm_with_many_steps_to_an_epoch_keeps_its_own_epochs(size):
         (["return X.T @ (y - s"], "Python cannot read line 4"),
         (["import os", "os._exit(0)"], "mine.py had to be stopped"),
         (["while True: pass"], "Mine, line 4: still running after 3 seconds"),
-        (
-            ["import time", "time.sleep(600)"],
-            "had to be stopped",
+        pytest.param(
+            ["import time", "time.sleep(600)"], "had to be stopped", marks=pytest.mark.slow
         ),
     ],
 )

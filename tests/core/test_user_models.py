@@ -77,6 +77,7 @@ def trained(experiment):
     return finish((train_classes if experiment.data.many_classes else train)(experiment))
 
 
+@pytest.mark.slow
 def test_every_models_script_and_saved_file_give_its_weights(tmp_path):
     expected = {}
     for name, case in MODELS.items():
@@ -144,6 +145,7 @@ def test_each_part_of_the_call_is_said_and_can_be_changed_by_a_flag(command):
     assert "numeric argument called speed" in command(text, "and", "--argument", "speed=1")[1]
 
 
+@pytest.mark.slow
 def test_train_sweeps_a_models_rate_or_any_of_its_own_arguments(command):
     text = MODELS["half_way"].text.replace("self, lr=0.01", "self, gain=1, lr=0.01")
     text = text.replace("= lr, epochs", "= gain * lr, epochs")

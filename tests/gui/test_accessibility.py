@@ -60,6 +60,7 @@ def test_every_control_and_plot_has_a_name(app):
     assert {"Data", "Seed", "Formula", "Answer", "Format", "Label column"} <= seen
 
 
+@pytest.mark.slow
 def test_tab_reaches_every_control(app):
     missed = set()
     for holder in show_everything(app):

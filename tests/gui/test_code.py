@@ -112,6 +112,7 @@ def test_a_failed_edit_leaves_the_run_and_the_draft_and_marks_the_line(app):
     assert editor.toPlainText() == draft
 
 
+@pytest.mark.slow
 def test_the_window_plays_on_while_a_class_loops_for_ever(app):
     app.pick(data="twelve")
     editor = editor_of(app)
@@ -165,7 +166,8 @@ def test_a_saved_file_asks_before_it_runs_its_code(app, mine, launch):
     remote.allowed.clear()
     again = launch(str(saved))
     (dialog,) = again.dialogs()
-    assert dialog.findChild(QPlainTextEdit).toPlainText() == MINE.format("y - s")
+    lines = dialog.findChild(QPlainTextEdit).toPlainText().splitlines(keepends=True)
+    assert "".join(line for line in lines if line[0] not in "#\n") == MINE.format("y - s")
     QTest.keyClick(dialog, Qt.Key.Key_Return)
     again.activate()
     again.press("End", "V", "V", "V", "V", "T", "W")
@@ -304,6 +306,7 @@ def test_a_message_about_another_class_says_so_and_lines_are_numbered_as_in_the_
     wait_until(lambda: app.status.startswith("Mine, line 8: get_gradient returns nothing"))
 
 
+@pytest.mark.slow
 def test_a_file_of_the_same_name_in_another_folder_does_not_replace_the_first(app, mine):
     other = mine.parent / "rui" / mine.name
     other.parent.mkdir()
@@ -321,6 +324,7 @@ def test_a_file_of_the_same_name_in_another_folder_does_not_replace_the_first(ap
 
 
 @pytest.mark.parametrize("algorithm", ["batch", "single", "momentum"])
+@pytest.mark.slow
 def test_the_loop_shows_whole_on_a_small_projector_in_type_as_large_as_the_rest(app, algorithm):
     app.resize(1024, 768)
     app.pick(algorithm=algorithm)

@@ -76,6 +76,7 @@ def restore(app, words=""):
     app.settle()
 
 
+@pytest.mark.slow
 def test_after_a_kill_the_points_and_the_code_of_an_earlier_scene_come_back_and_train(launch):
     with subprocess.Popen([sys.executable, "-c", LECTURE], cwd=ROOT, stdout=subprocess.PIPE) as run:
         try:

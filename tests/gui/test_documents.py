@@ -77,6 +77,7 @@ def test_a_saved_file_is_versioned_json_with_the_points_in_it(app, saved):
     assert list(saved.parent.iterdir()) == [saved]
 
 
+@pytest.mark.slow
 def test_an_opened_file_shows_the_same_picture(app, launch, folder):
     app.pick(data="moons", algorithm="minibatch", cost="logistic")
     app.set(epochs=50, seed=7, l2=0.01)
@@ -237,6 +238,7 @@ def test_unsaved_work_is_offered_when_the_next_start_opens_the_lesson(app, launc
     assert "Restore" in offers(launch("lesson"))
 
 
+@pytest.mark.slow
 def test_unsaved_work_survives_a_kill(launch, another_process, tmp_path):
     def backed_up():
         assert process.poll() is None
@@ -253,6 +255,7 @@ def test_unsaved_work_survives_a_kill(launch, another_process, tmp_path):
     assert (app.experiment.cost.name, app.count) == ("hinge", "9 of 12 wrong")
 
 
+@pytest.mark.slow
 def test_a_kill_during_a_save_keeps_the_old_file(app, saved, another_process):
     before = saved.read_bytes()
     process = another_process(LECTURER + STALLED_SAVE, saved)

@@ -401,6 +401,7 @@ def test_an_empty_plane_has_no_run_to_export(app):
         assert app.workspace.status.notice.alarming
 
 
+@pytest.mark.slow
 def test_the_command_needs_no_display(out):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     done = subprocess.run(
@@ -522,6 +523,7 @@ def mine(launch, out):
     ("command", "name"),
     [("script", "mine.py"), ("script", "gaps.py"), ("points", "mine.csv"), ("points", "held.csv")],
 )
+@pytest.mark.slow
 def test_no_export_replaces_the_file_that_the_code_or_the_points_came_from(
     mine, export, out, capsys, command, name
 ):
@@ -535,6 +537,7 @@ def test_no_export_replaces_the_file_that_the_code_or_the_points_came_from(
     assert (out / name).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_with_the_code_declined_only_the_points_are_exported(mine, launch, out):
     mine.close()
     remote.allowed.clear()

@@ -74,6 +74,7 @@ def test_extreme_rates_draw_in_every_panel(launch, algorithm, rate):
     look_everywhere(app)
 
 
+@pytest.mark.slow
 def test_a_huge_rate_on_huge_points_is_called_diverged(app, tmp_path):
     load(app, tmp_path, TABLES["huge"])
     app.click(app.stage.boundary.switches["standardise"])

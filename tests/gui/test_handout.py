@@ -53,6 +53,7 @@ def printed(path):
 
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
 @pytest.mark.parametrize("lesson", ["lesson", "lesson-2"])
+@pytest.mark.slow
 def test_one_lesson_gives_a_question_sheet_and_its_key(export, lesson, language):
     sheet = export(lesson, "--no-answers", "--lang", language)
     key = export(lesson, "--paper", "letter", "--lang", language, name="b.pdf")
@@ -163,6 +164,7 @@ def test_the_window_offers_the_same_choices(app, tmp_path):
         assert ("Towards it." in texts(path)[0]) == answers
 
 
+@pytest.mark.slow
 def test_a_title_is_typed_undone_kept_and_saved_and_heads_the_page_and_the_handout(
     launch, tmp_path
 ):

@@ -133,6 +133,7 @@ def test_the_chooser_refuses_a_bad_choice_and_follows_a_good_one(app):
     assert answer(app) == "w = (−0.0816, 0.272, −0.319)"
 
 
+@pytest.mark.slow
 def test_a_failed_or_cancelled_import_leaves_things_as_they_were(app, tmp_path):
     app.pick(data="twelve")
     app.go_to(3)

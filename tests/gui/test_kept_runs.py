@@ -218,6 +218,7 @@ def test_an_overlaid_run_whose_line_has_left_the_plot_is_still_named(app):
 
 
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
+@pytest.mark.slow
 def test_six_runs_that_differ_in_much_are_read_whole_on_a_small_projector(launch, language):
     app = launch("twelve", language=language, size=(1024, 768))
     app.press("K", "3", "K")

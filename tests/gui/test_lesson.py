@@ -97,6 +97,7 @@ def open_scene(app, number):
     app.press("Esc")
 
 
+@pytest.mark.slow
 def test_the_clicker_alone_shows_every_figure_of_the_lesson(launch):
     app, seen = presenting(launch), []
     for number in answers(app):
@@ -119,6 +120,7 @@ def test_the_clicker_alone_shows_every_figure_of_the_lesson(launch):
     assert app.dialogs() == []
 
 
+@pytest.mark.slow
 def test_the_second_lesson_shows_every_figure_and_none_before_its_beat(launch):
     app, seen = presenting(launch, "lesson-2"), []
     for number in beats(app):
@@ -147,6 +149,7 @@ def test_the_third_lesson_shows_every_figure_and_none_with_its_question(launch):
     assert seen == list(THIRD_FIGURES)
 
 
+@pytest.mark.slow
 def test_page_up_walks_back_through_the_same_pictures(launch):
     app = presenting(launch)
 

@@ -183,6 +183,7 @@ def test_undo_returns_to_points_placed_scenes_ago(placed):
 
 
 @pytest.mark.parametrize("then", ["next_beat", "new", "built_in", "close_lesson", "quit"])
+@pytest.mark.slow
 def test_points_placed_during_a_lesson_stay_in_unsaved_work(placed, launch, then):
     app, data = placed
     if then == "quit":

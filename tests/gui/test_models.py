@@ -74,6 +74,7 @@ def test_a_better_call_is_one_click_away(app, dropped):
     assert app.frame.chosen.mistakes == 0
 
 
+@pytest.mark.slow
 def test_a_module_is_reloaded_into_the_lesson_and_is_shown_before_it_runs(
     app, dropped, launch, tmp_path
 ):

@@ -66,6 +66,7 @@ def test_points_that_other_data_replaces_must_have_a_copy(launch, tmp_path, monk
         monkey.ledger.check_disk(monkey.settle)
 
 
+@pytest.mark.slow
 def test_code_that_has_trained_must_have_a_copy(launch, tmp_path, monkeypatch):
     monkey = Monkey(launch, tmp_path, 1)
     monkeypatch.setattr(Documents, "_copy_departed", lambda *_: None)

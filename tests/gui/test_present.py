@@ -46,6 +46,7 @@ def test_the_back_row_can_read_every_scene_at_1080p(launch, language):
 
 
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
+@pytest.mark.slow
 def test_no_panel_has_small_text_at_1080p_off_the_script(launch, language):
     app, small = presenting(launch, "iris", (1920, 1080), language), {}
     for keys in (["End"], ["V"], ["V"], ["4", "P", "W", "N"], ["T"], ["C"], ["O"]):
@@ -88,6 +89,7 @@ def test_all_text_of_the_lesson_stands_out_from_its_background(launch, language)
 
 
 @pytest.mark.parametrize("keys", [[], ["Ctrl+D"]], ids=["light", "dark"])
+@pytest.mark.slow
 def test_all_text_at_the_desk_stands_out_from_its_background(app, keys):
     app.pick(data="twelve", cost="formula")
     for more in ([*keys, "Esc", "End", "P", "W", "N"], "2VV", "4V", "5T", "6CE", "3O"):
@@ -123,6 +125,7 @@ def test_presenting_fills_the_chosen_screen_or_else_the_windows_own(app):
     assert next(iter(app.submenu("screens").values())).isChecked()
 
 
+@pytest.mark.slow
 def test_the_keys_work_while_presenting(launch):
     app = presenting(launch, None)
     app.press("Right", "Right", "Left", "PgDown")
@@ -194,6 +197,7 @@ def test_b_blanks_nothing_at_the_desk(app):
     assert np.array_equal(pixels(app.window), before)
 
 
+@pytest.mark.slow
 def test_presenting_beside_a_projector():
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "gui/two_screens.py"],

@@ -44,6 +44,7 @@ CELLS = [
 
 
 @pytest.mark.filterwarnings("ignore:Proactor event loop")  # Jupyter's own client, on Windows
+@pytest.mark.slow
 def test_a_notebooks_own_class_reaches_a_window_that_outlives_the_call(application, tmp_path):
     (tmp_path / "beside.py").write_text("ONE = 1")
     for name in ("sitecustomize", "usercustomize", "pyqtgraph"):
@@ -194,6 +195,7 @@ def test_each_object_keeps_every_setting_under_whatever_name(shown):
     assert last_weights(shown(X, y, *algorithms, neuron)) == pytest.approx(np.array(expected))
 
 
+@pytest.mark.slow
 def test_scikit_learns_models_end_at_their_own_lines_and_move(shown):
     models = [
         LogisticRegression(C=0.3),

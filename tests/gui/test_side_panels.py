@@ -281,6 +281,7 @@ def test_the_model_is_two_clicks_away_and_a_click_picks_a_unit(app):
     assert "Neuron" in words(side) and "h₁" not in words(side)
 
 
+@pytest.mark.slow
 def test_a_networks_start_is_typed_or_drawn_again(app):
     app.choose(app.workspace.top_bar.model, "2 tanh")
     start = (0, 1, -1, 0, 1, 1, -1, 1, 1)

@@ -202,6 +202,7 @@ def boxes_overlap(widget):
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
+@pytest.mark.slow
 def test_no_label_overprints_another_at_any_zoom(launch, size):
     app = launch(size=size)
     app.pick(data="iris")

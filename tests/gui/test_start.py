@@ -91,6 +91,7 @@ def test_the_message_needs_none_of_the_libraries(start, tmp_path):
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_double_clicked_bundle_is_watched_and_its_commands_are_not(start, tmp_path):
     program = tmp_path / "LossLab"
     program.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{ROOT / "main.py"}" "$@"\n')
@@ -101,12 +102,14 @@ def test_a_double_clicked_bundle_is_watched_and_its_commands_are_not(start, tmp_
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_window_that_came_up_is_not_reported(start):
     status, shown = start(CRASH_ONCE_STARTED, DESKTOP)
     assert (status < 0, shown) == (True, "")
 
 
 @linux_only
+@pytest.mark.slow
 def test_the_launcher_is_told_only_once_the_window_is_up(start, tmp_path):
     sign = tmp_path / "sign"
     start(CRASH_WHILE_PAINTING, LOSSLAB_STARTED=str(sign))
@@ -127,6 +130,7 @@ def test_a_file_from_finder_opens_and_ends_a_dialog_about_the_last_one(app, appl
     assert (app.model.documents.path, dialog.isVisible()) == (LESSON, False)
 
 
+@pytest.mark.slow
 def test_an_error_in_a_method_that_qt_calls_is_logged_and_is_no_crash(start, tmp_path):
     home = tmp_path / "elsewhere"
     assert start(DIVIDE_BY_ZERO_WHILE_RESIZING, LOSSLAB_HOME=str(home)) == (0, "")

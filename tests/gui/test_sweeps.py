@@ -50,6 +50,7 @@ def test_compare_offers_what_can_be_varied_in_this_run(app):
     assert len(app.frame.traces) == 1 and on_stage(app) == ["boundary", "penalty", "learning"]
 
 
+@pytest.mark.slow
 def test_every_rate_in_two_clicks_while_presenting(launch):
     app = launch(present=True)
     compare(app, "Learning rates")
@@ -72,6 +73,7 @@ def test_every_rate_in_two_clicks_while_presenting(launch):
     assert "Mistakes" in words(plot)
 
 
+@pytest.mark.slow
 def test_a_diverged_run_flattens_nothing(app):
     compare(app, "Learning rates")
     page = app.stage.side.page
@@ -82,6 +84,7 @@ def test_a_diverged_run_flattens_nothing(app):
     assert float(page.view.plot.levels[-1][1]) <= 3
 
 
+@pytest.mark.slow
 def test_the_chosen_value_has_its_arithmetic_under_the_sweep(app):
     compare(app, "Learning rates")
     app.press("Down")
@@ -90,6 +93,7 @@ def test_the_chosen_value_has_its_arithmetic_under_the_sweep(app):
     assert app.frame.chosen.update.rate == 0.00067
 
 
+@pytest.mark.slow
 def test_a_change_reaches_every_run_and_the_range_can_be_typed_and_undone(app):
     compare(app, "Learning rates")
     usual, fields = app.scene.experiments, app.stage.side.page.view.fields
@@ -108,6 +112,7 @@ def test_a_change_reaches_every_run_and_the_range_can_be_typed_and_undone(app):
     assert len(app.frame.traces) == 1
 
 
+@pytest.mark.slow
 def test_orders_end_on_many_lines_and_starts_on_one(app):
     app.pick(data="twelve", cost="perceptron")
     app.set(epochs=100)
@@ -161,6 +166,7 @@ def test_every_algorithm_that_can_train_the_cost_is_compared(app):
     assert names == ["batch", "minibatch", "single", "momentum"]
 
 
+@pytest.mark.slow
 def test_a_dragged_point_follows_the_pointer_before_its_lines_do(app):
     compare(app, "Learning rates")
     app.go_to(100)
@@ -174,6 +180,7 @@ def test_a_dragged_point_follows_the_pointer_before_its_lines_do(app):
     assert app.frame.scene.experiment.data.points[0] == pytest.approx((1.2, 0.9), abs=0.01)
 
 
+@pytest.mark.slow
 def test_one_click_leads_back_to_the_opening_view_with_the_settings_kept(app):
     opened, way_back = app.scene.view, app.workspace.top_bar.way_back
     app.pick(cost="hinge")
