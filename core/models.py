@@ -72,7 +72,7 @@ class Neuron(Model):
         return [f"w{column}" for column in range(columns)]
 
     def biases(self, columns: int) -> Mask:
-        return np.arange(columns) == 0
+        return np.asarray(np.arange(columns) == 0)
 
     def start(self, columns: int, random_state: Seed) -> Floats:
         return np.zeros(columns)

@@ -36,7 +36,7 @@ class Grid(NamedTuple):
     def axes(self, size: int) -> Floats:
         """Return a row of the nodes' x and a row of their y, for so many along each side."""
         shares = np.sinh(np.linspace(-_STRETCH, _STRETCH, size)) / np.sinh(_STRETCH)
-        return self.centre[:, np.newaxis] + np.outer(self.reach, shares)
+        return np.asarray(self.centre[:, np.newaxis] + np.outer(self.reach, shares))
 
     def nodes_near(self, spots: Floats, size: int) -> tuple[Indices, Indices]:
         """Return the row and the column of the node that is nearest to each spot."""

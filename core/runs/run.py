@@ -6,7 +6,7 @@ whose last yield is its result. The window runs jobs in a worker; `finish` runs 
 
 from collections import deque
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -98,9 +98,9 @@ class Run:
 
     def up_to(self, epoch: int) -> "Run":
         """Return the snapshot that was taken on the way."""
-        arrays = self.states, self.costs, self.mistakes, self.held_costs, self.held_mistakes
-        cut: list[Any] = [array[: epoch + 1] for array in arrays]
-        return Run(self.experiment, epoch, False, *cut, None, False, self.observation)
+        names = "states", "costs", "mistakes", "held_costs", "held_mistakes"
+        cut = {name: getattr(self, name)[: epoch + 1] for name in names}
+        return replace(self, epochs=epoch, finished=False, failure=None, blew_up=False, **cut)
 
 
 def train(experiment: Experiment) -> Iterator[Run | None]:

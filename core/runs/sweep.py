@@ -36,7 +36,7 @@ def sweepable(experiment: Experiment) -> dict[str, Setting]:
     """Return the settings that can be swept. A network's seeds take the place of its starts."""
     left_out = "start" if experiment.hidden else "hidden"
     ours = {name: setting for name, setting in SWEEPABLE.items() if name != left_out}
-    return ours | experiment.algorithm.own_numbers
+    return {**ours, **experiment.algorithm.own_numbers}
 
 
 def counterpart(experiment: Experiment, name: str) -> str:

@@ -17,8 +17,8 @@ def settings_to_vary(experiment: Experiment) -> list[Setting]:
     """Return those that Compare always offers, and then any other that this run uses."""
     settings = sweep.sweepable(experiment)
     usual = [sweep.counterpart(experiment, name) for name, each in settings.items() if each.plural]
-    others = [name for name in settings if name not in usual and experiment.uses(name)]
-    return [settings[name] for name in (*usual, *others)]
+    names = dict.fromkeys([*usual, *filter(experiment.uses, settings)])
+    return [settings[name] for name in names]
 
 
 def with_algorithms(scene: Scene) -> Scene:

@@ -162,7 +162,8 @@ def _predicted(
     ask = partial(plan.predictor.classes, model, call, training.count)
     if plane is None:
         return Prediction(step, ask(training.rows))
-    called = ask(call.columns_of(np.vstack([training.X, plane.design.held_X]))).astype(np.int8)
+    rows = call.columns_of(np.vstack([training.X, plane.design.held_X]))
+    called: Any = ask(rows).astype(np.int8)  # hundreds of moments are kept
 
     def classify(spots: Floats) -> Indices:
         return ask(call.columns_of(plane.design.rows(spots)))

@@ -129,7 +129,7 @@ class UserAlgorithm(Algorithm):
         )
 
     @property
-    def call(self) -> ModelCall:  # type: ignore[override]
+    def call(self) -> ModelCall:
         defaults = remote.defaults.get(self.named)
         return self.saved_call.among(defaults) if defaults else self.saved_call
 

@@ -179,7 +179,7 @@ class Documents(QObject):
         self._lecture.open(document, index)
         if resume and document.scenes:  # Its scene can be replaced without ever being shown.
             scene, moment = self._lecture.current, self._session.moment
-            for unseen in filter(None, (scene, scene.attempt and scene.attempt.scene)):
+            for unseen in Document((scene,)).every_scene:
                 self._note_departure(moment._replace(scene=unseen), moment, by_edit=False)
         self.opened.emit(bool(copy and resume and resume.code_has_run))
         if written:

@@ -23,14 +23,7 @@ if TYPE_CHECKING:
     from losslab.core.files.class_answers import ClassAnswers
 
 _FILE, _SCENE, _ANSWER = 1, 2, 4  # columns
-_WIDTHS = (
-    0.12,
-    0.12,
-    0.07,
-    0.18,
-    0.0,
-    0.13,
-)  # as shares of the dialog's; the answer takes the rest
+_WIDTHS = (0.12, 0.12, 0.07, 0.18, 0.0, 0.13)  # of the dialog's; the answer takes the rest
 
 
 class ClassTable(Dialog):
@@ -45,7 +38,8 @@ class ClassTable(Dialog):
         self._answers: ClassAnswers | None = None
         self.label, self.progress = plain_label(), QProgressBar(textVisible=False)
         self.table = self._make_table()
-        self.left_out = QPlainTextEdit(readOnly=True, visible=False)
+        self.left_out = QPlainTextEdit(readOnly=True)
+        self.left_out.hide()
         self.left_out.setAccessibleName(tr("Files that were left out"))
         self.left_out.setMaximumHeight(max(60, self.theme.px(100)))
         self.left_out.setStyleSheet(f"color: {self.theme.colours.alarm}")
@@ -65,7 +59,8 @@ class ClassTable(Dialog):
 
     def _make_table(self) -> QTableWidget:
         titles = [tr("Name"), tr("File"), tr("Scene"), tr("Question"), tr("Answer"), tr("Changes")]
-        table = QTableWidget(0, len(titles), tabKeyNavigation=False)
+        table = QTableWidget(0, len(titles))
+        table.setTabKeyNavigation(False)
         table.setAccessibleName(self.windowTitle())
         table.setHorizontalHeaderLabels(titles)
         table.horizontalHeader().setSectionResizeMode(_ANSWER, QHeaderView.ResizeMode.Stretch)

@@ -336,7 +336,7 @@ def lesson_commands(window: Window) -> list[MenuEntry]:
         Command(
             "class_table",
             tr("Back to the class’s answers"),
-            lambda: files.class_table and files.class_table.open(),
+            lambda: files.class_table.open() if files.class_table else None,
             enabled=lambda: files.class_table and files.class_table.has_rows,
             listed=False,
         ),

@@ -43,7 +43,8 @@ class Tour(Card):
     def __init__(self, close: Callable[[], object]) -> None:
         super().__init__()
         self.close_button = Button(tr("Close"), close, "small")
-        self.page = QTextBrowser(frameShape=QFrame.Shape.NoFrame)
+        self.page = QTextBrowser()
+        self.page.setFrameShape(QFrame.Shape.NoFrame)
         self.page.setAccessibleName(tr("A ten-minute tour"))
         self.page.setMarkdown(_PICTURE.sub("", tour_text()))  # The window itself is beside it.
         _wrap_code(self.page.document())

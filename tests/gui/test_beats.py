@@ -13,13 +13,13 @@ from .test_authoring import add_scene, use
 HIDDEN = ("line", "numbers")
 
 
-def in_the_drawer(app, reveal=None, by_update=False, verdict=False):
+def in_the_drawer(app, reveal=None, by_update=False, verdict=None):
     app.press("L")
     if reveal:
         app.choose(app.workspace.scenes.reveal, reveal)
     if by_update:
         app.click(app.workspace.scenes.by_update)
-    if verdict:
+    if verdict not in (None, app.workspace.scenes.verdict.isChecked()):
         app.click(app.workspace.scenes.verdict)
     app.press("Esc")
 
@@ -225,6 +225,7 @@ def test_the_bottom_row_comes_with_a_click_and_only_for_a_verdict(app):
     app.pick(data="twelve")
     app.go_to(5)
     add_scene(app, "Part of the way", "Q", "A")
+    in_the_drawer(app, verdict=False)
     app.set(rate=0.056)
     app.press("End")
     add_scene(app, "Diverging early", "Q", "A")

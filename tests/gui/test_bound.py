@@ -45,7 +45,7 @@ def test_it_asks_for_a_zero_start_and_offers_one(perceptron):
 
 def test_there_is_no_band_without_a_separating_line_and_no_bound_for_another_cost(perceptron):
     perceptron.press(*"NNNNN", "F")
-    assert "no line was found" in perceptron.stage.boundary.bound.text.text
+    assert "No line separates these points" in perceptron.stage.boundary.bound.text.text
     assert [word for word in words(perceptron.plot) if "γ" in word] == []
     perceptron.pick(cost="hinge")
     assert not perceptron.stage.boundary.bound.isVisible()

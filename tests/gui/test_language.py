@@ -27,7 +27,7 @@ def test_the_language_changes_live_and_nothing_else_does(launch):
     english = pixels(app.window)
     speak(app, "Português (Brasil)")
     assert app.window.menus.actions()[0].text() == "&Arquivo"
-    assert {"Andar ou saltar · 3/16", "Fronteira de decisão", "η = 0,01"} <= set(texts(app.stage))
+    assert {"Andar ou saltar · 3/16", "Espaço de pesos", "η = 0,01"} <= set(texts(app.stage))
     assert (app.workspace.timeline.epoch.text(), app.experiment.cost.name) == ("10.000", "hinge")
     speak(app, "English")
     assert np.array_equal(pixels(app.window), english)

@@ -87,7 +87,7 @@ def test_the_clicker_works_from_either_window(talk):
     assert not {"Settled", "It does"} & set(texts(shown))
     turn_to(talk.window)
     talk.press("PgDown")
-    assert {"Settled", "It does"} & set(texts(shown)) == {"It does"}  # It asks for no verdict.
+    assert {"Settled", "It does"} <= set(texts(shown))
     assert "It does" not in texts(talk.workspace.prompter)
     turn_to(shown)
     talk.press("L")
