@@ -1,4 +1,4 @@
-"""These flags of `train` load a user's classes, and say how to call them."""
+"""The flags of `train` that load a user's classes and say how to call them."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable

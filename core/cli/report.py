@@ -148,7 +148,7 @@ def _sweep(
 
 
 def _faults(outcome: Trained, options: Namespace, said: list[Message]) -> list[Message]:
-    """A cause that all the classes share is given once."""
+    """Return the cause of each faulty run, giving once a cause that all the classes share."""
     faults = [pair for pair in zip(outcome.runs, outcome.verdicts, strict=True) if pair[1].fault]
     for run, verdict in faults:
         if run.epochs == 0 and not options.code and not verdict.guesses(run.experiment):

@@ -37,7 +37,7 @@ def _csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _cells(values: Floats) -> list[float | str]:
-    """An undefined figure is an empty cell."""
+    """Return the values as CSV cells, with an empty cell for each undefined one."""
     return [value if math.isfinite(value) else "" for value in values.tolist()]
 
 

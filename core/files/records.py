@@ -78,7 +78,7 @@ def _columns(rows: schema.Points, features: int) -> tuple[Floats, Floats]:
 
 
 def data_record(data: Dataset) -> schema.DataRecord:
-    """It lacks the points, which are many, and which `Dataset` has checked already."""
+    """Return a data set's record without its points, which `Dataset` has already checked."""
     fields = schema.SampleRecord.model_fields
     sample = schema.SampleRecord(**_fields(data.sample, fields)) if data.sample else None
     held, aside = data.held_out, None
@@ -146,7 +146,7 @@ def _runs_for_measures(
 def _experiment(
     record: schema.RunRecord, data: Dataset, epochs: int, code: list[Source]
 ) -> Experiment:
-    """A user's class is only named here. Its code is not run."""
+    """Build an experiment from its record, naming any user's class without running its code."""
 
     def named(name: str, position: int, cells: tuple[int, int]) -> ClassName:
         if position >= len(code) or not name.isidentifier():
@@ -218,7 +218,7 @@ def _run_record(run: Experiment, code: list[Source]) -> schema.RunRecord:
 
 
 def scene_record(scene: Scene, data: int, code: list[Source]) -> schema.SceneRecord:
-    """`data` is the position of the scene's points in the file."""
+    """Return a scene's record, in which `data` is the position of its points in the file."""
     view = {name: _plain(scene.view.values[name]) for name in schema.ViewRecord.model_fields}
     return schema.SceneRecord(
         captions={
@@ -248,7 +248,7 @@ def attempt_record(attempt: Attempt, scene: schema.SceneRecord | None) -> schema
 
 
 def resume_record(resume: Resume, scene: schema.SceneRecord) -> schema.ResumeRecord:
-    """A path that JSON would alter is left out, so that saving asks for a name."""
+    """Return the record of where to resume, without any path that JSON would alter."""
     path = resume.path if _plain(resume.path) == resume.path else None
     return schema.ResumeRecord(
         scene=scene,

@@ -109,7 +109,7 @@ class UserAlgorithmRecord(Record):
 
 
 class OptionsRecord(Record):
-    """These are the settings that only one algorithm has."""
+    """The settings that only one algorithm has."""
 
     beta: float = 0.9
 

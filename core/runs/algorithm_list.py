@@ -30,7 +30,7 @@ _SCORES_PER_BLOCK = 60_000
 
 @dataclass(frozen=True, eq=False)
 class Working:
-    """This lays one update out for a pencil: some lines, the batch's terms, and more lines."""
+    """One update laid out for a pencil: opening lines, the batch's terms, and closing lines."""
 
     opening: list[tuple[Message, Floats]]
     closing: list[tuple[Message, Floats]]
@@ -80,7 +80,7 @@ class Algorithm:
 
     @cached_property
     def arguments(self) -> frozenset[str]:
-        """These are the arguments that the user's settings can reach."""
+        """The trainer's arguments that the user's settings can reach."""
         return frozenset(arguments_of(self.trainer).keys() - self.fixed.keys())
 
     @property
@@ -111,12 +111,12 @@ class Algorithm:
 
     @property
     def own_measure(self) -> Cost | None:
-        """This stands in for the cost, where the algorithm takes none and none is known."""
+        """The measure to plot when the algorithm takes no cost and none is known."""
         return None
 
     @property
     def own_epochs(self) -> int | None:
-        """This is how many epochs it asks for, where the experiment's do not reach it."""
+        """The number of epochs that it trains for, if the experiment cannot set that."""
         return None
 
     @property
@@ -131,7 +131,7 @@ class Algorithm:
 
     @property
     def own_numbers(self) -> dict[str, OwnNumber]:
-        """These are the arguments of a user's class that a sweep can vary."""
+        """The arguments of a user's class that a sweep can vary."""
         return {}
 
     def with_own_number(self, name: str, value: float) -> "Algorithm":

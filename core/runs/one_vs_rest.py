@@ -38,7 +38,7 @@ def deciding_observations(runs: Sequence[Run]) -> list[Observation]:
 
 
 def train_classes(experiment: Experiment) -> Iterator[OneVsRest | None]:
-    """The classes take turns, so that all of them can be watched from the start."""
+    """Train each class against the rest, in turns, so that all can be watched from the start."""
     design, count = experiment.design, experiment.data.class_count
     jobs = [train(experiment.for_class(target)) for target in range(count)]
     latest: list[Run | None] = [None] * count

@@ -104,7 +104,7 @@ class Run:
 
 
 def train(experiment: Experiment) -> Iterator[Run | None]:
-    """It yields None only while a user's class has yet to give its start."""
+    """Yield the run as it grows, or None while a user's class has yet to give its start."""
     size, d = experiment.last_epoch + 1, experiment.weight_count
     states = np.zeros((size, d * (1 + len(experiment.algorithm.memory))))
     costs, mistakes, count, failure = np.empty(size), np.empty(size, np.intp), 0, None

@@ -29,7 +29,7 @@ def about_excess(sources: Iterable[Source]) -> Message | None:
 
 
 def load_carried(scenes: Iterable[Scene]) -> Iterator[list[CodeError] | None]:
-    """This job gives the errors of the classes that ended their process."""
+    """Run the scenes' code, as a job that ends with the errors of classes that crashed."""
     errors = yield from user_code.allow(run for scene in scenes for run in scene.experiments)
     yield errors
 

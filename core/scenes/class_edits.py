@@ -1,4 +1,4 @@
-"""These changes bring users' classes into a scene."""
+"""Edits that bring users' classes into a scene."""
 
 from dataclasses import replace
 from typing import Any

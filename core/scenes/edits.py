@@ -134,7 +134,7 @@ def _remodelled(old: Experiment, hidden: int | None) -> Experiment:
         return new
     was_usual, usual = set_up(old.data, old), set_up(old.data, new)
     if (new.extras, new.standardise) != (usual.extras, usual.standardise):
-        return _keeping_safe(old, new)
+        return _with_default_rate(old, new)
     rate = usual.rate if old.rate == was_usual.rate else old.rate
     return replace(new, start=usual.start, rate=rate)
 
@@ -182,7 +182,7 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
         if differs(lambda run: run.bias):
             new = replace(new, bias=old.bias)
         if same_features and differs(lambda run: run.extras):
-            new = _keeping_safe(new, new.with_extras(old.extras))
+            new = _with_default_rate(new, new.with_extras(old.extras))
         return replace(new, rate=old.rate) if differs(lambda run: run.rate) else new
 
     arrived = _looking_at(with_runs(scene, map(moved, scene.experiments)))
@@ -191,11 +191,11 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
 
 def with_extras(scene: Scene, extras: tuple[str, ...]) -> Scene:
     return with_experiment(
-        scene, _keeping_safe(scene.experiment, scene.experiment.with_extras(extras))
+        scene, _with_default_rate(scene.experiment, scene.experiment.with_extras(extras))
     )
 
 
-def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
+def _with_default_rate(old: Experiment, new: Experiment) -> Experiment:
     """Return `new` at its own default rate, unless the user had chosen the rate of `old`."""
     chosen_by_us = len(old.data) and old.rate == default_rate(old)
     return replace(new, rate=default_rate(new)) if chosen_by_us else new
@@ -203,7 +203,7 @@ def _keeping_safe(old: Experiment, new: Experiment) -> Experiment:
 
 def with_new_sample(scene: Scene, data: Dataset) -> Scene:
     """Use another draw of the same kind, with the settings kept."""
-    runs = (_keeping_safe(run, replace(run, data=data)) for run in scene.experiments)
+    runs = (_with_default_rate(run, replace(run, data=data)) for run in scene.experiments)
     return _looking_at(with_runs(scene, runs))
 
 

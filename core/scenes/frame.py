@@ -21,10 +21,10 @@ from ..verdicts.verdict import Verdict
 from .panels import LEARNING, MISTAKES, SWEEP, TURNING, WEIGHTS
 from .scene import Scene
 from .surface import Surface, survey
-from .trace import Trace, Wander
+from .trace import Trace, UpdatePath
 from .turned_line import turned_by
 
-MOST_WANDERED = 200_000  # the updates of one run that weight space draws
+MOST_PATH_UPDATES = 200_000  # the updates of one run that weight space draws
 
 
 class Fetch(Protocol):
@@ -82,7 +82,10 @@ class Frame:
         judged = [chosen] if self.scene.swept else self.traces
         return all(
             trace.verdict or trace.reached < trace.whole.epochs or trace.turn for trace in judged
-        ) and all(not each.wander or each.wander.ready == each.wander.due for each in self.traces)
+        ) and all(
+            not each.update_path or each.update_path.ready == each.update_path.due
+            for each in self.traces
+        )
 
 
 def _needs(scene: Scene) -> tuple[bool, bool]:
@@ -188,7 +191,7 @@ def _traced(
         weights=turned_by(experiment, trace.weights, turn) if turn else trace.weights,
         unturned=trace.weights if turn else None,
         turn=turn,
-        wander=_wander(run, due[own], fetch) if mapped and in_full else None,
+        update_path=_update_path(run, due[own], fetch) if mapped and in_full else None,
         changes=_changes(run, fetch) if counted else None,
         colour=scene.colours[position],
         threshold=view.of(MISTAKES).threshold if view.judging and scene.has_threshold else 0.0,
@@ -225,17 +228,17 @@ def _trace(run: Run, cursor: Cursor, worked: bool, fetch: Fetch) -> Trace:
     return Trace(run, Cursor(cursor.epoch), experiment.denoise(run.weights[cursor.epoch]))
 
 
-def _wander(run: Run, cursor: Cursor, fetch: Fetch) -> Wander | None:
+def _update_path(run: Run, cursor: Cursor, fetch: Fetch) -> UpdatePath | None:
     """Return the weights after each update, for the stretch of epochs that holds the cursor."""
     experiment, per_epoch = run.experiment, run.experiment.updates_per_epoch
     if per_epoch == 1 or not any(cursor):
         return None
-    stretch = max(1, MOST_WANDERED // per_epoch)
+    stretch = max(1, MOST_PATH_UPDATES // per_epoch)
     first = (cursor.count(per_epoch) - 1) // per_epoch // stretch * stretch
     epochs = min(stretch, experiment.epochs - first)
     replayed = fetch(replay, experiment, first, tuple(run.states[first]), epochs)
     due = cursor.count(per_epoch) - first * per_epoch
-    return Wander(first, replayed or Replay(run.states[first : first + 1]), due)
+    return UpdatePath(first, replayed or Replay(run.states[first : first + 1]), due)
 
 
 def _surface(scene: Scene, runs: list[Run], fetch: Fetch, previews: bool) -> Surface | None:

@@ -55,7 +55,7 @@ class Document:
 
     @property
     def changes(self) -> list[Resume]:
-        """These are kept beside the scenes as written: a student's, and those on screen."""
+        """The changed scenes kept beside the originals: a student's, and the one on screen."""
         changes = [
             Resume(scene.attempt.scene, index, None)
             for index, scene in enumerate(self.scenes)
@@ -101,7 +101,7 @@ def turns(scene: Scene) -> bool:
 
 
 def usual_reveal(scene: Scene) -> Reveal:
-    """A run with no line would show nothing, so a hidden line comes with the run."""
+    """Return the default moment to show hidden layers: with the run, if its line is hidden."""
     return "never" if scene.view.shows("line") else "run"
 
 
@@ -115,7 +115,7 @@ def is_revealed(scene: Scene, beat: Beat) -> bool:
 
 
 def beats_of(scene: Scene) -> list[Beat]:
-    """This leaves out those where a click would change nothing."""
+    """Return a scene's beats, without those at which a click would change nothing."""
     happening = (True, scene.mark > scene.cursor or turns(scene), scene.caption.answer)
     return [
         beat

@@ -116,7 +116,7 @@ class Scene:
 
     @property
     def swept_number(self) -> Number | None:
-        """This is the swept setting, where there is one and its values are numbers."""
+        """The swept setting, if there is one and its values are numbers."""
         setting = self.swept_setting if self.swept else None
         return setting if isinstance(setting, Number) else None
 
@@ -181,7 +181,7 @@ class Scene:
 
     @property
     def panels(self) -> tuple[Panel[PanelState], ...]:
-        """These are on show. The penalty cannot tell runs of one cost apart, and so gives way.
+        """The panels on show, without the penalty panel if all the runs share one cost.
 
         It stays while something is set in it, and while it holds the field of a formula.
         """
@@ -195,7 +195,7 @@ class Scene:
 
     @property
     def work(self) -> tuple[tuple[Experiment, ...], bool, str, YourLine | None]:
-        """This is what the user has made, as opposed to how they are looking at it."""
+        """What the user has made, as opposed to how they are looking at it."""
         runs = tuple(run.for_class(int(not run.data.many_classes)) for run in self.experiments)
         return runs, self.linked, self.swept, self.view.your_line
 
@@ -250,7 +250,7 @@ class Scene:
 
     @property
     def caption(self) -> Caption:
-        """It is in the user's language if it was written in it, and else in any."""
+        """The caption in the user's language, or else in any that it was written in."""
         written = {code: text for code, text in self.captions.items() if text != Caption()}
         return written.get(current_language()) or next(iter(written.values()), Caption())
 

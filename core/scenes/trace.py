@@ -19,7 +19,7 @@ from ..verdicts.verdict import Verdict
 
 
 class Standing(NamedTuple):
-    """This is how some points fare under the current weights."""
+    """How some points fare under the current weights."""
 
     labels: Floats
     scores: Floats
@@ -32,8 +32,8 @@ class Standing(NamedTuple):
         return self.labels * self.scores + 0.0
 
 
-class Wander(NamedTuple):
-    """These are the weights after every update, from the start of `epoch` towards the cursor."""
+class UpdatePath(NamedTuple):
+    """The weights after every update, from the start of `epoch` towards the cursor."""
 
     epoch: int
     replay: Replay
@@ -56,7 +56,7 @@ class Trace:
     weights: Floats
     update: Update | None = None
     verdict: Verdict | None = None
-    wander: Wander | None = None
+    update_path: UpdatePath | None = None
     changes: Indices | None = None  # for each epoch so far, how many updates moved the weights
     colour: int = 0
     threshold: float = 0.0
@@ -85,12 +85,12 @@ class Trace:
 
     @property
     def whole(self) -> Run | OneVsRest:
-        """This holds the counts of mistakes after each epoch."""
+        """The run that holds the counts of mistakes after each epoch."""
         return self.together or self.run
 
     @property
     def reached(self) -> int:
-        """This is the epoch that the furthest class has got to."""
+        """The last epoch that any class has been trained to."""
         return max(each.cursor.epoch for each in self.classes or (self,))
 
     @property

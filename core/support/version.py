@@ -1,1 +1,3 @@
-VERSION = "1.1.0"
+"""The version of LossLab."""
+
+VERSION = "1.2.0"

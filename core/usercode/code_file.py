@@ -1,4 +1,4 @@
-"""This reads a `.py` or `.ipynb` file, and the modules beside it. Nothing here runs any."""
+"""Reading a `.py` or `.ipynb` file and the modules beside it, without running any."""
 
 import ast
 import json

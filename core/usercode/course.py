@@ -1,4 +1,4 @@
-"""This writes our costs in the course's style, and supplies the names that the course assumes."""
+"""Our costs written in the course's style, and the names that the course assumes."""
 
 import ast
 import re

@@ -36,7 +36,7 @@ class TooSlow(CodeError):
 
 
 class _OutOfTime(BaseException):
-    """This is no Exception, so that the user's `except Exception` lets it through."""
+    """A timeout. It is no Exception, so a user's `except Exception` lets it through."""
 
 
 def _stop(*_: object) -> None:

@@ -49,7 +49,7 @@ class Reading:
 
     @cached_property
     def size(self) -> int:
-        """This is how many numbers it reads."""
+        """The number of values that it reads from the model."""
         parts = self.weights, self.bias, *(self.scaling or ())
         return 1 + max(int(each.max()) for each in parts if each is not None)
 

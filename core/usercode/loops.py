@@ -1,4 +1,4 @@
-"""This watches the loops of users' code, by compiling a call into the head of each.
+"""Watching the loops of users' code, by compiling a call into the head of each.
 
 The calls only look. Weights are whole at the head of a loop, whereas an assignment may be half of
 a step, and `w[1:] += …` is no assignment to `w` at all.
@@ -22,18 +22,18 @@ HOOKS = "__loops__"  # the name by which the compiled code reaches its watcher
 
 
 class Watcher:
-    """This watches nothing. A loop is known by a text that gives its place."""
+    """The base of loop watchers, which does nothing. A loop is named by its place in the source."""
 
     loops: frozenset[str] | None = frozenset()  # those that it watches; None is all of them
 
     def enter(self, loop: str) -> None:
-        """The loop is about to start."""
+        """Note that the loop is about to start."""
 
     def head(self, loop: str) -> None:
-        """The loop is about to go round once more."""
+        """Note that the loop is about to go round once more."""
 
     def leave(self, loop: str) -> None:
-        """The loop has ended, in whatever way."""
+        """Note that the loop has ended, in whatever way."""
 
 
 class _Hooks(ast.NodeTransformer):
@@ -73,7 +73,7 @@ def with_hooks(module: ast.Module, file: str, loops: frozenset[str] | None) -> a
 
 
 class Survey(Watcher):
-    """This learns which loops a training has, and what each outermost one leaves behind."""
+    """A watcher that lists a training's loops, and what each outermost one leaves behind."""
 
     loops = None
     _MOST_LOOKS = 20
@@ -131,7 +131,7 @@ class Survey(Watcher):
 
 
 class Recorder(Watcher):
-    """This reads the weights at each round of the loop over epochs, and of those over points."""
+    """A watcher that reads the weights at each round of the loops over epochs and points."""
 
     def __init__(self, over_epochs: str, over_points: frozenset[str], most: int) -> None:
         self.loops = over_points | {over_epochs}
@@ -184,7 +184,7 @@ class Recorder(Watcher):
         return rows, bool(moving)
 
     def _by_point(self, ends: Floats, loop: str, points: int) -> Floats | None:
-        """An epoch that left the loop early rests for its other points."""
+        """Return the weights after each point, if they move; an early exit pads its epoch."""
         heads = np.frombuffer(self.points[loop]).reshape(-1, ends.shape[1])
         starts = np.array([*self.starts[loop], len(self.points[loop])]) // (8 * ends.shape[1])
         path, moved = np.repeat(ends, points, axis=0)[points - 1 :], False
@@ -218,4 +218,4 @@ class Copier(Watcher):
 
 
 class TooManySteps(BaseException):
-    """This is no Exception, so that the user's `except Exception` lets it through."""
+    """A limit reached. It is no Exception, so a user's `except Exception` lets it through."""

@@ -21,7 +21,7 @@ _NO_CURVE = Message("Your gradient has no curve for one point, so the cost shown
 
 @dataclass(frozen=True)
 class Profile:
-    """This is what probing has found. By default nothing is known."""
+    """What probing has found out about a user's class. By default nothing is known."""
 
     table: CostTable | None = None
     k: float = 1.0

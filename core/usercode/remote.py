@@ -1,4 +1,4 @@
-"""This asks the child process for what users' classes do.
+"""Requests to the child process in which users' classes run.
 
 No source runs until it is in `allowed`, which is only ever at the user's request.
 """

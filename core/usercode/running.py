@@ -29,7 +29,7 @@ class Reply(NamedTuple):
 
 
 class Order(NamedTuple):
-    """This is a job of training, to be done with the user's class in place of its table."""
+    """A request to train with a user's cost itself, in place of the table of its values."""
 
     cost: ClassName
     job: Job

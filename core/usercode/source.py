@@ -1,4 +1,4 @@
-"""This is a user's code as text, with the names by which its classes are known."""
+"""A user's code as text, and the names by which its classes are known."""
 
 import ast
 import re
@@ -45,12 +45,12 @@ class Source:
 
     @property
     def package(self) -> str:
-        """This is where a module's relative imports start."""
+        """The package from which the module's relative imports start."""
         return self.origin.rpartition("/")[0].replace("/", ".")
 
     @property
     def whole_text(self) -> str:
-        """This is all that could run, for whoever must agree to it."""
+        """All the code that could run, for the user to read before agreeing to it."""
         modules = (f"# ── {each.origin!r} ──\n{each.text}" for each in self.modules)
         return "\n\n".join([self.text, *modules])
 
@@ -89,7 +89,7 @@ class Source:
 
 
 class ClassName(NamedTuple):
-    """This names a class in a source, or a variable that holds one of scikit-learn's models."""
+    """The name of a class in a source, or of a variable that holds a scikit-learn model."""
 
     source: Source
     name: str
@@ -106,7 +106,7 @@ class ClassName(NamedTuple):
 
     @property
     def unique(self) -> str:
-        """This is its name in tables and JSON, which is the same in every language."""
+        """The name in tables and JSON, which is the same in every language."""
         return f"{self.name}@{self.cell}" if self.cell else self.name
 
 

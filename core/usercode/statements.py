@@ -1,4 +1,4 @@
-"""This finds the top-level statements that a class depends on. Nothing here runs any.
+"""Finding the top-level statements that a class depends on, without running any.
 
 A statement is needed if it binds or alters something that the class, or another needed statement,
 will read. So a notebook's cells that only plot or train do nothing.
@@ -96,7 +96,7 @@ def _stored_into(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 class _Effects:
-    """This works out what the calls in one source may alter."""
+    """An analysis of which names the calls in one source may alter."""
 
     def __init__(self, body: list[ast.stmt]) -> None:
         self._functions: dict[str, list[ast.FunctionDef]] = {}

@@ -51,7 +51,7 @@ def load(
     choices: Mapping[str, str] | None = None,
     values: Mapping[str, float] | None = None,
 ) -> Iterator[UserCode | None]:
-    """This job runs a source, and tries its classes on the experiment's points.
+    """Run a source and try its classes on the experiment's points, as a job.
 
     `choices` and `values` are the parts of a call that the user has fixed. The job fails if no
     class can train.

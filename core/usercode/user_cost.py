@@ -1,4 +1,4 @@
-"""This is a user's cost as this process sees it, which is by a table and never by its code."""
+"""A user's cost as the window sees it: a table of its values, never its code."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -16,7 +16,7 @@ from .source import ClassName
 
 
 class _FromTable:
-    """This attribute is read from the cost's table, and has its default while there is none."""
+    """An attribute that is read from the cost's table, with a default until there is one."""
 
     def __init__(self, read: Any) -> None:
         self._read = read

@@ -59,7 +59,7 @@ def tried(run: Run, guess: Fix) -> Generator[None, None, Fix | None]:
         elif too_fast > 4 * too_slow and not new.cost.scale_free:
             new = at_rate(new, np.sqrt(too_slow * too_fast))
         elif new.epochs < lengthened(new).epochs and affordable(lengthened(new)):
-            # No rate is both calm and quick enough.
+            # No rate is both stable and quick enough.
             new, too_slow, too_fast = replace(lengthened(new), rate=too_slow), 0.0, too_slow
         else:
             break

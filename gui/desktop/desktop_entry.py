@@ -1,4 +1,4 @@
-"""This module puts LossLab in the user's application menu, on Linux, Windows and macOS.
+"""LossLab's entry in the application menu, on Linux, Windows and macOS.
 
 With it, a double click on a .losslab file opens that file.
 """
@@ -203,7 +203,7 @@ class _WindowsMenu:
         self._icon = roaming / "LossLab" / "menu.ico"
 
     def has_entry(self) -> bool:
-        """The icon stays, with the file type, if the user deletes the shortcut by hand."""
+        """Say whether the shortcut exists, or the icon that remains if it is deleted by hand."""
         return self.entry.is_file() or self._icon.is_file()
 
     def add(self) -> None:

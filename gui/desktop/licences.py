@@ -1,4 +1,4 @@
-"""This module lists the third-party work that LossLab runs on, from the packages' own metadata."""
+"""The third-party work that LossLab runs on, listed from the packages' own metadata."""
 
 import platform
 import re

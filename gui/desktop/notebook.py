@@ -1,4 +1,4 @@
-"""This is the caller's side of `show`. It needs no Qt: the window is a process of its own."""
+"""The caller's side of `show`. It needs no Qt: the window is a process of its own."""
 
 import csv
 import io
@@ -60,7 +60,7 @@ def show(X: Any, y: Any, *models: Any) -> None:
 
 
 def _environment() -> dict[str, str]:
-    """The caller's own modules are for the caller's classes. The window imports none of them."""
+    """Return the window's environment, from which it cannot import the caller's modules."""
     folders = [os.path.realpath(folder) for folder in sys.path]
     own = set(map(os.path.realpath, own_folders()))
     libraries = (folder for folder in folders if folder not in own)

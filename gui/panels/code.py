@@ -74,7 +74,7 @@ class CodePage(Page):
             self._show_whose()
 
     def _show_whose(self) -> None:
-        """Number a draft's lines from 1, as its messages do, and offer the way back from it."""
+        """Show a draft's own line numbers, as its messages use them, and the way back from it."""
         self.view.number_lines(() if self._draft else self._listing.numbers)
         edited = self._draft is not None and self._draft.draft != self._listing.text
         self.buttons = [*self.parts.values(), self.run]

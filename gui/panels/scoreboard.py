@@ -16,7 +16,7 @@ from losslab.gui.widgets.theme import Theme
 
 
 def _error_term(run: Experiment) -> str:
-    """A user's algorithm that takes no cost is only measured by it."""
+    """Return the run's error term, or a dash for a user's algorithm that takes no cost."""
     unknown = not run.algorithm.follows_cost
     return "—" if unknown else str(run.cost.rule)
 

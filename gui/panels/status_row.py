@@ -49,7 +49,7 @@ class StatusRow(StatusLine):
             self._fit()
 
     def _verdict(self) -> Verdict | None:
-        """A verdict would give away a scene's answer, or compete with it. A failure must show."""
+        """Return the verdict to show: none that gives away a scene's answer, but any failure."""
         verdict, lecture = super()._verdict(), self._model.lecture
         if not verdict or verdict.kind is Kind.FAILED or not lecture.scenes or lecture.off_script:
             return verdict

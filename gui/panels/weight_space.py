@@ -46,8 +46,8 @@ def about_slice(frame: Frame) -> str:
         parts.append(tr("other weights held"))
     if frame.scene.view.shows("line"):
         parts.append(tr("no single minimum") if surface.minimum is None else tr("★ minimum"))
-    if frame.chosen and frame.chosen.wander and frame.chosen.wander.epoch:
-        parts.append(tr("every update since epoch {epoch}", epoch=frame.chosen.wander.epoch))
+    if frame.chosen and frame.chosen.update_path and frame.chosen.update_path.epoch:
+        parts.append(tr("every update since epoch {epoch}", epoch=frame.chosen.update_path.epoch))
     if len(_mapped(frame)) < len(frame.traces):
         parts.append(tr("runs with other features are left out"))
     if surface.points_used < len(frame.scene.experiment.data):
@@ -140,28 +140,28 @@ class WeightPlot(Plot):
         canvas.marks([trace.weights[self._pair] for trace in traces], dots)
 
     def _draw_path(self, canvas: Canvas, trace: Trace) -> None:
-        theme, wander = self.theme, trace.wander
+        theme, updates = self.theme, trace.update_path
         colour = theme.line_colour(trace.colour)
         if trace.experiment.one_step:
             return
         by_epoch = _by_epoch(trace.run, canvas.bounds)
-        if wander is None or wander.ready < wander.due:
+        if updates is None or updates.ready < updates.due:
             canvas.segments(*by_epoch.steps_until(trace.cursor.epoch), colour, theme.line)
-        elif wander.epoch:
-            canvas.segments(*by_epoch.steps_until(wander.epoch), colour, theme.hairline)
-        if wander is not None:
+        elif updates.epoch:
+            canvas.segments(*by_epoch.steps_until(updates.epoch), colour, theme.hairline)
+        if updates is not None:
             # Qt draws thousands of steps quickly only if they are one pixel wide.
             path, pale = (
-                _by_update(wander.replay, self._pair.start, canvas.bounds),
+                _by_update(updates.replay, self._pair.start, canvas.bounds),
                 mixed(theme.colours.card, colour, 0.75),
             )
-            canvas.segments(*path.steps_until(wander.ready), pale, 1 / canvas.density)
-            latest = path.points[max(0, wander.ready - _LATEST_UPDATES) : wander.ready + 1]
+            canvas.segments(*path.steps_until(updates.ready), pale, 1 / canvas.density)
+            latest = path.points[max(0, updates.ready - _LATEST_UPDATES) : updates.ready + 1]
             canvas.segments(latest[:-1], latest[1:], colour, max(theme.hairline, 0.75 * theme.line))
         # Steps that go to and fro along one line can be told apart only by where they land.
         ends = trace.run.weights[: min(trace.cursor.epoch, _MOST_DOTTED) + 1, self._pair]
         long = np.hypot(*np.diff(canvas.pixels(ends), axis=0).T) > theme.px(40)
-        if wander is None:
+        if updates is None:
             canvas.marks(
                 ends[1:][long], symbols.disc(theme, theme.px(8), colour, theme.colours.card)
             )

@@ -1,4 +1,4 @@
-"""This opens, watches and runs the code of users' own classes."""
+"""Opening, watching and running the files of users' own classes."""
 
 import os
 import time
@@ -134,7 +134,7 @@ class Classes(QObject):
                 self._watch(path.parent / module.origin)
 
     def _read(self, origin: str, use: Use) -> Iterator[UserCode | CodeError | None]:
-        """It gives nothing where the code is as it was."""
+        """Load a watched file again, as a job that yields nothing if its code is unchanged."""
         watched = self._watched
         if origin not in watched:  # Another document has been opened meanwhile.
             return
@@ -153,7 +153,7 @@ class Classes(QObject):
                     self._start(name, self._read(name, with_reloaded), with_reloaded)
 
     def _is_wanted(self, origin: str) -> bool:
-        """A file's next version runs only while the user is plainly working on that file."""
+        """Say whether the user is plainly working on a file, so that its next version may run."""
         scene = self._session.scene
         in_use = (each for one in (scene, *self._session.lesson) for each in one.user_classes)
         if any(each.named.source.origin == origin for each in in_use):
@@ -214,7 +214,7 @@ class Classes(QObject):
         self._ask_for_arguments()
 
     def _review(self, code: UserCode, news: Message | None) -> None:
-        """The line is for the class on screen. Of any other, it says that it is not that one."""
+        """Report the errors and notices of loaded code, first those of the class on screen."""
         origin = code.source.origin
         own = (each.named for each in self._session.scene.experiment.user_parts)
         used = {(named.name, named.cell) for named in own if named.source.origin == origin}

@@ -241,7 +241,7 @@ def _looks(frame: Frame) -> object:
             frame.scene.several and t.run.finished,  # how a run ends decides the others' axes
             t.verdict is None,
             t.update is None,
-            t.wander and t.wander.ready,
+            t.update_path and t.update_path.ready,
             t.counted,
         )
         for t in frame.traces

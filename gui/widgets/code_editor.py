@@ -1,4 +1,4 @@
-"""This small editor for Python has colours, marked lines and type that fits."""
+"""A small editor for Python, with colours, marked lines and type that fits."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""These ask before a file's code is run, list what was found in it, and set how it is called."""
+"""Dialogs that ask before a file's code is run, list its classes, and set how one is called."""
 
 import re
 from collections.abc import Callable

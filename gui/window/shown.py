@@ -1,4 +1,4 @@
-"""This is the window's side of `show`. It makes a scene of the points and models handed over."""
+"""The window's side of `show`, which makes a scene of the points and models handed over."""
 
 import json
 from collections.abc import Generator, Iterator
@@ -46,7 +46,7 @@ def open_shown(path: Path, model: Model, importer: Importer) -> None:
 
 
 def _scene(data: Dataset, handed: list[Handed], remarks: list[Message]) -> Iterator[Scene | None]:
-    """A model whose class fails is left out, with its message among the remarks."""
+    """Build the scene as a job, leaving out any model that fails and adding why to `remarks`."""
     usual, runs = set_up(data), []
     for run in handed:
         try:

@@ -98,7 +98,7 @@ def test_the_perceptron_with_l2_cycles_for_that_reason(app):
 def test_mini_batch_noise_is_no_fault_but_a_high_rate_cycles(app):
     app.pick(data="twelve", algorithm="minibatch")
     app.press("End")
-    assert (app.status.split()[0], fixes(app)) == ("Hovering", {})
+    assert (app.status.split()[0], fixes(app)) == ("Settled", {})
     app.set(rate=0.1)
     assert app.status.startswith("Cycling Rate 0.1 is too high")
     mend(app, "Use rate")

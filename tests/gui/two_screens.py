@@ -1,5 +1,7 @@
-"""Presenting beside a projector. Qt's screens are fixed at its start, so test_present.py runs this
-in a process of its own."""
+"""Presenting beside a projector.
+
+Qt's screens are fixed at its start, so test_present.py runs this in a process of its own.
+"""
 
 import os
 from pathlib import Path
