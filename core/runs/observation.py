@@ -1,5 +1,6 @@
 """What was seen of a user's model as it trained: the classes that its own `predict` gave."""
 
+import time
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -68,24 +69,32 @@ class Grid(NamedTuple):
         return x, y, np.where(inside, np.maximum(mean, 0.02), np.minimum(mean, -0.02))
 
     def filled(
-        self, classify: Callable[[Floats], Indices], halvings: int, spots: Floats, called: Indices
+        self,
+        classify: Callable[[Floats], Indices],
+        spots: Floats,
+        called: Indices,
+        halvings: int,
+        seconds: float,
     ) -> "Grid":
         """Ask about a coarse grid, and then only near its borders, halving the cells each time.
 
-        Spots whose class is known to be `called` reveal islands that lie between the nodes.
+        Spots whose class is known to be `called` reveal islands that lie between the nodes. A slow
+        `classify` gets fewer halvings, so that they end within about `seconds`.
         """
-        size = _COARSEST
+        size, asked, began = _COARSEST, 0, time.monotonic()
         classes, unknown = np.zeros((size, size), np.int8), np.ones((size, size), bool)
         while True:
             (x, y), (rows, columns) = self.axes(size), unknown.nonzero()
             if len(rows):
                 classes[rows, columns] = classify(np.column_stack([x[columns], y[rows]]))
-            if size > (_COARSEST - 1) << halvings:
-                return self._replace(packed=zlib.compress(classes.tobytes(), 1))
             hinted, nodes = classes.copy(), self.nodes_near(spots, size)
             hinted[tuple(each[classes[nodes] != called] for each in nodes)] = NEITHER - 1
             unknown = _doubled(np.any([each != classes for each in _neighbours(hinted)], axis=0))
             unknown[::2, ::2] = False
+            asked += len(rows)
+            foreseen = (time.monotonic() - began) * (1 + unknown.sum() / asked)
+            if size > (_COARSEST - 1) << halvings or foreseen >= seconds:
+                return self._replace(packed=zlib.compress(classes.tobytes(), 1))
             classes, size = _doubled(classes), 2 * size - 1
 
 

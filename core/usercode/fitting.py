@@ -32,7 +32,9 @@ _MOST_PLANS = 256
 _SECONDS_OF_REFITS = 8  # for a line, which needs one for every epoch
 _SECONDS_OF_MOMENTS = 0.6  # for regions: of refits, and again of asking about the plane
 _FEWEST_MOMENTS = 8
-_HALVINGS = 3  # of a grid's cells. The last picture, where a run rests, gets one more.
+# How often a grid's cells are halved, and in how many seconds at most.
+_IN_PLAY = 3, 0.1
+_AT_REST = 4, 2.0
 
 
 class Steps(NamedTuple):
@@ -154,9 +156,13 @@ def watched(training: UserTraining, plan: Plan) -> Steps:
 
 
 def _predicted(
-    training: UserTraining, plan: Plan, model: Any, step: int, halvings: int = 0
+    training: UserTraining,
+    plan: Plan,
+    model: Any,
+    step: int,
+    detail: tuple[int, float] | None = None,
 ) -> Prediction:
-    """Ask the model about the points, and about the plane too if its cells are to be halved."""
+    """Ask the model about the points, and about the plane too if its grid is given a `detail`."""
     assert plan.predictor is not None
     call, plane = training.call, training.plane
     ask = partial(plan.predictor.classes, model, call, training.count)
@@ -169,7 +175,7 @@ def _predicted(
         return ask(call.columns_of(plane.design.rows(spots)))
 
     own = called[: len(plane.spots)]
-    grid = plane.grid.filled(classify, halvings, plane.spots, own) if halvings else None
+    grid = plane.grid.filled(classify, plane.spots, own, *detail) if detail else None
     return Prediction(step, called, grid)
 
 
@@ -191,14 +197,14 @@ def _regions(training: UserTraining, plan: Plan) -> Steps:
         copies = dict(_refits(training, epochs[epochs > 0].tolist()))
     with training.guarded():
         began = time.monotonic()
-        final = _predicted(training, plan, model, last, _HALVINGS + 1)
+        final = _predicted(training, plan, model, last, _AT_REST)
         affordable = int(3 * _SECONDS_OF_MOMENTS / (time.monotonic() - began + 1e-6))
-    earlier, halvings = [], _HALVINGS - (affordable < 5 * _FEWEST_MOMENTS)
+    earlier = []
     chosen = np.array(list(copies))[spread_over(len(copies), max(affordable, _FEWEST_MOMENTS))]
     with suppress(CodeError), training.guarded():
         for step in chosen.tolist():
             with suppress(Exception):  # it may keep its weights elsewhere until it ends
-                earlier.append(_predicted(training, plan, copies[step], step, halvings))
+                earlier.append(_predicted(training, plan, copies[step], step, _IN_PLAY))
     predictions = (*earlier, final) if earlier else (replace(final, epoch=0),)
     count = training.count if training.count > 2 else 1
     zeros = np.zeros((predictions[-1].epoch + 1, count, training.X.shape[1]))

@@ -223,6 +223,8 @@ def survey(training: UserTraining) -> Surveyed:
         watcher.end()
         plan = _without_loops(training, model, result, untrained)
         if plan.reading is None:
-            return Surveyed(plan._replace(over_epochs=watcher.main_loop()), model)
+            epochs = training.call.having("epochs")
+            loop = watcher.main_loop(epochs.value if epochs else None, len(training.X))
+            return Surveyed(plan._replace(over_epochs=loop), model)
         final = plan.reading.of({"model": model, "result": result})
     return Surveyed(_loop_of(plan, final, watcher, training), model)

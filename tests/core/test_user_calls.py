@@ -14,6 +14,7 @@ from losslab.core.data.holding_out import with_share_held
 from losslab.core.files import lesson_file
 from losslab.core.files.script import script_for
 from losslab.core.runs.experiment import Experiment
+from losslab.core.runs.observation import Grid
 from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes.carried_code import load_carried
 from losslab.core.scenes.class_edits import with_call, with_class
@@ -214,3 +215,35 @@ def test_a_curved_model_of_two_classes_takes_each_against_the_rest():
     trace = frame_of(replace(scene, cursor=Cursor(1000))).chosen
     assert not scene.experiment.classes_together
     assert trace.together.mistakes[0] > trace.mistakes == trace.wrong.sum() == 0
+
+
+KERNEL_PERCEPTRON = """
+import numpy as np
+class Kernel:
+    def __init__(self, epochs=30):
+        self.epochs = epochs
+    def fit(self, X, y):
+        self.X, self.alpha, K = X, np.zeros(len(X)), np.zeros((len(X), len(X)))
+        for i in range(len(X)):
+            for j in range(len(X)):
+                K[i, j] = np.exp(-np.sum((X[i] - X[j]) ** 2))
+        for _ in range(self.epochs):
+            self.alpha += 0.1 * (y - np.sign(K @ self.alpha))
+    def predict(self, X):
+        return np.sign(np.exp(-((X[:, None] - self.X) ** 2).sum(axis=2)) @ self.alpha)
+"""
+
+
+def test_a_loop_that_fills_a_kernel_is_not_taken_for_the_epochs():
+    assert finish(train(scene_for(KERNEL_PERCEPTRON, "moons").experiment)).epochs == 30
+
+
+@pytest.mark.parametrize(("seconds", "nodes"), [(0, 33), (np.inf, 257)])
+def test_a_predict_with_no_time_left_gets_a_coarser_grid(seconds, nodes):
+    def inside(spots):
+        return (np.hypot(*spots.T) < 1).astype(int)
+
+    spots = TWELVE.points
+    grid = Grid.around(TWELVE).filled(inside, spots, inside(spots), 3, seconds)
+    assert grid.classes().shape == (nodes, nodes)
+    assert grid.at(np.array([[0, 0], [2, 2]])).tolist() == [1, 0]
