@@ -116,17 +116,19 @@ class Survey(Watcher):
         inside = (inner for around, inner in self._longest if around == outer)
         return sum(self.rounds[each] for each in (outer, *inside))
 
-    def main_loop(self, epochs: float | None, points: int) -> str:
+    def main_loop(self, epochs: float | None, points: int, few: int) -> str:
         """Return the likeliest loop over epochs, among the outermost ones that are entered once.
 
         A loop that goes round once for each point, as one that fills a kernel does, comes last.
+        One of at most `few` rounds, and not `epochs`, only goes over the classes or the features.
         """
 
         def likelihood(loop: str) -> tuple[bool, bool, int]:
             return self.rounds[loop] == epochs, self.rounds[loop] != points, self.work(loop)
 
-        once = (loop for loop in self.left if self._entries[loop] == 1 and self.rounds[loop] > 1)
-        return max(once, key=likelihood, default="")
+        once = (loop for loop in self.left if self._entries[loop] == 1)
+        long = (loop for loop in once if self.rounds[loop] > few or self.rounds[loop] == epochs)
+        return max(long, key=likelihood, default="")
 
     def over_points(self, outer: str, count: int) -> frozenset[str]:
         """Return the loops that go over so many points, once in each round of the outer one."""

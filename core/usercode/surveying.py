@@ -224,7 +224,8 @@ def survey(training: UserTraining) -> Surveyed:
         plan = _without_loops(training, model, result, untrained)
         if plan.reading is None:
             epochs = training.call.having("epochs")
-            loop = watcher.main_loop(epochs.value if epochs else None, len(training.X))
+            few = max(training.count, training.width)
+            loop = watcher.main_loop(epochs.value if epochs else None, len(training.X), few)
             return Surveyed(plan._replace(over_epochs=loop), model)
         final = plan.reading.of({"model": model, "result": result})
     return Surveyed(_loop_of(plan, final, watcher, training), model)

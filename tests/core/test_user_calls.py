@@ -238,6 +238,22 @@ def test_a_loop_that_fills_a_kernel_is_not_taken_for_the_epochs():
     assert finish(train(scene_for(KERNEL_PERCEPTRON, "moons").experiment)).epochs == 30
 
 
+NEAREST_MEAN = """
+import numpy as np
+class NearestMean:
+    def fit(self, X, y):
+        self.means = [X[0]] * len(set(y))
+        for label in set(y):
+            self.means[label] = X[y == label].mean(axis=0)
+    def predict(self, X):
+        return np.argmin([np.abs(X - mean).max(axis=1) for mean in self.means], axis=0)
+"""
+
+
+def test_a_loop_over_the_classes_is_not_taken_for_the_epochs():
+    assert finish(train(scene_for(NEAREST_MEAN, "iris-all").experiment)).epochs == 0
+
+
 @pytest.mark.parametrize(("seconds", "nodes"), [(0, 33), (np.inf, 257)])
 def test_a_predict_with_no_time_left_gets_a_coarser_grid(seconds, nodes):
     def inside(spots):
