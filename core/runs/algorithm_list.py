@@ -105,6 +105,11 @@ class Algorithm:
         return "model" in self.arguments
 
     @property
+    def has_own_model(self) -> bool:
+        """Whether it is a user's model, which turns points into classes in a way of its own."""
+        return bool(self.call) and not self.call.returns_weights
+
+    @property
     def follows_cost(self) -> bool:
         """Say whether the experiment's cost is the one that it trains, and no mere measure."""
         return self.takes_cost or self.understood

@@ -119,7 +119,8 @@ def with_model(scene: Scene, hidden: int | None, activation: str | None = None) 
     """Give the chosen run a hidden layer of so many units, or with None make it one neuron."""
     if scene.swept == "hidden" and hidden != scene.experiment.hidden:
         scene = alone(scene)
-    if hidden and not scene.experiment.algorithm.takes_model:
+    algorithm = scene.experiment.algorithm
+    if algorithm.has_own_model or (hidden and not algorithm.takes_model):
         scene = with_settings(scene, algorithm=FULL_BATCH)
     run = _remodelled(scene.experiment, hidden)
     return with_experiment(scene, replace(run, activation=activation or run.activation))

@@ -55,5 +55,8 @@ def label_ticks(scene: Scene) -> Ticks:
 def height_title(scene: Scene) -> str:
     if scene.experiment.data.many_classes:
         return tr("class")
-    outputs = {output_function(cost).text for cost in scene.costs}
+    outputs = {
+        tr("output") if run.algorithm.has_own_model else output_function(run.cost).text
+        for run in scene.experiments
+    }
     return tr("label y, and {output}", output=outputs.pop() if len(outputs) == 1 else tr("output"))

@@ -16,7 +16,15 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QStyledItemDelegate, QToolButton
+from PySide6.QtWidgets import (
+    QComboBox,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolButton,
+)
 
 from losslab.gui.widgets.theme import Themed, font, text_width
 
@@ -225,7 +233,18 @@ class Dropdown(QComboBox, Themed):
         QEvent.ignore(event)  # scrolling past a dropdown must not change the experiment
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        """Paint as Qt does, but with an ellipsis where the text is too long, and our arrow."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        room = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, room.width()
+        )
         centre = QPointF(self.width() - self.theme.px(22), self.height() / 2)
-        with QPainter(self) as painter:
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
             _draw_icon(painter, "down", centre, self.theme.px(12), self.theme.colours.muted)

@@ -38,6 +38,8 @@ def hint_for(model: Model, presentation: Presentation) -> Message | None:
         return Message("Space plays every run. Click a value in the sweep to choose its run.")
     if scene.kept:
         return Message("Space plays every run. A change reaches the chosen run alone.")
+    if not scene.experiment.takes("start"):
+        return Message("Drag a point to train again. Press ? for every key.")
     return Message("Space plays and pauses. Drag a point or the line. Press ? for every key.")
 
 

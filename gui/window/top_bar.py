@@ -49,6 +49,7 @@ class ModelDropdown(Dropdown):
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(tr("Model"), self._chosen)
+        self.setPlaceholderText(tr("Its own"))
         self._intents = intents
         self._listed_for: object = None
 
@@ -80,7 +81,10 @@ class ModelDropdown(Dropdown):
                 for other in ACTIVATION_TITLES:
                     if other != activation:
                         self._add_network(hidden, other)
-        self.select(f"{hidden} {activation}" if hidden else "neuron")
+        if experiment.algorithm.has_own_model:
+            self.setCurrentIndex(-1)
+        else:
+            self.select(f"{hidden} {activation}" if hidden else "neuron")
 
 
 class TopBar(Card):
@@ -125,7 +129,7 @@ class TopBar(Card):
         pressed = {name: actions[name].trigger for name in titles}
         pressed["compare"] = partial(self._offer_comparisons, intents, actions)
         self.buttons = {name: Button(title, pressed[name]) for name, title in titles.items()}
-        self.cost.setPlaceholderText(tr("None: mistakes count"))
+        self.cost.setPlaceholderText(tr("Takes none"))
         classes.argument_wanted.connect(self._open_settings)
         self._grid = QGridLayout()
         self.box.addLayout(self._grid)

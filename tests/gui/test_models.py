@@ -146,3 +146,17 @@ def test_many_arguments_are_folded_and_one_that_is_named_as_ours_stays_its_own(a
     folded[-1].trigger()
     app.settle()
     assert (app.scene.names[0], app.scene.names[-1]) == ("start = 1", "start = 30")
+
+
+def test_a_model_with_no_line_is_not_called_one_neuron_and_races_ours(app, dropped):
+    app.pick(data="xor")
+    app.press("K")
+    dropped(cases_in("awkward")["backprop"].text)
+    app.press("End")
+    model = app.workspace.top_bar.model
+    assert (model.currentIndex(), model.placeholderText()) == (-1, "Its own")
+    assert app.count == "0 of 100 wrong"
+    colours = {app.colour_at(x, y) for x, y in ((2.2, 1.9), (-1.9, 1.9))}
+    assert len(colours) == 2
+    app.choose(model, "neuron")
+    assert app.experiment.algorithm.name == "batch"
