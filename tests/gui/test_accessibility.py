@@ -51,6 +51,7 @@ def tab_round(app, key="Tab"):
     return stops
 
 
+@pytest.mark.slow
 def test_every_control_and_plot_has_a_name(app):
     seen = set()
     for holder in show_everything(app):

@@ -52,6 +52,7 @@ def test_typing_a_caption_sets_off_no_command(app):
     assert texts(app.stage.caption) == ["r t v l s 3", "c 2 e w · 1/1", "0 n f p ?"]
 
 
+@pytest.mark.slow
 def test_a_written_lesson_is_saved_and_plays_in_another_window(author, launch, tmp_path):
     author.press("Ctrl+S")
     author.answer_file_dialog(tmp_path / "mine")
@@ -70,12 +71,14 @@ def test_a_written_lesson_is_saved_and_plays_in_another_window(author, launch, t
     assert played == [("Adaline", "100", "widrow-hoff"), ("It stops", "1,000", "hinge")]
 
 
+@pytest.mark.slow
 def test_a_new_scene_follows_the_current_one(author):
     author.press("PgUp", "PgUp", "PgUp")
     add_scene(author, "Between")
     assert titles(author) == ["1. First", "2. Between", "3. Second"]
 
 
+@pytest.mark.slow
 def test_scenes_move_up_and_down_and_stop_at_the_ends(author):
     for tool, expected in (
         ("later", ["1. First", "2. Second"]),
@@ -88,6 +91,7 @@ def test_scenes_move_up_and_down_and_stop_at_the_ends(author):
         assert author.stage.caption.question.text == "And hinge?"
 
 
+@pytest.mark.slow
 def test_update_takes_the_view_and_keeps_the_caption(author):
     author.press("4")
     author.go_to(7)
@@ -102,6 +106,7 @@ def test_update_takes_the_view_and_keeps_the_caption(author):
     assert author.stage.caption.question.text == "And hinge?"
 
 
+@pytest.mark.slow
 def test_updating_at_the_question_keeps_the_run_to_play(author):
     author.press("R", "4")
     use(author, "update")
@@ -112,6 +117,7 @@ def test_updating_at_the_question_keeps_the_run_to_play(author):
     )
 
 
+@pytest.mark.slow
 def test_a_deleted_scene_can_be_brought_back(author):
     use(author, "delete")
     assert (titles(author), author.status) == (["1. First"], "Scene 2 was deleted.")
@@ -120,6 +126,7 @@ def test_a_deleted_scene_can_be_brought_back(author):
     assert author.experiment.cost.name == "hinge"
 
 
+@pytest.mark.slow
 def test_an_offer_to_undo_ends_with_the_next_change(author):
     use(author, "delete")
     add_scene(author, "Third")
@@ -128,6 +135,7 @@ def test_an_offer_to_undo_ends_with_the_next_change(author):
     assert (author.status, offers(author)) == ("Scene 2 shows this view already.", {})
 
 
+@pytest.mark.slow
 def test_a_double_click_deletes_one_scene(author):
     author.press("L")
     button = author.workspace.scenes.tools["delete"]
@@ -136,6 +144,7 @@ def test_a_double_click_deletes_one_scene(author):
     assert titles(author) == ["1. First"]
 
 
+@pytest.mark.slow
 def test_one_history_holds_the_experiment_the_scenes_and_their_captions(author):
     def shown():
         return titles(author), author.stage.caption.question.text, author.experiment.cost.name
@@ -166,6 +175,7 @@ def test_one_history_holds_the_experiment_the_scenes_and_their_captions(author):
 
 
 @pytest.mark.parametrize("part", ["title", "answer"])
+@pytest.mark.slow
 def test_undo_in_a_caption_brings_back_erased_text_and_then_goes_further(author, part):
     author.press("L")
     field = getattr(author.workspace.scenes, part)
@@ -181,6 +191,7 @@ def test_undo_in_a_caption_brings_back_erased_text_and_then_goes_further(author,
 
 
 @pytest.mark.parametrize("part", ["title", "question"])
+@pytest.mark.slow
 def test_a_paste_that_is_too_long_is_cut_and_what_was_there_stays(author, part):
     author.press("L")
     field = getattr(author.workspace.scenes, part)
@@ -194,6 +205,7 @@ def test_a_paste_that_is_too_long_is_cut_and_what_was_there_stays(author, part):
     assert getattr(author.model.lecture.current.caption, part) == expected
 
 
+@pytest.mark.slow
 def test_a_scene_with_too_many_points_for_the_lesson_is_refused(author, monkeypatch):
     monkeypatch.setattr("losslab.core.scenes.lesson.MAX_LESSON_POINTS", 30)
     refusal = "A lesson holds at most 30 points, and with this view it would have 32."
@@ -206,6 +218,7 @@ def test_a_scene_with_too_many_points_for_the_lesson_is_refused(author, monkeypa
     assert len(titles(author)) == 3
 
 
+@pytest.mark.slow
 def test_deleting_the_last_scene_leaves_a_plain_experiment(author):
     use(author, "delete")
     use(author, "delete")

@@ -39,6 +39,7 @@ def hidden_at_each_click(app, key, count):
 
 
 @pytest.mark.parametrize(("reveal", "at_the_run"), [("run", ()), ("answer", HIDDEN)])
+@pytest.mark.slow
 def test_a_scene_reveals_at_its_beat_and_going_back_hides_again(app, reveal, at_the_run):
     app.go_to(5)
     app.model.intents.view(hidden=HIDDEN)
@@ -51,6 +52,7 @@ def test_a_scene_reveals_at_its_beat_and_going_back_hides_again(app, reveal, at_
 
 
 @pytest.mark.parametrize("reveal", ["run", "answer"])
+@pytest.mark.slow
 def test_a_reveal_is_a_beat_with_nothing_to_play_and_no_answer(app, reveal):
     app.model.intents.view(hidden=HIDDEN)
     add_scene(app, "Bare")
@@ -61,6 +63,7 @@ def test_a_reveal_is_a_beat_with_nothing_to_play_and_no_answer(app, reveal):
     assert app.status == "That was the last scene."
 
 
+@pytest.mark.slow
 def test_the_reveal_is_offered_where_something_is_hidden_and_outlasts_an_update(app):
     add_scene(app, "Plain")
     app.press("L")
@@ -80,6 +83,7 @@ def test_the_reveal_is_offered_where_something_is_hidden_and_outlasts_an_update(
     assert hidden_at_each_click(app, "PgDown", 1) == [()]
 
 
+@pytest.mark.slow
 def test_notes_reveal_and_stepping_are_saved_and_can_be_undone(app, launch, tmp_path):
     def written(app):
         drawer = app.workspace.scenes
@@ -124,6 +128,7 @@ def perceptron_by_hand(app, skip_idle, updates):
 
 
 @pytest.mark.parametrize("skip_idle", [False, True])
+@pytest.mark.slow
 def test_each_click_makes_one_update_and_page_up_takes_it_back(app, skip_idle):
     stepping_scene(app, skip_idle, 4)
     start, expected = weights(app), perceptron_by_hand(app, skip_idle, 4)
@@ -142,6 +147,7 @@ def test_each_click_makes_one_update_and_page_up_takes_it_back(app, skip_idle):
 
 
 @pytest.mark.parametrize("algorithm", ["batch", "minibatch", "pinv"])
+@pytest.mark.slow
 def test_a_mark_that_a_change_has_put_out_of_reach_does_not_trap_the_clicker(app, algorithm):
     stepping_scene(app, False, 7)
     app.pick(algorithm=algorithm)
@@ -179,6 +185,7 @@ def test_leaving_the_turning_panel_stops_the_sweep(app):
     assert epoch(app) == "0"
 
 
+@pytest.mark.slow
 def test_a_turning_scene_sweeps_at_its_run_and_a_click_finishes_it(app):
     app.go_to(3)
     app.model.intents.view(side="turning", turn=40.0)
@@ -197,6 +204,7 @@ def test_a_turning_scene_sweeps_at_its_run_and_a_click_finishes_it(app):
     assert turn(app) == 0
 
 
+@pytest.mark.slow
 def test_the_verdict_waits_for_the_answer_unless_the_script_is_left(app):
     app.pick(data="twelve")
     app.press("End")
@@ -221,6 +229,7 @@ def test_hidden_numbers_hide_the_verdict(app):
     assert "Settled" not in app.status
 
 
+@pytest.mark.slow
 def test_the_bottom_row_comes_with_a_click_and_only_for_a_verdict(app):
     app.pick(data="twelve")
     app.go_to(5)
@@ -242,6 +251,7 @@ def test_the_bottom_row_comes_with_a_click_and_only_for_a_verdict(app):
     assert below[0] < 10 < 40 < below[5]
 
 
+@pytest.mark.slow
 def test_the_plots_hold_still_while_a_drag_leaves_the_script(app):
     app.pick(data="twelve")
     add_scene(app, "Drag")
@@ -265,6 +275,7 @@ def assert_wraps_and_covers_nothing(app):
         assert not (other.isVisible() and other.geometry().intersects(status.geometry()))
 
 
+@pytest.mark.slow
 def test_a_long_verdict_wraps_beside_its_two_fixes(launch):
     app = launch("iris-all", language="pt_BR")
     app.model.intents.settings(epochs=200)

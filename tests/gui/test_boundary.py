@@ -45,6 +45,7 @@ def test_it_opens_ready_to_play_with_three_plots_and_no_dialog(app):
     assert all(plot.height() < app.plot.height() for plot in others)
 
 
+@pytest.mark.slow
 def test_keys_1_to_6_choose_the_cost_and_the_recipe_follows(app):
     app.pick(data="twelve")
     recipe, sentences = app.stage.recipe, set()
@@ -68,6 +69,7 @@ def test_keys_1_to_6_choose_the_cost_and_the_recipe_follows(app):
     assert (recipe.rule.text, recipe.classic.text) == ("w ← w + η r x", "Rosenblatt’s perceptron")
 
 
+@pytest.mark.slow
 def test_the_pseudo_inverse_jumps_and_the_last_choice_wins(app):
     bar = app.workspace.top_bar
     app.pick(cost="hinge")
@@ -125,6 +127,7 @@ def test_only_hinge_has_a_margin_band(app):
     assert app.colour_at(-0.5, 0.4) == SKY
 
 
+@pytest.mark.slow
 def test_a_vertical_line_runs_from_top_to_bottom(app):
     use_table(app, TABLES / "vertical.csv")
     app.pick(algorithm="pinv")
@@ -143,6 +146,7 @@ def test_rounding_noise_on_xor_is_drawn_as_no_boundary(app):
     assert {app.colour_at(x, y) for x in (0.2, 0.8) for y in (0.2, 0.7)} == {CREAM}
 
 
+@pytest.mark.slow
 def test_an_arrow_points_to_the_line_that_has_left_the_plot(app):
     axes = app.plot.mapping
     app.press("5", "End")
@@ -169,6 +173,7 @@ def test_logistic_costs_can_shade_the_plane_by_probability(app):
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(69, 0), (1e-3, 0), (1, 2000), (0.01, 1e6)])
+@pytest.mark.slow
 def test_the_printed_weights_describe_the_line_on_screen(app, tmp_path, scale, offset):
     points = TWELVE * scale + offset
     rows = "".join(
@@ -182,6 +187,7 @@ def test_the_printed_weights_describe_the_line_on_screen(app, tmp_path, scale, o
     assert w[0] + points @ w[1:] == pytest.approx(ROWS @ np.linalg.lstsq(ROWS, LABELS)[0], abs=0.05)
 
 
+@pytest.mark.slow
 def test_points_on_one_spot_show_their_number_and_both_classes(app, tmp_path):
     rows = ["1,1,1"] * 3 + ["1,1,-1"] * 2 + ["4,2,1"] * 7 + ["2,4,-1"]
     (tmp_path / "stacked.csv").write_text("\n".join(["a,b,label", *rows]))
@@ -193,6 +199,7 @@ def test_points_on_one_spot_show_their_number_and_both_classes(app, tmp_path):
     assert "y = −1  (×2)" in app.stage.boundary.readout.text.replace("\xa0", " ")
 
 
+@pytest.mark.slow
 def test_points_in_every_corner_stay_visible(app, tmp_path):
     corners = [(x, y) for x in (0, 0.4, 9.6, 10) for y in (0, 0.5, 5.5, 6)]
     rows = [f"{x},{y},{'a rather long name' if x > 5 else 'b'}" for x, y in corners]

@@ -13,6 +13,7 @@ from .support import BLUE, PURPLE, confirm, ink, like, words
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+@pytest.mark.slow
 def test_the_plane_keeps_half_the_height_of_the_window(launch, size):
     app = launch(size=size)
     app.pick(data="iris", cost="logistic")
@@ -34,6 +35,7 @@ def test_the_plane_keeps_half_the_height_of_the_window(launch, size):
         assert sum(first.intersects(second) for first in boxes for second in boxes) == len(boxes)
 
 
+@pytest.mark.slow
 def test_on_breast_cancer_no_key_is_cut_and_the_points_show_through_their_rings(app):
     app.pick(data="whole:breast-cancer")
     confirm(app)
@@ -51,6 +53,7 @@ def test_on_breast_cancer_no_key_is_cut_and_the_points_show_through_their_rings(
 
 
 @pytest.mark.parametrize("measure", ["cost", "norm"])
+@pytest.mark.slow
 def test_a_diverged_run_leaves_the_learning_curve_to_the_others(app, measure):
     app.pick(data="twelve")
     app.set(epochs=50)
@@ -71,6 +74,7 @@ def test_an_axis_writes_all_its_numbers_one_way():
     assert tick_labels([0, 50000, 100000]) == ["0", "50000", "100000"]
 
 
+@pytest.mark.slow
 def test_a_step_at_the_default_rate_is_magnified_by_as_much_as_its_name_says(app):
     app.pick(data="twelve", algorithm="single", cost="perceptron")
     app.set(epochs=2)
@@ -104,6 +108,7 @@ def test_the_plane_keeps_its_half_on_the_right_of_the_stage_too(launch):
     assert app.stage.caption.geometry().right() < app.stage.boundary.x()
 
 
+@pytest.mark.slow
 def test_the_seed_can_be_typed_for_a_full_batch_since_it_picks_the_flipped_labels(app):
     app.pick(data="unit-square", algorithm="batch")
     flipped = set()

@@ -83,6 +83,7 @@ def test_swapping_the_cost_marks_the_lines_that_changed(app):
     assert "v = beta * v + pull" in marked_lines(editor)
 
 
+@pytest.mark.slow
 def test_changing_the_sigmoid_to_tanh_goes_from_65_to_100_percent(app):
     app.press("5", "End")
     retype(app, "expit", "tanh")
@@ -126,6 +127,7 @@ def test_the_window_plays_on_while_a_class_loops_for_ever(app):
     assert weights(app) == written(descend(lambda y, s: y - s, 2))
 
 
+@pytest.mark.slow
 def test_a_dropped_file_joins_the_dropdowns_and_its_classes_train_step_and_compare(app, tmp_path):
     (tmp_path / "aula.py").write_text(COURSE)
     app.pick(data="twelve")
@@ -146,6 +148,7 @@ def test_a_dropped_file_joins_the_dropdowns_and_its_classes_train_step_and_compa
     assert weights(app) == written(by_hand(TWELVE, "logistic", 0.01, 3, start)[-1])
 
 
+@pytest.mark.slow
 def test_saving_the_file_reloads_it_at_the_same_epoch_and_a_bad_save_changes_nothing(app, mine):
     assert (epoch(app), weights(app)) == ("7", written(descend(lambda y, s: y - s, 7)))
     mine.with_suffix(".tmp").write_text(MINE.format("y - np.tanh(s)"))
@@ -157,6 +160,7 @@ def test_saving_the_file_reloads_it_at_the_same_epoch_and_a_bad_save_changes_not
     assert (epoch(app), weights(app)) == ("7", after)
 
 
+@pytest.mark.slow
 def test_a_saved_file_asks_before_it_runs_its_code(app, mine, launch):
     saved, before = mine.with_suffix(".losslab"), weights(app)
     app.press("Ctrl+S")
@@ -212,6 +216,7 @@ def test_the_examples_open_from_the_menu_and_separate_the_points(app, title):
     assert (app.count, app.status.split()[0]) == ("0 of 12 wrong", "Settled")
 
 
+@pytest.mark.slow
 def test_an_error_term_is_told_from_a_penalty_and_matches_the_textbook(app):
     app.pick(data="and", algorithm="single", cost="formula")
     row = app.stage.penalty.formula
@@ -248,6 +253,7 @@ def kept_drafts():
         return kept_drafts()
 
 
+@pytest.mark.slow
 def test_a_draft_outlives_quitting_and_never_passes_for_the_running_code(app, launch):
     listing = editor_of(app).toPlainText()
     assert not app.stage.side.pages["code"].revert.isVisible()
@@ -267,6 +273,7 @@ def test_a_draft_outlives_quitting_and_never_passes_for_the_running_code(app, la
     assert kept_drafts() == [draft]
 
 
+@pytest.mark.slow
 def test_a_draft_outlives_a_reload_and_stays_once_it_has_trained(app, mine):
     draft = type_at_end(app, " * 0.5")
     mine.write_text(MINE.format("y - np.tanh(s)"))
@@ -290,6 +297,7 @@ def test_a_draft_that_the_disk_refuses_is_reported_and_tried_again(app):
     assert kept_drafts() == [draft]
 
 
+@pytest.mark.slow
 def test_a_message_about_another_class_says_so_and_lines_are_numbered_as_in_the_file(app, tmp_path):
     flipped = MINE.format("s - y").replace("Mine", "Back")
     (tmp_path / "a.py").write_text(flipped + MINE.format("y - s"))

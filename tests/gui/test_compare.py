@@ -77,6 +77,7 @@ def test_no_point_covers_the_name_of_a_line(launch, language, size):
         assert not any(box.contains(*pixel) for pixel in app.plot.mapping.pixels(TWELVE))
 
 
+@pytest.mark.slow
 def test_on_iris_the_bug_alone_falls_short(app):
     app.pick(data="iris")
     start_from(app, 0, 0, 0)
@@ -96,6 +97,7 @@ def test_on_iris_the_bug_alone_falls_short(app):
     assert len(plots(app)) == 5
 
 
+@pytest.mark.slow
 def test_one_cost_diverging_leaves_the_others_running(app):
     app.pick(data="twelve")
     app.set(rate=0.056)
@@ -106,6 +108,7 @@ def test_one_cost_diverging_leaves_the_others_running(app):
     assert column(app, "‖w‖")[3] == figure(np.linalg.norm(logistic))
 
 
+@pytest.mark.slow
 def test_any_set_can_be_compared_and_a_click_chooses_among_them(app):
     app.pick(data="twelve")
     app.press("C")
@@ -120,6 +123,7 @@ def test_any_set_can_be_compared_and_a_click_chooses_among_them(app):
     assert column(app, "Cost") == ["Perceptron"]
 
 
+@pytest.mark.slow
 def test_compared_costs_see_the_points_in_the_same_order(app):
     app.pick(data="twelve")
     app.set(epochs=5)
@@ -134,6 +138,7 @@ def test_compared_costs_see_the_points_in_the_same_order(app):
     assert [row[0] for row in seen] != [f"x of point {number}" for number in (1, 2, 3, 4)]
 
 
+@pytest.mark.slow
 def test_a_far_correct_point_harms_widrow_hoff_alone(app):
     app.pick(data="twelve")
     app.set(rate=0.004)
@@ -144,6 +149,7 @@ def test_a_far_correct_point_harms_widrow_hoff_alone(app):
     assert column(app, "Wrong") == ["3", "0", "0", "0"]
 
 
+@pytest.mark.slow
 def test_no_cost_solves_xor_until_the_product_is_a_feature(app, tmp_path):
     table = tmp_path / "signs.csv"
     table.write_text("a,b,label\n1,1,1\n-1,-1,1\n1,-1,-1\n-1,1,-1\n")

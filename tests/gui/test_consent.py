@@ -27,6 +27,7 @@ def carriers(app, tmp_path):
     return tmp_path / "first.losslab", tmp_path / "second.losslab"
 
 
+@pytest.mark.slow
 def test_consent_is_for_the_text_that_was_shown(app, carriers):
     for path in carriers:
         app.model.documents.open(path)

@@ -95,6 +95,7 @@ def test_after_a_kill_the_points_and_the_code_of_an_earlier_scene_come_back_and_
     assert drafts(app) == [code]
 
 
+@pytest.mark.slow
 def test_points_keep_one_copy_when_other_data_is_chosen_and_none_once_saved(app, tmp_path):
     app.pick(data="twelve")
     flip(app, 0)
@@ -112,6 +113,7 @@ def test_points_keep_one_copy_when_other_data_is_chosen_and_none_once_saved(app,
     assert listed(app) == ["Settings for “AND gate”"]
 
 
+@pytest.mark.slow
 def test_a_typed_formula_and_trained_code_outlast_another_cost(app, launch):
     retype(app, "X.T @ r", "X.T @ (r / 2)")
     retype(app, "r / 2", "r / 3")
@@ -126,6 +128,7 @@ def test_a_typed_formula_and_trained_code_outlast_another_cost(app, launch):
     assert "r / 3" in draft
 
 
+@pytest.mark.slow
 def test_trivial_changes_push_out_only_each_other(app, monkeypatch):
     monkeypatch.setattr(copies, "MOST_TRIVIAL", 2)
     app.press("Ctrl+Shift+N")
@@ -147,6 +150,7 @@ def test_only_the_ticked_copies_are_discarded(app):
     assert len(list(copies.copies_folder().glob("*.losslab"))) == 1
 
 
+@pytest.mark.slow
 def test_two_windows_keep_apart_their_work_and_join_their_preferences(app, launch):
     app.press("3", "Ctrl+D")
     mine = type_at_end(app, " * 2")
@@ -164,6 +168,7 @@ def test_two_windows_keep_apart_their_work_and_join_their_preferences(app, launc
     assert (app.model.preferences.dark, app.model.preferences.zoom) == (True, 1.1)
 
 
+@pytest.mark.slow
 def test_two_windows_that_continue_one_draft_keep_both_versions(app, launch):
     start = type_at_end(app, " * 2")
     app.close()
@@ -192,6 +197,7 @@ def lesson(app, tmp_path):
     return tmp_path / "aula.losslab"
 
 
+@pytest.mark.slow
 def test_a_lesson_is_saved_with_what_is_on_screen_beside_its_scenes(app, lesson, launch):
     written = lesson_file.read(lesson).scenes
     app.set(rate=0.5)
@@ -209,6 +215,7 @@ def test_a_lesson_is_saved_with_what_is_on_screen_beside_its_scenes(app, lesson,
     assert app.scene.work == written[1].work
 
 
+@pytest.mark.slow
 def test_points_that_a_later_save_leaves_out_of_the_lesson_get_a_copy(app, lesson):
     data = flip(app)
     app.press("Ctrl+S", "R")
@@ -239,6 +246,7 @@ def test_all_that_the_second_release_stored_opens_whole(launch):
     assert len(app.experiment.data) == 13
 
 
+@pytest.mark.slow
 def test_the_copies_and_drafts_of_the_third_release_open_whole(launch):
     shutil.copytree(ROOT / "tests" / "data" / "third_release_home", home())
     (stored,) = copies.copies_folder().glob("*.txt")
@@ -253,6 +261,7 @@ def test_the_copies_and_drafts_of_the_third_release_open_whole(launch):
     assert app.model.lecture.attempt.answer == "Para a esquerda"
 
 
+@pytest.mark.slow
 def test_a_copy_of_code_that_was_never_run_still_asks(app, tmp_path, launch):
     retype(app, "X.T @ r", "X.T @ (r / 2)")
     app.press("Ctrl+S")
@@ -269,6 +278,7 @@ def test_a_copy_of_code_that_was_never_run_still_asks(app, tmp_path, launch):
     app.answer("Cancel")
 
 
+@pytest.mark.slow
 def test_a_copy_that_is_opened_as_a_file_cannot_vouch_for_its_code(app, tmp_path):
     retype(app, "X.T @ r", "X.T @ (r / 2)")
     copied(app)

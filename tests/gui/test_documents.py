@@ -133,6 +133,7 @@ def test_a_version_1_file_opens(app):
     assert app.stage.caption.isVisible()
 
 
+@pytest.mark.slow
 def test_a_bad_file_is_refused_with_the_reason_and_nothing_changes(app, saved):
     good, bad = saved.read_bytes(), saved.with_name("bad.losslab")
     app.press("3")
@@ -177,6 +178,7 @@ def test_a_failed_backup_is_reported(app, monkeypatch):
     app.close()
 
 
+@pytest.mark.slow
 def test_quitting_asks_nothing_and_the_work_is_offered_next_time(app, launch):
     app.pick(data="twelve", cost="hinge")
     app.go_to(5)
@@ -192,6 +194,7 @@ def test_quitting_asks_nothing_and_the_work_is_offered_next_time(app, launch):
     assert "Restore" in offers(launch())  # it is still unsaved
 
 
+@pytest.mark.slow
 def test_an_unsaved_lesson_comes_back_at_its_scene(launch):
     app = launch("lesson")
     app.press("PgDown", "PgDown", "PgDown", "L")

@@ -131,6 +131,7 @@ def rows_of(path):
 
 
 @pytest.mark.parametrize("panel", PANELS)
+@pytest.mark.slow
 def test_each_panel_exports_as_pixels_and_as_true_vectors(app, out, panel):
     with Image.open(export_picture(app, out / "a.png", panel, (900, 500))) as image:
         assert image.size == (900, 500)
@@ -145,6 +146,7 @@ def test_each_panel_exports_as_pixels_and_as_true_vectors(app, out, panel):
     assert pdf_pages(export_picture(app, out / "a.pdf", panel, (800, 600))) == [(600, 450)]
 
 
+@pytest.mark.slow
 def test_a_picture_takes_the_theme_and_the_epoch_on_screen(app, out):
     app.press("Ctrl+D")
     app.go_to(37)
@@ -247,6 +249,7 @@ def test_a_bad_size_is_refused_in_the_dialog(app):
         app.activate()
 
 
+@pytest.mark.slow
 def test_an_animation_runs_from_start_to_end_and_shows_its_progress(app, out):
     said = []
     app.model.intents.notices.changed.connect(lambda _: said.append(app.status))
@@ -288,6 +291,7 @@ def test_an_abandoned_export_leaves_the_old_file_and_no_other(app, out, how, nam
 
 
 @pytest.mark.parametrize(("code", "reason"), DISK_FAULTS)
+@pytest.mark.slow
 def test_a_failed_export_says_why_and_leaves_the_old_file(app, out, monkeypatch, code, reason):
     old, said = out / "a.svg", []
     old.write_bytes(b"old")
@@ -310,6 +314,7 @@ def test_the_history_has_a_row_for_each_epoch(app, out):
 
 
 @pytest.mark.parametrize(("data", "language"), [("unit-square", "en"), ("iris", "pt_BR")])
+@pytest.mark.slow
 def test_exported_points_import_back_the_same(launch, out, data, language):
     app = launch(data, language=language)
     before = app.experiment.data
@@ -322,6 +327,7 @@ def test_exported_points_import_back_the_same(launch, out, data, language):
     assert np.array_equal(app.experiment.data.labels, before.labels)
 
 
+@pytest.mark.slow
 def test_users_text_stays_text_in_a_spreadsheet(app, out):
     (out / "in.csv").write_text("=1+1,@b,kind\n1,2,=no\n2,3,=no\n4,1,+sí\n5,0,+sí\n", "utf-8")
     app.drop(out / "in.csv")
@@ -333,6 +339,7 @@ def test_users_text_stays_text_in_a_spreadsheet(app, out):
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in words)
 
 
+@pytest.mark.slow
 def test_the_script_prints_the_weights_on_screen(launch, out):
     script = export_from_menu(launch(), "script", out / "a.py")
     nodes = ast.walk(ast.parse(script.read_bytes()))
@@ -417,6 +424,7 @@ def test_the_command_needs_no_display(out):
         assert {(0xE6, 0x95, 0x00), (0x00, 0x72, 0xB2), (0x6B, 0x2A, 0x9A)} <= colours_in(image)
 
 
+@pytest.mark.slow
 def test_the_command_writes_each_kind(export):
     scene = ("lesson", "--scene", "5")
     text = svg_text(export("a.svg", *scene, "--lang", "pt_BR"))
@@ -469,11 +477,13 @@ def test_any_panel_exports_alone_whatever_is_on_the_stage(export, panel):
     assert ("Confusion matrix" in text) == (panel == "mistakes")
 
 
+@pytest.mark.slow
 def test_a_picture_keeps_the_scenes_layout(export):
     text = svg_text(export("a.svg", "lesson-2", "--scene", "9"))
     assert "Confusion matrix" in text and "Penalty of one point" not in text
 
 
+@pytest.mark.slow
 def test_an_animation_of_the_turning_panel_goes_once_round(export, tmp_path):
     scene = with_view(scene_of(set_up(built_in("twelve"))), stage=("boundary", "turning"))
     (tmp_path / "a.losslab").write_bytes(lesson_file.content_of(Document((scene,)), "a.losslab"))

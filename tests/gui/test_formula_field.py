@@ -19,6 +19,7 @@ def on_curve(app, *places):
     return all(marked(app.stage.penalty.plot, LIGHT.lines[6], places, 4, 40))
 
 
+@pytest.mark.slow
 def test_the_curve_and_its_error_term_appear_while_typing(app, field):
     assert field.hasFocus()
     QTest.keyClicks(field, "abs(m - 1)")
@@ -35,6 +36,7 @@ def test_the_curve_and_its_error_term_appear_while_typing(app, field):
     assert field.text() == "exp(-m)"
 
 
+@pytest.mark.slow
 def test_each_example_trains_by_its_exact_slope(app, field):
     examples = app.stage.penalty.formula.examples
     app.go_to(5)
@@ -47,6 +49,7 @@ def test_each_example_trains_by_its_exact_slope(app, field):
         assert weights(app) == written(descend(rule, 5))
 
 
+@pytest.mark.slow
 def test_a_formula_in_y_and_s_compares_like_the_cost_it_spells(app, field):
     app.type(field, "softplus(s) - y*s")
     app.press("C")
@@ -85,6 +88,7 @@ def test_a_formula_that_is_undefined_on_the_data_says_so(app, field):
     assert not any("nan" in text.lower().split() for text in words(app.window))
 
 
+@pytest.mark.slow
 def test_a_long_error_term_shows_from_its_start(app, field):
     app.resize(1024, 768)
     left = QPoint(1, field.height() // 2)

@@ -148,6 +148,7 @@ def test_points_are_printed_in_proportion_on_white(export):
     assert (page[:50] == 255).all()
 
 
+@pytest.mark.slow
 def test_the_window_offers_the_same_choices(app, tmp_path):
     assert not app.window.menus.by_name["handout"].isEnabled()
     app.drop(saved(tmp_path))
@@ -197,6 +198,7 @@ def saved(folder):
     return folder / "two.losslab"
 
 
+@pytest.mark.slow
 def test_the_window_lists_the_updates_made_so_far(launch, tmp_path):
     app = launch("twelve")
     app.pick(algorithm="single")

@@ -133,6 +133,7 @@ def leaks(drawn, pair, hidden, seen=everything, but=()):
 
 
 @every_case
+@pytest.mark.slow
 def test_with_all_hidden_no_panel_depends_on_the_weights(drawn, case):
     assert leaks(drawn, twins(case), BARE) == {}
     assert everything(drawn(twins(case)[0], "boundary", ())) != everything(
@@ -141,6 +142,7 @@ def test_with_all_hidden_no_panel_depends_on_the_weights(drawn, case):
 
 
 @every_case
+@pytest.mark.slow
 def test_with_the_numbers_hidden_no_figure_depends_on_the_weights(drawn, case):
     assert leaks(drawn, twins(case), ("numbers",), figures) == {}
 
@@ -156,6 +158,7 @@ def test_with_the_line_hidden_only_its_regions_and_rings_draw_it(drawn, case):
 
 
 @every_case
+@pytest.mark.slow
 def test_no_panel_depends_on_hidden_held_out_points(drawn, case):
     scene = twins(case)[0]
     data = scene.experiment.data

@@ -43,6 +43,7 @@ def answer(app):
     return weights(app)
 
 
+@pytest.mark.slow
 def test_a_dropped_table_is_previewed_and_brings_its_names(app):
     app.drop(TABLES / "brazilian_excel.csv")
     (dialog,) = app.dialogs()
@@ -58,6 +59,7 @@ def test_a_dropped_table_is_previewed_and_brings_its_names(app):
     assert app.workspace.top_bar.data.currentText() == "Unit square"
 
 
+@pytest.mark.slow
 def test_a_workbook_opens_from_the_file_dialog_and_its_ids_are_no_feature(app, tmp_path):
     book = Workbook()
     head, *rows = (line.split(",") for line in CLEAN.read_text().splitlines())
@@ -72,12 +74,14 @@ def test_a_workbook_opens_from_the_file_dialog_and_its_ids_are_no_feature(app, t
     assert answer(app) == ANSWER
 
 
+@pytest.mark.slow
 def test_a_dropped_ods_workbook_gives_the_same_answer(app):
     app.drop(TABLES / "libreoffice.ods")
     confirm(app)
     assert answer(app) == ANSWER
 
 
+@pytest.mark.slow
 def test_the_preview_asks_for_a_decimal_mark_that_is_in_doubt(app, tmp_path):
     padded = re.sub(r"\.(\d)", r",\g<1>00", CLEAN.read_text().replace(",", ";"))
     (tmp_path / "doubt.csv").write_text(padded)
@@ -90,6 +94,7 @@ def test_the_preview_asks_for_a_decimal_mark_that_is_in_doubt(app, tmp_path):
     assert answer(app) == ANSWER
 
 
+@pytest.mark.slow
 def test_pasted_cells_give_the_same_answer_and_an_empty_clipboard_says_so(app):
     QApplication.clipboard().setText(CLEAN.read_text().replace(",", "\t"))
     app.press("Ctrl+V")
@@ -100,6 +105,7 @@ def test_pasted_cells_give_the_same_answer_and_an_empty_clipboard_says_so(app):
     assert "There is no table here" in app.status
 
 
+@pytest.mark.slow
 def test_a_file_named_at_launch_opens_and_its_points_regions_and_legend_agree(launch):
     app = launch(str(TABLES / "labels_99_100.csv"))
     confirm(app)
@@ -109,6 +115,7 @@ def test_a_file_named_at_launch_opens_and_its_points_regions_and_legend_agree(la
     assert (app.colour_at(2.8, 5.4), app.colour_at(4.9, 3.3)) == (CREAM, SKY)
 
 
+@pytest.mark.slow
 def test_skipped_rows_are_reported_by_line(app):
     app.drop(TABLES / "missing_cells.csv")
     report = "Lines skipped for a missing value: 4, 5, 12."
@@ -118,6 +125,7 @@ def test_skipped_rows_are_reported_by_line(app):
     assert answer(app) == ANSWER
 
 
+@pytest.mark.slow
 def test_the_chooser_refuses_a_bad_choice_and_follows_a_good_one(app):
     app.drop(TABLES / "three_classes_no_header.data")
     (dialog,) = app.dialogs()
@@ -200,6 +208,7 @@ def test_the_window_answers_during_a_read_and_a_later_choice_ends_it(app, stuck_
     wait_until(lambda: stuck_read.poll() is not None)
 
 
+@pytest.mark.slow
 def test_verdicts_and_saves_go_on_during_a_read_and_quitting_ends_it(app, stuck_read, tmp_path):
     app.press("3", "End", settle=False)
     wait_until(lambda: app.frame.chosen and app.frame.chosen.verdict)
@@ -212,6 +221,7 @@ def test_verdicts_and_saves_go_on_during_a_read_and_quitting_ends_it(app, stuck_
     wait_until(lambda: stuck_read.poll() is not None)
 
 
+@pytest.mark.slow
 def test_the_preview_offers_each_sheet_and_survives_one_with_no_table(app, tmp_path):
     book = load_workbook(TABLES / "two_sheets.xlsx")
     book.create_sheet("Notes").append(["Due on Friday"])
@@ -229,6 +239,7 @@ def test_the_preview_offers_each_sheet_and_survives_one_with_no_table(app, tmp_p
     assert answer(app) == "w = (−0.178, 0.323, −0.244)"
 
 
+@pytest.mark.slow
 def test_the_preview_names_its_code_page_and_offers_others(app, tmp_path):
     (tmp_path / "a.csv").write_bytes(CLEAN.read_text().replace("length", "длина").encode("cp1251"))
     app.drop(tmp_path / "a.csv")
@@ -243,6 +254,7 @@ def test_the_preview_names_its_code_page_and_offers_others(app, tmp_path):
     assert "длина" in words(app.stage.boundary)
 
 
+@pytest.mark.slow
 def test_a_text_file_has_no_sheet_to_choose_and_numpys_labels_are_signs(app):
     app.drop(TABLES / "savetxt_labels.csv")
     assert not app.dialogs()[0].sheet.isVisible()
@@ -251,6 +263,7 @@ def test_a_text_file_has_no_sheet_to_choose_and_numpys_labels_are_signs(app):
     assert {"−1", "+1"} <= set(words(app.stage.boundary))
 
 
+@pytest.mark.slow
 def test_changes_to_a_sample_add_up_while_the_worker_is_busy(app, held_worker):
     for name, text in (("size", "40"), ("size", "1"), ("noise", "0.3")):
         app.type(app.workspace.settings.fields[name], text, settle=False)
@@ -262,6 +275,7 @@ def test_changes_to_a_sample_add_up_while_the_worker_is_busy(app, held_worker):
     assert app.experiment.data.sample == Sample(noise=0.2)
 
 
+@pytest.mark.slow
 def test_a_change_applies_to_the_kind_of_data_that_is_on_its_way(app, held_worker):
     app.choose(app.workspace.top_bar.data, "moons", settle=False)
     app.type(app.workspace.settings.fields["size"], "40", settle=False)
@@ -272,6 +286,7 @@ def test_a_change_applies_to_the_kind_of_data_that_is_on_its_way(app, held_worke
 
 @pytest.mark.parametrize("save_ends_first", [True, False])
 @pytest.mark.parametrize("loaded", ["clean.csv", "absent.csv", "../version1.losslab"])
+@pytest.mark.slow
 def test_a_failed_save_is_still_reported_after_a_load(app, tmp_path, loaded, save_ends_first):
     (tmp_path / "stick").mkdir()
     app.press("Ctrl+S")
@@ -284,6 +299,7 @@ def test_a_failed_save_is_still_reported_after_a_load(app, tmp_path, loaded, sav
     assert "Loading" not in app.status
 
 
+@pytest.mark.slow
 def test_a_failed_load_is_forgotten_at_the_next_one(app):
     app.drop(TABLES / "absent.csv")
     app.drop(CLEAN)
@@ -291,6 +307,7 @@ def test_a_failed_load_is_forgotten_at_the_next_one(app):
 
 
 @pytest.mark.parametrize("name", ["absent.csv", "absent.losslab"])
+@pytest.mark.slow
 def test_a_missing_file_at_launch_is_reported_beside_the_offer_of_unsaved_work(app, launch, name):
     app.pick(data="twelve")
     app.close()
@@ -301,6 +318,7 @@ def test_a_missing_file_at_launch_is_reported_beside_the_offer_of_unsaved_work(a
     assert app.count == "9 of 12 wrong"
 
 
+@pytest.mark.slow
 def test_a_table_with_endless_names_can_be_saved_and_opened(app, tmp_path):
     text = re.sub("length|fern|moss", lambda name: "é" * 2500 + name[0], CLEAN.read_text())
     (tmp_path / "long.csv").write_text(text, encoding="utf-8")
@@ -315,6 +333,7 @@ def test_a_table_with_endless_names_can_be_saved_and_opened(app, tmp_path):
     assert len(set(imported.class_names)) == 2
 
 
+@pytest.mark.slow
 def test_far_apart_scales_are_standardised_at_once_and_plotted_in_their_own_units(app):
     switch = app.stage.boundary.switches["standardise"]
     assert not switch.isVisible()
@@ -326,6 +345,7 @@ def test_far_apart_scales_are_standardised_at_once_and_plotted_in_their_own_unit
     assert marked(app.plot, ORANGE, [(48_000, 0.25)]) == [True]
 
 
+@pytest.mark.slow
 def test_names_that_look_like_markup_stay_text(app, tmp_path):
     path = tmp_path / "R&D &amp; co.csv"
     text = CLEAN.read_text().replace("length", "<b>a</b>").replace("width", "x & y")
@@ -356,6 +376,7 @@ def test_names_that_look_like_markup_stay_text(app, tmp_path):
         ("breast-cancer", 31, "Wolberg", 569),
     ],
 )
+@pytest.mark.slow
 def test_the_classic_tables_open_in_the_chooser_with_credit(app, name, columns, credit, points):
     app.pick(data=f"whole:{name}")
     (dialog,) = app.dialogs()
@@ -371,6 +392,7 @@ def shown_classes(dialog):
     }
 
 
+@pytest.mark.slow
 def test_the_preview_takes_all_of_three_classes_in_any_order(app):
     app.drop(TABLES / "three_classes_no_header.data")
     (dialog,) = app.dialogs()
@@ -412,6 +434,7 @@ def test_fresh_points_that_are_on_their_way_give_way_to_a_later_choice(app, held
     assert app.experiment.data.held_count == 20
 
 
+@pytest.mark.slow
 def test_a_second_table_with_one_class_and_other_columns_is_held_out(app, tmp_path):
     use_table(app, CLEAN)
     (tmp_path / "test.csv").write_text("plant,age,width,length\nmoss,7,6,2\nmoss,9,5,3\n")

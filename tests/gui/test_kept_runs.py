@@ -154,6 +154,7 @@ def test_undo_covers_keeping_changing_removing_and_compare(two_rates):
     assert chips(app) == []
 
 
+@pytest.mark.slow
 def test_a_fix_mends_the_chosen_run_alone(two_rates):
     app = two_rates
     app.set(rate=0.2)
@@ -164,6 +165,7 @@ def test_a_fix_mends_the_chosen_run_alone(two_rates):
     assert chips(app)[0] == RATES[0] and app.status.startswith(f"{chosen(app)}: settled")
 
 
+@pytest.mark.slow
 def test_a_set_is_saved_reopened_and_exported(two_rates, launch, tmp_path):
     app = two_rates
     app.press("K")
@@ -190,6 +192,7 @@ class Clipped(SGD):
         return np.clip(pull, -5, 5)
 
 
+@pytest.mark.slow
 def test_one_class_and_one_entry_make_an_algorithm(launch, monkeypatch, tmp_path, capsys):
     entry = Algorithm("clip", Message("Clipped"), Message("clipped"), Clipped)
     monkeypatch.setitem(ALGORITHMS, "clip", entry)
@@ -212,6 +215,7 @@ def test_one_class_and_one_entry_make_an_algorithm(launch, monkeypatch, tmp_path
     assert json.loads(capsys.readouterr().out)["runs"][0]["weights"] == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_an_overlaid_run_whose_line_has_left_the_plot_is_still_named(app):
     app.press("5", "K", "4", "End")
     assert {"Sigmoid bug: no line in view", "Logistic"} <= set(words(app.plot))

@@ -18,6 +18,7 @@ def speak(app, name):
     app.settle()
 
 
+@pytest.mark.slow
 def test_the_language_changes_live_and_nothing_else_does(launch):
     app = launch("lesson")
     with unpainted(app):
@@ -60,12 +61,14 @@ def test_the_system_chooses_the_language_unless_told(launch, monkeypatch, system
     assert launch(language=flag).count == count
 
 
+@pytest.mark.slow
 def test_the_flag_is_for_one_start_only(launch):
     launch(language="pt_BR").close()
     assert launch().count == "18 of 20 wrong"
 
 
 @pytest.mark.parametrize(("language", "shown"), [("en", "0.025"), ("pt_BR", "0,025")])
+@pytest.mark.slow
 def test_number_fields_take_a_comma_or_a_point(launch, language, shown):
     app = launch(language=language)
     for typed in ("0,025", "0.025", "2,5e-2", ",025"):

@@ -168,6 +168,7 @@ def test_page_up_walks_back_through_the_same_pictures(launch):
     assert picture() == forward[0]
 
 
+@pytest.mark.slow
 def test_a_scene_is_a_question_then_a_run_then_an_answer(launch):
     app = launch("lesson")
     open_scene(app, 5)
@@ -195,6 +196,7 @@ def test_the_answer_is_larger_than_its_question_and_the_epoch(launch):
     assert answer > max(sizes["What changes at η = 0.05?"], sizes["Epoch 1,000"])
 
 
+@pytest.mark.slow
 def test_curves_that_have_merged_are_named_where_each_stands_alone(launch):
     app = presenting(launch, "lesson-2")
     open_scene(app, 6)
@@ -224,6 +226,7 @@ def test_a_click_during_the_run_goes_to_its_mark_and_answer(launch):
     assert app.stage.caption.answer.text.startswith("Yes: one bowl")
 
 
+@pytest.mark.slow
 def test_the_perceptron_makes_five_updates_one_at_a_time(launch):
     app = launch("lesson")
     open_scene(app, 2)
@@ -234,6 +237,7 @@ def test_the_perceptron_makes_five_updates_one_at_a_time(launch):
     assert app.stage.caption.answer.text
 
 
+@pytest.mark.slow
 def test_the_two_fixes_get_there_at_the_epochs_named(launch):
     app = launch("lesson")
     open_scene(app, 9)
@@ -245,6 +249,7 @@ def test_the_two_fixes_get_there_at_the_epochs_named(launch):
         assert counts(app)[row] == 1
 
 
+@pytest.mark.slow
 def test_the_product_solves_xor_for_all_four_from_epoch_38(launch):
     app = launch("lesson")
     open_scene(app, 15)
@@ -279,6 +284,7 @@ def test_arrow_keys_walk_the_lesson_only_for_a_clicker_that_sends_them(launch):
     assert app.workspace.timeline.epoch.text() == "1"
 
 
+@pytest.mark.slow
 def test_r_restores_the_scene_after_any_change(launch):
     app = presenting(launch)
     before = pixels(app.window)
@@ -293,6 +299,7 @@ def test_r_restores_the_scene_after_any_change(launch):
     assert "R restores" in app.status
 
 
+@pytest.mark.slow
 def test_a_change_lasts_through_its_scene_and_no_further(launch):
     app = launch("lesson")
     open_scene(app, 4)
@@ -315,6 +322,7 @@ def test_the_first_screen_offers_the_lesson(app):
     assert app.workspace.scenes.list.count() == 16
 
 
+@pytest.mark.slow
 def test_the_scene_list_jumps_anywhere_while_presenting(launch):
     app = presenting(launch)
     open_scene(app, 13)
@@ -324,6 +332,7 @@ def test_the_scene_list_jumps_anywhere_while_presenting(launch):
     assert app.stage.caption.title.text == "No perfect line · 12/16"
 
 
+@pytest.mark.slow
 def test_the_last_scene_marks_the_lines_that_differ_from_the_bug(launch):
     app = launch("lesson")
     open_scene(app, 16)

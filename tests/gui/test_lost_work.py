@@ -86,6 +86,7 @@ def test_a_file_that_changed_elsewhere_is_replaced_only_when_asked(app, saved):
     assert app.window.windowTitle().startswith("mine.losslab")
 
 
+@pytest.mark.slow
 def test_a_file_that_another_window_saved_is_not_overwritten(app, saved, launch):
     other = launch(str(saved))
     app.activate()
@@ -96,6 +97,7 @@ def test_a_file_that_another_window_saved_is_not_overwritten(app, saved, launch)
 
 
 @pytest.mark.parametrize("changed", [False, True])
+@pytest.mark.slow
 def test_restored_work_knows_whether_its_file_has_changed(app, saved, launch, changed):
     app.press("3")
     app.close()
@@ -108,6 +110,7 @@ def test_restored_work_knows_whether_its_file_has_changed(app, saved, launch, ch
     assert (app.status, cost_in(saved)) == expected
 
 
+@pytest.mark.slow
 def test_a_backup_that_does_not_know_its_file_asks_first(app, saved, launch):
     app.press("3")
     app.close()
@@ -130,6 +133,7 @@ def test_a_refused_save_outlasts_a_load_and_offers_nothing_to_the_new_file(app, 
     assert (app.status, offers(app), app.experiment.seed) == (CONFLICT, {}, 7)
 
 
+@pytest.mark.slow
 def test_a_failed_backup_does_not_hide_a_refused_save(app, saved, monkeypatch):
     change_elsewhere(saved)
     break_the_disk(monkeypatch, errno.ENOSPC)
@@ -173,6 +177,7 @@ def placed(launch):
     return app, data
 
 
+@pytest.mark.slow
 def test_undo_returns_to_points_placed_scenes_ago(placed):
     app, data = placed
     app.press("Ctrl+Z")
@@ -263,6 +268,7 @@ LOSSES = {
 
 
 @pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.slow
 def test_work_that_nothing_else_holds_any_more_has_a_copy(app, tmp_path, loss):
     work = LOSSES[loss](app, tmp_path)
     app.close()
@@ -279,6 +285,7 @@ def test_points_that_are_reworked_and_saved_or_updated_leave_no_copy(app, tmp_pa
     assert listed(app) == []
 
 
+@pytest.mark.slow
 def test_restored_work_asks_before_it_saves_over_points_that_only_the_file_holds(
     app, saved, launch
 ):
@@ -317,6 +324,7 @@ def test_of_backups_that_wait_only_the_newest_is_written(app, monkeypatch):
     assert [each.resume.scene.experiment.cost.name for each in written if each] == ["logistic"]
 
 
+@pytest.mark.slow
 def test_quitting_asks_where_no_backup_can_be_written(launch, tmp_path):
     (tmp_path / "home").write_text("in the way")
     app = launch()
@@ -347,6 +355,7 @@ def test_work_with_no_backup_outlasts_new_and_can_be_given_up(app, monkeypatch):
     assert not app.window.isVisible()
 
 
+@pytest.mark.slow
 def test_a_backup_that_failed_is_written_once_the_disk_allows(app, monkeypatch, launch):
     with monkeypatch.context() as patch:
         break_the_disk(patch, errno.ENOSPC)

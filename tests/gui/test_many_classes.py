@@ -79,6 +79,7 @@ def test_choosing_a_class_shows_its_own_run_and_is_no_edit(iris):
     assert new_w[1] == "−0.15"
 
 
+@pytest.mark.slow
 def test_compare_sets_costs_side_by_side_each_with_all_its_classes(iris):
     iris.press("C")
     wrong = column(iris, "Wrong")
@@ -87,6 +88,7 @@ def test_compare_sets_costs_side_by_side_each_with_all_its_classes(iris):
         assert all((pixels(plot) == rgb(colour)).any() for colour in LIGHT.regions[:3])
 
 
+@pytest.mark.slow
 def test_points_are_added_to_the_chosen_class_and_a_class_goes_with_its_last_point(app):
     app.pick(data="twelve")
     app.press("E")
@@ -107,6 +109,7 @@ def test_points_are_added_to_the_chosen_class_and_a_class_goes_with_its_last_poi
     assert app.experiment.data.class_count == 3
 
 
+@pytest.mark.slow
 def test_the_classes_and_the_chosen_one_are_saved(iris, launch, tmp_path):
     iris.press("G", "Ctrl+S")
     iris.answer_file_dialog(tmp_path / "three.losslab")
@@ -114,6 +117,7 @@ def test_the_classes_and_the_chosen_one_are_saved(iris, launch, tmp_path):
     assert (again.count, weights(again)) == (iris.count, weights(iris))
 
 
+@pytest.mark.slow
 def test_a_pinned_spot_names_the_highest_score_and_leaves_the_legend(iris):
     iris.pick(cost="logistic")
     iris.click(iris.plot, iris.plot.mapping.pixel(2.7, 2.2))
@@ -130,6 +134,7 @@ def test_a_pinned_spot_names_the_highest_score_and_leaves_the_legend(iris):
     assert card.legend.isVisible()
 
 
+@pytest.mark.slow
 def test_six_long_names_leave_the_confusion_matrix_readable(launch):
     app, names = launch(size=(1024, 768)), tuple(f"Pinguim-de-barbicha {n}" for n in range(6))
     data = Dataset(

@@ -24,6 +24,7 @@ def dropped(app, tmp_path):
     return drop
 
 
+@pytest.mark.slow
 def test_a_model_is_called_as_one_line_says_and_settings_change_each_part(app, dropped):
     path = dropped(ADALINE)
     bar, sentence = app.workspace.top_bar, app.stage.recipe.sentence
@@ -43,6 +44,7 @@ def test_a_model_is_called_as_one_line_says_and_settings_change_each_part(app, d
     )
 
 
+@pytest.mark.slow
 def test_a_model_races_ours_and_every_panel_can_show_it(app, dropped):
     dropped(MODELS["in_place"].text)
     app.press("Down", "End")
@@ -64,6 +66,7 @@ def test_an_argument_with_no_default_is_asked_for_in_settings(app, dropped):
     assert app.frame.chosen.run.epochs == 15
 
 
+@pytest.mark.slow
 def test_a_better_call_is_one_click_away(app, dropped):
     app.pick(data="twelve")
     dropped(cases_in("awkward")["labels_pm1"].text)
@@ -97,6 +100,7 @@ def test_a_module_is_reloaded_into_the_lesson_and_is_shown_before_it_runs(
     assert np.array_equal(again.frame.chosen.weights, [2, 1, 1])
 
 
+@pytest.mark.slow
 def test_a_models_own_rate_is_swept_as_python_runs_it_and_the_sweep_is_saved(
     app, dropped, launch, tmp_path
 ):

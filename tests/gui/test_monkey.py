@@ -39,6 +39,7 @@ def test_a_plot_that_keeps_an_old_picture_is_noticed(launch, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_lost_work_is_noticed(launch, tmp_path, monkeypatch, fault):
     monkey = Monkey(launch, tmp_path, 1)
     *patch, complaint = FAULTS[fault]

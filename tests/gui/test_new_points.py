@@ -42,6 +42,7 @@ def test_the_opening_view_has_none_of_it(app):
     assert app.stage.side.tabs["mistakes"].isHidden()
 
 
+@pytest.mark.slow
 def test_a_share_is_held_out_and_comes_back(app):
     before = app.experiment.data
     hold_out(app, "30%")
@@ -63,6 +64,7 @@ def test_a_share_is_held_out_and_comes_back(app):
     assert app.experiment.data.held_count == 6
 
 
+@pytest.mark.slow
 def test_fresh_points_leave_the_line_where_it_was_and_follow_a_new_sample(app):
     app.pick(data="moons")
     app.press("End")
@@ -83,6 +85,7 @@ def test_dragging_a_held_out_point_moves_no_weight(app):
     assert app.frame.chosen.weights.tolist() == line.tolist()
 
 
+@pytest.mark.slow
 def test_overfitting_is_named_only_once_the_points_show_and_its_fix_works(app):
     app.pick(data="few", cost="logistic")
     app.press("S")
@@ -101,6 +104,7 @@ def test_overfitting_is_named_only_once_the_points_show_and_its_fix_works(app):
     assert app.frame.cursor.epoch == 13 and app.frame.chosen.held_mistakes < wrong
 
 
+@pytest.mark.slow
 def test_the_scoreboard_has_both_figures(app):
     app.pick(data="few")
     app.press("C", "End")
@@ -118,6 +122,7 @@ def rare(app):
     return app
 
 
+@pytest.mark.slow
 def test_a_class_that_is_never_predicted_is_called_out(rare):
     assert rare.status.startswith("Misses a class Class +1 is never predicted: 0 of 10 caught.")
     page = show_panel(rare, "mistakes")
@@ -131,6 +136,7 @@ def test_a_class_that_is_never_predicted_is_called_out(rare):
     assert column(rare, "Verdict")[0] == "Misses a class"
 
 
+@pytest.mark.slow
 def test_the_threshold_moves_a_dashed_line_and_the_counts_follow(rare):
     rare.pick(cost="logistic")
     page = show_panel(rare, "mistakes")
@@ -147,6 +153,7 @@ def test_the_threshold_moves_a_dashed_line_and_the_counts_follow(rare):
     assert rare.count == "5 of 500 wrong"
 
 
+@pytest.mark.slow
 def test_a_click_on_a_cell_picks_out_its_points(rare):
     rare.pick(cost="logistic")
     table = show_panel(rare, "mistakes").view.table
@@ -162,6 +169,7 @@ def test_a_click_on_a_cell_picks_out_its_points(rare):
 
 
 @pytest.mark.parametrize(("height", "y"), [(200, -70), (0, 1)])
+@pytest.mark.slow
 def test_a_press_outside_the_table_picks_nothing(rare, height, y):
     table = show_panel(rare, "mistakes").view.table
     table.setFixedHeight(height)
@@ -191,6 +199,7 @@ def test_pointing_or_pinning_gives_the_score_the_class_and_the_probability(app):
     assert app.scene.view.probe is None
 
 
+@pytest.mark.slow
 def test_with_the_bias_off_the_line_passes_through_the_origin(app):
     app.press("S")
     app.click(app.workspace.settings.checks["bias"])

@@ -165,6 +165,7 @@ def test_widrow_hoff_pulls_back_on_points_that_are_too_right(app, plot):
     assert "pulls back" not in words(app.stage.boundary)
 
 
+@pytest.mark.slow
 def test_hinge_with_l2_is_held_by_four_support_vectors(app, plot):
     app.press("3", "W")
     start_from(app, 0, 5, 1)

@@ -63,6 +63,7 @@ def test_the_run_follows_a_drag_on_still_axes_and_the_old_line_is_a_ghost(twelve
     assert not any(marked(app.plot, ghost, old, 3, 25))
 
 
+@pytest.mark.slow
 def test_every_compared_run_follows_a_drag(twelve):
     app = twelve
     app.press("C")
@@ -77,6 +78,7 @@ def test_every_compared_run_follows_a_drag(twelve):
 
 
 @pytest.mark.parametrize("settle", [True, False], ids=["slow hand", "fast hand"])
+@pytest.mark.slow
 def test_one_drag_is_one_step_to_undo(twelve, settle):
     app, at = twelve, twelve.plot.mapping.pixel
     app.press("End")
@@ -95,6 +97,7 @@ def test_one_drag_is_one_step_to_undo(twelve, settle):
     assert app.workspace.top_bar.data.currentText() == "Twelve points, edited"
 
 
+@pytest.mark.slow
 def test_points_are_added_flipped_and_deleted_in_the_plot_and_each_is_undone(twelve):
     app = twelve
     app.click(app.stage.boundary.edit)

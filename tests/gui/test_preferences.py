@@ -25,6 +25,7 @@ def count_size(app):
     return next(words.size for words in painted(app.stage) if words.text == app.count)
 
 
+@pytest.mark.slow
 def test_size_theme_zoom_language_and_clicker_are_remembered(launch):
     app = launch(size=(800, 600))
     plain = count_size(app)
@@ -56,6 +57,7 @@ def test_a_size_from_a_larger_screen_is_brought_onto_this_one(launch, stored):
     assert window.size() == window.screen().availableSize()
 
 
+@pytest.mark.slow
 def test_zoom_stops_at_both_ends(app):
     assert count_size(app) == 25
     app.press(*["Ctrl++"] * 5)

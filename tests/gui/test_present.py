@@ -67,6 +67,7 @@ def test_no_text_of_the_lesson_is_cut_short(launch, size, language):
     assert {number: words for number, words in cut.items() if words} == {}
 
 
+@pytest.mark.slow
 def test_text_and_lines_scale_with_the_screen(launch):
     app = presenting(launch, size=(3840, 2160))
     assert min(words.size for words in painted(app.workspace)) == 48
@@ -99,6 +100,7 @@ def test_all_text_at_the_desk_stands_out_from_its_background(app, keys):
         assert look_at(app).faint == {}
 
 
+@pytest.mark.slow
 def test_f5_leaves_only_the_stage_and_escape_brings_the_rest_back(app):
     chrome = (app.window.menus, app.workspace.top_bar, app.workspace.timeline)
     app.resize(800, 600)
@@ -138,6 +140,7 @@ def test_the_keys_work_while_presenting(launch):
     assert {"Scoreboard", "Widrow-Hoff: 95%"} <= set(texts(app.stage))
 
 
+@pytest.mark.slow
 def test_a_key_summons_the_dropdowns_while_presenting(launch):
     app = presenting(launch, None)
     bar = app.workspace.top_bar
@@ -149,6 +152,7 @@ def test_a_key_summons_the_dropdowns_while_presenting(launch):
     assert not app.window.menus.isVisible()
 
 
+@pytest.mark.slow
 def test_the_pointer_summons_the_dropdowns_at_the_top_only(launch):
     app = presenting(launch, None)
     QTest.mouseMove(app.window.windowHandle(), QPoint(400, 400))
@@ -157,6 +161,7 @@ def test_the_pointer_summons_the_dropdowns_at_the_top_only(launch):
     assert app.workspace.top_bar.isVisible()
 
 
+@pytest.mark.slow
 def test_a_point_can_be_dragged_while_presenting(launch):
     app = presenting(launch)
     path = [app.plot.mapping.pixel(*spot) for spot in ((2, 2.5), (0, 2.5), (-2, 2.5))]
@@ -172,6 +177,7 @@ def test_the_question_mark_lists_the_keys_while_presenting(launch):
     assert {"Space", "→", "F5", "R", "B", "1–6", "Restore the scene", "Blank the screen"} <= listed
 
 
+@pytest.mark.slow
 def test_blanking_is_black_and_the_next_key_only_brings_the_picture_back(launch):
     app = presenting(launch)
     before = pixels(app.window)
@@ -209,6 +215,7 @@ def test_presenting_beside_a_projector():
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_the_scene_list_shows_the_class_no_notes_and_no_answer_before_its_time(launch):
     app = presenting(launch, "lesson-2")
     drawer = app.workspace.scenes
@@ -251,12 +258,14 @@ def test_leaving_full_screen_through_the_system_ends_the_presentation(app):
     assert pixels(app.window).any()
 
 
+@pytest.mark.slow
 def test_a_maximised_window_is_maximised_again_afterwards(app):
     app.window.showMaximized()
     app.press("F5", "Esc")
     assert app.window.windowState() == Qt.WindowState.WindowMaximized
 
 
+@pytest.mark.slow
 def test_the_screen_is_kept_awake_while_presenting_and_no_longer(app):
     def held():
         return [(mode.name, mode.active) for mode in wakepy.global_modes()]

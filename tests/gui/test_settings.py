@@ -59,6 +59,7 @@ def test_rate_epochs_l2_and_start_reach_the_run(app, drawer):
     assert app.stage.recipe.constants.text == "η = 0.02   λ = 0.5   b = 12 points"
 
 
+@pytest.mark.slow
 def test_batch_size_shuffle_and_seed_decide_the_updates(app, drawer):
     assert not drawer.fields["batch_size"].isEnabled()
     app.pick(algorithm="minibatch")
@@ -127,6 +128,7 @@ def test_standardising_keeps_the_plot_in_centimetres_and_shows_both_weights(app)
     assert weights(app) == "w = (−0.70, −0.275, 0.772)"
 
 
+@pytest.mark.slow
 def test_undo_and_redo_cover_every_kind_of_change(app, drawer):
     def state():
         bar = app.workspace.top_bar

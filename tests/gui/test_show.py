@@ -134,6 +134,7 @@ def test_more_than_two_features_bring_the_column_chooser(shown):
     )
 
 
+@pytest.mark.slow
 def test_three_classes_need_no_chooser_and_end_at_the_models_own_weights(shown):
     flowers = load_iris()
     X, y = flowers.data[:, 2:], flowers.target_names[flowers.target]
@@ -183,6 +184,7 @@ def last_weights(app):
     return np.array([trace.weights for trace in app.frame.traces])
 
 
+@pytest.mark.slow
 def test_each_object_keeps_every_setting_under_whatever_name(shown):
     algorithms = [
         SignDescent(LogLikelihood(), 0.5, 20),
@@ -209,6 +211,7 @@ def test_scikit_learns_models_end_at_their_own_lines_and_move(shown):
     assert epochs == [models[0].n_iter_[0], models[1][-1].n_iter_, 0]
 
 
+@pytest.mark.slow
 def test_a_model_gets_the_labels_that_it_was_given_and_one_feature_will_do(shown):
     X, y = TWELVE[:, :1], (LABELS > 0) * 1
     neuron = Neuron(0.1, np.tanh).fit(X, y)

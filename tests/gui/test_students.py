@@ -107,6 +107,7 @@ def test_a_copy_has_no_other_students_work_no_unused_formula_and_no_verdict(laun
     assert app.frame.chosen.verdict and not app.workspace.status.heading.text
 
 
+@pytest.mark.slow
 def test_the_lecturer_sees_each_answer_and_change_beside_the_scene_as_set(launch, sheet):
     app, as_set = launch(str(sheet)), lesson_file.read(sheet).scenes
     answer(app, "The <b>larger</b> one")
@@ -211,6 +212,7 @@ def test_typing_anywhere_goes_to_the_answer_and_the_scenes_cannot_be_rewritten(l
     assert (app.experiment.cost.name, form.isVisible()) == ("hinge", False)
 
 
+@pytest.mark.slow
 def test_a_student_walks_the_sheet_with_its_buttons_and_hands_it_in(launch, sheet):
     app = launch(str(sheet))
     form = app.workspace.sheet

@@ -28,6 +28,7 @@ def click_value(app, value):
     app.click(plot, plot.mapping.pixel(plot.places[values.index(value)], 0.5))
 
 
+@pytest.mark.slow
 def test_compare_offers_what_can_be_varied_in_this_run(app):
     app.pick(algorithm="momentum")
     app.click(app.workspace.top_bar.buttons["compare"])

@@ -147,6 +147,7 @@ def test_the_learning_curve_has_three_measures_and_a_click_seeks(app):
     assert side.remark.text == f"‖w‖ {math.hypot(*descend(widrow_hoff, 10)):.4g}"
 
 
+@pytest.mark.slow
 def test_the_learning_curve_ends_at_the_cursor_for_zero_negative_and_exploding_costs(app):
     app.pick(data="twelve")
     app.set(rate=0.056)
@@ -166,6 +167,7 @@ def test_the_learning_curve_ends_at_the_cursor_for_zero_negative_and_exploding_c
     assert ink(plot, PURPLE)[:, 0].max() == pytest.approx(math.log1p(10), abs=0.15)
 
 
+@pytest.mark.slow
 def test_f5_fills_the_screen_and_escape_comes_back(app):
     app.press("F5", "Right")
     assert app.window.isFullScreen()

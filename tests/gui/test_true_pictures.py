@@ -37,6 +37,7 @@ def test_every_corner_of_a_learning_curve_is_a_value_that_the_run_had(app, setti
     assert (late.min(), late.max()) == pytest.approx((costs[500:].min(), costs[500:].max()), 0.02)
 
 
+@pytest.mark.slow
 def test_the_learning_curve_says_which_cost_includes_l2(app):
     hold_out(app, "30%")
     plot = app.stage.side.page.view

@@ -41,6 +41,7 @@ def worked(app):
     return cells(app.stage.side.pages["arithmetic"].view)
 
 
+@pytest.mark.slow
 def test_one_update_is_worked_as_a_pencil_would_and_drawn_before_and_after(rosenblatt):
     app = rosenblatt
     app.press("Down")
@@ -59,6 +60,7 @@ def test_one_update_is_worked_as_a_pencil_would_and_drawn_before_and_after(rosen
     assert "before" in words(app.plot)
 
 
+@pytest.mark.slow
 def test_down_and_up_cross_epochs_and_restore_the_exact_pixels(rosenblatt):
     app = rosenblatt
     app.press("Right", "Up")
@@ -72,6 +74,7 @@ def test_down_and_up_cross_epochs_and_restore_the_exact_pixels(rosenblatt):
     assert worked(app)[0] == ["start w", "0", "−1", "0.5"]
 
 
+@pytest.mark.slow
 def test_skipping_idle_updates_visits_the_five_real_ones(rosenblatt):
     app = rosenblatt
     app.click(app.stage.side.tabs["arithmetic"])
@@ -135,6 +138,7 @@ def test_momentum_shows_its_velocity_and_steps_back_exactly(app):
     assert np.array_equal(pixels(app.window), before)
 
 
+@pytest.mark.slow
 def test_an_epochs_last_batch_shows_the_b_that_it_really_has(app):
     app.pick(data="twelve", algorithm="minibatch")
     app.set(batch_size=5, l2=0.5)
@@ -147,6 +151,7 @@ def test_an_epochs_last_batch_shows_the_b_that_it_really_has(app):
         assert shrunk == pytest.approx(-0.01 * size * 0.5 * w1, rel=5e-3)
 
 
+@pytest.mark.slow
 def test_the_arithmetic_says_how_a_standardised_point_came_about(app):
     app.pick(data="iris", algorithm="single")
     app.press("Down")

@@ -51,6 +51,7 @@ def test_a_run_cut_short_is_descending_and_offers_more_epochs(app):
 
 
 @pytest.mark.parametrize(("fix", "first_perfect"), [("Use tanh", 2144), ("Use labels 0", 8580)])
+@pytest.mark.slow
 def test_the_bug_is_explained_and_either_fix_reaches_every_point(app, fix, first_perfect):
     app.press("5", "S")
     app.click(app.workspace.settings.zero)
@@ -108,6 +109,7 @@ def test_mini_batch_noise_is_no_fault_but_a_high_rate_cycles(app):
 @pytest.mark.parametrize(
     ("cost", "verdict"), [("widrow-hoff", "Diverged Rate 0.01"), ("perceptron", "Cycling A line")]
 )
+@pytest.mark.slow
 def test_unscaled_features_are_mended_by_standardising(app, cost, verdict):
     use_table(app, TABLES / "incomes.csv")
     app.click(app.stage.boundary.switches["standardise"])

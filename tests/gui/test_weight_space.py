@@ -121,6 +121,7 @@ def test_each_contour_joins_weights_of_equal_cost(app):
     assert np.mean(np.abs(costs / np.median(costs) - 1) < 0.06) > 0.6
 
 
+@pytest.mark.slow
 def test_stepping_by_update_stays_here_and_draws_every_update(app):
     app.pick(data="twelve", algorithm="single")
     app.set(rate=0.1, epochs=50)
@@ -156,6 +157,7 @@ def test_the_path_and_the_contours_show_while_the_run_still_trains(app):
     assert app.stage.side.remark.text.endswith("★ minimum")
 
 
+@pytest.mark.slow
 def test_the_wheel_zooms_in_on_the_noise_and_0_fits_the_path_again(app):
     app.pick(data="twelve", algorithm="single")
     app.set(epochs=60)

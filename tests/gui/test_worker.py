@@ -33,6 +33,7 @@ def log(app, monkeypatch, tmp_path):
     return tmp_path / "home" / "errors.log"
 
 
+@pytest.mark.slow
 def test_a_long_run_shows_its_progress_and_the_window_keeps_answering(busy):
     seen = epoch(busy)
     wait_until(lambda: epoch(busy) != seen)
@@ -41,6 +42,7 @@ def test_a_long_run_shows_its_progress_and_the_window_keeps_answering(busy):
     assert not busy.model.session.settled
 
 
+@pytest.mark.slow
 def test_a_run_that_has_been_replaced_is_never_shown_again(busy):
     shown = []
     busy.choose(busy.workspace.top_bar.algorithm, "pinv", settle=False)
@@ -70,6 +72,7 @@ def test_a_burst_of_choices_never_pairs_one_cost_with_another_run(app):
     assert all(truth[term] == w for at, term, w in shown if at == "700")
 
 
+@pytest.mark.slow
 def test_closing_mid_run_stops_every_thread(busy):
     threads = busy.window.findChildren(QThread)
     assert any(thread.isRunning() for thread in threads)

@@ -76,6 +76,7 @@ def test_the_line_becomes_the_start_and_leaves_with_the_data(twelve):
     assert twelve.scene.view.your_line == line
 
 
+@pytest.mark.slow
 def test_a_scene_opens_with_the_tool_and_scores_the_line_at_its_answer(twelve, tmp_path):
     path = tmp_path / "guess.losslab"
     draw(twelve, (-2, 2), (2, -2))
