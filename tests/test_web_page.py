@@ -324,7 +324,8 @@ def test_every_panel_fits_a_phone_and_stands_on_a_laptop_as_in_the_window(
         assert len(cards) == len(scene.panels)
         assert all(a["y"] + a["height"] <= b["y"] for a, b in pairwise(cards))
         assert phone.evaluate("document.documentElement.scrollWidth") == 390
-        assert (phone.evaluate(SMALLEST_TYPE) >= 12, phone.evaluate(CUT_TEXT)) == (True, [])
+        assert phone.evaluate(SMALLEST_TYPE) >= 12, scene.view.stage
+        assert phone.evaluate(CUT_TEXT) == [], scene.view.stage
     laptop = visit(path)
     assert laptop.locator("#stage > svg").count() == 1
     assert laptop.evaluate(SMALLEST_TYPE) >= 12

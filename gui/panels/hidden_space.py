@@ -78,8 +78,7 @@ class HiddenSpacePlot(Plot):
             return
         line = self._draw_regions(canvas, trace, shaded=view.shows("regions"))
         folded = _layer(trace).hidden(_grid(trace), trace.weights).reshape(-1, _GRID_STEPS, 2)
-        # Qt draws many lines quickly only if they are one pixel wide.
-        canvas.lines(folded, faded(theme.colours.muted, 0.3), 1 / canvas.density)
+        canvas.lines(folded, faded(theme.colours.muted, 0.15), theme.hairline)
         canvas.lines(line, theme.line_colour(trace.colour), theme.bold_line)
         radius = 0.85 * theme.marker(len(self.rows))
         canvas.points(self.places, trace.experiment.data.labels[self.rows], radius)

@@ -206,7 +206,7 @@ class _NetworkDiagram(_NeuronDiagram):
 
     def room_needed(self) -> tuple[float, float]:
         rows = max(2 * self.model.units, 1.6 * len(self.inputs), 7)
-        return 30.5 if self.x is None else 38, 3.4 + rows
+        return 29 if self.x is None else 38, 3.4 + rows
 
     def _is_faint(self, unit: int) -> bool:
         return self.picked not in (None, unit)

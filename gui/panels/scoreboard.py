@@ -70,7 +70,9 @@ def _rows(frame: Frame, theme: Theme, width: int, left_out: tuple[str, ...]) -> 
             rows.append(TextRow([first, *heads]))
         name = elided(frame.name_of(trace), theme.small, width * 0.4, True)
         cells = [
-            cell if scene.view.shows("numbers") or cell.align == LEFT else TextCell("?", muted)
+            cell
+            if scene.view.shows("numbers") or cell.align == LEFT
+            else TextCell("?", muted, room_for=cell.room_for)
             for cell in figures.values()
         ]
         fill = theme.tint(colour) if trace is frame.chosen else ""

@@ -38,7 +38,7 @@ LIGHT = Palette(
     regions=("#FDF3DC", "#E2F0F9", "#DDF4EA", "#F9E6F1", "#FCE4D8", "#E9EBEF"),
     certain=("#F6D88E", "#A9D1EC"),
     lines=("#6B2A9A", "#323446", "#006042", "#BC186B", "#866708", "#0871A9", "#720000", "#4100F2"),
-    ramp=("#00855F", "#0F7BA8", "#3D55D1", "#8A35B8", "#C81E6E", "#D1480B"),
+    ramp=("#00855F", "#0F7BA8", "#3D55D1", "#8A35B8", "#C81E6E", "#CB4509"),
     units=("#00796B", "#5B4BD6", "#8D5524", "#557A00", "#C9301C", "#B0389B", "#4F6478", "#0A7A9E"),
 )  # fmt: skip
 DARK = Palette(
