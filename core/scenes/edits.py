@@ -18,6 +18,7 @@ from .colours import colour_of, recoloured
 from .panels import LEARNING, PANELS, SCORES, SWEEP
 from .scene import MOST_KEPT, Scene
 from .view import bounds_around
+from .your_line import YourLine
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
@@ -360,3 +361,18 @@ def side_effect(before: Scene, after: Scene) -> Message | None:
     if old.one_step and not new.one_step and old.start != new.start:
         return joined(Message("{name} has no start.", name=old.algorithm.title), full_batch)
     return None
+
+
+def with_your_line(scene: Scene, line: YourLine) -> Scene:
+    """Show the user's line, facing the way that makes fewer mistakes."""
+    return with_view(scene, your_line=line.better_way_round(scene.experiment))
+
+
+def swapping_sides(scene: Scene) -> Scene:
+    line = scene.view.your_line
+    return with_view(scene, your_line=line.swapped()) if line else scene
+
+
+def starting_from_your_line(scene: Scene) -> Scene:
+    line = scene.view.your_line
+    return with_start(scene, line.as_start(scene.experiment)) if line else scene

@@ -7,10 +7,10 @@ from operator import attrgetter
 from typing import Any, Protocol
 
 from ..i18n.language import Message, joined
+from ..runs.confusion import load_metrics
 from ..runs.experiment import Experiment
 from ..runs.one_vs_rest import OneVsRest, train_classes
 from ..runs.replay import Replay, changes_by_epoch, count_changes, replay, work_out
-from ..runs.roc import load_metrics
 from ..runs.run import Cursor, Result, Run, train
 from ..runs.sweep import train_sweep
 from ..support.arrays import Indices
@@ -22,7 +22,7 @@ from .panels import LEARNING, MISTAKES, SWEEP, TURNING, WEIGHTS
 from .scene import Scene
 from .surface import Surface, survey
 from .trace import Trace, UpdatePath
-from .turned_line import turned_by
+from .your_line import turned_by
 
 MOST_PATH_UPDATES = 200_000  # the updates of one run that weight space draws
 

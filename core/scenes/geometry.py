@@ -1,6 +1,7 @@
-"""The geometry of the plane: decision boundaries, margins and shaded regions."""
+"""The geometry of the plane: decision boundaries, margins, regions and coinciding points."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
 
+from ..data.dataset import Dataset
 from ..data.features import Design
 from ..models import HiddenLayer, Neuron
 from ..runs.observation import Prediction
-from ..support.arrays import Floats
+from ..support.arrays import Floats, Indices
 from .trace import Trace
 
 _CURVE_GRID = 64
@@ -221,3 +223,26 @@ def turned(design: Design, w: Floats, pivot: Floats, grabbed: Floats, to: Floats
     turn = complex(*(after - origin)) * complex(*(before - origin)).conjugate()
     normal = complex(*w[1:3]) * (turn / abs(turn) if turn else 1)
     return shifted(design, np.array([0.0, normal.real, normal.imag]), pivot)
+
+
+@dataclass(frozen=True, eq=False)
+class Stacks:
+    """The data's stacks, each of which is all the points of one class on one spot."""
+
+    rows: Indices  # one point of each stack
+    sizes: Indices  # for each point, how many its stack holds
+    sides: Floats  # for each point, how far aside it stands where classes share its spot: −1, +1…
+    spots: int
+
+
+@lru_cache(maxsize=2)
+def stacks_of(data: Dataset) -> Stacks:
+    spots, spot = np.unique(data.places[:, 0] + 1j * data.places[:, 1], return_inverse=True)
+    count, classes = data.class_count, data.classes
+    stack = count * spot + classes
+    sizes = np.bincount(stack, minlength=count * len(spots))
+    rows = np.zeros(len(sizes), np.intp)
+    rows[stack] = np.arange(len(data))
+    present = sizes.reshape(-1, count) > 0
+    sides = 2.0 * present.cumsum(axis=1)[spot, classes] - present.sum(axis=1)[spot] - 1
+    return Stacks(np.sort(rows[sizes > 0]), sizes[stack], sides, len(spots))

@@ -14,7 +14,7 @@ from losslab.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
 from losslab.core.data.features import needs_scaling
 from losslab.core.i18n.language import tr
 from losslab.core.runs.experiment import tidy_weights
-from losslab.core.scenes import drawing, edits, geometry
+from losslab.core.scenes import edits, geometry
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.scene import Scene
 from losslab.core.scenes.trace import Trace
@@ -291,7 +291,7 @@ class BoundaryPlot(Plot):
             if self._one_feature:  # a threshold, which follows the pointer
                 spots = np.array([spots[2], 0.0, spots[2], 1.0])
             if (line := YourLine(*spots.tolist())).drawable:
-                self.intents.edited.emit(partial(drawing.with_your_line, line=line))
+                self.intents.edited.emit(partial(edits.with_your_line, line=line))
 
         return follow
 

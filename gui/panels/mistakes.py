@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 
 from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import number, percent, tr, whole
-from losslab.core.runs.confusion import Confusion
-from losslab.core.runs.roc import Roc, f1_of, roc_of, spot_on_curve
+from losslab.core.runs.confusion import Confusion, Roc, f1_of, roc_of, spot_on_curve
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.panels import MISTAKES

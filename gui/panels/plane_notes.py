@@ -3,7 +3,7 @@
 from functools import partial
 
 from losslab.core.i18n.language import number, tr, vector
-from losslab.core.scenes import drawing
+from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.geometry import nearest_distance
 from losslab.core.scenes.your_line import YourLine
@@ -56,10 +56,8 @@ def _score_of(line: YourLine, frame: Frame) -> str:
 class YourLineNote(Note):
     def __init__(self, intents: Intents) -> None:
         edit = intents.edited.emit
-        self.swap = Button(tr("Swap sides"), partial(edit, drawing.swapping_sides), "small")
-        self.start = Button(
-            tr("Start here"), partial(edit, drawing.starting_from_your_line), "small"
-        )
+        self.swap = Button(tr("Swap sides"), partial(edit, edits.swapping_sides), "small")
+        self.start = Button(tr("Start here"), partial(edit, edits.starting_from_your_line), "small")
         self.start.setToolTip(tr("Make your line the start of training"))
         self.erase = Button(tr("Erase"), partial(intents.view, your_line=None), "small")
         super().__init__(

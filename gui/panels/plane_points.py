@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from losslab.core.data.dataset import Dataset
 from losslab.core.i18n.language import whole
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.geometry import stacks_of
 from losslab.core.scenes.panels import MISTAKES
-from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats, Indices, spread_over
 from losslab.gui.panels import pulls

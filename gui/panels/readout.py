@@ -8,8 +8,8 @@ import numpy as np
 from losslab.core.i18n.language import number, percent, signed, tr, vector, whole
 from losslab.core.runs.observation import NEITHER
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.geometry import stacks_of
 from losslab.core.scenes.scene import Scene
-from losslab.core.scenes.stacks import stacks_of
 from losslab.core.scenes.trace import Trace
 from losslab.core.support.arrays import Floats
 from losslab.gui.panels.names import class_name, extra_digits, subscripted

@@ -10,8 +10,8 @@ from losslab.core.i18n.language import number, tr
 from losslab.core.runs.experiment import Experiment
 from losslab.core.scenes.frame import Frame
 from losslab.core.scenes.trace import Trace
-from losslab.core.scenes.turned_line import turned_by
 from losslab.core.scenes.view import FULL_TURN, Bounds
+from losslab.core.scenes.your_line import turned_by
 from losslab.core.support.arrays import Floats, spread_over
 from losslab.gui.panels.page import Page, Remark
 from losslab.gui.plotting import symbols

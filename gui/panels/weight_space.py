@@ -14,9 +14,8 @@ from losslab.core.runs.sweep import MOST_SWEPT
 from losslab.core.scenes import edits
 from losslab.core.scenes.frame import Frame, same_features
 from losslab.core.scenes.panels import BOUNDARY, WEIGHTS
-from losslab.core.scenes.paths import Path, path_through
 from losslab.core.scenes.scene import MOST_KEPT, Scene
-from losslab.core.scenes.surface import Surface, plotted_weights
+from losslab.core.scenes.surface import Path, Surface, path_through, plotted_weights
 from losslab.core.scenes.trace import Trace
 from losslab.core.scenes.view import Bounds
 from losslab.gui.panels.page import Page, Remark

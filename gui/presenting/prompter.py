@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from losslab.core.i18n.language import tr
 from losslab.gui.state.lecture import Lecture
-from losslab.gui.widgets.card import Strip
+from losslab.gui.widgets.card import Drawer, Strip
 from losslab.gui.widgets.dialog import plain_label
-from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.text import RIGHT, Text
 
 

@@ -1,7 +1,7 @@
-"""Containers: the rounded card under a panel, a row of widgets, and the gap between cards."""
+"""Containers: the card under a panel, a row of widgets, a drawer, and the gap between cards."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from losslab.gui.widgets.theme import Themed, pen
@@ -82,3 +82,24 @@ class Divider(QFrame, Themed):
     def restyle(self) -> None:
         colour, inset = self.theme.colours.axis, self.theme.px(4)
         self.setStyleSheet(f"QFrame:hover {{ background: {colour}; margin: {inset}px }}")
+
+
+_STILL_THE_WINDOWS = (Qt.Key.Key_Escape, Qt.Key.Key_F5, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class Drawer(Card):
+    def restyle(self) -> None:
+        theme = self.theme
+        self.setFixedWidth(max(260, theme.px(420)))
+        self.box.setContentsMargins(theme.padding, theme.gap, theme.gap, theme.gap)
+        self.box.setSpacing(theme.px(8))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            held = event.modifiers() & (
+                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+            )
+            if not held and event.key() not in _STILL_THE_WINDOWS:
+                event.accept()
+                return True
+        return super().event(event)

@@ -8,9 +8,8 @@ from losslab.core.scenes.lesson import beats_of
 from losslab.gui.state.lecture import STUDENTS_ANSWER
 from losslab.gui.state.model import Model
 from losslab.gui.widgets.buttons import Button
-from losslab.gui.widgets.card import Strip
+from losslab.gui.widgets.card import Drawer, Strip
 from losslab.gui.widgets.dialog import plain_label
-from losslab.gui.widgets.drawer import Drawer
 from losslab.gui.widgets.text import RIGHT, Text
 from losslab.gui.window.caption_editor import CaptionEditor
 

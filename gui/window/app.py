@@ -17,8 +17,7 @@ from losslab.gui.state import preferences
 from losslab.gui.widgets.theme import load_fonts
 from losslab.gui.window.commands import menus_of
 from losslab.gui.window.errors import Safeguard, with_whole_errors
-from losslab.gui.window.main_window import Window
-from losslab.gui.window.translation import use_language
+from losslab.gui.window.main_window import Window, use_language
 
 _SETTLED_MS = 2000  # a window that has lived this long has been painted, and has started
 _SECONDS_BETWEEN_COLLECTIONS = 0.5

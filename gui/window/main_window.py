@@ -4,7 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import (
+    QCoreApplication,
+    QEvent,
+    QLibraryInfo,
+    QLocale,
+    QObject,
+    Qt,
+    QTimer,
+    QTranslator,
+)
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -15,7 +24,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
 
-from losslab.core.i18n.language import InputError, Message, joined, tr
+from losslab.core.i18n.language import InputError, Message, best_language, joined, set_language, tr
 from losslab.gui.presenting.placement import size_as_remembered
 from losslab.gui.presenting.presentation import Presentation
 from losslab.gui.state.model import Model
@@ -27,7 +36,6 @@ from losslab.gui.widgets.style import palette_for, sheet_for
 from losslab.gui.widgets.theme import Theme, Themed, apply_theme
 from losslab.gui.window.file_commands import FileCommands
 from losslab.gui.window.menus import MenuEntry, Menus
-from losslab.gui.window.translation import use_language
 from losslab.gui.window.workspace import Workspace
 
 
@@ -245,3 +253,21 @@ class Window(QMainWindow, Themed):
     def _quit_anyway(self) -> None:
         self._quitting_anyway = True
         self.close()
+
+
+def use_language(language: str) -> None:
+    """Switch LossLab and Qt to that language, or to the system's if the name is empty."""
+    language = language or best_language(next(iter(QLocale.system().uiLanguages()), ""))
+    set_language(language)
+    application = QCoreApplication.instance()
+    assert application is not None
+    for earlier in application.findChildren(QTranslator):
+        application.removeTranslator(earlier)
+        earlier.deleteLater()
+    if language != "en":
+        # File dialogs, key names and the menus of text fields.
+        translator = QTranslator(application)
+        translator.load(
+            f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        )
+        application.installTranslator(translator)

@@ -10,8 +10,7 @@ from losslab.core.i18n.language import tr
 from losslab.core.scenes.lesson import turns
 from losslab.gui.state.lecture import LESSON_TITLE, Lecture
 from losslab.gui.widgets.buttons import Button, Dropdown
-from losslab.gui.widgets.card import Strip
-from losslab.gui.widgets.drawer import Drawer
+from losslab.gui.widgets.card import Drawer, Strip
 from losslab.gui.widgets.text import Text
 from losslab.gui.window.caption_editor import CaptionEditor
 

@@ -23,8 +23,7 @@ from losslab.gui.panels.names import subscripted
 from losslab.gui.panels.run_bar import keep_button
 from losslab.gui.state.intents import Intents
 from losslab.gui.widgets.buttons import Button, Dropdown
-from losslab.gui.widgets.card import Strip
-from losslab.gui.widgets.drawer import Drawer
+from losslab.gui.widgets.card import Drawer, Strip
 from losslab.gui.widgets.fields import NumberField
 from losslab.gui.widgets.slider import Slider
 from losslab.gui.widgets.text import RIGHT, Text

@@ -28,8 +28,7 @@ from losslab.gui.presenting.clicker import CLICKS, ClickThrough
 from losslab.gui.presenting.presentation import Presentation
 from losslab.gui.presenting.prompter import Prompter
 from losslab.gui.state.model import Model
-from losslab.gui.widgets.card import Card
-from losslab.gui.widgets.drawer import Drawer
+from losslab.gui.widgets.card import Card, Drawer
 from losslab.gui.widgets.theme import Themed, apply_theme
 from losslab.gui.window.answer_sheet import AnswerSheet
 from losslab.gui.window.hints import hint_for

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from losslab.core.scenes.paths import path_through
+from losslab.core.scenes.surface import path_through
 from losslab.core.scenes.view import Bounds
 
 SQUARE = Bounds(-1, 1, -1, 1)

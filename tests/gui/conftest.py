@@ -5,7 +5,7 @@ from PySide6.QtCore import QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
 from losslab.gui.window.app import prepare
-from losslab.gui.window.translation import use_language
+from losslab.gui.window.main_window import use_language
 
 from .driver import Driver, pump
 

@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from losslab.core.runs.algorithm_list import ALGORITHMS
-from losslab.gui.window.compare_menu import compare_menu
 from losslab.gui.window.menus import Menus, Submenu, SubmenuItem
+from losslab.gui.window.submenus import compare_menu
 
 from .support import ROOT
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from losslab.core.data.dataset import Dataset
+from losslab.core.runs.confusion import roc_of
 from losslab.core.runs.experiment import Experiment
-from losslab.core.runs.roc import roc_of
 
 from .support import PINK, cells, marked, words
 
