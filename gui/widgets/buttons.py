@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyledItemDelegate,
     QStyleOptionComboBox,
-    QStylePainter,
     QToolButton,
 )
 
@@ -234,9 +233,9 @@ class Dropdown(QComboBox, Themed):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paint as Qt does, but with an ellipsis where the text is too long, and our arrow."""
-        option = QStyleOptionComboBox()
+        style, option = self.style(), QStyleOptionComboBox()
         self.initStyleOption(option)
-        room = self.style().subControlRect(
+        room = style.subControlRect(
             QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
         )
         text = self.currentText() or self.placeholderText()
@@ -244,7 +243,7 @@ class Dropdown(QComboBox, Themed):
             text, Qt.TextElideMode.ElideRight, room.width()
         )
         centre = QPointF(self.width() - self.theme.px(22), self.height() / 2)
-        with QStylePainter(self) as painter:
-            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        with QPainter(self) as painter:
+            style.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
             _draw_icon(painter, "down", centre, self.theme.px(12), self.theme.colours.muted)

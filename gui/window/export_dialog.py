@@ -7,13 +7,10 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from losslab.core.i18n.language import InputError, parse_whole, tr
-from losslab.core.scenes.carried_code import about_excess
 from losslab.core.scenes.panels import PANELS, WHOLE_VIEW
-from losslab.core.usercode.source import Source
 from losslab.gui.export.request import PICTURES, POINTS, UPDATES, Request, default_size
 from losslab.gui.widgets.buttons import Dropdown
-from losslab.gui.widgets.code_editor import CodeEditor
-from losslab.gui.widgets.dialog import Dialog, Question, plain_label
+from losslab.gui.widgets.dialog import Dialog, plain_label
 
 MakeRequest = Callable[[str, str, tuple[int, int]], Request]
 
@@ -131,21 +128,3 @@ def ask_about_table(window: QWidget, save: Callable[[str], object]) -> None:
         POINTS: tr("The points"),
     }
     OptionsDialog(window, tr("Export a table"), {tr("What"): kinds}, save).open()
-
-
-def show_code_to_send(window: QWidget, sources: list[Source], save: Callable[[], object]) -> None:
-    """Show all the code that a copy for students will carry, before it is written."""
-    text = tr(
-        "The copy will carry the code below, comments included. Students can read all of it, "
-        "so check that it holds nothing private."
-    )
-    if excess := about_excess(sources):
-        text = f"{text} {excess}"
-    dialog = Question(window, tr("A copy for students"), text, {tr("Save…"): save})
-    editor = CodeEditor(tr("The file’s code"))
-    editor.setReadOnly(True)
-    editor.setLineWrapMode(CodeEditor.LineWrapMode.WidgetWidth)
-    editor.setPlainText("\n\n".join(source.whole_text for source in sources))
-    dialog.box.addWidget(editor, 1)
-    dialog.resize(window.size() * 0.75)
-    dialog.open()

@@ -39,10 +39,9 @@ from losslab.gui.window.export_dialog import (
     ask_about_handout,
     ask_about_page,
     ask_about_table,
-    show_code_to_send,
 )
 from losslab.gui.window.importer import Importer
-from losslab.gui.window.own_code import ask_to_run, show_details
+from losslab.gui.window.own_code import ask_to_run, show_code_to_send, show_details
 from losslab.gui.window.top_bar import OPEN_FILE, WHOLE
 
 

@@ -1,7 +1,7 @@
-"""Dialogs that ask before a file's code is run, list its classes, and set how one is called."""
+"""Dialogs that ask before code is run or sent, list its classes, and set how one is called."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
@@ -30,29 +30,49 @@ def _unpadded(code: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n") + "\n"
 
 
-def ask_to_run(
-    window: QWidget, run: Callable[[list[Source]], object], sources: list[Source]
-) -> None:
-    for earlier in window.findChildren(Question, _CONSENT):
-        earlier.reject()
+def _ask_about_code(
+    window: QWidget,
+    sources: list[Source],
+    title: str,
+    text: str,
+    answers: Mapping[str, Callable[[], object]],
+) -> Question:
+    """Open a question above all the code that it is about."""
     code = "\n".join(_unpadded(source.whole_text) for source in sources)
-    text = tr(
-        "This file carries the Python code below, which has not been run. Code can do anything "
-        "that you can do on this computer, so run it only if you trust its author."
-    )
     length = tr("Lines of code: {count}.", count=sum(map(bool, code.split("\n"))))
     words = [text, length, str(about_excess(sources) or "")]
-    answers = {tr("Run it"): partial(run, sources)}
-    dialog = Question(window, tr("Run this code?"), " ".join(words).strip(), answers)
-    dialog.setObjectName(_CONSENT)
+    dialog = Question(window, title, " ".join(words).strip(), answers)
     editor = CodeEditor(tr("The file’s code"))
     editor.setReadOnly(True)
     # No part of a line may hide beyond the edge.
     editor.setLineWrapMode(CodeEditor.LineWrapMode.WidgetWidth)
     editor.setPlainText(code)
     dialog.box.addWidget(editor, 1)
-    dialog.resize(window.width() * 3 // 4, window.height() * 3 // 4)
+    dialog.resize(window.size() * 0.75)
     dialog.open()
+    return dialog
+
+
+def ask_to_run(
+    window: QWidget, run: Callable[[list[Source]], object], sources: list[Source]
+) -> None:
+    for earlier in window.findChildren(Question, _CONSENT):
+        earlier.reject()
+    text = tr(
+        "This file carries the Python code below, which has not been run. Code can do anything "
+        "that you can do on this computer, so run it only if you trust its author."
+    )
+    answers = {tr("Run it"): partial(run, sources)}
+    _ask_about_code(window, sources, tr("Run this code?"), text, answers).setObjectName(_CONSENT)
+
+
+def show_code_to_send(window: QWidget, sources: list[Source], save: Callable[[], object]) -> None:
+    """Show all the code that a copy for students will carry, before it is written."""
+    text = tr(
+        "The copy will carry the code below, comments included. Students can read all of it, "
+        "so check that it holds nothing private."
+    )
+    _ask_about_code(window, sources, tr("A copy for students"), text, {tr("Save…"): save})
 
 
 def show_details(window: QWidget, messages: list[Message]) -> None:
