@@ -71,7 +71,8 @@ def describe_changes(as_set: Scene, changed: Scene) -> str:
 def _differences(old: Experiment, new: Experiment) -> list[str]:
     words = [str(new.algorithm.title)] if new.algorithm != old.algorithm else []
     if new.cost != old.cost:
-        words.append(new.cost.formula or str(new.cost.title))
+        typed = new.cost.formula and tr("cost: {name}", name=new.cost.formula)
+        words.append(typed or str(new.cost.title))
     for name, setting in SETTINGS.items():
         if (value := getattr(new, name)) != getattr(old, name):
             words.append(setting.phrase(new.points_per_update if name == "batch_size" else value))

@@ -304,11 +304,12 @@ class BoundaryPicture:
             cause = tr("No boundary in view")
         else:
             cause = tr("Off the plot") if self.small else tr("The line is off the plot")
-        called = (
-            tr("all {label}", label=signed(label))
-            if self.small
-            else tr("Everything is called {name}", name=name)
-        )
+        if self.small:
+            called = tr("all {label}", label=signed(label))
+        elif (trace.called == (label > 0)).all():
+            called = tr("Everything is called {name}", name=name)
+        else:
+            called = tr("All in view is called {name}", name=name)
         centre = self._high_centre()
         if straight:
             area, length = canvas.area, theme.px(44 if self.small else 70)

@@ -111,4 +111,5 @@ class FormulaRow(Strip):
         if formula != self._shown and not self.field.hasFocus():
             self.field.mistake = None
             self.field.show_from_start(formula)
-        self._shown = formula
+        if formula == self.field.text().strip():
+            self._shown = formula

@@ -8,6 +8,7 @@ from losslab.gui.plotting.canvas import Canvas
 
 _SAMPLES = np.linspace(0, 1, 64)  # shares of each line's length
 _STOPS = np.linspace(0.04, 0.96, 16)  # and those where its name may stand
+_AROUND = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 _SAMPLES_PER_POINT = 10  # a point hides whole letters, where a line only strikes through them
 
 
@@ -31,7 +32,7 @@ class Labels:
 
     def beside(self, pixels: Floats, text: str, colour: str, share: float) -> None:
         """Write next to a line, as near as possible to that share of its length."""
-        (tail, tip), half = pixels[[0, -1]], self._half(text)
+        tip, half = pixels[-1], self._half(text)
         pixels = pixels[:: 1 if pixels[0].sum() < pixels[-1].sum() else -1]
         shares = _STOPS[np.argsort(np.abs(_STOPS - share), kind="stable")]
         behind, spots, ahead = _along(pixels, np.add.outer((-0.02, 0, 0.02), shares))
@@ -41,13 +42,12 @@ class Labels:
         aside = normal * reach[:, np.newaxis]
         sides = np.stack([spots + aside, spots - aside], axis=1).reshape(-1, 2)
         # A short arrow among points may have room only past its tip.
-        onwards = np.column_stack([np.full(3, np.sign(tip[0] - tail[0])), (0, 1, -1)])
-        self._place(text, colour, np.vstack([sides, tip + onwards * (half + 2)]))
+        past_tip = [tip + _AROUND * (half + gap) for gap in (2, 2 * self._radius, 4 * self._radius)]
+        self._place(text, colour, np.vstack([sides, *past_tip]))
 
     def around(self, centre: QPointF, text: str, colour: str, gap: float) -> None:
         """Write next to a spot, that many pixels clear of it."""
-        ways = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
-        self._place(text, colour, centre.toTuple() + ways * (self._half(text) + gap))
+        self._place(text, colour, centre.toTuple() + _AROUND * (self._half(text) + gap))
 
     def near(self, centre: QPointF, text: str, colour: str) -> None:
         area = self._canvas.area

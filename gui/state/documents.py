@@ -292,13 +292,35 @@ class Documents(QObject):
     def restore(self, copy: Copy) -> None:
         def adopt(document: Document) -> None:
             self._offer_no_more()
-            self._adopt(None, document, copy)
+            if document.resume and self._is_scene_of_open_lesson(copy, document):
+                self._restore_scene(copy, document.resume)
+            else:
+                self._adopt(None, document, copy)
             self._back_up()
 
         if copy.draft:
             self._restore_draft(copy)
         else:
             self._background.load(tr("unsaved work"), self.copies.reader(copy), adopt)
+
+    def _is_scene_of_open_lesson(self, copy: Copy, document: Document) -> bool:
+        if copy.label.whole_lesson or document.student not in ("", self._lecture.student):
+            return False
+        index = document.resume.index_in_lesson if document.resume else 0
+        then, now = (
+            [(scene.captions, scene.substance) for scene in scenes[index : index + 1]]
+            for scenes in (document.scenes, self._lecture.scenes)
+        )
+        return bool(now) and then == now
+
+    def _restore_scene(self, copy: Copy, resume: Resume) -> None:
+        """Put one scene's work back, without rolling back what was written in the others since."""
+        self._departed = [each for each in self._departed if each.copy is not copy]
+        self._lecture.bring_back(resume)
+        self.copies.release(copy)
+        if unrun_in([resume.scene]):
+            others = unrun_in(Document(self._lecture.scenes).every_scene)
+            self.opened.emit(resume.code_has_run and not others)
 
     def _restore_draft(self, copy: Copy) -> None:
         """Put the draft in the Code panel, where it waits to be trained."""

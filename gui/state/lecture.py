@@ -13,6 +13,7 @@ from losslab.core.scenes.lesson import (
     Beat,
     Document,
     Place,
+    Resume,
     Slide,
     Titles,
     as_taught,
@@ -89,6 +90,7 @@ class Lecture(QObject):
         super().__init__(session)
         self._session, self._player, self._intents = session, player, intents
         self.student = ""  # the name on a worksheet
+        self.handed_in = False  # whether a lecturer has opened it from the class's table
         session.returned.connect(self._follow_undo)
 
     @property
@@ -177,9 +179,9 @@ class Lecture(QObject):
         return min(Cursor(epoch, update), Cursor(shown.last_epoch))
 
     def open(self, document: Document, index: int | None = None) -> None:
-        """Show the scene at `index`, or else the document as it was left."""
+        """Show the scene at `index` of a handed-in file, or else the document as it was left."""
         self._player.pause()
-        self.student = document.student
+        self.student, self.handed_in = document.student, index is not None
         if index is not None and index < len(document.scenes):
             moment = _as_left(document.scenes, Place(index))
         elif resume := document.resume:
@@ -194,6 +196,12 @@ class Lecture(QObject):
 
     def jump(self, index: int) -> None:
         self._go(Place(index))
+
+    def bring_back(self, resume: Resume) -> None:
+        """Show an earlier version of a scene, after the one that it replaces has been on screen."""
+        place = Place(resume.index_in_lesson)
+        self._leave_for(_as_left(self.scenes_with_changes, place))
+        self._leave_for(Moment(resume.scene, self.scenes_with_changes, place))
 
     def _go(self, place: Place) -> None:
         scenes = self.scenes_with_changes

@@ -29,6 +29,11 @@ class Label(NamedTuple):
         return self.kind in TRIVIAL
 
     @property
+    def whole_lesson(self) -> bool:
+        """Whether the work is in the lesson's own scenes, and not only in the one on screen."""
+        return self.kind in ("lesson", "answers", "")
+
+    @property
     def text(self) -> Message:
         name = self.name
         return {

@@ -1,6 +1,7 @@
 """The slider for the epochs, the learning rate and the threshold."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -58,6 +59,15 @@ class Slider(QAbstractSlider, Themed):
             inset + min(1.0, max(0.0, share)) * (self.width() - 2 * inset), self.theme.px(22)
         )
 
+    def _ticks_with_room(self) -> Iterator[tuple[float, str]]:
+        """Yield the ticks from the last, without any whose label would touch the next one."""
+        edge = math.inf
+        for share, text in reversed(self.ticks):
+            centre, half = self.at(share).x(), text_width(text, self.theme.small) / 2
+            if centre + half < edge:
+                edge = centre - half - self.theme.px(6)
+                yield share, text
+
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, colours = self.theme, self.theme.colours
         colour = (self.colour or colours.accent) if self.isEnabled() else colours.axis
@@ -78,7 +88,7 @@ class Slider(QAbstractSlider, Themed):
             painter.setPen(pen(colours.ink if self.hasFocus() else colour, theme.px(4)))
             painter.setBrush(QColor(colours.card))
             painter.drawEllipse(self.at(self.share), theme.px(14), theme.px(14))
-            for share, text in self.ticks:
+            for share, text in self._ticks_with_room():
                 box = QRectF(self.at(share).x() - 100, theme.px(42), 200, theme.px(24))
                 write(painter, box, text, theme.small, colours.muted, CENTRE)
 

@@ -24,7 +24,6 @@ class AnswerSheet(Drawer):
         super().__init__()
         lecture = self._lecture = model.lecture
         self._documents = model.documents
-        self._class_table = class_table
         self.to_class = Button(class_table.text(), class_table.trigger, "link")
         self.name = QLineEdit(placeholderText=tr("Your name"), maxLength=_LONGEST_NAME)
         self.name.setAccessibleName(self.name.placeholderText())
@@ -32,8 +31,8 @@ class AnswerSheet(Drawer):
         self.title = Text(size="small", colour="muted")
         self.question = Text(size="large", bold=True)
         self.question.least = 5
-        self.reveal = Button(tr("Show what happens"), lecture.forward, "run")
-        self.field = QPlainTextEdit(placeholderText=tr("Write your answer here"))
+        self.reveal = Button(tr("Show what happens"), self._reveal, "run")
+        self.field = QPlainTextEdit()
         self.field.setAccessibleName(tr("Student’s answer"))
         CaptionEditor(self.field, STUDENTS_ANSWER, lecture)
         self.name.returnPressed.connect(self.field.setFocus)
@@ -57,6 +56,10 @@ class AnswerSheet(Drawer):
         lecture.changed.connect(self._show)
         model.documents.changed.connect(self._show)
 
+    def _reveal(self) -> None:
+        self._lecture.forward()
+        self.field.setFocus()  # or the next space typed would pause the run
+
     def restyle(self) -> None:
         super().restyle()
         self.field.setStyleSheet(f"font-size: {max(14, self.theme.body)}px")
@@ -74,7 +77,9 @@ class AnswerSheet(Drawer):
         if (attempt := lecture.attempt) is None:
             return
         scene, number, total = lecture.current, lecture.place.scene + 1, len(lecture.scenes)
-        self.to_class.setVisible(self._class_table.isEnabled())
+        self.to_class.setVisible(lecture.handed_in)
+        self.name.setReadOnly(lecture.handed_in)
+        self.field.setReadOnly(lecture.handed_in)
         if self.name.text() != lecture.student:
             self.name.setText(lecture.student)
         self.title.show_text(" · ".join(filter(None, (f"{number}/{total}", scene.caption.title))))
@@ -91,7 +96,9 @@ class AnswerSheet(Drawer):
         self.back.setEnabled(number > 1)
         self.next.setVisible(number < total)
         for widget in (self.save, self.hand_in):
-            widget.setVisible(number == total)
+            widget.setVisible(number == total and not lecture.handed_in)
+        prompt = tr("No answer") if lecture.handed_in else tr("Write your answer here")
+        self.field.setPlaceholderText(prompt)
         self.hand_in.setText(self._how_to_hand_in())
         asked = [each.attempt for each in lecture.scenes if each.attempt and each.caption.question]
         count = sum(bool(each.answer.strip()) for each in asked)

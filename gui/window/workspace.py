@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 from losslab.core.formula.cost import cost_named
 from losslab.core.scenes import staging
 from losslab.core.scenes.frame import Frame
+from losslab.core.scenes.panels import PENALTY
 from losslab.gui.panels.stage import Stage
 from losslab.gui.panels.status_row import StatusRow
 from losslab.gui.presenting.clicker import CLICKS, ClickThrough
@@ -142,10 +143,11 @@ class Workspace(QWidget, Themed):
         self._show_hint()
         if frame.at_end and self._model.player.playing:
             self._model.intents.notices.drop_routine()  # They would hide the verdict.
-        if self._wants_formula and frame.scene.experiment.cost.formula:
+        field = self.stage.penalty.formula.field
+        if self._wants_formula and frame.scene.experiment.cost.formula and field.isVisible():
             self._wants_formula = False
-            self.stage.penalty.formula.field.setFocus()
-            self.stage.penalty.formula.field.selectAll()
+            field.setFocus()
+            field.selectAll()
 
     def _draw_stage(self) -> None:
         self._mirror.stop()
@@ -154,6 +156,8 @@ class Workspace(QWidget, Themed):
     def choose_cost(self, name: str) -> None:
         self._wants_formula = bool(cost_named(name).formula)
         self._model.intents.cost(name)
+        if self._wants_formula and PENALTY not in self._model.session.scene.panels:
+            self._model.intents.view(stage=())  # The formula's field is in that panel.
         self.draw(self._model.session.frame)
 
     def _show_scene(self) -> None:
@@ -180,13 +184,14 @@ class Workspace(QWidget, Themed):
     @property
     def answering(self) -> bool:
         """Whether a student is at work, whose typing belongs in the answer."""
-        return self._model.lecture.attempt is not None and not self._presentation.on
+        lecture = self._model.lecture
+        return lecture.attempt is not None and not (lecture.handed_in or self._presentation.on)
 
     def _ask_for_name(self) -> None:
-        if self.answering:
+        if self._model.lecture.attempt and not self._presentation.on:
             self._touring = False
             self.open_drawer(None)
-            if not self._model.lecture.student:
+            if self.answering and not self._model.lecture.student:
                 self.sheet.name.setFocus()
 
     def focus_answer(self) -> None:
@@ -281,7 +286,7 @@ class Workspace(QWidget, Themed):
             return self.prompter if self._presentation.projector else None
         if self._touring:
             return self.tour
-        return self.sheet if self.answering else None
+        return self.sheet if self._model.lecture.attempt else None
 
     def restyle(self) -> None:
         self.top_bar.setVisible(not self.theme.presenting)

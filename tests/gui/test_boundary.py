@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from losslab.core.scenes.geometry import Bounds
 from losslab.gui.plotting.plot import Plot
 from losslab.gui.widgets.theme import LIGHT
 
@@ -208,3 +209,9 @@ def test_points_in_every_corner_stay_visible(app, tmp_path):
     seen = np.add(*(marked(app.plot, colour, corners, 0) for colour in (BLUE, ORANGE)))
     assert seen.all()
     assert "a rather long name (−1)" in words(app.stage.boundary)
+
+
+def test_a_view_of_one_region_says_nothing_of_the_points_outside_it(app):
+    app.model.intents.view(bounds=Bounds(50, 51, -51, -50))
+    app.settle()
+    assert "All in view is called −1" in words(app.plot)

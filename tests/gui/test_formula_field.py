@@ -105,3 +105,14 @@ def test_values_can_be_pinned_where_no_curve_is_defined(app, field):
     app.model.intents.view(error_terms=True, pinned=0.0)
     app.settle()
     assert "s = 0" in words(app.stage.penalty)
+
+
+def test_the_field_comes_on_stage_and_holds_the_formula_that_is_trained(app):
+    app.model.intents.view(stage=("boundary", "learning"))
+    app.pick(cost="formula")
+    field = app.stage.penalty.formula.field
+    assert field.isVisible() and field.hasFocus()
+    app.type(field, "m^2", enter=False)
+    app.command("new")
+    app.pick(cost="formula")
+    assert field.text() == app.experiment.cost.formula != "m^2"

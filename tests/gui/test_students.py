@@ -240,6 +240,35 @@ def test_a_student_walks_the_sheet_with_its_buttons_and_hands_it_in(launch, shee
     assert [each.attempt.answer for each in app.model.lecture.scenes] == ["First", "", "Last"]
 
 
+def test_restoring_earlier_changes_keeps_the_file_and_the_answers_written_since(launch, sheet):
+    app = launch(str(sheet))
+    app.model.intents.settings(rate=0.02)
+    app.press("Ctrl+S")
+    app.click(app.workspace.sheet.as_set)
+    app.command("cost:hinge")
+    app.click(app.workspace.sheet.next)
+    answer(app, "Written later")
+    app.press("Ctrl+S")
+    documents = app.model.documents
+    (earlier,) = documents.earlier_work()
+    documents.restore(earlier)
+    app.settle()
+    app.press("Ctrl+S")
+    first, second, _ = (scene.attempt for scene in lesson_file.read(sheet).scenes)
+    assert (first.scene.experiment.rate, second.answer) == (0.02, "Written later")
+    (replaced,) = documents.earlier_work()
+    assert documents.copies.reader(replaced)().resume.scene.experiment.cost.name == "hinge"
+
+
+def test_typing_goes_on_after_the_scene_has_been_played(launch, sheet):
+    app = launch(str(sheet))
+    answer(app, "flat")
+    app.click(app.workspace.sheet.reveal)
+    app.press("Space", "X")
+    assert shown_answer(app).lower() == "flat x"
+    app.close()
+
+
 def test_the_table_of_a_class_opens_a_students_scene_and_comes_back(app, tmp_path):
     (folder := tmp_path / "class").mkdir()
     for name in ("Ana", "Bia"):
@@ -257,6 +286,9 @@ def test_the_table_of_a_class_opens_a_students_scene_and_comes_back(app, tmp_pat
     app.settle()
     assert (app.model.lecture.place.scene, shown_answer(app)) == (1, "<b>Bia")
     assert (app.experiment.rate, app.dialogs()) == (0.02, [])
+    app.press("W", "X")
+    QTest.keyClicks(app.workspace.sheet.field, "oops")
+    assert shown_answer(app) == "<b>Bia"
     app.click(app.workspace.sheet.to_class)
     assert (app.dialogs(), table.currentItem()) == ([dialog], cell)
     app.click(dialog.save)
