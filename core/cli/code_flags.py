@@ -54,6 +54,8 @@ def users_classes(
     for each in algorithms:
         if not each.call.goes_without_saying:
             line = each.call.line(base.data.many_classes)
+            if base.standardise:
+                line = tr("standardised X · {call}", call=line)
             notices.append(Message("{name}: {cause}", name=each.title, cause=line))
     return [*loaded.costs], [*algorithms]
 

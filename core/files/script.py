@@ -12,7 +12,7 @@ from ..data.dataset import Dataset, HeldOut
 from ..data.features import constant_columns
 from ..i18n.language import tr
 from ..runs.experiment import Experiment
-from ..runs.loop_code import calls_error_term, import_lines, indented, score_lines, training_lines
+from ..runs.loop_code import cost_functions, import_lines, indented, score_lines, training_lines
 from ..runs.one_vs_rest import OneVsRest
 from ..runs.run import Run
 from ..usercode import script_lines
@@ -135,17 +135,6 @@ def _test(experiment: Experiment) -> list[str]:
     return [*lines, f"print({tr('Held-out accuracy:')!r}, right.mean(), file=sys.stderr)"]
 
 
-def _cost_functions(experiment: Experiment) -> list[str]:
-    cost = experiment.cost
-    functions = dict(cost.helpers)
-    if cost.code_calls_penalty:
-        functions["penalty(y, s)"] = cost.penalty_code
-    functions["error_term(y, s)"] = cost.code
-    if not calls_error_term(experiment):
-        functions["gradient(X, y, s)"] = "X.T @ error_term(y, s)"
-    return [*(f"\n\ndef {head}:\n    return {body}" for head, body in functions.items()), "", ""]
-
-
 def _loop(runs: tuple[Run, ...]) -> _Part:
     experiment, epochs = runs[0].experiment, [run.epochs for run in runs]
     alike = len(set(epochs)) == 1
@@ -155,7 +144,7 @@ def _loop(runs: tuple[Run, ...]) -> _Part:
     once = [f"rate = {experiment.rate!r}", count]
     each = training_lines(experiment, epochs="epochs" if alike else "epochs[target]")
     if not experiment.cost.named:
-        return _Part([*_cost_functions(experiment), *once], each)
+        return _Part([*(f"\n\n{each}" for each in cost_functions(experiment)), "", "", *once], each)
     # A user's cost may remember its calls, so each class gets it afresh.
     defined = script_lines.cost_lines(experiment.cost, experiment.seed)
     return _Part(once, [*defined, "gradient = Cost().get_gradient", "", *each])

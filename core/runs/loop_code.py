@@ -189,6 +189,18 @@ def calls_error_term(experiment: Experiment) -> bool:
     return bool(experiment.hidden and not experiment.cost.named)
 
 
+def cost_functions(experiment: Experiment) -> list[str]:
+    """Return the definitions that its loop calls, for a cost that is not a user's class."""
+    cost = experiment.cost
+    functions = dict(cost.helpers)
+    if cost.code_calls_penalty:
+        functions["penalty(y, s)"] = cost.penalty_code
+    functions["error_term(y, s)"] = cost.code
+    if not calls_error_term(experiment):
+        functions["gradient(X, y, s)"] = "X.T @ error_term(y, s)"
+    return [f"def {head}:\n    return {body}" for head, body in functions.items()]
+
+
 def _output_weights(experiment: Experiment) -> str:
     return "out" if "v" in experiment.algorithm.memory else "v"  # momentum has taken the letter
 

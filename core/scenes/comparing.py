@@ -18,6 +18,8 @@ def settings_to_vary(experiment: Experiment) -> list[Setting]:
     settings = sweep.sweepable(experiment)
     usual = [sweep.counterpart(experiment, name) for name, each in settings.items() if each.plural]
     names = dict.fromkeys([*usual, *filter(experiment.uses, settings)])
+    if experiment.algorithm.named:  # any other would put one of our algorithms in its place
+        names = dict.fromkeys(filter(experiment.uses, names))
     return [settings[name] for name in names]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..i18n.language import InputError
 from ..runs.experiment import Experiment
-from ..runs.loop_code import calls_error_term, import_lines, indented, training_lines
+from ..runs.loop_code import cost_functions, import_lines, indented, score_lines, training_lines
 from ..usercode.course import cost_listing, narrowed
 from ..usercode.remote import carried
 from ..usercode.source import ClassName, CodeError
@@ -23,8 +23,9 @@ def listing_of(experiment: Experiment, loop: bool) -> Listing:
         return _of_class(carried(part.named or experiment.algorithm.named))
     if not loop:
         return Listing(cost_listing(experiment.cost))
+    write = _network if experiment.hidden else _jump if experiment.one_step else _descent
     try:
-        return Listing(narrowed(_jump(experiment) if experiment.one_step else _descent(experiment)))
+        return Listing(narrowed(write(experiment)))
     except InputError as error:
         return Listing(f"# {error}")
 
@@ -65,11 +66,8 @@ def _jump(experiment: Experiment) -> list[str]:
 
 
 def _descent(experiment: Experiment) -> list[str]:
-    called = "gradient = self.cost.get_gradient"
-    if calls_error_term(experiment):
-        called = "error_term = self.cost.error_term"
     body = [
-        called,
+        "gradient = self.cost.get_gradient",
         *training_lines(experiment, w="self.w_", rate="self.rate", epochs="self.max_iter"),
         "return self.w_",
     ]
@@ -84,3 +82,24 @@ def _descent(experiment: Experiment) -> list[str]:
         "    def get_w(self, X, y):",
         *indented(body, 2),
     ]
+
+
+def _network(experiment: Experiment) -> list[str]:
+    """Write a whole model with `fit` and `predict`, since `get_w` could only return a line."""
+    cost, with_ones = experiment.cost, "X = include_bias(X)"
+    before, head = list[str](), ["def fit(self, X, y):"]
+    training = training_lines(experiment, w="self.w")
+    if not experiment.one_step:
+        head = [f"def fit(self, X, y, rate={experiment.rate!r}, epochs={experiment.epochs}):"]
+        before = [_of_class(carried(cost.named)).text] if cost.named else cost_functions(experiment)
+        if cost.named:
+            training.insert(0, f"gradient = {cost.named.name}().get_gradient")
+    scoring = [with_ones, *score_lines(experiment, "self.w", "X"), "return np.where(s > 0, 1, -1)"]
+    methods = [
+        *head,
+        *indented([with_ones, *training]),
+        "",
+        "def predict(self, X):",
+        *indented(scoring),
+    ]
+    return [*(f"{each}\n" for each in before), "class Network:", *indented(methods)]

@@ -206,7 +206,7 @@ class Scene:
         The perceptron's cost falls whenever its weights shrink, however many points are wrong, so
         its curve opens on the mistakes.
         """
-        misleading = all(cost.scale_free for cost in self.costs)
+        misleading = all(cost.scale_free or cost.only_measures for cost in self.costs)
         chosen = self.view.of(LEARNING).measure
         if chosen in ("norm", "updates") and not self.has_scores:
             return "mistakes"

@@ -128,8 +128,8 @@ def _zero_is_positive(found: _Tried) -> bool:
     return False
 
 
-def _on_three_classes(found: _Tried) -> Plan | None:
-    """Return its plan for three made-up classes, if it takes them all at once."""
+def _on_three_classes(found: _Tried, failures: list[CodeError]) -> Plan | None:
+    """Return its plan for three made-up classes if it takes them at once, noting any exception."""
     training, plan = found.training, found.plan
     if training.call.one_hot or not plan.predictor:
         return plan if plan.reading is None or len(plan.reading.weights) > 1 else None
@@ -139,7 +139,7 @@ def _on_three_classes(found: _Tried) -> Plan | None:
     # A perceptron for two classes may never end on three.
     seconds = min(SECONDS_PER_CALL, 0.5 + 10 * found.seconds)
     training = replace(training, X=X, classes=classes, count=3)
-    with suppress(CodeError):
+    try:
         plan, model = survey(replace(training.shortened(), seconds=seconds))
         if plan.predictor and (plan.reading or not is_users(getattr(model, training.call.method))):
             return plan
@@ -149,6 +149,10 @@ def _on_three_classes(found: _Tried) -> Plan | None:
                 *plan.predictor.classes(model, training.call, 3, rows)
             }:
                 return plan
+    except TooSlow:
+        pass
+    except CodeError as error:
+        failures.append(error)
     return None
 
 
@@ -180,7 +184,8 @@ def call_for(
         return _without_its_arguments(name, calls[0], error), []
     call, plan = found.training.call, found.plan
     fitting.remember(found.training, plan)
-    on_all = _on_three_classes(found)
+    refusals: list[CodeError] = []
+    on_all = _on_three_classes(found, refusals)
     boundary: Boundary = "line-for-two" if on_all and not on_all.reading else "line"
     first = next(each for each in calls if each.method == call.method)
     call = replace(
@@ -196,6 +201,11 @@ def call_for(
     for each in failures:
         text = Message(
             "{cause}. It runs instead with {call}.", cause=each.message, call=call.data_words
+        )
+        notices.append(CodeError(text, each.line))
+    for each in refusals if everything.count > 2 and not call.returns_weights else ():
+        text = Message(
+            "{cause}. It trains each class against the rest instead.", cause=each.message
         )
         notices.append(CodeError(text, each.line))
     if plan.reading and not (plan.predictor or call.returns_weights):

@@ -12,7 +12,7 @@ from typing import NoReturn
 import numpy as np
 
 from ..algorithms import TrainingAlgorithm
-from ..i18n.language import Message
+from ..i18n.language import Message, tr
 from ..runs.algorithm_list import Algorithm, in_blocks
 from ..runs.cost_list import MISTAKES, Cost
 from ..runs.experiment import MAX_EPOCHS, SETTINGS, Experiment
@@ -167,7 +167,7 @@ class UserAlgorithm(Algorithm):
         """The others count its epochs, inputs or classes, which the runs of a scene share."""
         settings = [
             _as_setting(each, each.value)
-            for each in self.call.arguments
+            for each in sorted(self.call.arguments, key=lambda each: not each.matters)
             if each.role in ("", "rate") and each.value is not None and 0 <= each.value <= 1e15
         ]
         return {setting.name: setting for setting in settings}
@@ -182,6 +182,8 @@ class UserAlgorithm(Algorithm):
         if self.takes_cost and self.call.goes_without_saying:
             return experiment.cost.summary
         line = self.call.line(experiment.data.many_classes)
+        if experiment.standardise:
+            line = tr("standardised X · {call}", call=line)
         if self.has_epochs and (self.own_epochs or 0) > experiment.epochs:
             return Message("{call} · shown in {count} steps", call=line, count=experiment.epochs)
         return Message("{text}", text=line)

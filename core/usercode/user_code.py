@@ -57,8 +57,10 @@ def load(
     class can train.
     """
     source.tree()  # a slip of syntax needs no process to find
+    if experiment.hidden:  # classes are tried on one neuron, whose scores are X @ w
+        experiment = replace(experiment, hidden=None, start=())
     if experiment.data.missing:
-        experiment = replace(experiment, data=built_in("twelve"))
+        experiment = replace(experiment, data=built_in("twelve"), extras=(), start=())
     together = experiment.data.many_classes
     points = training_of(experiment, ClassName(source, ""), ModelCall(), together)
     name = source.origin or str(Message("The code"))
@@ -151,7 +153,7 @@ def allow(experiments: Iterable[Experiment]) -> Generator[None, None, list[CodeE
                     remote.packs[part.named] = yield from asking
         if (named := experiment.cost.named) and named not in remote.profiles:
             try:
-                d = len(experiment.start)
+                d = 1 + experiment.data.feature_count + len(experiment.extras)
                 remote.profiles[named] = yield from remote.call(named.name, profile_of, named, d)
             except CodeError as error:
                 errors.append(error)

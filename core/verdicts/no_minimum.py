@@ -35,7 +35,9 @@ def by_trend(run: Run) -> Verdict:
         cause = Message(
             "Rate {rate} is too high: each step undoes the one before.", rate=experiment.last_rate
         )
-        return Verdict(Kind.CYCLING, cause, fault=_is_poor(run))
+        if _is_poor(run):  # `with_remedy` then looks further than the rate
+            return Verdict(Kind.CYCLING, cause, fault=True)
+        return Verdict(Kind.CYCLING, cause, fixes.for_divergence)
     if falling:
         cause = Message("The cost was still on its way down when the epochs ran out.")
         return Verdict(Kind.DESCENDING, cause)

@@ -33,6 +33,7 @@ from losslab.gui.widgets.theme import faded, mixed
 # Fixed epochs, so that a trail line stays where it is and only fades.
 _TRAIL_EPOCHS = np.array(sorted({int(each) for each in np.expm1(np.arange(0, 12, 0.24))}))
 _PROBABILITIES = np.array([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
+_FEW_THRESHOLDS = 4  # the names of more would crowd each other
 _FEW_UNITS = 4  # more are named in the legend alone
 
 
@@ -75,11 +76,11 @@ class BoundaryPicture:
             if not lead.classes:
                 ties = lead.experiment.cost.zero_is_positive
                 everywhere = field.label_everywhere(ties, lead.threshold)
-        self._name(strokes, arrows, everywhere)
+        lines = partial(self._lines, strokes, arrows)
+        names = partial(self._name, strokes, arrows, everywhere)
         # A few points sit on the line; a crowd of them would bury it.
-        layers = (partial(self._lines, strokes, arrows), self.points.draw)
         crowd = points_shown(self.frame.scene) > FEW_POINTS
-        for draw in reversed(layers) if crowd else layers:
+        for draw in (names, self.points.draw, lines) if crowd else (lines, names, self.points.draw):
             draw()
 
     def _high_centre(self) -> QPointF:
@@ -218,7 +219,7 @@ class BoundaryPicture:
         colour, digits = self.theme.line_colour(trace.colour), 3 + extra_digits(self.data)
         lines = geometry.field_of(trace, self.canvas.bounds).lines()
         names = (f"x = {number(line[0, 0], digits)}" for line in lines)
-        told = self.view.shows("numbers")
+        told = self.view.shows("numbers") and len(lines) * (1 + len(self.others)) <= _FEW_THRESHOLDS
         return [
             Stroke([line], colour, self.theme.line, True, name if told else "")
             for line, name in zip(lines, names, strict=True)

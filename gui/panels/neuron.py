@@ -29,6 +29,9 @@ from losslab.gui.widgets.theme import Theme, Themed, mixed, pen, text_width
 _SCORES = np.linspace(-4, 4, 32)  # with no 0 among them, so that a step is drawn upright
 
 
+_LINE = 1.25  # from one number to the next below it, in sizes of the type
+
+
 class OutputFunction(NamedTuple):
     text: str
     apply: Callable[[Floats], Floats]
@@ -61,14 +64,13 @@ def _column(centre: QPointF, count: int, apart: float) -> list[QPointF]:
 class _NeuronDiagram:
     """The layout and the painting of one neuron, at the largest size of type that fits."""
 
-    def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF) -> None:
-        self.trace, self.theme, self.box = trace, theme, box
+    def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF, least: int) -> None:
+        self.trace, self.theme, self.box, self.least_size = trace, theme, box, least
         self.secret = not frame.scene.view.shows("numbers")
         spot, experiment = spot_of(frame.scene), trace.experiment
         self.x = None if spot is None else experiment.design.rows(spot[np.newaxis])[0]
         self.inputs = self._input_texts()
-        across, down = self.room_needed()
-        self.size = max(5, int(min(theme.body, box.width() / across, box.height() / down)))
+        self.size = self.type_size()
         widest = max(text_width(text, self.size) for text in self.inputs.values())
         self.left = max(widest, (1 if self.x is None else 4.8) * self.size) + 0.7 * self.size
         step = max(3.7 * self.size, (0.1 if experiment.hidden else 0.135) * box.width())
@@ -77,6 +79,12 @@ class _NeuronDiagram:
             QPointF(box.right() - 2.3 * self.size - step * place, box.center().y())
             for place in (2, 1, 0)
         ]
+
+    def type_size(self) -> int:
+        across, down = self.room_needed()
+        return max(
+            5, int(min(self.theme.body, self.box.width() / across, self.box.height() / down))
+        )
 
     def room_needed(self) -> tuple[float, float]:
         """Return the least width and height, in sizes of the type."""
@@ -187,11 +195,11 @@ class _NeuronDiagram:
 class _NetworkDiagram(_NeuronDiagram):
     """A hidden layer between the inputs and the same output neuron."""
 
-    def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF) -> None:
+    def __init__(self, frame: Frame, trace: Trace, theme: Theme, box: QRectF, least: int) -> None:
         assert isinstance(trace.experiment.model, HiddenLayer)
         self.model = trace.experiment.model
         self.picked = frame.scene.view.unit_of(self.model.units)
-        super().__init__(frame, trace, theme, box)
+        super().__init__(frame, trace, theme, box, least)
         size, count = self.size, self.model.units
         self.apart = min((box.height() - 3.4 * size) / count, 11 * size)
         self.middle = box.center().y() + 1.7 * size
@@ -207,6 +215,13 @@ class _NetworkDiagram(_NeuronDiagram):
     def room_needed(self) -> tuple[float, float]:
         rows = max(2 * self.model.units, 1.6 * len(self.inputs), 7)
         return 29 if self.x is None else 38, 3.4 + rows
+
+    def type_size(self) -> int:
+        """Give up some size if that makes room for the number on every wire."""
+        largest = super().type_size()
+        rows = 3.4 + self.model.units * _LINE * (len(self.inputs) + 0.3)
+        numbered = int(self.box.height() / rows)
+        return min(largest, numbered) if numbered >= self.least_size else largest
 
     def _is_faint(self, unit: int) -> bool:
         return self.picked not in (None, unit)
@@ -235,7 +250,7 @@ class _NetworkDiagram(_NeuronDiagram):
     def _draw_hidden_weights(self, painter: QPainter, starts: list[QPointF]) -> None:
         """Draw the wires, with the numbers of every unit if they fit, or of the picked one."""
         _, U = self.model.layers(self.trace.weights)
-        line, half = 1.25 * self.size, QPointF(1.8 * self.size, 0)
+        line, half = _LINE * self.size, QPointF(1.8 * self.size, 0)
         roomy = self.apart >= line * (len(starts) + 0.3)
         for unit in sorted(range(len(self.units)), key=lambda unit: unit == self.picked):
             end = QPointF(self.units[unit].left() + 1, self.units[unit].center().y())
@@ -277,6 +292,7 @@ class NeuronView(QWidget, Themed):
         super().__init__()
         self._intents = intents
         self.frame: Frame | None = None
+        self.least_size = 0  # of legible type, by the card's theme and not this enlarged one
         self.setAccessibleName(str(NEURON.title))
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -285,7 +301,7 @@ class NeuronView(QWidget, Themed):
         if self.frame is None or (trace := self.frame.chosen) is None:
             return None
         kind = _NetworkDiagram if trace.experiment.hidden else _NeuronDiagram
-        return kind(self.frame, trace, self.theme, QRectF(self.rect()))
+        return kind(self.frame, trace, self.theme, QRectF(self.rect()), self.least_size)
 
     def _unit_at(self, at: QPointF) -> int | None:
         boxes = diagram.units if (diagram := self.diagram()) else []
@@ -316,7 +332,7 @@ class NeuronPage(Page):
         self.view = NeuronView(intents)
 
     def draw(self, frame: Frame, card: Card) -> Remark:
-        self.view.frame = frame
+        self.view.frame, self.view.least_size = frame, card.theme.small
         self.view.update()
         trace, spot, experiment = frame.chosen, spot_of(frame.scene), frame.scene.experiment
         said = [against_the_rest(experiment)] if experiment.data.many_classes else []

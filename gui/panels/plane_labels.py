@@ -18,7 +18,7 @@ def _along(pixels: Floats, shares: Floats) -> Floats:
 
 
 class Labels:
-    """The labels of one plot. They are drawn first, so they never cover a line or a point."""
+    """The labels of one plot. They are drawn before the points, and so never cover one."""
 
     def __init__(self, canvas: Canvas, points: Floats, radius: float) -> None:
         self._canvas, self._points, self._radius = canvas, points, radius

@@ -161,7 +161,9 @@ class Stage(QWidget, Themed):
         # With the whole stage to itself, the plane takes the recipe's room and keeps its width.
         zoomed = len(cards) == 1 and self.caption.isHidden()
         self.recipe.setVisible(not (zoomed and moved))
-        if zoomed:
+        multiples = scene.several and not (scene.view.overlaid or scene.swept)
+        wide = multiples or scene.experiment.data.feature_count == 1
+        if zoomed or (wide and len(cards) == 1):  # Such plots need width more than height.
             moved = []
         strips = [each for each in (self.caption, self.runs, self.recipe) if not each.isHidden()]
         room = self._stack([each for each in strips if each not in moved], self.rect())

@@ -261,7 +261,9 @@ def compare_menu(
         action.setCheckable(ticked)
         action.setChecked(ticked)
 
-    add(tr("Costs"), partial(edits.comparing, on=not scene.linked), scene.linked, like="compare")
+    if not scene.experiment.cost.only_measures:
+        costs = partial(edits.comparing, on=not scene.linked)
+        add(tr("Costs"), costs, scene.linked, like="compare")
     add(tr("Algorithms"), comparing.with_algorithms)
     settings, folder = comparing.settings_to_vary(scene.experiment), menu
     for position, setting in enumerate(settings, start=1):

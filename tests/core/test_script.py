@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from losslab.core import include_bias
 from losslab.core.data.catalogue import built_in
 from losslab.core.data.dataset import Dataset, Sample
 from losslab.core.data.holding_out import with_share_held
@@ -176,3 +177,15 @@ def test_a_users_algorithm_on_several_classes_with_no_bias():
     experiment = replace(FOUR, algorithm=own["Walk"], cost=own["Margin"], bias=False)
     trace = frame_of(replace(scene_of(experiment), cursor=Cursor(experiment.epochs))).chosen
     assert printed_by(script_for(trace.whole)) == [pytest.approx(trace.class_weights)]
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("algorithm", ["batch", "minibatch", "momentum", "pinv"])
+def test_the_code_panels_network_gives_the_runs_weights(algorithm, variant):
+    experiment = experiment_of(VARIANTS[variant], algorithm, hidden=3, start=(), epochs=20)
+    names, design = {"np": np, "include_bias": include_bias}, experiment.design
+    exec(listing_of(experiment, loop=True).text, names)
+    network, last = names["Network"](), run_of(experiment).weights[-1]
+    network.fit(design.X[:, 1:], design.y)
+    assert network.w == pytest.approx(last, rel=1e-9, abs=1e-12)
+    assert np.sum(network.predict(design.X[:, 1:]) != design.y) == experiment.mistakes_at(last)

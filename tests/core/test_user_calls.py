@@ -18,6 +18,7 @@ from losslab.core.runs.observation import Grid
 from losslab.core.runs.run import Cursor, finish, train
 from losslab.core.scenes.carried_code import load_carried
 from losslab.core.scenes.class_edits import with_call, with_class
+from losslab.core.scenes.comparing import settings_to_vary, sweeping
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import scene_of
 from losslab.core.usercode import remote
@@ -263,3 +264,19 @@ def test_a_predict_with_no_time_left_gets_a_coarser_grid(seconds, nodes):
     grid = Grid.around(TWELVE).filled(inside, spots, inside(spots), 3, seconds)
     assert grid.classes().shape == (nodes, nodes)
     assert grid.at(np.array([[0, 0], [2, 2]])).tolist() == [1, 0]
+
+
+def test_compare_offers_only_what_a_users_model_takes():
+    scene = scene_for("from sklearn.svm import SVC\nmodel = SVC(gamma=2.0)")
+    names = [each.name for each in settings_to_vary(scene.experiment)]
+    assert {"argument.C", "argument.gamma"} < set(names[:3])
+    assert all(sweeping(scene, name).experiment.algorithm.named for name in names)
+
+
+def test_the_call_names_standardising_and_the_exception_on_three_classes(tmp_path, capsys):
+    path = tmp_path / "two.py"
+    path.write_text(NEAREST_MEAN.replace("len(set(y))", "2"))
+    main.main(["train", "iris-all", "--code", str(path)])
+    said = capsys.readouterr().err
+    assert "standardised X" in said
+    assert "IndexError" in said and "each class against the rest instead" in said

@@ -340,3 +340,37 @@ def test_the_loop_shows_whole_on_a_small_projector_in_type_as_large_as_the_rest(
     app.click(app.stage.side.pages["code"].parts[True])
     assert editor.text_size >= app.window.theme.body
     assert not (editor.horizontalScrollBar().maximum() or editor.verticalScrollBar().maximum())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("algorithm", ["batch", "momentum", "pinv"])
+def test_a_networks_edited_loop_trains_beside_the_original(app, algorithm):
+    app.pick(data="moons", algorithm=algorithm)
+    app.choose(app.workspace.top_bar.model, "4 tanh")
+    app.model.intents.view(side="code", loop=True)
+    app.press("End")
+    retype(app, "s > 0", "s >= 0")
+    ours, edited = app.frame.traces
+    assert edited.experiment.algorithm.name == "Network"
+    assert (edited.called == ours.called).all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("data", ["xor", "hours", "four-blobs"])
+def test_an_edited_cost_trains_the_network_and_opens_again(launch, tmp_path, data):
+    app = launch()
+    app.pick(data=data)
+    app.choose(app.workspace.top_bar.model, "4 tanh")
+    app.model.intents.view(side="code")
+    app.press("End")
+    retype(app, "X.T @ r", "r @ X")
+    ours, edited = (trace.weights for trace in app.frame.traces)
+    assert app.experiment.cost.named and edited == pytest.approx(ours, rel=1e-6)
+    app.model.documents.save_as(tmp_path / "net.losslab")
+    app.settle()
+    app.close()
+    remote.allowed.clear()
+    remote.profiles.clear()
+    app = launch(str(tmp_path / "net.losslab"), code=Code(trusted=True))
+    assert app.frame.chosen.weights == pytest.approx(edited)
+    assert app.experiment.cost.ready
