@@ -173,6 +173,6 @@ def test_weight_space_gets_every_update_of_each_run_with_the_same_features():
     scene = kept({"algorithm": SINGLE, "shuffle": False}, {"standardise": True})
     scene = edits.with_view(edits.choosing(scene, 0), side="weights")
     batch, single, scaled = frame_of(replace(scene, cursor=Cursor(3))).traces
-    assert batch.wander is None and scaled.wander is None
-    wandered = single.wander.replay.states[: single.wander.ready + 1]
+    assert batch.update_path is None and scaled.update_path is None
+    wandered = single.update_path.replay.states[: single.update_path.ready + 1]
     assert wandered == pytest.approx(by_hand(TWELVE, "widrow-hoff", 0.01, 3, batch_size=1))

@@ -190,7 +190,7 @@ def test_too_much_momentum_arrives_late():
 
 def test_the_batch_rests_and_one_point_wanders():
     batch, single = answer("Batch or point").traces
-    every_update = single.wander.replay.states[-100 * 20 :]
+    every_update = single.update_path.replay.states[-100 * 20 :]
     batch, single = batch.run.costs[-100:], single.experiment.cost_at(every_update)
     assert set(batch.round(4)) == {0.2169}
     assert (single.min().round(4), single.max().round(4)) == (0.2169, 0.2663)

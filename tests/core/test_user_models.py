@@ -56,6 +56,7 @@ def command(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(("file", "name"), [(f, name) for f in FILES for name in cases_in(f)])
+@pytest.mark.slow
 def test_train_gives_the_weights_of_plain_python_and_accuses_nothing(command, file, name):
     case = cases_in(file)[name]
     run, said = command(case.text, case.data, *case.flags)

@@ -24,6 +24,7 @@ from .ordinary_runs import (
 )
 from .support import ALL_EXTRAS, run_of, verdict_of
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("verdicts")]  # which share their runs
 RUNS = int(os.environ.get("LOSSLAB_VERDICT_RUNS", 400))
 
 
@@ -41,7 +42,6 @@ def test_the_runs_cover_every_kind_cost_and_algorithm():
     assert {each.algorithm.name for each in experiments} == set(ALGORITHMS) - {"sklearn"}
 
 
-@pytest.mark.slow
 def test_scikit_learn_reaches_the_minimum_wherever_it_says_so():
     solvable = [
         replace(run.experiment, algorithm=SCIKIT_LEARN)
@@ -89,7 +89,6 @@ def test_a_minimum_that_is_named_exists_and_is_as_near_as_is_said():
             assert run.costs[-1] == pytest.approx(least, rel=0.015, abs=1e-8), seed
 
 
-@pytest.mark.slow
 def test_the_minimum_of_hinge_is_found_wherever_the_run_ended():
     for seed, run, _ in diagnosed():
         if name_of(run.experiment) == "hinge" and not run.stopped_early:
@@ -102,7 +101,6 @@ def test_weights_that_grow_have_no_minimum_to_stop_at():
     assert [seed for seed, run in growing if has_a_minimum(run.experiment)] == []
 
 
-@pytest.mark.slow
 def test_a_fix_ends_without_a_fault_and_no_worse():
     mended = []
     for seed, run, _ in diagnosed()[: RUNS // 4]:

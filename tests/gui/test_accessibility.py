@@ -80,6 +80,7 @@ def test_tab_starts_at_the_dropdowns_and_shift_tab_goes_the_other_way(app):
     assert tab_round(app, "Shift+Backtab") == forward[::-1]
 
 
+@pytest.mark.slow
 def test_enter_presses_a_button_and_space_still_plays(app):
     app.workspace.top_bar.buttons["compare"].setFocus()
     app.press("Return", "Down", "Return")

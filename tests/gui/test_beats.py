@@ -159,6 +159,7 @@ def turn(app):
     return app.frame.scene.view.of(TURNING).turn
 
 
+@pytest.mark.slow
 def test_the_keys_and_the_timeline_turn_the_line_and_leave_nothing_to_undo(app):
     app.model.intents.view(side="turning")
     for key, degrees in (("Left", 0), ("Right", 5), ("End", 360), ("Right", 360), ("Left", 355)):

@@ -139,6 +139,7 @@ def test_a_vertical_line_runs_from_top_to_bottom(app):
     assert (app.colour_at(-0.5, 0), app.colour_at(0.5, 0)) == (CREAM, SKY)
 
 
+@pytest.mark.slow
 def test_rounding_noise_on_xor_is_drawn_as_no_boundary(app):
     use_table(app, TABLES / "xor.csv")
     app.pick(algorithm="pinv")

@@ -88,6 +88,7 @@ def test_a_step_at_the_default_rate_is_magnified_by_as_much_as_its_name_says(app
     assert step > 30
 
 
+@pytest.mark.slow
 def test_the_longest_recipe_shrinks_to_stand_beside_the_plane(app):
     app.pick(data="twelve")
     app.press("Y")

@@ -193,6 +193,7 @@ def test_a_saved_file_asks_before_it_runs_its_code(app, mine, launch):
     assert (trusting.dialogs(), weights(trusting)) == ([], before)
 
 
+@pytest.mark.slow
 def test_code_given_at_launch_follows_the_data(launch, tmp_path):
     (tmp_path / "mine.py").write_text(
         MINE.format("y - s") + MINE.format("s - y").replace("Mine", "Back")
@@ -207,6 +208,7 @@ def test_code_given_at_launch_follows_the_data(launch, tmp_path):
 
 
 @pytest.mark.parametrize("title", ["The pocket algorithm", "Adam"])
+@pytest.mark.slow
 def test_the_examples_open_from_the_menu_and_separate_the_points(app, title):
     app.pick(data="twelve")
     app.submenu("examples")[title].trigger()

@@ -205,6 +205,7 @@ def test_an_unsaved_lesson_comes_back_at_its_scene(launch):
     assert app.stage.caption.title.text == "Mine · 2/16"
 
 
+@pytest.mark.slow
 def test_declined_work_is_not_offered_again_but_stays_in_the_menu(app, launch):
     app.press("3")
     app.close()
@@ -235,6 +236,7 @@ def test_opening_a_file_keeps_the_unsaved_work_that_it_replaces(app, saved):
     assert app.experiment.cost.name == "hinge"
 
 
+@pytest.mark.slow
 def test_unsaved_work_is_offered_when_the_next_start_opens_the_lesson(app, launch):
     app.press("3")
     app.close()

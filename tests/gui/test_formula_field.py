@@ -107,6 +107,7 @@ def test_values_can_be_pinned_where_no_curve_is_defined(app, field):
     assert "s = 0" in words(app.stage.penalty)
 
 
+@pytest.mark.slow
 def test_the_field_comes_on_stage_and_holds_the_formula_that_is_trained(app):
     app.model.intents.view(stage=("boundary", "learning"))
     app.pick(cost="formula")

@@ -93,6 +93,7 @@ def test_the_opening_view_has_no_run_bar_and_loses_it_with_the_last_kept_run(app
     assert np.array_equal(pixels(app.stage), before)
 
 
+@pytest.mark.slow
 def test_a_run_is_chosen_by_its_chip_its_row_its_plot_or_a_key(two_rates):
     app = two_rates
     app.go_to(3)
@@ -111,6 +112,7 @@ def test_a_run_is_chosen_by_its_chip_its_row_its_plot_or_a_key(two_rates):
     assert (chosen(app), epoch(app)) == (RATES[1], "3")
 
 
+@pytest.mark.slow
 def test_small_multiples_scoreboard_and_weight_space_show_every_run(two_rates):
     app = two_rates
     app.go_to(2)
@@ -128,6 +130,7 @@ def test_small_multiples_scoreboard_and_weight_space_show_every_run(two_rates):
         assert marked(space, colour, [w[1:]]) == [True]
 
 
+@pytest.mark.slow
 def test_every_run_follows_a_dragged_point(two_rates):
     app = two_rates
     app.click(app.stage.side.tabs["scores"])

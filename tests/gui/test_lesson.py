@@ -187,6 +187,7 @@ def test_a_scene_is_a_question_then_a_run_then_an_answer(launch):
     assert not {"0.00495", "r if y = +1"} & set(texts(app.workspace))
 
 
+@pytest.mark.slow
 def test_the_answer_is_larger_than_its_question_and_the_epoch(launch):
     app = presenting(launch)
     open_scene(app, 5)
@@ -259,6 +260,7 @@ def test_the_product_solves_xor_for_all_four_from_epoch_38(launch):
     assert any(counts(app))
 
 
+@pytest.mark.slow
 def test_the_bug_is_at_65_percent_after_1000_epochs_too(launch):
     app = launch("lesson")
     open_scene(app, 8)

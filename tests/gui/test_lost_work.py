@@ -146,6 +146,7 @@ def test_a_failed_backup_does_not_hide_a_refused_save(app, saved, monkeypatch):
     app.close()
 
 
+@pytest.mark.slow
 def test_a_quick_save_follows_the_new_name(app, saved):
     with worker_held(app):
         app.press("3", "Ctrl+Shift+S", settle=False)
@@ -275,6 +276,7 @@ def test_work_that_nothing_else_holds_any_more_has_a_copy(app, tmp_path, loss):
     assert work in [lesson_file.read(path).resume.scene.work for path in copies_on_disk()]
 
 
+@pytest.mark.slow
 def test_points_that_are_reworked_and_saved_or_updated_leave_no_copy(app, tmp_path):
     flip(app, 0)
     app.press("Ctrl+Shift+N")
@@ -300,6 +302,7 @@ def test_restored_work_asks_before_it_saves_over_points_that_only_the_file_holds
     app.dialogs()[0].reject()
 
 
+@pytest.mark.slow
 def test_a_lecture_that_changed_only_settings_leaves_no_unsaved_work(launch):
     app = launch("lesson")
     app.press("3", "PgDown", "PgDown", "PgDown")

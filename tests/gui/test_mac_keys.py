@@ -40,6 +40,7 @@ def test_names(monkeypatch, key, usual, on_mac):
         assert keys.key_name(key) == name
 
 
+@pytest.mark.slow
 def test_no_message_spells_out_a_key_that_differs_on_a_mac():
     assert [text for text in templates() if re.search(FOREIGN, text)] == []
 
@@ -65,6 +66,7 @@ def test_the_list_of_keys_has_none_that_a_macbook_lacks(mac, launch):
     assert len({key.toString() for key in bound}) == len(bound)
 
 
+@pytest.mark.slow
 def test_the_edit_menu_has_the_four_items_that_native_dialogs_need(mac, launch):
     app = launch()
     guessed = {

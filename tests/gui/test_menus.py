@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from losslab.core.runs.algorithm_list import ALGORITHMS
 from losslab.gui.window.menus import Menus, Submenu, SubmenuItem
-from losslab.gui.window.submenus import compare_menu
+from losslab.gui.window.top_bar import compare_menu
 
 from .support import ROOT
 

@@ -57,6 +57,7 @@ def test_every_point_rides_the_chosen_curve_at_its_live_margin(app, plot):
         assert np.abs(drawn[:, np.newaxis] - margins).min(axis=1).max() < 0.12
 
 
+@pytest.mark.slow
 def test_points_beyond_the_axes_show_at_the_edge(app, plot):
     app.press("3")
     start_from(app, 0, 50, 50)
@@ -147,6 +148,7 @@ def pulling(app):
     return np.flatnonzero(darkening > 15).tolist()
 
 
+@pytest.mark.slow
 def test_only_mistakes_pull_the_perceptron_and_the_bug_never_lets_go_of_negatives(app, plot):
     app.press("2")
     assert pulling(app) == [0, 1, 4, 5, 6, 7, 8, 9, 10]

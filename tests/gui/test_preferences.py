@@ -43,6 +43,7 @@ def test_size_theme_zoom_language_and_clicker_are_remembered(launch):
     assert app.window.menus.by_name["arrows"].isChecked()
 
 
+@pytest.mark.slow
 def test_quitting_while_presenting_remembers_the_size_at_the_desk(launch):
     app = launch(size=(800, 600))
     app.press("F5")
@@ -92,6 +93,7 @@ def test_damaged_preferences_are_reported_when_a_lesson_opens_too(launch, stored
     assert launch("lesson").status == DAMAGED
 
 
+@pytest.mark.slow
 def test_damaged_preferences_do_not_hide_unsaved_work(launch, stored):
     app = launch()
     app.press("3")

@@ -169,6 +169,7 @@ def test_a_point_can_be_dragged_while_presenting(launch):
     assert app.count == "8 of 12 wrong"
 
 
+@pytest.mark.slow
 def test_the_question_mark_lists_the_keys_while_presenting(launch):
     app = presenting(launch)
     app.press("?")
@@ -231,6 +232,7 @@ def test_the_scene_list_shows_the_class_no_notes_and_no_answer_before_its_time(l
 
 
 @pytest.mark.parametrize("key", ["Esc", "PgDown", "PgUp"])
+@pytest.mark.slow
 def test_the_dropdowns_leave_at_the_next_click_and_the_presentation_goes_on(launch, key):
     app = presenting(launch)
     app.press("D", key)
@@ -239,6 +241,7 @@ def test_the_dropdowns_leave_at_the_next_click_and_the_presentation_goes_on(laun
 
 
 @pytest.mark.parametrize("key", ["PgDown", "Right"])
+@pytest.mark.slow
 def test_a_click_gets_past_a_list_that_tab_and_enter_have_opened(launch, key):
     app = presenting(launch)
     app.command("arrows")
@@ -250,6 +253,7 @@ def test_a_click_gets_past_a_list_that_tab_and_enter_have_opened(launch, key):
     assert not app.model.lecture.off_script
 
 
+@pytest.mark.slow
 def test_leaving_full_screen_through_the_system_ends_the_presentation(app):
     app.press("F5", "B")
     app.window.windowHandle().setWindowStates(Qt.WindowState.WindowNoState)

@@ -20,6 +20,7 @@ def shown(drawer):
     return start, rate, epochs, drawer.checks["standardise"].isChecked()
 
 
+@pytest.mark.slow
 def test_choosing_data_sets_the_start_rate_epochs_and_standardising(app, drawer):
     for name, expected in [
         ("iris", (["0.5", "−1", "−1"], "0.01", "1,000", True)),
@@ -31,6 +32,7 @@ def test_choosing_data_sets_the_start_rate_epochs_and_standardising(app, drawer)
         assert shown(drawer) == expected
 
 
+@pytest.mark.slow
 def test_generated_data_has_a_safe_rate_a_size_a_noise_and_new_samples(app, drawer):
     assert not drawer.new_sample.isVisible()
     app.pick(data="moons")

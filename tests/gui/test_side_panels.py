@@ -266,6 +266,7 @@ def test_with_one_feature_weight_space_is_the_whole_cost(drawn):
     assert page.view.frame.surface.minimum == pytest.approx(np.linalg.lstsq(design.X, design.y)[0])
 
 
+@pytest.mark.slow
 def test_the_model_is_two_clicks_away_and_a_click_picks_a_unit(app):
     models, side = app.workspace.top_bar.model, app.stage.side
     app.pick(data="xor")

@@ -43,6 +43,7 @@ def test_z_gives_the_panel_under_the_pointer_the_stage_and_returns(app):
     assert shown(app) == ["boundary"]
 
 
+@pytest.mark.slow
 def test_v_takes_every_panel_in_turn_through_the_whole_stage(app):
     point_at(app.workspace.timeline)
     app.press("C", "Z")
@@ -67,6 +68,7 @@ def test_a_double_click_on_a_title_does_as_z_does(app, panel):
         assert shown(app) == expected
 
 
+@pytest.mark.slow
 def test_any_two_panels_stand_side_by_side_and_are_saved_so(app, launch, tmp_path):
     tick(app, "panels", "Weight space", "Learning curve")
     app.press("End")
@@ -107,6 +109,7 @@ def test_the_panels_without_a_tab_wait_under_more(app):
     assert side.tabs["neuron"].isVisible() and "Σ" in texts(side)
 
 
+@pytest.mark.slow
 def test_each_layer_hides_alone_and_h_leaves_the_bare_points(app):
     app.go_to(30)
 
@@ -149,6 +152,7 @@ def heading_of(spots):
 
 
 @pytest.mark.parametrize("stretch", [1, 1000])
+@pytest.mark.slow
 def test_the_weight_vector_looks_square_to_the_line_at_any_scales(app, tmp_path, stretch):
     rows = [f"{x * stretch},{y},{int(x + y > 0)}" for x, y in ((1, 2), (3, -1), (-2, 1), (-1, -3))]
     (tmp_path / "four.csv").write_text("\n".join(["a,b,label", *rows]))
@@ -166,6 +170,7 @@ def test_the_weight_vector_looks_square_to_the_line_at_any_scales(app, tmp_path,
     assert x @ app.frame.chosen.weights > 0
 
 
+@pytest.mark.slow
 def test_an_update_is_added_to_w_tip_to_tail(launch):
     app = presenting(launch)
     app.model.lecture.jump(1)
@@ -183,6 +188,7 @@ def test_an_update_is_added_to_w_tip_to_tail(launch):
     assert abs(heading_of(step)[1]) < 0.05
 
 
+@pytest.mark.slow
 def test_an_arrow_hemmed_in_by_points_is_named_past_its_tip(launch):
     app = presenting(launch, size=(1920, 1080), language="pt_BR")
     app.model.lecture.jump(1)

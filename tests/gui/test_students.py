@@ -164,6 +164,7 @@ def test_points_that_a_save_replaces_get_a_copy(launch, sheet):
     assert lesson_file.read(copy).resume.scene.experiment.data == flipped
 
 
+@pytest.mark.slow
 def test_an_unsaved_answer_comes_back_at_the_next_start(launch, lesson):
     app = launch(str(lesson))
     app.command("write_answer")
@@ -179,6 +180,7 @@ def test_an_unsaved_answer_comes_back_at_the_next_start(launch, lesson):
     assert (shown_answer(app), app.experiment.cost.name) == ("Mine", "hinge")
 
 
+@pytest.mark.slow
 def test_an_answer_reaches_neither_kind_of_presentation(launch, sheet):
     app = launch(str(sheet))
     answer(app, "PRIVATE")
@@ -196,6 +198,7 @@ def test_an_answer_reaches_neither_kind_of_presentation(launch, sheet):
     app.close()
 
 
+@pytest.mark.slow
 def test_typing_anywhere_goes_to_the_answer_and_the_scenes_cannot_be_rewritten(launch, sheet):
     app = launch(str(sheet))
     form, before = app.workspace.sheet, app.scene
@@ -297,6 +300,7 @@ def test_the_table_of_a_class_opens_a_students_scene_and_comes_back(app, tmp_pat
     dialog.reject()
 
 
+@pytest.mark.slow
 def test_the_code_that_a_copy_will_carry_is_shown_before_it_is_written(app, tmp_path):
     (tmp_path / "mine.py").write_text(MINE.format("y - s") + "KEY = 'SECRET'\n")
     app.drop(tmp_path / "mine.py")

@@ -18,6 +18,7 @@ from .support import (
 )
 
 
+@pytest.mark.slow
 def test_keys_and_buttons_step_through_the_real_run(app):
     app.pick(data="twelve")
     for key, expected in [
@@ -177,6 +178,7 @@ def test_f5_fills_the_screen_and_escape_comes_back(app):
     assert app.workspace.timeline.isVisible()
 
 
+@pytest.mark.slow
 def test_zoom_changes_the_size_of_the_text_and_ctrl_q_closes(app):
     count = app.stage.boundary.count
     normal = count.fitting()[0]

@@ -87,6 +87,7 @@ def test_the_perceptron_cycles_because_no_line_separates_the_edited_points(app):
     assert (app.status.split()[0], app.count) == ("Settled", "1 of 12 wrong")
 
 
+@pytest.mark.slow
 def test_the_perceptron_with_l2_cycles_for_that_reason(app):
     app.pick(data="twelve", cost="perceptron")
     app.set(l2=0.5)
@@ -96,6 +97,7 @@ def test_the_perceptron_with_l2_cycles_for_that_reason(app):
     assert app.status.startswith("Settled")
 
 
+@pytest.mark.slow
 def test_mini_batch_noise_is_no_fault_but_a_high_rate_cycles(app):
     app.pick(data="twelve", algorithm="minibatch")
     app.press("End")

@@ -45,6 +45,7 @@ def test_the_path_goes_as_far_as_the_cursor_and_no_further(app):
     assert marked(app.stage.side.pages["weights"].view, PURPLE, path) == [True, True, False, False]
 
 
+@pytest.mark.slow
 def test_a_step_far_off_the_plot_keeps_its_direction(app):
     app.pick(data="twelve")
     app.click(app.stage.side.tabs["weights"])
@@ -57,6 +58,7 @@ def test_a_step_far_off_the_plot_keeps_its_direction(app):
     assert marked(app.stage.side.pages["weights"].view, PURPLE, along) == [True] * 3
 
 
+@pytest.mark.slow
 def test_no_star_is_drawn_where_there_is_no_minimum(app):
     app.pick(data="twelve", cost="logistic")
     side = app.stage.side
@@ -141,6 +143,7 @@ def test_stepping_by_update_stays_here_and_draws_every_update(app):
     assert all(marked(plot, PURPLE, (path[3:11, 1:] + path[4:12, 1:]) / 2, tolerance=90))
 
 
+@pytest.mark.slow
 def test_the_path_and_the_contours_show_while_the_run_still_trains(app):
     app.pick(data="twelve", algorithm="single")
     app.click(app.stage.side.tabs["weights"])
