@@ -141,9 +141,7 @@ def test_a_run_that_fails_in_a_sweep_is_marked_as_failed_and_given_no_figure(app
 
 
 def test_many_arguments_are_folded_and_one_that_is_named_as_ours_stays_its_own(app, dropped):
-    dropped(
-        ADALINE.replace("epochs=15", "epochs=15, a=1, b=0.5, d=-1, e=2, f=2, g=2, c=0.0, start=3")
-    )
+    dropped(ADALINE.replace("epochs=15", "epochs=15, a=1, b=0.5, d=-1, e=2, f=2, c=0.0, start=3"))
     app.click(app.workspace.top_bar.buttons["compare"])
     entries = {each.text(): each for each in QApplication.activePopupWidget().actions()}
     folded = entries["More…"].menu().actions()
