@@ -14,6 +14,7 @@ from losslab.core.scenes.edits import with_model, with_settings
 from losslab.core.scenes.lesson import Document
 from losslab.core.scenes.scene import Caption, scene_of
 from tests.core.support import experiment_of
+from tests.gui.driver import wait_until
 
 from .common import blobs, open_app, row, run_event_loop, show, timed
 
@@ -25,7 +26,8 @@ def peak():
 def training(app, points, epochs, units=None):
     """Train, play to the end and give a verdict."""
     scene = with_model(scene_of(blobs(points, epochs=epochs, cost="logistic")), units)
-    show(app, scene.experiment)
+    app.model.session.show(scene)
+    wait_until(lambda: app.model.session.settled, seconds=3600)
     app.press("Space")
     app.play_out()
     assert app.frame.chosen.verdict
