@@ -24,7 +24,7 @@ _ROWS_IN_A_CHUNK = 200
 
 
 class Chunk(NamedTuple):
-    """A chunk is the next bytes of a file, with the share of the work that is then done."""
+    """The next bytes of a file, with the share of the work that is then done."""
 
     content: bytes
     share: float

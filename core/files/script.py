@@ -19,7 +19,7 @@ from ..usercode import script_lines
 
 
 class _Part(NamedTuple):
-    """A part is some training, which leaves its result in `w`."""
+    """The lines of one training, which leave its result in `w`."""
 
     once: list[str]  # definitions and settings
     each: list[str]  # what every class repeats, where there are more than two

@@ -42,7 +42,7 @@ class Resume(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """A document is what a `.losslab` file holds."""
+    """The contents of a `.losslab` file."""
 
     scenes: tuple[Scene, ...]
     resume: Resume | None = None
@@ -74,7 +74,7 @@ class Document:
 
 
 class Slide(NamedTuple):
-    """A slide is what is written above a scene."""
+    """The caption and the number that are written above a scene."""
 
     caption: Caption
     number: int

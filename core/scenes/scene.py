@@ -32,7 +32,7 @@ class Caption:
 
 @dataclass(frozen=True)
 class Attempt:
-    """An attempt is a student's answer to a scene, and the scene as they changed it.
+    """A student's answer to a scene, and the scene as they changed it.
 
     Two attempts are equal if they differ only in how that scene is being looked at.
     """
@@ -47,7 +47,10 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Scene:
-    """A run is known by its position in `experiments`. All share the points and the epochs."""
+    """Experiments that share their points and epochs, with a view and a cursor.
+
+    A run is known by its position in `experiments`.
+    """
 
     experiments: tuple[Experiment, ...]
     view: View

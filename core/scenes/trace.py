@@ -46,7 +46,7 @@ class UpdatePath(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """A trace is one run at the cursor, or at its own end if that comes first.
+    """One run at the cursor, or at its own end if that comes first.
 
     With more than two classes it is the chosen class's run, and its counts are those of them all.
     """

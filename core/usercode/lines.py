@@ -1,4 +1,4 @@
-"""In the child process, this finds where a model keeps the line that its own predict follows.
+"""Finding where a model keeps the line that its own predict follows, in the child process.
 
 A guess is tested by writing made-up weights into a spare model, and asking it about points on
 either side of their line. So a bias that happens to be 0, or a stale copy, cannot mislead.

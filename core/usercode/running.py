@@ -1,4 +1,4 @@
-"""In the child process, this trains with a user's cost, a slice at a time."""
+"""Training with a user's cost, a slice at a time, in the child process."""
 
 import random
 import time

@@ -1,4 +1,4 @@
-"""In the child process, this reads from a class's signatures how it might be called.
+"""Reading from a class's signatures how it might be called, in the child process.
 
 Names are all that a signature offers, so they suggest here. Running the class then decides.
 """
