@@ -180,7 +180,7 @@ class Monkey:
             return None
         button = self.random.choice(buttons)
         name = button.text()
-        self.app.click(button, settle=False)
+        self.click(button)
         return name
 
     def choose(self):
@@ -211,7 +211,7 @@ class Monkey:
             if isinstance(plot, Plot)
             else QPointF(20, self.random.random() * plot.height())
         )
-        self.app.click(plot, at, settle=False)
+        self.click(plot, at)
         return plot.accessibleName()
 
     def drag(self):
@@ -279,7 +279,7 @@ class Monkey:
         old, new = self.random.choice([("X.T @ r", "X.T @ -r"), ("return ", ""), ("pull", "move")])
         page.view.setPlainText(page.view.toPlainText().replace(old, new))
         if page.run.isVisible():
-            self.app.click(page.run, settle=False)
+            self.click(page.run)
         return old, new
 
     def hover_or_zoom(self):
@@ -334,7 +334,7 @@ class Monkey:
 
     def compare(self):
         self.app.workspace.summon_bar()
-        self.app.click(self.app.workspace.top_bar.buttons["compare"], settle=False)
+        self.click(self.app.workspace.top_bar.buttons["compare"])
         if not (menu := QApplication.activePopupWidget()):
             return None
         entry = self.random.choice([action for action in menu.actions() if action.text()])
@@ -352,7 +352,7 @@ class Monkey:
         if not (constants.isVisible() and (boxes := constants.boxes())):
             return None
         name = self.random.choice(list(boxes))
-        self.app.click(constants, boxes[name].center(), settle=False)
+        self.click(constants, boxes[name].center())
         text = self.random.choice(NUMBERS.get(name, ["0", "0.1"]))
         if constants.field:
             self.app.type(constants.field, text, enter=self.random.random() < 0.8, settle=False)
@@ -380,7 +380,7 @@ class Monkey:
             share = self.random.random(), self.random.random()
             if widget.isVisible():
                 at = QPointF(widget.width() * share[0], widget.height() * share[1])
-                self.app.click(widget, at, settle=False)
+                self.click(widget, at)
 
     def draw_line(self):
         self.app.model.intents.view(drawing=True)
@@ -406,21 +406,26 @@ class Monkey:
             return row
         return None
 
+    def click(self, widget, at=None):
+        """A lesson or a frame that arrives in mid-action can take the widget away."""
+        if widget.isVisible():
+            self.app.click(widget, at, settle=False)
+
     def place_point(self):
         boundary = self.app.stage.boundary
         if not boundary.tools["positive"].isVisible():
             boundary.toggle_editing()
         if (tool := boundary.tools[self.random.choice(["positive"] * 3 + ["new"])]).isVisible():
-            self.app.click(tool, settle=False)
-            self.app.click(self.app.plot, self.spot_in(self.app.plot), settle=False)
-            self.app.click(boundary.tools["move"], settle=False)
+            self.click(tool)
+            self.click(self.app.plot, self.spot_in(self.app.plot))
+            self.click(boundary.tools["move"])
 
     def turn_the_sheet(self):
         self.app.workspace.open_drawer(None)
         sheet = self.app.workspace.sheet
         button = self.random.choice([sheet.back, sheet.next, sheet.as_set, sheet.changed])
         if button.isVisible():
-            self.app.click(button, settle=False)
+            self.click(button)
         return button.text()
 
     def write_lesson(self):
@@ -430,7 +435,7 @@ class Monkey:
         self.app.workspace.open_drawer(scenes)
         buttons = [scenes.add, scenes.add, *scenes.tools.values()]
         button = self.random.choice([button for button in buttons if button.isEnabled()])
-        self.app.click(button, settle=False)
+        self.click(button)
         self.app.workspace.setFocus()
         return button.text()
 
