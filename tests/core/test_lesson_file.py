@@ -365,3 +365,12 @@ def test_any_content_is_drawn_or_refused_in_words(content):
         for scene in document.scenes:
             frame = frame_of(with_settings(with_view(scene, side="learning"), epochs=3))
             assert all(np.isfinite(trace.weights).all() for trace in frame.traces)
+
+
+def test_a_worksheet_of_version_4_opens_whole():
+    document = lesson_file.read(VERSION_1.with_name("version4.losslab"))
+    hours, network = document.scenes
+    assert (document.student, hours.experiment.data.feature_count) == ("Student 1", 1)
+    assert (network.experiment.hidden, network.experiment.activation) == (2, "relu")
+    assert network.attempt.answer == "Back through v"
+    assert (network.experiment.rate, network.attempt.scene.experiment.rate) == (0.05, 0.02)
