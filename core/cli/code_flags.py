@@ -53,9 +53,7 @@ def users_classes(
     algorithms = [each.called(_with_flags(each, options, notices)) for each in loaded.algorithms]
     for each in algorithms:
         if not each.call.goes_without_saying:
-            line = each.call.line(base.data.many_classes)
-            if base.standardise:
-                line = tr("standardised X · {call}", call=line)
+            line = each.call.line(base.data.many_classes, base.standardise)
             notices.append(Message("{name}: {cause}", name=each.title, cause=line))
     return [*loaded.costs], [*algorithms]
 

@@ -235,12 +235,13 @@ class Experiment:
         return HiddenLayer(self.hidden, self.activation) if self.hidden else Neuron()
 
     @property
-    def _columns(self) -> int:
+    def column_count(self) -> int:
+        """The number of columns of X, with its ones."""
         return 1 + self.data.feature_count + len(self.extras)
 
     @property
     def weight_names(self) -> list[str]:
-        return self.model.weight_names(self._columns)
+        return self.model.weight_names(self.column_count)
 
     @cached_property
     def weight_count(self) -> int:
@@ -255,7 +256,7 @@ class Experiment:
     def initial_weights(self) -> Floats:
         if self.start and not self.draws_start:
             return np.array(self.start)
-        return self.model.start(self._columns, self.seed)
+        return self.model.start(self.column_count, self.seed)
 
     @property
     def shuffles(self) -> bool:

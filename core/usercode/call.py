@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ..i18n.language import InputError, Message, number, whole
+from ..i18n.language import InputError, Message, number, tr, whole
 from ..support.arrays import Floats, Indices
 
 GET_W = "get_w"
@@ -189,7 +189,7 @@ class ModelCall:
         """The words for the X and y that it is given."""
         return replace(self, arguments=()).line(many_classes=False)
 
-    def line(self, many_classes: bool) -> str:
+    def line(self, many_classes: bool, standardised: bool = False) -> str:
         """Say in one line how it is called, leaving out what goes without saying."""
         said = self.phrases(many_classes)
         if self.form == ModelCall.form:
@@ -199,7 +199,8 @@ class ModelCall:
             telling = each.matters and (few or each.role)
             if not (telling or each.name in (*self.changed, *self.missing)):
                 said.pop(each.name, None)
-        return " · ".join(said.values())
+        line = " · ".join(said.values())
+        return tr("standardised X · {call}", call=line) if standardised else line
 
     @property
     def columns_code(self) -> str:

@@ -12,7 +12,7 @@ from typing import NoReturn
 import numpy as np
 
 from ..algorithms import TrainingAlgorithm
-from ..i18n.language import Message, tr
+from ..i18n.language import Message
 from ..runs.algorithm_list import Algorithm, in_blocks
 from ..runs.cost_list import MISTAKES, Cost
 from ..runs.experiment import MAX_EPOCHS, SETTINGS, Experiment
@@ -181,9 +181,7 @@ class UserAlgorithm(Algorithm):
     def summary_of(self, experiment: Experiment) -> Message:
         if self.takes_cost and self.call.goes_without_saying:
             return experiment.cost.summary
-        line = self.call.line(experiment.data.many_classes)
-        if experiment.standardise:
-            line = tr("standardised X · {call}", call=line)
+        line = self.call.line(experiment.data.many_classes, experiment.standardise)
         if self.has_epochs and (self.own_epochs or 0) > experiment.epochs:
             return Message("{call} · shown in {count} steps", call=line, count=experiment.epochs)
         return Message("{text}", text=line)

@@ -153,7 +153,7 @@ def allow(experiments: Iterable[Experiment]) -> Generator[None, None, list[CodeE
                     remote.packs[part.named] = yield from asking
         if (named := experiment.cost.named) and named not in remote.profiles:
             try:
-                d = 1 + experiment.data.feature_count + len(experiment.extras)
+                d = experiment.column_count
                 remote.profiles[named] = yield from remote.call(named.name, profile_of, named, d)
             except CodeError as error:
                 errors.append(error)
