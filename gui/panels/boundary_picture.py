@@ -142,7 +142,14 @@ class BoundaryPicture:
     def _territories(self, trace: Trace) -> None:
         """Shade each class's territory. The first has the background, and shares its borders."""
         canvas, colours, borders = self.canvas, self.theme.colours, []
-        for own in range(1, len(trace.classes)):
+        # Models with no scores, each trained against the rest, can leave places that none claims.
+        has_gaps = not (trace.has_weights or trace.experiment.classes_together)
+        if has_gaps:
+            left, right, bottom, top = canvas.bounds
+            canvas.fill(
+                [[(left, bottom), (right, bottom), (right, top), (left, top)]], colours.shade
+            )
+        for own in range(0 if has_gaps else 1, len(trace.classes)):
             found = geometry.territory_of(trace, own, canvas.bounds)
             canvas.fill(found.outlines, colours.regions[own])
             borders += found.borders

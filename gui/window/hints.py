@@ -10,7 +10,7 @@ from losslab.gui.state.model import Model
 
 def hint_for(model: Model, presentation: Presentation) -> Message | None:
     scene, frame = model.session.scene, model.session.frame
-    attempt = model.lecture.attempt
+    attempt = None if model.lecture.handed_in else model.lecture.attempt
     if attempt and attempt.scene and not presentation.on:
         if model.lecture.as_set:
             return Message(

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from losslab.core.usercode import remote
 
 from ..core.plain_python import cases_in, plain_weights
-from .driver import wait_until
+from .driver import rgb, wait_until
 from .support import column, offers, weights, words, written
 
 MODELS = cases_in("models")
@@ -165,3 +165,22 @@ def test_a_model_with_no_line_is_not_called_one_neuron_and_races_ours(app, dropp
     assert len(colours) == 2
     app.choose(model, "neuron")
     assert app.experiment.algorithm.name == "batch"
+
+
+BALL = """
+import numpy as np
+class Ball:
+    def fit(self, X, y):
+        self.centre = X[y == 1].mean(axis=0)
+    def predict(self, X):
+        return (np.linalg.norm(X - self.centre, axis=1) < 0.8).astype(int)
+"""
+
+
+@pytest.mark.slow
+def test_a_place_that_no_class_claims_is_not_shaded_as_the_first(app, dropped):
+    app.pick(data="iris-all")
+    dropped(BALL)
+    colours = app.window.theme.colours
+    assert app.colour_at(1.0, 0.55) == rgb(colours.regions[0])
+    assert app.colour_at(2.0, 2.2) == rgb(colours.shade)

@@ -289,6 +289,7 @@ def test_the_table_of_a_class_opens_a_students_scene_and_comes_back(app, tmp_pat
     app.settle()
     assert (app.model.lecture.place.scene, shown_answer(app)) == (1, "<b>Bia")
     assert (app.experiment.rate, app.dialogs()) == (0.02, [])
+    assert "your work" not in app.status and "saves them" not in app.status
     app.press("W", "X")
     QTest.keyClicks(app.workspace.sheet.field, "oops")
     assert shown_answer(app) == "<b>Bia"
