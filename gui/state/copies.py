@@ -51,12 +51,12 @@ class Copies:
     def _drafts_left(self) -> list[Copy]:
         # The second release kept them in a folder of their own.
         paths = {*(home() / "drafts").glob("*.py")} - self._taken()
-        paths |= {copy.path for copy in self._left_by_others(".py") if copy.path}
+        typed = {copy.path: copy.changed for copy in self._left_by_others(".py") if copy.path}
         drafts = []
-        for path in paths:
+        for path in paths | typed.keys():
             with suppress(OSError):
                 code = path.read_bytes().decode(errors="replace")
-                changed = datetime.fromtimestamp(path.stat().st_mtime)
+                changed = typed.get(path) or datetime.fromtimestamp(path.stat().st_mtime)
                 drafts.append(Copy(label_for_draft(code), changed, path, code))
         return [copy for copy in drafts if copy.draft]
 

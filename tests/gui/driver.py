@@ -19,6 +19,7 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QKeySeque
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
+from losslab.core.i18n.language import tr
 from losslab.gui.presenting.placement import size_as_remembered
 from losslab.gui.window.app import open_window
 
@@ -275,7 +276,7 @@ class Driver:
     def close(self):
         if self.window is not None:
             if not self.window.close():
-                self.answer("Quit without saving")
+                self.answer(tr("Quit without saving"))
             self.window.deleteLater()
             self.window = None
             pump()
